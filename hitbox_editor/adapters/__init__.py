@@ -1,0 +1,1 @@
+"""Optional glue between the runtime and game libraries."""

@@ -1,0 +1,1 @@
+"""The problems that the editor and the command list."""

@@ -1,0 +1,1 @@
+"""Readers of sheets and atlases."""

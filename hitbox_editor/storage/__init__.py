@@ -1,0 +1,1 @@
+"""Files: the hitbox file, images, atomic writes and recovery."""
