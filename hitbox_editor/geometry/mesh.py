@@ -1,0 +1,120 @@
+"""Between a zone's triangles and its area as a shapely geometry."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import shapely
+from shapely import affinity
+from shapely.geometry.base import BaseGeometry
+
+from hitbox_editor.geometry.plane import circle_ring, rounded
+from hitbox_editor.geometry.tolerances import FILE_DECIMALS, GRID, ZERO_AREA
+from hitbox_editor.geometry.triangulate import Corners, Edge, area_of, edges_of, polygons_of, triangulate
+from hitbox_editor.model import Frame, Triangle, Vec, Zone
+
+
+def triangles_area(points: Mapping[int, Vec], triangles: Iterable[Triangle]) -> BaseGeometry:
+    """The union of triangles. Collinear corners stay on its outline."""
+    rings = [[points[v] for v in t] for t in triangles if abs(area_of(points, t)) > ZERO_AREA]
+    return shapely.union_all(shapely.polygons(rings)) if rings else shapely.Polygon()
+
+
+def zone_area(frame: Frame, zone: Zone) -> BaseGeometry:
+    """What the zone's triangles cover, in hull coordinates."""
+    return triangles_area(frame.vertices, zone.triangles)
+
+
+def zone_shape(frame: Frame, zone: Zone) -> BaseGeometry:
+    """The zone's whole area: its triangles, and its circles as polygons."""
+    area = zone_area(frame, zone)
+    if not zone.circles:
+        return area
+    return shapely.union_all([area, *(shapely.Polygon(circle_ring(circle)) for circle in zone.circles)])
+
+
+def to_hull(frame: Frame, geometry: BaseGeometry) -> BaseGeometry:
+    """A geometry in image coordinates, moved to hull coordinates."""
+    return affinity.affine_transform(geometry, (1, 0, 0, -1, -frame.origin[0], frame.origin[1]))
+
+
+def to_image(frame: Frame, geometry: BaseGeometry) -> BaseGeometry:
+    """A geometry in hull coordinates, moved to image coordinates."""
+    return affinity.affine_transform(geometry, (1, 0, 0, -1, frame.origin[0], frame.origin[1]))
+
+
+def boundary_edges(triangles: Iterable[Triangle]) -> list[Edge]:
+    """The edges with a triangle on one side only, which is their left."""
+    edges = dict.fromkeys(edge for triangle in triangles for edge in edges_of(triangle))
+    return [(a, b) for a, b in edges if (b, a) not in edges]
+
+
+def interior_ids(triangles: Sequence[Triangle]) -> list[int]:
+    """The vertices that are on no outline."""
+    outer = {a for a, _ in boundary_edges(triangles)}
+    return sorted({vertex for triangle in triangles for vertex in triangle} - outer)
+
+
+def on_grid(geometry: BaseGeometry) -> BaseGeometry:
+    """The polygons of a geometry, made valid and rounded as edits round."""
+    if not geometry.is_valid:
+        geometry = shapely.make_valid(geometry, method="structure", keep_collapsed=False)
+    snapped = shapely.set_precision(shapely.MultiPolygon(polygons_of(geometry)), GRID)
+    return shapely.set_precision(snapped, 0)
+
+
+def with_area(
+    frame: Frame, zone: Zone, area: BaseGeometry, interior: Iterable[Vec] = (), *, share: bool = True
+) -> Frame:
+    """Put `zone` in the frame with triangles that tile `area` (hull coordinates); its circles stay.
+
+    The area is mended and rounded first. For `share`, see `with_triangles`.
+    """
+    corners = triangulate(on_grid(area), (rounded(point) for point in interior))
+    return with_triangles(frame, zone, corners, share=share)
+
+
+def with_triangles(frame: Frame, zone: Zone, triangles: Iterable[Corners], *, share: bool = True) -> Frame:
+    """Put `zone` in the frame with these counter-clockwise triangles, given as positions.
+
+    A corner keeps the vertex that the zone of that name had there. With `share` it otherwise joins
+    any vertex of the frame at that position. Vertices that only the old triangles used are dropped.
+    """
+    old = frame.zone(zone.name)
+    candidates = [
+        *(sorted(frame.vertices, reverse=True) if share else ()),
+        *(old.vertex_ids() if old else ()),
+    ]
+    ids = {rounded(frame.vertices[vertex], FILE_DECIMALS): vertex for vertex in candidates}
+    vertices = dict(frame.vertices)
+    fresh = frame.next_id()
+    indexed: list[Triangle] = []
+    for corners in triangles:
+        positions = [rounded(corner, FILE_DECIMALS) for corner in corners]
+        for position in positions:
+            if position not in ids:
+                ids[position], vertices[fresh] = fresh, position
+                fresh += 1
+        indexed.append((ids[positions[0]], ids[positions[1]], ids[positions[2]]))
+    changed = replace(frame, vertices=vertices).with_zone(replace(zone, triangles=tuple(indexed)))
+    return tidy(frame, changed)
+
+
+def corners_of(frame: Frame, zone: Zone) -> list[Corners]:
+    return [(frame.vertices[a], frame.vertices[b], frame.vertices[c]) for a, b, c in zone.triangles]
+
+
+def is_upright_box(frame: Frame, zone: Zone) -> bool:
+    corners = {frame.vertices[vertex] for vertex in zone.vertex_ids()}
+    sides = (len({x for x, _ in corners}), len({y for _, y in corners}))
+    return len(corners) == 4 and sides == (2, 2) and len(zone.triangles) == 2
+
+
+def tidy(before: Frame, after: Frame) -> Frame:
+    """After an edit: drop the vertices that it took out of use, and unmark boxes that are boxes no more."""
+    unused = (before.used_ids() - after.used_ids()) & after.vertices.keys()
+    if unused:
+        after = replace(after, vertices={v: p for v, p in after.vertices.items() if v not in unused})
+    for zone in after.zones:
+        if zone.is_box and not is_upright_box(after, zone):
+            after = after.with_zone(replace(zone, is_box=False))
+    return after

@@ -1,0 +1,165 @@
+"""The document as plain, immutable data.
+
+Positions are pixels from the frame's origin with y up, and angles are degrees from +x toward +y,
+whatever the file's `y_axis` and `scale`: only storage and the exporters convert.
+
+Every level has three mappings, which are replaced and never changed in place: `properties` (the
+game's own values), `editor` (keys of the file's `editor` object that have no field here) and `extra`
+(unknown fields, kept so that they survive a save).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+Vec = tuple[float, float]
+Triangle = tuple[int, int, int]
+Circle = tuple[float, float, float]
+Json = Mapping[str, Any]
+YAxis = Literal["up", "down"]
+
+ZONE_KINDS = ("solid", "hurt", "hit", "push", "sensor")
+POINT_KINDS = ("muzzle", "anchor", "exhaust")
+
+
+@dataclass(frozen=True, slots=True)
+class Zone:
+    """A named area: counter-clockwise triangles of vertex ids, and circles."""
+
+    name: str
+    kind: str = "solid"
+    triangles: tuple[Triangle, ...] = ()
+    circles: tuple[Circle, ...] = ()
+    properties: Json = field(default_factory=dict)
+    colour: str | None = None
+    """`#rrggbb`, or None for the palette's choice."""
+    hidden: bool = False
+    locked: bool = False
+    is_box: bool = False
+    """Dragging a corner keeps the zone an upright rectangle."""
+    twin: str | None = None
+    """The zone that live mirroring keeps in step with this one; its own name if it is symmetric."""
+    editor: Json = field(default_factory=dict)
+    extra: Json = field(default_factory=dict)
+
+    def vertex_ids(self) -> set[int]:
+        return {vertex for triangle in self.triangles for vertex in triangle}
+
+    def is_empty(self) -> bool:
+        return not self.triangles and not self.circles
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """A named place with a direction, such as a muzzle."""
+
+    name: str
+    position: Vec
+    angle: float = 0.0
+    kind: str = "muzzle"
+    properties: Json = field(default_factory=dict)
+    twin: str | None = None
+    editor: Json = field(default_factory=dict)
+    extra: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """One picture and its hull. `size`, `origin`, `region` and `trim_offset` are image pixels, y down."""
+
+    name: str
+    size: tuple[int, int]
+    origin: Vec
+    image: Path | None = None
+    """Absolute."""
+    region: tuple[int, int, int, int] | None = None
+    rotated: bool = False
+    trim_offset: tuple[int, int] | None = None
+    image_frame: int | None = None
+    art_hash: str | None = None
+    vertices: Mapping[int, Vec] = field(default_factory=dict)
+    """Positions by a stable id. A vertex that no zone uses is a loose landmark."""
+    zones: tuple[Zone, ...] = ()
+    points: tuple[Point, ...] = ()
+    properties: Json = field(default_factory=dict)
+    mirror_x: float | None = None
+    """Where the axis of live mirroring stands, or None while it is off."""
+    editor: Json = field(default_factory=dict)
+    extra: Json = field(default_factory=dict)
+
+    def zone(self, name: str | None) -> Zone | None:
+        return next((zone for zone in self.zones if zone.name == name), None)
+
+    def point(self, name: str | None) -> Point | None:
+        return next((point for point in self.points if point.name == name), None)
+
+    def with_zone(self, zone: Zone) -> Frame:
+        """Replace the zone of that name, or add it last."""
+        if self.zone(zone.name) is None:
+            return replace(self, zones=(*self.zones, zone))
+        return replace(self, zones=tuple(zone if old.name == zone.name else old for old in self.zones))
+
+    def with_point(self, point: Point) -> Frame:
+        """Replace the point of that name, or add it last."""
+        if self.point(point.name) is None:
+            return replace(self, points=(*self.points, point))
+        return replace(self, points=tuple(point if old.name == point.name else old for old in self.points))
+
+    def used_ids(self) -> set[int]:
+        return {vertex for zone in self.zones for triangle in zone.triangles for vertex in triangle}
+
+    def loose_ids(self) -> set[int]:
+        return self.vertices.keys() - self.used_ids()
+
+    def next_id(self) -> int:
+        return max(self.vertices, default=-1) + 1
+
+    def has_work(self) -> bool:
+        """Whether anything is marked on the frame."""
+        return bool(self.zones or self.points or self.vertices)
+
+    def to_hull(self, u: float, v: float) -> Vec:
+        return (u - self.origin[0], self.origin[1] - v)
+
+    def to_image(self, x: float, y: float) -> Vec:
+        return (x + self.origin[0], self.origin[1] - y)
+
+
+@dataclass(frozen=True, slots=True)
+class Animation:
+    """Frame indices in playing order, with one duration each."""
+
+    name: str
+    frames: tuple[int, ...]
+    durations_ms: tuple[float, ...]
+    loop: bool = True
+    properties: Json = field(default_factory=dict)
+    editor: Json = field(default_factory=dict)
+    extra: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A whole hitbox file. `y_axis` and `scale` say only how it is written."""
+
+    frames: tuple[Frame, ...]
+    animations: tuple[Animation, ...] = ()
+    y_axis: YAxis = "up"
+    scale: Vec = (1.0, 1.0)
+    properties: Json = field(default_factory=dict)
+    editor: Json = field(default_factory=dict)
+    extra: Json = field(default_factory=dict)
+
+    def with_frame(self, index: int, frame: Frame) -> Document:
+        return replace(self, frames=(*self.frames[:index], frame, *self.frames[index + 1 :]))
+
+    def images(self) -> set[Path]:
+        return {frame.image for frame in self.frames if frame.image is not None}
+
+
+def blank_frame(name: str, size: tuple[int, int], image: Path | None = None) -> Frame:
+    """A frame with no hull and its origin at the centre."""
+    return Frame(name, size, (size[0] / 2, size[1] / 2), image)

@@ -1,0 +1,49 @@
+"""Making names: distinct ones, mirrored ones, and ones that are legal as file names."""
+
+import re
+from collections.abc import Collection
+
+_SIDES = {"left": "right", "right": "left", "l": "r", "r": "l", "port": "starboard", "starboard": "port"}
+# Words end at anything but a letter, and where camelCase turns upper.
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])\s*(\.|$)", re.IGNORECASE)
+_LONGEST_FILE_NAME_BYTES = 160
+
+
+def unique_name(wanted: str, taken: Collection[str]) -> str:
+    """`wanted`, or the first of `wanted_2`, `wanted_3`... that is free."""
+    if wanted not in taken:
+        return wanted
+    numbered = re.fullmatch(r"(.+)_([0-9]{1,6})", wanted)
+    stem, number = (numbered[1], int(numbered[2]) + 1) if numbered else (wanted, 2)
+    while f"{stem}_{number}" in taken:
+        number += 1
+    return f"{stem}_{number}"
+
+
+def mirrored_name(name: str) -> str:
+    """The name with its sides swapped (`left_wing`, `armL`), or unchanged if it names none."""
+
+    def swap(match: re.Match[str]) -> str:
+        word = match[0]
+        other = _SIDES.get(word.lower())
+        if other is None:
+            return word
+        if word.isupper():
+            return other.upper()
+        return other.capitalize() if word[0].isupper() else other
+
+    return _WORD.sub(swap, name)
+
+
+def file_name(name: str) -> str:
+    """The name as one path component that is legal on Windows too."""
+    cleaned = re.sub(r'[<>:"/\\|?*\x00-\x1f\x7f]', "_", name)
+    cleaned = cleaned.encode(errors="replace")[:_LONGEST_FILE_NAME_BYTES].decode(errors="ignore")
+    cleaned = cleaned.replace("?", "_").strip(" .") or "_"
+    return f"_{cleaned}" if _WINDOWS_DEVICE.match(cleaned) else cleaned
+
+
+def printable(text: str) -> str:
+    """The text on one line, with control characters spelled out, for terminals and labels."""
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)

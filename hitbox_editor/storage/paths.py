@@ -1,0 +1,72 @@
+"""Paths as files state them, and as they are on this disk."""
+
+import contextlib
+import os
+from pathlib import Path, PureWindowsPath
+
+SUFFIX = ".hitbox.json"
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def absolute(path: Path | str) -> Path:
+    """Without `..`, but with symbolic links as the user named them."""
+    return Path(os.path.abspath(path))
+
+
+def stem_of(path: Path) -> str:
+    """`ship` for `ship.png` and for `ship.hitbox.json`."""
+    return path.name[: -len(SUFFIX)] if path.name.lower().endswith(SUFFIX) else path.stem
+
+
+def hitbox_beside(path: Path) -> Path:
+    """Where the hitbox file of an image, a sheet or a folder of frames belongs."""
+    wanted = path.with_name((path.name if path.is_dir() else stem_of(path)) + SUFFIX)
+    return any_case(wanted) or wanted
+
+
+def bundled(folder: str) -> Path:
+    """`sample_sprites` or `schemas`: inside the package once installed, beside it in a checkout."""
+    installed = _PACKAGE / "_data" / folder
+    return installed if installed.is_dir() else _PACKAGE.parent / folder
+
+
+def any_case(path: Path) -> Path | None:
+    """The path if it exists, else the only one that differs from it in letter case alone."""
+    if os.path.exists(path):
+        return path
+    if path.parent == path:
+        return None
+    # A loop, not recursion: a path from a file can have any number of parts.
+    found = Path(path.anchor)
+    for part in path.parts[1 if path.anchor else 0 :]:
+        if not os.path.exists(found / part):
+            matches = []
+            with contextlib.suppress(OSError):
+                matches = [name for name in os.listdir(found) if name.casefold() == part.casefold()]
+            if len(matches) != 1:
+                return None
+            part = matches[0]
+        found /= part
+    return found
+
+
+def find_file(stated: str, folder: Path) -> Path:
+    """The file that a path in a data file means; as stated if there is none.
+
+    Accepts backslashes and another letter case, and looks for the bare name in `folder` last.
+    """
+    text = stated.replace("\\", "/").replace("\0", "")
+    path = absolute(folder / text)
+    found = any_case(path) or any_case(absolute(folder / path.name))
+    if found is not None and found.is_file():
+        return found
+    on_another_system = PureWindowsPath(text).is_absolute() and not Path(text).is_absolute()
+    return Path(text) if on_another_system else path
+
+
+def state_path(path: Path, folder: Path | None) -> str:
+    """The path relative to `folder` with `/`, or absolute where it is on another drive."""
+    if folder is not None and path.is_absolute():
+        with contextlib.suppress(ValueError):
+            return Path(os.path.relpath(path, folder)).as_posix()
+    return path.as_posix()
