@@ -15,7 +15,21 @@ CELL = (72, 64)
 ORIGIN = (30, 63)
 THIGH, SHIN, UPPER_ARM, FOREARM, SPINE = 12.5, 11.5, 8.5, 9, 15
 
-HEAD = ["...h..hh.....", "..hHh.hHh.h..", "h.hHHhHHHhHh.", "hhhhHHHhHHHhh", ".hhhhhhhhhhh.", ".rrRRRRPPPRr.", ".rrrRRRRRRRr.", ".hhhdsskksSk.", ".hhsdsSwkSSk.", "..hsdsSSSSSSs", "...ddssSSSSs.", "....dsssddS..", ".....ddssss.."]
+HEAD = (
+    "...h..hh.....",
+    "..hHh.hHh.h..",
+    "h.hHHhHHHhHh.",
+    "hhhhHHHhHHHhh",
+    ".hhhhhhhhhhh.",
+    ".rrRRRRPPPRr.",
+    ".rrrRRRRRRRr.",
+    ".hhhdsskksSk.",
+    ".hhsdsSwkSSk.",
+    "..hsdsSSSSSSs",
+    "...ddssSSSSs.",
+    "....dsssddS..",
+    ".....ddssss..",
+)
 HEAD_COLOURS = {
     "h": (IRON, 1),
     "H": (IRON, 3),

@@ -23,7 +23,6 @@ def station():
     x, y = art.x - SIZE / 2, art.y - SIZE / 2
     radius = np.hypot(x, y)
     along, across = np.maximum(abs(x), abs(y)), np.minimum(abs(x), abs(y))
-    bearing = np.degrees(np.arctan2(across, along))
     tube = (radius - (OUTER + INNER) / 2) / ((OUTER - INNER) / 2)
     ring = abs(tube) <= 1
     art.paint(ring, STEEL, np.clip(1.7 + 2.9 * lit(0.95 * tube * x / radius, 0.95 * tube * y / radius), 1, 5))
