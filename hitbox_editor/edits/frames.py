@@ -1,0 +1,72 @@
+"""Edits across frames, and to animations: document in, document out."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from hitbox_editor.model import Animation, Document, Frame
+from hitbox_editor.runtime.errors import HitboxError
+
+Progress = Callable[[int, int], None]
+"""Told how many of how many steps are done. It may raise to cancel."""
+
+DEFAULT_DURATION_MS = 100.0
+
+
+def each_frame(
+    document: Document,
+    indices: Sequence[int],
+    edit: Callable[[Frame], Frame],
+    progress: Progress | None = None,
+) -> Document:
+    frames = list(document.frames)
+    for done, index in enumerate(indices):
+        if progress is not None:
+            progress(done, len(indices))
+        frames[index] = edit(frames[index])
+    return replace(document, frames=tuple(frames))
+
+
+def cleared(frame: Frame) -> Frame:
+    """The frame with nothing marked on it."""
+    return replace(frame, vertices={}, zones=(), points=(), art_hash=None)
+
+
+def rename_frame(document: Document, index: int, name: str) -> Document:
+    _check_name(name, [frame.name for i, frame in enumerate(document.frames) if i != index], "a frame")
+    return document.with_frame(index, replace(document.frames[index], name=name))
+
+
+def drop_frames(document: Document, indices: Collection[int]) -> Document:
+    """Remove frames, from the animations too. An animation with no frame left goes."""
+    kept = [index for index in range(len(document.frames)) if index not in indices]
+    if not kept:
+        raise HitboxError("A file needs at least one frame.")
+    places = {old: new for new, old in enumerate(kept)}
+    animations = []
+    for animation in document.animations:
+        steps = zip(animation.frames, animation.durations_ms, strict=True)
+        left = [(places[index], duration) for index, duration in steps if index in places]
+        if left:
+            frames, durations = zip(*left, strict=True)
+            animations.append(replace(animation, frames=frames, durations_ms=durations))
+    return replace(document, frames=tuple(document.frames[i] for i in kept), animations=tuple(animations))
+
+
+def set_animation(document: Document, place: int, animation: Animation) -> Document:
+    """Replace the animation at `place`, or add one just past the end."""
+    before, after = document.animations[:place], document.animations[place + 1 :]
+    _check_name(animation.name, [other.name for other in (*before, *after)], "an animation")
+    if not animation.frames:
+        raise HitboxError("An animation needs at least one frame.")
+    return replace(document, animations=(*before, animation, *after))
+
+
+def delete_animation(document: Document, name: str) -> Document:
+    return replace(document, animations=tuple(other for other in document.animations if other.name != name))
+
+
+def _check_name(name: str, taken: Collection[str], what: str) -> None:
+    if not name.strip():
+        raise HitboxError(f"{what.capitalize()} needs a name.")
+    if name in taken:
+        raise HitboxError(f"There is {what} called “{name}” already.")

@@ -1,0 +1,133 @@
+"""Zones and points as entries of a list: naming, settings, order and copies."""
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.edits.twins import sided_name, twin_name
+from hitbox_editor.geometry.mesh import tidy
+from hitbox_editor.geometry.plane import normal_angle, rounded
+from hitbox_editor.model import Frame, Point, Vec, Zone
+from hitbox_editor.model.names import unique_name
+from hitbox_editor.runtime.errors import HitboxError
+
+_Item = TypeVar("_Item", Zone, Point)
+
+
+def new_zone_name(frame: Frame, stem: str = "zone") -> str:
+    return unique_name(stem, {zone.name for zone in frame.zones})
+
+
+def new_point_name(frame: Frame, x: float) -> str:
+    return sided_name(frame, "muzzle", x, {point.name for point in frame.points})
+
+
+def place_point(frame: Frame, name: str, position: Vec, angle: float) -> Frame:
+    """Move and aim a point, or add it."""
+    point = frame.point(name) or Point(name, position)
+    return frame.with_point(replace(point, position=rounded(position), angle=normal_angle(angle)))
+
+
+def change_zones(frame: Frame, names: tuple[str, ...], **fields: Any) -> Frame:
+    return replace(frame, zones=tuple(replace(z, **fields) if z.name in names else z for z in frame.zones))
+
+
+def change_points(frame: Frame, names: frozenset[str], **fields: Any) -> Frame:
+    return replace(frame, points=tuple(replace(p, **fields) if p.name in names else p for p in frame.points))
+
+
+def rename_zone(frame: Frame, old: str, new: str) -> Frame:
+    """Rename a zone, and its mirror twin to match."""
+    return replace(frame, zones=_renamed(frame.zones, old, new, "zone"))
+
+
+def rename_point(frame: Frame, old: str, new: str) -> Frame:
+    return replace(frame, points=_renamed(frame.points, old, new, "point"))
+
+
+def _renamed(items: tuple[_Item, ...], old: str, new: str, what: str) -> tuple[_Item, ...]:
+    item = next((item for item in items if item.name == old), None)
+    if item is None or new == old:
+        return items
+    if not new.strip():
+        raise HitboxError(f"A {what} needs a name.")
+    taken = {other.name for other in items} - {old, item.twin}
+    if new in taken:
+        raise HitboxError(f"There is a {what} called “{new}” already.")
+    names = {old: new}
+    if item.twin is not None and item.twin != old:
+        names[item.twin] = twin_name(new, {*taken, new})
+    return tuple(
+        replace(other, name=names[other.name], twin=other.twin and names.get(other.twin, other.twin))
+        if other.name in names
+        else other
+        for other in items
+    )
+
+
+def reorder_zone(frame: Frame, name: str, place: int) -> Frame:
+    """Put a zone at another place in the list. Where zones tie, the earlier one wins."""
+    zones = [zone for zone in frame.zones if zone.name != name]
+    place = max(0, place)
+    zones[place:place] = [zone for zone in frame.zones if zone.name == name]
+    return replace(frame, zones=tuple(zones))
+
+
+def extract(frame: Frame, selection: Selection) -> Frame:
+    """The frame with only what is selected, or whole if nothing is.
+
+    A zone counts as selected if all of its vertices and circles are.
+    """
+    if not selection:
+        return frame
+    parts = selection.spelled_out(frame)
+
+    def chosen(zone: Zone) -> bool:
+        circles = {(zone.name, place) for place in range(len(zone.circles))}
+        whole = (
+            not zone.is_empty() and zone.vertex_ids() <= selection.vertices and circles <= selection.circles
+        )
+        return whole or zone.name in selection.zones
+
+    return replace(
+        frame,
+        vertices={vertex: at for vertex, at in frame.vertices.items() if vertex in parts.vertices},
+        zones=tuple(zone for zone in frame.zones if chosen(zone)),
+        points=tuple(point for point in frame.points if point.name in selection.points),
+    )
+
+
+def paste(frame: Frame, source: Frame, *, as_copies: bool = False) -> tuple[Frame, Selection]:
+    """Add all that is marked on `source`, at the same hull coordinates, and say what was added.
+
+    A zone or point takes the place of its namesake and joins the vertices that it meets. With
+    `as_copies` it gets a free name and vertices of its own instead.
+    """
+    names = set() if as_copies else {zone.name for zone in source.zones}
+    for zone in frame.zones:
+        if zone.name in names and zone.locked:
+            raise HitboxError(f"“{zone.name}” is locked on frame “{frame.name}”.")
+    result = tidy(frame, change_zones(frame, tuple(names), triangles=()))
+    there = {} if as_copies else {at: vertex for vertex, at in result.vertices.items()}
+    fresh = frame.next_id()
+    ids = {v: there.get(at, fresh + i) for i, (v, at) in enumerate(sorted(source.vertices.items()))}
+    result = replace(
+        result, vertices={**result.vertices, **{ids[v]: at for v, at in source.vertices.items()}}
+    )
+    added = Selection(frozenset(ids[vertex] for vertex in source.loose_ids()))
+    for zone in source.zones:
+        name = new_zone_name(result, zone.name) if as_copies else zone.name
+        triangles = tuple((ids[a], ids[b], ids[c]) for a, b, c in zone.triangles)
+        old = result.zone(name)
+        colour = None if as_copies else zone.colour
+        pasted = replace(
+            zone, name=name, triangles=triangles, twin=old and old.twin, colour=colour, locked=False
+        )
+        result = result.with_zone(pasted)
+        added |= Selection(zones=(name,))
+    for point in source.points:
+        name = unique_name(point.name, {other.name for other in result.points}) if as_copies else point.name
+        replaced = result.point(name)
+        result = result.with_point(replace(point, name=name, twin=replaced and replaced.twin))
+        added |= Selection(points=frozenset({name}))
+    return result, added

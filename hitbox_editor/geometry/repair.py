@@ -1,0 +1,130 @@
+"""Keeping a mesh valid while its vertices move or go, redoing as few triangles as will do."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from hitbox_editor.geometry.mesh import boundary_edges, interior_ids, triangles_area
+from hitbox_editor.geometry.tolerances import SAME_AREA, ZERO_AREA
+from hitbox_editor.geometry.triangulate import Edge, area_of, triangulate
+from hitbox_editor.model import Triangle, Vec
+
+Points = Mapping[int, Vec]
+
+
+def enclosed(points: Points, edges: Sequence[Edge]) -> BaseGeometry | None:
+    """The area that directed outlines enclose, or None if they cross or go round some of it twice."""
+    if len(edges) < 3:
+        return None
+    ends = np.array([(points[a], points[b]) for a, b in edges], dtype=float)
+    lines = np.asarray(shapely.linestrings(ends))
+    if (ends[:, 0] == ends[:, 1]).all(axis=1).any() or not shapely.is_simple(shapely.multilinestrings(lines)):
+        return None
+    faces = shapely.get_parts(shapely.polygonize(lines))
+    windings = [_winding(ends, x, y) for x, y in shapely.get_coordinates(shapely.point_on_surface(faces))]
+    if set(windings) - {0} not in ({1}, {-1}):
+        return None
+    return shapely.MultiPolygon([face for face, winding in zip(faces, windings, strict=True) if winding])
+
+
+def _winding(ends: np.ndarray, x: float, y: float) -> int:
+    (ax, ay), (bx, by) = ends[:, 0].T, ends[:, 1].T
+    left = (bx - ax) * (y - ay) - (by - ay) * (x - ax) > 0
+    return int(((ay <= y) & (by > y) & left).sum() - ((ay > y) & (by <= y) & ~left).sum())
+
+
+def is_sound(points: Points, triangles: Sequence[Triangle]) -> bool:
+    """Whether every triangle is counter-clockwise and none overlaps another."""
+    areas = [area_of(points, triangle) for triangle in triangles]
+    if any(area <= ZERO_AREA for area in areas):
+        return False
+    if len(triangles) < 2:
+        return True
+    # The outline is the quick way. It looks crossed where a corner rests on another triangle's edge.
+    covered = enclosed(points, boundary_edges(triangles)) or triangles_area(points, triangles)
+    return abs(covered.area - sum(areas)) <= SAME_AREA * max(1.0, sum(areas) / 1000)
+
+
+def fill(points: Points, edges: Sequence[Edge], interior: Iterable[int] = ()) -> list[Triangle] | None:
+    """New triangles within outlines, through those of the interior vertices that lie there."""
+    area = enclosed(points, edges)
+    if area is None:
+        return None
+    inner = list(interior)
+    ids = {points[vertex]: vertex for vertex in (*inner, *(a for a, _ in edges))}
+    return [(ids[a], ids[b], ids[c]) for a, b, c in triangulate(area, [points[vertex] for vertex in inner])]
+
+
+def mend(points: Points, triangles: Sequence[Triangle]) -> tuple[Triangle, ...] | None:
+    """A sound mesh with the same outline and interior vertices, or None if there is none."""
+    inverted = [triangle for triangle in triangles if area_of(points, triangle) <= ZERO_AREA]
+    if len(inverted) == len(triangles):
+        turned = tuple((a, c, b) for a, b, c in triangles)
+        if is_sound(points, turned):
+            return turned
+    if not inverted:
+        return tuple(triangles) if is_sound(points, triangles) else None
+    if enclosed(points, boundary_edges(triangles)) is None:
+        return None
+    needed = {vertex for triangle in triangles for vertex in triangle}
+    patch = inverted
+    while True:
+        corners = {vertex for triangle in patch for vertex in triangle}
+        grown = [triangle for triangle in triangles if not corners.isdisjoint(triangle)]
+        patch = grown if len(grown) > len(patch) else list(triangles)
+        result = _refilled(points, triangles, patch, boundary_edges(patch), interior_ids(patch))
+        if result is not None and needed == {vertex for triangle in result for vertex in triangle}:
+            return result
+        if len(patch) == len(triangles):
+            return None
+
+
+def without_vertex(points: Points, triangles: Sequence[Triangle], vertex: int) -> tuple[Triangle, ...]:
+    """The mesh with its outline going straight past a vertex.
+
+    Where that would cross the outline, the triangles at the vertex go instead.
+    """
+    fan = [triangle for triangle in triangles if vertex in triangle]
+    if len(fan) > 1:
+        for patch in (fan, triangles):
+            edges = skipping(boundary_edges(patch), vertex)
+            inner = [other for other in interior_ids(patch) if other != vertex]
+            result = None if edges is None else _refilled(points, triangles, patch, edges, inner)
+            if result is not None:
+                return result
+    return tuple(triangle for triangle in triangles if vertex not in triangle)
+
+
+def skipping(edges: Sequence[Edge], vertex: int) -> list[Edge] | None:
+    """The outlines with one corner cut, or None if several of them meet there."""
+    before = [a for a, b in edges if b == vertex]
+    after = [b for a, b in edges if a == vertex]
+    if len(before) > 1:
+        return None
+    kept = [edge for edge in edges if vertex not in edge]
+    if before and (after[0], before[0]) in kept:
+        kept.remove((after[0], before[0]))
+    elif before:
+        kept.append((before[0], after[0]))
+    return kept
+
+
+def _refilled(
+    points: Points,
+    triangles: Sequence[Triangle],
+    patch: Sequence[Triangle],
+    edges: Sequence[Edge],
+    inner: list[int],
+) -> tuple[Triangle, ...] | None:
+    fresh = fill(points, edges, inner)
+    if not fresh:
+        return None
+    gone = set(patch)
+    result = (*(triangle for triangle in triangles if triangle not in gone), *fresh)
+    # A patch that is itself inside out would fill an area beyond the outline and leave a seam.
+    expected = {*boundary_edges([triangle for triangle in triangles if triangle not in gone]), *edges}
+    outline = {frozenset(edge) for edge in expected if (edge[1], edge[0]) not in expected}
+    same_outline = outline == {frozenset(edge) for edge in boundary_edges(result)}
+    return result if same_outline and is_sound(points, result) else None
