@@ -1,0 +1,96 @@
+"""All checks on a document. Results are kept per frame, so after an edit only that frame is looked at."""
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from hitbox_editor.checks.art import check_art
+from hitbox_editor.checks.problem import Problem
+from hitbox_editor.checks.shapes import check_zones
+from hitbox_editor.exporters import Exporter, Options, resolve_options
+from hitbox_editor.exporters.table import exporter_for
+from hitbox_editor.model import Document, Frame
+from hitbox_editor.runtime.errors import brief
+
+_SPARE_ENTRIES = 4096
+"""Results kept beyond those of the document in hand: for undo, and for other windows."""
+
+# Frames are immutable, so identity stands for content. An entry holds its frame, which keeps the id taken.
+_results: OrderedDict[Hashable, tuple[Frame, tuple[Problem, ...]]] = OrderedDict()
+_lock = threading.Lock()
+
+
+def check_document(
+    document: Document, target: str | None = None, options: Options | None = None
+) -> list[Problem]:
+    """The document's problems in the order of its frames, and with a `target` that engine's too.
+
+    Safe to call from any thread. Raises `HitboxError` only for a bad target or option.
+    """
+    exporter = None if target is None else exporter_for(target)
+    resolved = {} if exporter is None else resolve_options(exporter, options, document)
+    setting = (target, tuple(resolved.items()))
+    stamps = {image: _stamp(image) for image in document.images()}
+    problems: list[Problem] = []
+    said: set[str] = set()
+    for index, frame in enumerate(document.frames):
+        key = (id(frame), setting, stamps[frame.image] if frame.image else None)
+        with _lock:
+            entry = _results.pop(key, None)
+        if entry is None:
+            entry = (frame, tuple(_check_frame(frame, exporter, resolved)))
+        with _lock:
+            _results[key] = entry
+        for problem in entry[1]:
+            if problem.code in ("missing-image", "bad-image"):
+                if problem.message in said:
+                    continue
+                said.add(problem.message)
+            problems.append(replace(problem, frame=index))
+    with _lock:
+        while len(_results) > len(document.frames) + _SPARE_ENTRIES:
+            _results.popitem(last=False)
+    problems += _missing_muzzles(document)
+    if len(document.frames) == 1:
+        problems = [replace(p, fix=None) if p.code == "art-gone" else p for p in problems]
+    return sorted(problems, key=lambda problem: problem.frame or 0)
+
+
+def _stamp(image: Path) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(image)
+    except (OSError, ValueError):
+        return None
+    return (status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def _check_frame(frame: Frame, exporter: Exporter | None, options: Options) -> Iterator[Problem]:
+    yield from check_zones(frame)
+    yield from check_art(frame)
+    for found in exporter.review(frame, options) if exporter and exporter.review else ():
+        yield Problem(found.severity, found.code, found.message, zone=found.zone, position=found.position)
+
+
+def _missing_muzzles(document: Document) -> Iterator[Problem]:
+    for animation in document.animations:
+        frames = {index: document.frames[index] for index in animation.frames}
+        muzzles = {p.name: p for frame in frames.values() for p in frame.points if p.kind == "muzzle"}
+        if not muzzles:
+            continue
+        names = {index: {point.name for point in frame.points} for index, frame in frames.items()}
+        for name, muzzle in muzzles.items():
+            if lacking := [index for index in frames if name not in names[index]]:
+                yield Problem(
+                    "warning",
+                    "missing-point",
+                    f"muzzle {brief(name)} is missing from {len(lacking)} of the {len(frames)} frames "
+                    f"of animation {brief(animation.name)}",
+                    frame=lacking[0],
+                    point=name,
+                    position=muzzle.position,
+                    fix="Copy it from the nearest frame",
+                    animation=animation.name,
+                )

@@ -1,0 +1,92 @@
+"""Checks on a hitbox file: those on its document, and those on what opening it would pass over."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import shapely
+
+from hitbox_editor.checks.document import check_document
+from hitbox_editor.checks.problem import Problem
+from hitbox_editor.checks.shapes import SMALLEST_OVERLAP
+from hitbox_editor.exporters import Options
+from hitbox_editor.geometry.mesh import triangles_area
+from hitbox_editor.geometry.tolerances import ZERO_AREA
+from hitbox_editor.geometry.triangulate import area_of
+from hitbox_editor.model import Document, Json
+from hitbox_editor.runtime.errors import HitboxError, brief
+from hitbox_editor.runtime.text import read_json
+from hitbox_editor.storage.decode import from_data
+from hitbox_editor.storage.paths import absolute, bundled
+
+_MOST_SCHEMA_ERRORS = 50
+
+
+def check_file(
+    path: Path, target: str | None = None, options: Options | None = None
+) -> tuple[Document | None, list[Problem]]:
+    """The file's document, or None if it does not open, and its problems."""
+    try:
+        data = read_json(path)
+    except HitboxError as error:
+        return None, [Problem("error", "unreadable", str(error).removeprefix(f"{path}: "))]
+    try:
+        document = from_data(data, absolute(path).parent)
+    except HitboxError as error:
+        return None, [Problem("error", "structure", message) for message in _structure(data, str(error))]
+    problems = [*_as_written(data, document), *check_document(document, target, options)]
+    return document, sorted(problems, key=lambda problem: problem.frame or 0)
+
+
+@cache
+def schema() -> Json:
+    loaded: Json = json.loads((bundled("schemas") / "hitbox.schema.json").read_bytes())
+    return loaded
+
+
+def _structure(data: Any, first: str) -> list[str]:
+    """The fault at which the reader stopped, then those that the schema finds in other places."""
+    import jsonschema  # Slow to import, and a sound file never needs it.
+
+    if first.startswith(("not a hitbox file", "version:")):
+        return [first]
+    messages = {first.partition(": ")[0]: first}
+    for error in islice(jsonschema.Draft202012Validator(schema()).iter_errors(data), _MOST_SCHEMA_ERRORS):
+        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
+        place = "".join(steps).removeprefix(".")
+        if not any(place.startswith(known) or known.startswith(place) for known in messages):
+            cause = error.message.replace(repr(error.instance), brief(error.instance))
+            messages[place] = f"{place}: {cause}"
+    return list(messages.values())
+
+
+def _as_written(data: Json, document: Document) -> Iterator[Problem]:
+    sx, sy = document.scale
+    sy = sy if document.y_axis == "up" else -sy
+    for index, frame in enumerate(data["frames"]):
+        points = {vertex: (x / sx, y / sy) for vertex, (x, y) in enumerate(frame.get("vertices", ()))}
+        for zone in frame.get("zones", ()):
+            name = zone["name"]
+            triangles = [(int(a), int(b), int(c)) for a, b, c in zone.get("triangles", ())]
+            if flat := [triangle for triangle in triangles if abs(area_of(points, triangle)) <= ZERO_AREA]:
+                message = f"triangle {list(flat[0])} of zone {brief(name)} has no area; saving again drops it"
+                yield Problem("warning", "flat-triangle", message, index, name, position=points[flat[0][0]])
+            if zone.get("convex"):
+                pieces = [
+                    shapely.Polygon([points[int(vertex)] for vertex in ring]) for ring in zone["convex"]
+                ]
+                if not _tiles(pieces, triangles_area(points, triangles)):
+                    message = (
+                        f"the convex pieces of zone {brief(name)} do not match its triangles; save again"
+                    )
+                    yield Problem("error", "convex-mismatch", message, index, name)
+
+
+def _tiles(pieces: list[shapely.Polygon], area: shapely.Geometry) -> bool:
+    hulls = shapely.convex_hull(pieces)
+    if shapely.area(hulls).sum() - shapely.area(pieces).sum() > SMALLEST_OVERLAP:
+        return False
+    return bool(shapely.symmetric_difference(shapely.union_all(hulls), area).area <= SMALLEST_OVERLAP)

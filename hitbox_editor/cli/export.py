@@ -1,0 +1,33 @@
+"""`hitbox-editor export`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hitbox_editor.cli.common import PATH, report_warning, say
+from hitbox_editor.cli.export_options import chosen_options, format_flags
+from hitbox_editor.exporters import EXPORTERS, export_document
+from hitbox_editor.storage.hitbox_file import open_document
+from hitbox_editor.storage.paths import stem_of
+
+
+@click.command("export")
+@click.argument("file", type=PATH)
+@click.option("--to", "target", required=True, type=click.Choice(list(EXPORTERS)), help="The format.")
+@click.option(
+    "-o", "--output", required=True, metavar="OUT", help="The file to write, or a folder to write it in."
+)
+def command(file: Path, target: str, output: str, **flags: Any) -> None:
+    """Write a hitbox file for an engine. What is dropped or approximated is reported."""
+    options = chosen_options(target, flags)
+    path = Path(output)
+    if output.endswith(("/", "\\")) or path.is_dir():
+        path /= stem_of(file) + EXPORTERS[target].suffix
+    done = export_document(open_document(file), target, path, options, source=file)
+    for warning in done.warnings:
+        report_warning(warning)
+    say(f"Wrote {' and '.join(map(str, done.files))}")
+
+
+command.params += format_flags()

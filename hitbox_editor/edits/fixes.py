@@ -1,0 +1,98 @@
+"""The obvious fixes that problems offer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import shapely
+
+from hitbox_editor.checks import Problem
+from hitbox_editor.checks.shapes import sliver_triangles
+from hitbox_editor.geometry.gaps import close_gaps, find_gaps
+from hitbox_editor.geometry.mesh import tidy, with_area, zone_area
+from hitbox_editor.model import Document, Frame
+from hitbox_editor.storage.art import art_hash, frame_image
+from hitbox_editor.storage.images import read_image
+
+
+def apply_fix(document: Document, problem: Problem) -> Document:
+    """Carry out `problem.fix`. Returns the same document if there is none, or the problem has gone.
+
+    Raises `HitboxError` if the art that is to be accepted cannot be read.
+    """
+    index = problem.frame
+    if problem.fix is None or index is None or index >= len(document.frames):
+        return document
+    if problem.code == "art-gone":
+        return _drop_frame(document, index)
+    if problem.code == "missing-point":
+        return _copy_point(document, problem)
+    frame = document.frames[index]
+    fixed = _FRAME_FIXES[problem.code](frame, problem)
+    return document if fixed == frame else document.with_frame(index, fixed)
+
+
+def _remove_slivers(frame: Frame, problem: Problem) -> Frame:
+    zone = frame.zone(problem.zone)
+    if zone is None or not (thin := set(sliver_triangles(frame, zone))):
+        return frame
+    rest = replace(zone, triangles=tuple(triangle for triangle in zone.triangles if triangle not in thin))
+    if rest.is_empty():
+        return tidy(frame, replace(frame, zones=tuple(other for other in frame.zones if other is not zone)))
+    return tidy(frame, frame.with_zone(rest))
+
+
+def _triangulate_again(frame: Frame, problem: Problem) -> Frame:
+    zone = frame.zone(problem.zone)
+    return frame if zone is None else with_area(frame, zone, zone_area(frame, zone), share=False)
+
+
+def _close_gap(frame: Frame, problem: Problem) -> Frame:
+    gaps = [gap for gap in find_gaps(frame) if problem.zone in gap.zones]
+    place = shapely.Point(problem.position or (0, 0))
+    return close_gaps(
+        frame, [gap for gap in gaps if gap.position == problem.position or gap.area.covers(place)]
+    )
+
+
+def _accept_art(frame: Frame, problem: Problem) -> Frame:
+    editor = {key: value for key, value in frame.editor.items() if key != "review"}
+    if frame.image and frame.region is None and frame.trim_offset is None and not frame.rotated:
+        # The frame is the whole image, whose canvas may have grown.
+        frame = replace(frame, size=read_image(frame.image, frame.image_frame or 0).size)
+    return replace(frame, art_hash=art_hash(frame_image(frame)), editor=editor)
+
+
+_FRAME_FIXES: dict[str, Callable[[Frame, Problem], Frame]] = {
+    "sliver": _remove_slivers,
+    "overlap": _triangulate_again,
+    "gap": _close_gap,
+    "stale": _accept_art,
+    "review": _accept_art,
+}
+
+
+def _drop_frame(document: Document, index: int) -> Document:
+    if len(document.frames) == 1 or not document.frames[index].editor.get("gone"):
+        return document
+    animations = []
+    for animation in document.animations:
+        steps = [
+            step for step in zip(animation.frames, animation.durations_ms, strict=True) if step[0] != index
+        ]
+        if steps:
+            frames = tuple(frame - (frame > index) for frame, _ in steps)
+            animations.append(replace(animation, frames=frames, durations_ms=tuple(ms for _, ms in steps)))
+    kept = (*document.frames[:index], *document.frames[index + 1 :])
+    return replace(document, frames=kept, animations=tuple(animations))
+
+
+def _copy_point(document: Document, problem: Problem) -> Document:
+    order = next((each.frames for each in document.animations if each.name == problem.animation), ())
+    points = [(step, document.frames[index].point(problem.point)) for step, index in enumerate(order)]
+    present = [(step, point) for step, point in points if point is not None]
+    for step, index in enumerate(order if present else ()):
+        if document.frames[index].point(problem.point) is None:
+            _, nearest = min((abs(other - step), place) for place, (other, _) in enumerate(present))
+            copy = replace(present[nearest][1], twin=None)
+            document = document.with_frame(index, document.frames[index].with_point(copy))
+    return document

@@ -1,0 +1,68 @@
+"""What a format declares, and what it gives back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from hitbox_editor.model import Document, Frame, Vec
+
+Options = Mapping[str, Any]
+"""Values by option name. They are plain JSON values, so they can be remembered in a file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One setting of a format, from which both its command-line flag and its field in a dialog are made."""
+
+    name: str
+    label: str
+    type: Literal["bool", "number", "scale", "choice", "text"]
+    """A `number` is above zero, a `scale` is two such numbers, and a `choice` is one of `choices`."""
+    default: Any
+    help: str
+    choices: tuple[str, ...] = ()
+    inherit: Callable[[Document], Any] | None = None
+    """Gives the default in place of `default`, for a setting that the document has itself."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A zone that a target cannot take as it is. An error refuses the export."""
+
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+    zone: str
+    position: Vec
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """The outcome of an export."""
+
+    files: Mapping[Path, bytes]
+    """The output first, then any loader."""
+    warnings: tuple[str, ...] = ()
+    """One line for each thing that was dropped, renamed or approximated."""
+    loaders: frozenset[Path] = field(default_factory=frozenset)
+    """Those of `files` that are source code for the game, which the user may edit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exporter:
+    """A row of the table of formats."""
+
+    key: str
+    label: str
+    suffix: str
+    """The usual end of the output's name, with its first dot."""
+    write: Callable[[Document, Path, Options, list[str]], bytes]
+    """The output for an absolute path and complete options. Adds its warnings to the list."""
+    options: tuple[Option, ...] = ()
+    review: Callable[[Frame, Options], list[Finding]] | None = None
+    """Holds a frame against the engine's limits."""
+    loader: Callable[[Options], str] | None = None
+    """The name of the file in `loaders/` that goes beside the output."""
+    note: str = ""
+    """What a user should know before relying on the format."""

@@ -1,0 +1,77 @@
+"""Planning an export, and writing it."""
+
+import contextlib
+from pathlib import Path
+
+from hitbox_editor.exporters.base import Export, Exporter, Options
+from hitbox_editor.exporters.loader_files import is_replaceable, loader_bytes
+from hitbox_editor.exporters.options import resolve_options
+from hitbox_editor.exporters.table import exporter_for
+from hitbox_editor.model import Document
+from hitbox_editor.runtime.errors import HitboxError, brief
+from hitbox_editor.storage.atomic import refuse_overwriting, write_atomic
+from hitbox_editor.storage.paths import absolute
+
+
+def plan_export(document: Document, target: str, path: Path, options: Options | None = None) -> Export:
+    """The files and warnings that exporting to `path` gives. Writes nothing.
+
+    Raises `HitboxError` for a bad target or option, and for a zone that the engine cannot take.
+    """
+    exporter = exporter_for(target)
+    resolved = resolve_options(exporter, options, document)
+    warnings = _review(document, exporter, resolved, path)
+    files = {path: exporter.write(document, absolute(path), resolved, warnings)}
+    loaders = []
+    if exporter.loader and resolved["loader"]:
+        name = exporter.loader(resolved)
+        if path.name.casefold() == name.casefold():
+            raise HitboxError(f"{path}: is the name of the loader; choose another name for the output")
+        loaders.append(path.parent / name)
+        files[path.parent / name] = loader_bytes(name)
+    return Export(files, tuple(dict.fromkeys(warnings)), frozenset(loaders))
+
+
+def export_document(
+    document: Document, target: str, path: Path, options: Options | None = None, *, source: Path | None = None
+) -> Export:
+    """Write an export, each file atomically, and return what now stands on disk.
+
+    `source` is the hitbox file that the document came from; neither it nor an image is ever written
+    over. A loader that the user has edited is kept, with a warning, and left out of the result. A file
+    that would not change is not touched, so engines do not import it again. Raises `HitboxError`.
+    """
+    inputs = [*document.images(), *([source] if source else [])]
+    planned = plan_export(document, target, path, options)
+    kept = {loader for loader in planned.loaders if not is_replaceable(loader)}
+    files = {file: data for file, data in planned.files.items() if file not in kept}
+    for file in files:
+        refuse_overwriting(file, inputs)
+    for file, data in files.items():
+        if not _holds(file, data):
+            write_atomic(file, data)
+    notes = (f"{file} has been edited, so it was kept; delete it to get the current loader" for file in kept)
+    return Export(files, (*planned.warnings, *notes), planned.loaders - kept)
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    with contextlib.suppress(OSError, ValueError):
+        return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    return False
+
+
+def _review(document: Document, exporter: Exporter, options: Options, path: Path) -> list[str]:
+    """One warning for each zone that is mended, however many frames it is on."""
+    mended: dict[tuple[str, str], list[str]] = {}
+    for frame in document.frames:
+        for finding in exporter.review(frame, options) if exporter.review else ():
+            line = f"frame {brief(frame.name)}: {finding.message}"
+            if finding.severity == "error":
+                raise HitboxError(f"{path}: not written: {line}")
+            mended.setdefault((finding.code, finding.zone), []).append(line)
+    return [
+        lines[0]
+        if len(lines) == 1
+        else f"{lines[0]} (likewise on {len(lines) - 1} more; check --target lists them)"
+        for lines in mended.values()
+    ]

@@ -1,0 +1,13 @@
+"""The table of formats. A new one is a module with an `EXPORTER`, named here."""
+
+from hitbox_editor.exporters import hitbox_json
+from hitbox_editor.exporters.base import Exporter
+from hitbox_editor.runtime.errors import HitboxError, brief
+
+EXPORTERS: dict[str, Exporter] = {exporter.key: exporter for exporter in (hitbox_json.EXPORTER,)}
+
+
+def exporter_for(target: str) -> Exporter:
+    if target not in EXPORTERS:
+        raise HitboxError(f"no export format {brief(target)}; there are {', '.join(EXPORTERS)}")
+    return EXPORTERS[target]

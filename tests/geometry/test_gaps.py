@@ -1,0 +1,117 @@
+import random
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+import shapely
+from shapely import affinity
+
+from hitbox_editor.geometry.gaps import close_gaps, find_gaps
+from hitbox_editor.geometry.mesh import boundary_edges, zone_area
+from hitbox_editor.geometry.triangulate import polygons_of
+from hitbox_editor.model import Zone
+from hitbox_editor.storage.hitbox_file import open_document
+from tests.checks.hulls import frame_with
+from tests.inputs import REFERENCE_SHIP, needs_shared
+
+
+def areas(frame):
+    return [zone_area(frame, zone) for zone in frame.zones]
+
+
+def seam_length(frame, a, b):
+    """The length of the edges that two zones share by vertex id."""
+    theirs = {(q, p) for p, q in boundary_edges(b.triangles)}
+    shared = theirs & set(boundary_edges(a.triangles))
+    return sum(shapely.LineString([frame.vertices[p], frame.vertices[q]]).length for p, q in shared)
+
+
+def assert_closed(before, after):
+    assert find_gaps(after) == []
+    for old, new in zip(areas(before), areas(after), strict=True):
+        assert old.difference(new.buffer(0.003)).area < 1e-9
+        assert new.difference(old.buffer(3)).area == 0
+    for a, b in combinations(after.zones, 2):
+        common = zone_area(after, a).intersection(zone_area(after, b))
+        assert common.area < 1e-9
+        assert seam_length(after, a, b) == pytest.approx(common.length)
+    assert after.loose_ids() == before.loose_ids()
+
+
+@needs_shared
+def test_the_reference_ship_becomes_one_piece():
+    ship = open_document(REFERENCE_SHIP).frames[0]
+    assert {name for gap in find_gaps(ship) for name in gap.zones} == {zone.name for zone in ship.zones}
+    closed = close_gaps(ship)
+    assert_closed(ship, closed)
+    (whole,) = polygons_of(shapely.union_all(areas(closed)))
+    assert not whole.interiors
+    assert len(closed.vertices) <= len(ship.vertices) + 8
+
+
+def test_two_boxes_stay_boxes_and_share_their_seam():
+    frame = frame_with((Zone("a", is_box=True), (0, 0, 10, 8)), (Zone("b", is_box=True), (11, 0, 15, 8)))
+    (gap,) = find_gaps(frame)
+    assert (gap.zones, gap.position, gap.area.area) == (("a", "b"), (10.5, 4), pytest.approx(8))
+    closed = close_gaps(frame)
+    assert [area.area for area in areas(closed)] == [88, 32]
+    assert len(closed.vertices) == 6
+    assert all(zone.is_box for zone in closed.zones)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        ("b", (10, 0, 20, 8)),
+        ("b", (9, 2, 20, 6)),
+        ("b", (12, 0, 20, 8)),
+        ("b", (11, 8, 20, 16)),
+        ("b", [(10, 0), (20, 0), (15, 8)]),
+        ("b", [(11, 4), (20, 0), (20, 8)]),
+        (Zone("b", "hit"), (11, 0, 20, 8)),
+    ],
+    ids=["touching", "overlapping", "wide", "corners", "notch", "tip", "other kind"],
+)
+def test_what_is_no_gap(other):
+    frame = frame_with(("a", (0, 0, 10, 8)), other)
+    assert find_gaps(frame) == []
+    assert close_gaps(frame) is frame
+
+
+def test_a_gap_under_a_third_zone_or_a_circle_lets_nothing_through():
+    frame = frame_with(("a", (0, 0, 10, 8)), ("b", (11, 0, 20, 8)))
+    assert find_gaps(frame.with_zone(Zone("c", circles=((10, 4, 6),)))) == []
+    assert find_gaps(frame_with(("a", (0, 0, 10, 8)), ("b", (11, 0, 20, 8)), ("c", (5, -1, 15, 9)))) == []
+
+
+def test_a_wedge_from_a_shared_corner_is_a_gap():
+    frame = frame_with(("a", (0, 0, 10, 20)), ("b", [(10, 0), (20, 0), (20, 20), (10.6, 20)]))
+    assert len(find_gaps(frame)) == 1
+    assert_closed(frame, close_gaps(frame))
+
+
+def test_a_locked_zone_stays_as_it_is():
+    frame = frame_with((Zone("a", locked=True), (0, 0, 10, 8)), ("b", (11, 0, 15, 8)))
+    closed = close_gaps(frame)
+    assert closed.zones[0] == frame.zones[0]
+    assert areas(closed)[1].area == 40
+    both = frame.with_zone(replace(frame.zones[1], locked=True))
+    assert close_gaps(both) is both
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_slanted_gaps_close_with_shared_seams(seed):
+    rng = random.Random(seed)
+    gap, angle, cut = rng.uniform(0.05, 1), rng.uniform(0, 360), rng.uniform(4, 14)
+    boxes = [
+        (0, 0, 10, 20),
+        (10 + gap, rng.uniform(-3, 1), 22, cut),
+        (10 + gap, cut + gap, 19, rng.uniform(18, 25)),
+    ]
+    turned = [affinity.rotate(shapely.box(*box), angle, (0, 0)) for box in boxes]
+    frame = frame_with(*zip("abc", turned, strict=True))
+    assert find_gaps(frame)
+    closed = close_gaps(frame)
+    assert_closed(frame, closed)
+    (whole,) = polygons_of(shapely.union_all(areas(closed)))
+    assert not whole.interiors
