@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.art import art_hash, frame_image
 
 Progress = Callable[[int, int], None]
 """Told how many of how many steps are done. It may raise to cancel."""
@@ -70,3 +71,8 @@ def _check_name(name: str, taken: Collection[str], what: str) -> None:
         raise HitboxError(f"{what.capitalize()} needs a name.")
     if name in taken:
         raise HitboxError(f"There is {what} called “{name}” already.")
+
+
+def with_art_hash(frame: Frame) -> Frame:
+    """The frame with its present art recorded as the art that its hull was made for."""
+    return replace(frame, art_hash=art_hash(frame_image(frame)))

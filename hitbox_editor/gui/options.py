@@ -1,0 +1,55 @@
+"""The user's choices that belong to no document."""
+
+from typing import Any
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+_REMEMBERED: dict[str, Any] = {
+    "theme": "system",
+    "snap": "corners",
+    "snap_landmarks": True,
+    "pixel_grid": True,
+    "triangles": True,
+    "labels": True,
+    "onion": False,
+    "wheel_pans": False,
+}
+_FOR_THIS_RUN: dict[str, Any] = {"tool": "select", "draw": "new", "fit_overlay": False}
+_MOST_RECENT = 10
+
+
+def settings() -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "hitbox-editor", "settings")
+
+
+class Options(QObject):
+    changed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        stored = settings()
+        self._values = {
+            key: stored.value(key, default, type(default)) for key, default in _REMEMBERED.items()
+        }
+        self._values.update(_FOR_THIS_RUN)
+
+    def __getitem__(self, key: str) -> Any:
+        return self._values[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        if value != self._values[key]:
+            self._values[key] = value
+            if key in _REMEMBERED:
+                settings().setValue(key, value)
+            self.changed.emit(key)
+
+
+def recent_files() -> list[str]:
+    stored = settings().value("recent", [], list)
+    return [str(path) for path in stored] if isinstance(stored, list) else []
+
+
+def add_recent_file(path: str) -> None:
+    settings().setValue(
+        "recent", [path, *(other for other in recent_files() if other != path)][:_MOST_RECENT]
+    )

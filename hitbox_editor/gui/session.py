@@ -1,0 +1,209 @@
+"""One open document: its history, its file, and what is selected in it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from hitbox_editor.edits import mirror
+from hitbox_editor.edits.frames import with_art_hash
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.model import Document, Frame, Zone
+from hitbox_editor.runtime.errors import HitboxError
+
+FrameEdit = Callable[[Frame], Frame]
+
+
+class _Step(QUndoCommand):
+    """Undo by keeping both documents, which share all that the edit left alone."""
+
+    def __init__(self, label: str, session: Session, after: Document) -> None:
+        super().__init__(label)
+        self._restore = session._restore
+        self._before = (session.committed, session.index, session.committed_selection)
+        self._after = (after, session.index, session.selection)
+
+    def undo(self) -> None:
+        self._restore(*self._before)
+
+    def redo(self) -> None:
+        self._restore(*self._after)
+
+
+class Session(QObject):
+    """An edit is either made at once, or shown as a draft and then committed or cancelled.
+
+    Every draft starts from the committed document, so a gesture of any length is one undo step.
+    """
+
+    changed = Signal()
+    """The document (a draft too), the current frame or the selection is different."""
+    settled = Signal()
+    """The committed document or its saved state is different."""
+    interrupted = Signal()
+    """Something other than the gesture under way is about to change the document or the frame."""
+    refused = Signal(str)
+
+    def __init__(self, document: Document, title: str, path: Path | None = None) -> None:
+        super().__init__()
+        self.committed = document
+        self.document = document
+        """What is on screen: the draft if there is one."""
+        self.saved: Document | None = document
+        self.title = title
+        self.path = path
+        """Where Save writes, whether or not a file is there yet. None if it has to ask."""
+        self.disk_digest: str | None = None
+        """Of the file as it was last read or written; None if there was none."""
+        self.conflict = False
+        """The file changed on disk while there were edits here."""
+        self.notes: tuple[str, ...] = ()
+        """What importing or reloading had to say, until it is dismissed."""
+        self.index = 0
+        self.frame_range: tuple[int, ...] = (0,)
+        """The frames selected in the timeline, in its order."""
+        self.animation: str | None = None
+        self.selection = self.committed_selection = Selection()
+        self._zone_name: str | None = None
+        self.history = QUndoStack(self)
+
+    @property
+    def frame(self) -> Frame:
+        return self.document.frames[self.index]
+
+    @property
+    def committed_frame(self) -> Frame:
+        return self.committed.frames[self.index]
+
+    @property
+    def zone(self) -> Zone | None:
+        """The zone last selected, which tools add to. It outlasts a selection of vertices."""
+        return self.frame.zone(self._zone_name)
+
+    @property
+    def modified(self) -> bool:
+        return self.committed is not self.saved and self.committed != self.saved
+
+    @property
+    def has_draft(self) -> bool:
+        return self.document is not self.committed
+
+    @property
+    def sequence(self) -> Sequence[int]:
+        """The frames that the timeline shows: those of the chosen animation, or all."""
+        chosen = (
+            animation.frames for animation in self.document.animations if animation.name == self.animation
+        )
+        return next(chosen, range(len(self.document.frames)))
+
+    def select(self, selection: Selection) -> None:
+        self._set_selection(selection)
+        self.changed.emit()
+
+    def go_to(self, index: int, frame_range: Sequence[int] = ()) -> None:
+        self.interrupt()
+        if index != self.index:
+            # Names mean the same on another frame; vertex ids do not.
+            self.selection = Selection(points=self.selection.points, zones=self.selection.zones)
+        self.index = index
+        self.frame_range = tuple(dict.fromkeys(frame_range)) or (index,)
+        self.select(self.selection)
+
+    def draft(self, edit: FrameEdit) -> bool:
+        """Show an edit of the current frame. If it is refused, the last draft stays."""
+        before = self.committed_frame
+        try:
+            after = mirror.follow(before, edit(before))
+        except HitboxError as error:
+            self.refused.emit(str(error))
+            return False
+        self.document = self.committed.with_frame(self.index, after)
+        self.select(self.selection)
+        return True
+
+    def commit(self, label: str) -> None:
+        self._push(label, self.document)
+
+    def cancel(self) -> None:
+        if self.has_draft:
+            self.document = self.committed
+            self.select(self.committed_selection)
+
+    def interrupt(self) -> None:
+        self.interrupted.emit()
+        self.cancel()
+
+    def edit(self, label: str, edit: FrameEdit, select: Selection | None = None) -> bool:
+        """Change the current frame as one undo step. False if the edit was refused."""
+        self.interrupt()
+        if not self.draft(edit):
+            return False
+        if select is not None:
+            self._set_selection(select)
+        self.commit(label)
+        return True
+
+    def edit_document(self, label: str, edit: Callable[[Document], Document]) -> bool:
+        self.interrupt()
+        try:
+            after = edit(self.committed)
+        except HitboxError as error:
+            self.refused.emit(str(error))
+            return False
+        self._push(label, after)
+        return True
+
+    def undo(self) -> None:
+        self.interrupt()
+        self.history.undo()
+
+    def redo(self) -> None:
+        self.interrupt()
+        self.history.redo()
+
+    def mark_saved(self, path: Path, digest: str | None) -> None:
+        self.path, self.title, self.disk_digest = path, path.name, digest
+        self.saved, self.conflict = self.committed, False
+        self.settled.emit()
+
+    def set_notes(self, notes: Sequence[str]) -> None:
+        self.notes = tuple(notes)
+        self.settled.emit()
+
+    def _set_selection(self, selection: Selection) -> None:
+        self.selection = selection.within(self.frame)
+        if self.selection.zones:
+            self._zone_name = self.selection.zones[0]
+        if not self.has_draft:
+            self.committed_selection = self.selection
+
+    def _push(self, label: str, after: Document) -> None:
+        if after == self.committed:
+            self._restore(self.committed, self.index, self.selection)
+            return
+        if len(after.frames) == len(self.committed.frames):
+            pairs = zip(self.committed.frames, after.frames, strict=True)
+            after = replace(after, frames=tuple(_stamped(old, new) for old, new in pairs))
+        self.history.push(_Step(label, self, after))
+
+    def _restore(self, document: Document, index: int, selection: Selection) -> None:
+        self.committed = self.document = document
+        count = len(document.frames)
+        self.index = min(index, count - 1)
+        if self.index not in self.frame_range or max(self.frame_range) >= count:
+            self.frame_range = (self.index,)
+        self.select(selection)
+        self.settled.emit()
+
+
+def _stamped(old: Frame, new: Frame) -> Frame:
+    """A frame remembers its art from the moment that it is first marked."""
+    if new is not old and new.art_hash is None and new.has_work() and not old.has_work():
+        with contextlib.suppress(HitboxError):
+            return with_art_hash(new)
+    return new

@@ -1,0 +1,123 @@
+"""Work off the interface's thread."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEventLoop, QObject, Qt, QThreadPool, QTimer, Signal
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from hitbox_editor.edits.frames import Progress
+from hitbox_editor.runtime.errors import HitboxError
+
+_T = TypeVar("_T")
+_SHOW_PROGRESS_AFTER_S = 0.3
+
+
+class Cancelled(Exception):
+    """The user stopped a long job."""
+
+
+class Latest(QObject):
+    """Runs one job at a time, and delivers only the result of the one last asked for."""
+
+    done = Signal(object)
+    failed = Signal(str)
+    """The job raised `HitboxError`. Any other exception is raised again on the interface's thread."""
+    _finished = Signal(int, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._ticket = 0
+        self._waiting: Callable[[], Any] | None = None
+        self.busy = False
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def run(self, job: Callable[[], Any]) -> None:
+        self._ticket += 1
+        self._waiting = job
+        if not self.busy:
+            self._start()
+
+    def drop(self) -> None:
+        """Deliver nothing that was asked for so far."""
+        self._ticket += 1
+        self._waiting = None
+
+    def _start(self) -> None:
+        job, ticket, self._waiting = self._waiting, self._ticket, None
+        self.busy = job is not None
+        if job is not None:
+            QThreadPool.globalInstance().start(lambda: self._work(job, ticket))
+
+    def _work(self, job: Callable[[], Any], ticket: int) -> None:
+        result, error = _outcome(job)
+        try:
+            self._finished.emit(ticket, result, error)
+        except RuntimeError:
+            return  # The window closed meanwhile, and nobody waits for the result.
+
+    def _deliver(self, ticket: int, result: object, error: Exception | None) -> None:
+        self._start()
+        if ticket != self._ticket:
+            return
+        if isinstance(error, HitboxError):
+            self.failed.emit(str(error))
+        elif error is not None:
+            raise error
+        else:
+            self.done.emit(result)
+
+
+def _outcome(job: Callable[[], Any]) -> tuple[Any, Exception | None]:
+    try:
+        return job(), None
+    except Exception as error:
+        return None, error
+
+
+def with_progress(parent: QWidget, label: str, job: Callable[[Progress], _T]) -> _T:
+    """Run a job and give its result, behind a dialog if it is slow. Raises `Cancelled` or what the job raises."""
+    steps = [0, 0]
+    outcome: list[Any] = []
+    cancelled, finished = threading.Event(), threading.Event()
+
+    def progress(done: int, total: int) -> None:
+        if cancelled.is_set():
+            raise Cancelled
+        steps[:] = done, total
+
+    def work() -> None:
+        outcome.extend(_outcome(lambda: job(progress)))
+        finished.set()
+
+    QThreadPool.globalInstance().start(work, 1)
+    if not finished.wait(_SHOW_PROGRESS_AFTER_S):
+        dialog = QProgressDialog(label, "Cancel", 0, 0, parent)
+        dialog.setWindowTitle(label)
+        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+        dialog.setAutoReset(False)
+        loop, timer = QEventLoop(dialog), QTimer(dialog)
+
+        def poll() -> None:
+            if finished.is_set() or dialog.wasCanceled():
+                loop.quit()
+            else:
+                dialog.setMaximum(steps[1])
+                dialog.setValue(steps[0])
+
+        timer.timeout.connect(poll)
+        timer.start(40)
+        dialog.show()
+        loop.exec()
+        timer.stop()
+        if dialog.wasCanceled() or not finished.is_set():
+            cancelled.set()
+        dialog.hide()
+        dialog.deleteLater()
+        if cancelled.is_set():
+            raise Cancelled
+    result: _T = outcome[0]
+    if outcome[1] is not None:
+        raise outcome[1]
+    return result
