@@ -1,1 +1,36 @@
-"""What games import."""
+"""What games import: load a hitbox file, place bodies, and learn which zone was hit.
+
+It needs only the standard library. With numba installed, a large World runs compiled.
+"""
+
+from .body import Body
+from .errors import HitboxError
+from .hitbox import Animation, Frame, Hitbox, Point, Zone
+from .loading import from_dict, load, loads
+from .numeric import EPSILON
+from .placement import ALL_LAYERS
+from .results import Changes, Contact, Found, Hit, Probe, RayHit, Stages, SweepHit, SweepStats
+
+__all__ = [
+    "ALL_LAYERS",
+    "EPSILON",
+    "Animation",
+    "Body",
+    "Changes",
+    "Contact",
+    "Found",
+    "Frame",
+    "Hit",
+    "Hitbox",
+    "HitboxError",
+    "Point",
+    "Probe",
+    "RayHit",
+    "Stages",
+    "SweepHit",
+    "SweepStats",
+    "Zone",
+    "from_dict",
+    "load",
+    "loads",
+]

@@ -1,0 +1,198 @@
+"""A hitbox placed in the world, and every question that one or two bodies can answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from . import mesh
+from .contact import find_contact
+from .errors import HitboxError, brief
+from .hitbox import Circle, Point, Zone
+from .motion import Motion, distance
+from .numeric import EPSILON, Box, Kinds, Vec, box_around, cos_sin, finite, kind_set, vector, wrap
+from .overlap import find_hits, zones_near
+from .placement import MIXED_AXES, Placement
+from .rays import cast
+from .results import Contact, Hit, RayHit, SweepHit, SweepStats
+from .shapes import FLIP_SIGNS, Shape
+from .sweep import first_touch
+
+
+class Body(Placement):
+    """A hitbox that is flipped, then scaled, then turned by `angle` degrees, then moved to (x, y).
+
+    Every argument can be assigned later. A bad value raises HitboxError and changes nothing. Queries take
+    `kinds` (and `other_kinds` for the other body): one kind of zone or several, by default all.
+    """
+
+    __slots__ = ()
+
+    def overlaps(self, other: Body, *, kinds: Kinds = None, other_kinds: Kinds = None) -> bool:
+        """Whether the bodies touch or overlap."""
+        return bool(self._hits(other, kinds, other_kinds, True))
+
+    def hits(self, other: Body, *, kinds: Kinds = None, other_kinds: Kinds = None) -> list[Hit]:
+        """One Hit per touching pair of zones, by this body's order of zones and then the other's."""
+        return self._hits(other, kinds, other_kinds, False)
+
+    def _hits(self, other: Body, kinds: Kinds, other_kinds: Kinds, first_only: bool) -> list[Hit]:
+        if not isinstance(other, Body) or other._hitbox.y_axis != self._hitbox.y_axis:
+            self._check_partner(other)
+        mine = self._shape if kinds is None else self._only(kinds)
+        theirs = other._shape if other_kinds is None else other._only(other_kinds)
+        a, i, b, j = self._pose, self._at, other._pose, other._at
+        dx, dy = a[i] - b[j], a[i + 1] - b[j + 1]
+        reach = mine.reach * self._scale + theirs.reach * other._scale + 2 * EPSILON
+        hits: list[Hit] = []
+        if dx * dx + dy * dy <= reach * reach:
+            find_hits(self, other, mine, theirs, dx, dy, a[i + 2], b[j + 2], hits, first_only)
+        return hits
+
+    def contact(self, other: Body, *, kinds: Kinds = None, other_kinds: Kinds = None) -> Contact | None:
+        """The shortest push that leaves this body just apart from the other, or None if they do not touch."""
+        kinds, other_kinds = kind_set(kinds), kind_set(other_kinds)
+        if not self._hits(other, kinds, other_kinds, True):
+            return None
+        return find_contact(self, other, self._only(kinds), other._only(other_kinds))
+
+    def zones_at(self, x: float, y: float, *, kinds: Kinds = None) -> list[Zone]:
+        """The zones that hold a point, in the file's order."""
+        x, y = self._to_local(finite(x, "x"), finite(y, "y"))
+        return zones_near(self._only(kinds), x, y, EPSILON / self._scale)
+
+    def raycast(self, start: Sequence[float], end: Sequence[float], *, kinds: Kinds = None) -> RayHit | None:
+        """Where the segment from `start` to `end` first meets this body, or None.
+
+        A start inside gives t = 0, with the normal pointing back along the ray.
+        """
+        (x, y), (x1, y1) = vector(start, "start"), vector(end, "end")
+        return self._cast(self._only(kinds), x, y, distance(x1 - x, "the ray"), distance(y1 - y, "the ray"))
+
+    def _cast(self, shape: Shape, x: float, y: float, dx: float, dy: float) -> RayHit | None:
+        pose, at, scale = self._pose, self._at, self._scale
+        px, py = x - pose[at], y - pose[at + 1]
+        aside, reach = px * dy - py * dx, shape.reach * scale + 2 * EPSILON + 1e-15 * (abs(px) + abs(py))
+        if aside * aside > reach * reach * (dx * dx + dy * dy):
+            return None
+        cos, sin = cos_sin(pose[at + 2])
+        c, s = cos / scale, sin / scale
+        found = cast(
+            shape, c * px + s * py, c * py - s * px, c * dx + s * dy, c * dy - s * dx, EPSILON / scale
+        )
+        if found is None:
+            return None
+        t, zone, (nx, ny) = found
+        normal = (cos * nx - sin * ny + 0.0, sin * nx + cos * ny + 0.0)
+        return RayHit(t, zone, (x + dx * t, y + dy * t), normal, self)
+
+    def sweep(
+        self,
+        other: Body,
+        dx: float,
+        dy: float,
+        turn: float = 0.0,
+        *,
+        other_dx: float = 0.0,
+        other_dy: float = 0.0,
+        other_turn: float = 0.0,
+        kinds: Kinds = None,
+        other_kinds: Kinds = None,
+        method: str = "auto",
+        step: float | None = None,
+        stats: SweepStats | None = None,
+    ) -> SweepHit | None:
+        """This body's first touch of the other while it moves by (dx, dy) and turns, or None. Nothing moves.
+
+        A start that overlaps gives t = 0. A start that merely touches ignores motion along or away from
+        that surface. `method` is "auto" (a closed form if nothing turns, else halving), "halve", or "step",
+        which tests poses `step` world units apart (one pixel by default) and can miss thin things.
+        """
+        self._check_partner(other)
+        mine = Motion(self, self._only(kinds), dx, dy, turn)
+        theirs = Motion(other, other._only(other_kinds), other_dx, other_dy, other_turn)
+        return first_touch(mine, [theirs], method, step, stats)
+
+    def point(self, name: str, *, kinds: Kinds = None) -> tuple[float, float, float]:
+        """The x, y and angle (above -180, up to 180) of a point. Raises HitboxError if this frame has none."""
+        frame = self._hitbox.frames[self._frame]
+        wanted = kind_set(kinds)
+        for point in frame.points:
+            if point.name == name and (wanted is None or point.kind in wanted):
+                return self._place_point(point)
+        names = [point.name for point in frame.points]
+        raise HitboxError(f"frame {brief(frame.name)} has no point {brief(name)}; it has {brief(names, 200)}")
+
+    def points(self, kind: Kinds = None, *, kinds: Kinds = None) -> dict[str, tuple[float, float, float]]:
+        """This frame's points as {name: (x, y, angle)}: all of them, or those of a kind."""
+        wanted = kind_set(kinds if kind is None else kind)
+        points = self._hitbox.frames[self._frame].points
+        return {
+            each.name: self._place_point(each) for each in points if wanted is None or each.kind in wanted
+        }
+
+    def _place_point(self, point: Point) -> tuple[float, float, float]:
+        angle = 180.0 - point.angle if self.flip_x else point.angle
+        x, y = self._place([point.position])[0]
+        return x, y, wrap(wrap(self.angle) + (-angle if self.flip_y else angle))
+
+    def polygons(self, *, kinds: Kinds = None) -> dict[str, list[list[Vec]]]:
+        """Each zone's placed outlines, for drawing; circles come as polygons.
+
+        A ring's last point joins its first. Outer rings wind positively, and holes the other way.
+        """
+        return {
+            zone.name: self._place_rings(
+                [*zone.outlines, *[mesh.ellipse(x, y, r, r) for x, y, r in zone.circles]]
+            )
+            for zone in self._zones(kinds)
+        }
+
+    def pieces(self, *, kinds: Kinds = None) -> dict[str, list[list[Vec]]]:
+        """Each zone's placed convex rings, wound positively, without its circles."""
+        return {zone.name: self._place_rings(zone.pieces) for zone in self._zones(kinds)}
+
+    def circles(self, *, kinds: Kinds = None) -> dict[str, list[Circle]]:
+        """Each zone's placed circles as (x, y, radius)."""
+        return {
+            zone.name: [(*self._place([(x, y)])[0], radius * self._scale) for x, y, radius in zone.circles]
+            for zone in self._zones(kinds)
+        }
+
+    def bounds(self, *, kinds: Kinds = None) -> Box:
+        """The tight box (x0, y0, x1, y1) round the placed zones; with none, the body's position."""
+        x, y, angle = self.pose
+        cos, sin = cos_sin(angle)
+        c, s = cos * self._scale, sin * self._scale
+        corners = []
+        for part in self._only(kinds).parts:
+            for piece in part.pieces:
+                points = [(x + (c * px - s * py), y + (s * px + c * py)) for px, py in piece.points]
+                if piece.round:
+                    x0, y0, x1, y1 = box_around(points, piece.radius * self._scale)
+                    points = [(x0, y0), (x1, y1)]
+                corners += points
+        return box_around(corners or [(x, y)])
+
+    def _zones(self, kinds: Kinds) -> list[Zone]:
+        wanted = kind_set(kinds)
+        return [
+            zone for zone in self._hitbox.frames[self._frame].zones if wanted is None or zone.kind in wanted
+        ]
+
+    def _place(self, points: Iterable[Vec]) -> list[Vec]:
+        x, y, angle = self.pose
+        cos, sin = cos_sin(angle)
+        sx, sy = FLIP_SIGNS[self._flip]
+        sx, sy = sx * self._scale, sy * self._scale
+        xx, xy, yx, yy = cos * sx, -sin * sy, sin * sx, cos * sy
+        return [(x + (xx * px + xy * py), y + (yx * px + yy * py)) for px, py in points]
+
+    def _place_rings(self, rings: Iterable[mesh.Ring]) -> list[list[Vec]]:
+        order = 1 if self.flip_x == self.flip_y else -1
+        return [self._place(ring[::order]) for ring in rings]
+
+    def _check_partner(self, other: object) -> None:
+        if not isinstance(other, Body):
+            raise HitboxError(f"expected a Body, not {brief(other)}")
+        if {self._hitbox.y_axis, other._hitbox.y_axis} == {"up", "down"}:
+            raise HitboxError(MIXED_AXES)

@@ -1,0 +1,207 @@
+"""What a hitbox file holds, in world units about each frame's origin. Bodies share it: treat it as read-only."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
+from math import ceil
+from typing import Any, NamedTuple
+
+from . import mesh
+from .errors import HitboxError, brief
+from .mesh import Ring
+from .numeric import Vec, bounded, finite, positive, vector
+from .shapes import Shape, build_shape
+
+Circle = tuple[float, float, float]
+
+
+class Zone:
+    """A named area of one frame: its `triangles` (as corner points) and its `circles` (x, y, radius)."""
+
+    __slots__ = ("_outlines", "_pieces", "circles", "index", "kind", "name", "properties", "triangles")
+
+    def __init__(
+        self,
+        name: str,
+        kind: str,
+        index: int,
+        triangles: Iterable[Sequence[Vec]],
+        circles: Iterable[Circle],
+        properties: dict[str, Any],
+    ) -> None:
+        self.name = name
+        self.kind = kind
+        self.index = index
+        """Its place in the frame's zones."""
+        self.triangles = mesh.wound(triangles)
+        self.circles = tuple(circles)
+        self.properties = properties
+        self._pieces: tuple[Ring, ...] | None = None
+        self._outlines: tuple[Ring, ...] | None = None
+
+    @property
+    def pieces(self) -> tuple[Ring, ...]:
+        """The triangles merged into convex rings of 3 to 8 points, wound positively. A segment has 2."""
+        if self._pieces is None:
+            self._pieces = mesh.convex_pieces(self.triangles)
+        return self._pieces
+
+    @property
+    def outlines(self) -> tuple[Ring, ...]:
+        """The boundary of the triangles: outer rings wound positively, holes the other way."""
+        if self._outlines is None:
+            self._outlines = mesh.outlines(self.triangles)
+        return self._outlines
+
+    def __repr__(self) -> str:
+        return f"<Zone {self.name!r} ({self.kind})>"
+
+
+class Point(NamedTuple):
+    """A named place with a direction in degrees, such as a muzzle."""
+
+    name: str
+    kind: str
+    position: Vec
+    angle: float
+    properties: dict[str, Any]
+
+
+class Frame:
+    """One picture's zones and points. `size`, `origin`, `region` and `trim_offset` are pixels, y down."""
+
+    def __init__(
+        self,
+        name: str,
+        size: tuple[int, int],
+        origin: Vec,
+        zones: Iterable[Zone],
+        points: Iterable[Point] = (),
+        *,
+        properties: dict[str, Any] | None = None,
+        image: str | None = None,
+        region: tuple[int, ...] | None = None,
+        rotated: bool = False,
+        trim_offset: Vec = (0, 0),
+        image_frame: int = 0,
+    ) -> None:
+        self.name = name
+        self.size = size
+        self.origin = origin
+        self.zones = tuple(zones)
+        self.points = tuple(points)
+        self.properties = properties or {}
+        self.image = image
+        """A path with `/`, relative to the hitbox file, or None."""
+        self.region = region
+        """x, y, w, h as it lies on the sheet, or None for the whole image."""
+        self.rotated = rotated
+        """Whether the region is stored turned clockwise."""
+        self.trim_offset = trim_offset
+        self.image_frame = image_frame
+        self._shapes: list[Shape | None] = [None] * 4
+
+    def _shape(self, flip: int) -> Shape:
+        shape = self._shapes[flip]
+        if shape is None:
+            shape = self._shapes[flip] = build_shape(self.zones, flip)
+        return shape
+
+    def __repr__(self) -> str:
+        return f"<Frame {self.name!r}: {len(self.zones)} zones>"
+
+
+class Animation(NamedTuple):
+    """Frame indices in playing order, with how long each shows."""
+
+    name: str
+    frames: tuple[int, ...]
+    durations_ms: tuple[float, ...]
+    loop: bool
+    properties: dict[str, Any]
+
+
+class Hitbox:
+    """The frames and animations of one sprite. Make one with `load`, or with the class methods below."""
+
+    def __init__(
+        self,
+        frames: Iterable[Frame],
+        animations: Iterable[Animation] = (),
+        *,
+        y_axis: str | None = None,
+        scale: Vec = (1.0, 1.0),
+        properties: dict[str, Any] | None = None,
+    ) -> None:
+        self.frames = tuple(frames)
+        self.animations: Mapping[str, Animation] = {animation.name: animation for animation in animations}
+        self.y_axis = y_axis
+        """Either "up" or "down"; None for the plain shapes, which go with either."""
+        self.scale = scale
+        """World units per pixel, in x and y."""
+        self.properties = properties or {}
+        self.path: str | None = None
+        """The absolute path of the file that `load` read."""
+        self._indices = {frame.name: index for index, frame in enumerate(self.frames)}
+        self._ends = {name: list(accumulate(each.durations_ms)) for name, each in self.animations.items()}
+
+    def frame_index(self, name: str) -> int:
+        """The index of the frame of this name. Raises HitboxError if there is none."""
+        if name not in self._indices:
+            raise HitboxError(f"no frame {brief(name)}; there are {brief(list(self._indices), 200)}")
+        return self._indices[name]
+
+    def frame_at(self, animation: str, ms: float) -> int:
+        """The index of the frame that shows `ms` into an animation; one that does not loop holds its end."""
+        if animation not in self.animations:
+            raise HitboxError(
+                f"no animation {brief(animation)}; there are {brief(list(self.animations), 200)}"
+            )
+        played, ends = self.animations[animation], self._ends[animation]
+        ms = finite(ms, "ms")
+        ms = ms % ends[-1] if played.loop and ends[-1] else max(ms, 0.0)
+        return played.frames[min(bisect(ends, ms), len(ends) - 1)]
+
+    @classmethod
+    def circle(cls, radius: float, *, kind: str = "solid") -> Hitbox:
+        """A centred circle."""
+        radius = positive(radius, "radius")
+        return cls._of(Zone("hull", kind, 0, (), [(0.0, 0.0, radius)], {}), radius, radius)
+
+    @classmethod
+    def box(cls, w: float, h: float, *, kind: str = "solid") -> Hitbox:
+        """A centred box."""
+        x, y = positive(w, "w") / 2, positive(h, "h") / 2
+        ring = ((-x, -y), (x, -y), (x, y), (-x, y))
+        zone = Zone("hull", kind, 0, mesh.fan(ring), (), {})
+        zone._pieces = zone._outlines = (ring,)
+        return cls._of(zone, x, y)
+
+    @classmethod
+    def segment(cls, x0: float, y0: float, x1: float, y1: float, *, kind: str = "solid") -> Hitbox:
+        """A line with no thickness. With both ends the same it is a point."""
+        a, b = (bounded(x0, "x0"), bounded(y0, "y0")), (bounded(x1, "x1"), bounded(y1, "y1"))
+        zone = Zone("hull", kind, 0, (), [(*a, 0.0)] if a == b else (), {})
+        zone._pieces = zone._outlines = () if a == b else ((a, b),)
+        return cls._of(zone, max(abs(a[0]), abs(b[0])), max(abs(a[1]), abs(b[1])))
+
+    @classmethod
+    def polygon(cls, points: Iterable[Sequence[float]], *, kind: str = "solid") -> Hitbox:
+        """An outline, convex or not, of either winding. Raises HitboxError if it crosses itself."""
+        pairs = (vector(point, "a point") for point in points)
+        ring = [(bounded(x, "a point"), bounded(y, "a point")) for x, y in pairs]
+        zone = Zone("hull", kind, 0, mesh.triangulate(ring), (), {})
+        if not zone.triangles:
+            raise HitboxError("a polygon needs at least three points that are not on one line")
+        return cls._of(zone, max(abs(x) for x, _ in ring), max(abs(y) for _, y in ring))
+
+    @classmethod
+    def _of(cls, zone: Zone, half_width: float, half_height: float) -> Hitbox:
+        w, h = max(1, ceil(2 * half_width)), max(1, ceil(2 * half_height))
+        return cls([Frame("hull", (w, h), (w / 2, h / 2), [zone])])
+
+    def __repr__(self) -> str:
+        more = f" and {len(self.frames) - 1} more frames" if len(self.frames) > 1 else ""
+        return f"<Hitbox {self.frames[0].name!r}{more}>"

@@ -1,0 +1,88 @@
+"""The runtime's one tolerance, exact quarter turns, and checks on the numbers that a game passes in."""
+
+from collections.abc import Iterable
+from math import cos, isfinite, pi, sin
+from typing import Any
+
+from .errors import HitboxError, brief
+from .limits import MAX_COORDINATE
+
+Vec = tuple[float, float]
+Box = tuple[float, float, float, float]
+"""x0, y0, x1, y1, with x0 <= x1 and y0 <= y1."""
+Kinds = str | Iterable[str] | None
+
+EPSILON = 1e-7
+"""World units. Shapes this close are touching: invisible in pixels or metres, and well above the rounding
+of positions up to ten million."""
+
+RADIANS = pi / 180
+
+_QUARTERS = {0.0: (1.0, 0.0), 90.0: (0.0, 1.0), 180.0: (-1.0, 0.0), 270.0: (0.0, -1.0), 360.0: (1.0, 0.0)}
+
+
+def cos_sin(degrees: float) -> Vec:
+    """The cosine and sine of an angle, exact at multiples of 90."""
+    degrees %= 360.0
+    return _QUARTERS.get(degrees) or (cos(degrees * RADIANS), sin(degrees * RADIANS))
+
+
+def wrap(degrees: float) -> float:
+    """The same direction, above -180 and up to 180."""
+    if -180.0 < degrees <= 180.0:
+        return degrees + 0.0
+    degrees %= 360.0
+    return degrees - 360.0 if degrees > 180.0 else degrees
+
+
+def finite(value: Any, name: str) -> float:
+    """`value` as a float. Raises HitboxError for NaN, infinity and anything that is not a number."""
+    try:
+        if isfinite(value):
+            return float(value)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise HitboxError(f"{name} must be a finite number, not {brief(value)}")
+
+
+def bounded(value: Any, name: str) -> float:
+    """`value` as a float that could stand in a file. Raises HitboxError otherwise."""
+    number = finite(value, name)
+    if abs(number) > MAX_COORDINATE:
+        raise HitboxError(f"{name} must be within {MAX_COORDINATE:,.0f} of zero, not {brief(value)}")
+    return number
+
+
+def positive(value: Any, name: str) -> float:
+    """`value` as a size or scale. Raises HitboxError for zero or less."""
+    number = bounded(value, name)
+    if number < 1 / MAX_COORDINATE:
+        raise HitboxError(f"{name} must be above zero (at least {1 / MAX_COORDINATE:g}), not {brief(value)}")
+    return number
+
+
+def vector(value: Any, name: str) -> Vec:
+    """`value` as a finite (x, y). Raises HitboxError otherwise."""
+    try:
+        x, y = value
+    except (TypeError, ValueError):
+        raise HitboxError(f"{name} must be a pair of numbers, not {brief(value)}") from None
+    return finite(x, name), finite(y, name)
+
+
+def kind_set(kinds: Kinds) -> frozenset[str] | None:
+    """A `kinds=` argument as a set; None stands for every kind."""
+    if kinds is None:
+        return None
+    if isinstance(kinds, str):
+        return frozenset((kinds,))
+    try:
+        return frozenset(kinds)
+    except TypeError:
+        raise HitboxError(f"kinds must be a kind or several, not {brief(kinds)}") from None
+
+
+def box_around(points: Iterable[Vec], margin: float = 0.0) -> Box:
+    """The bounds of at least one point, grown by `margin`."""
+    xs, ys = zip(*points, strict=True)
+    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin

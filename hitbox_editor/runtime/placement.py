@@ -1,0 +1,294 @@
+"""A body's state: its pose, frame and filters, checked as they are set, and what is cached per pose."""
+
+from __future__ import annotations
+
+from collections.abc import MutableSequence, Sequence
+from operator import index as as_index
+from typing import TYPE_CHECKING, Any, Self
+
+from .errors import HitboxError, brief
+from .hitbox import Hitbox, Zone
+from .numeric import EPSILON, Box, Kinds, Vec, cos_sin, finite, kind_set, positive
+from .shapes import FLIP_X, FLIP_Y, Piece, Shape
+
+if TYPE_CHECKING:
+    from .store import Store
+
+ALL_LAYERS = 0xFFFFFFFF
+"""The mask that meets all 32 layers."""
+
+MIXED_AXES = "one hitbox was loaded with y up and another with y down; pass the same y_axis to every load"
+
+
+def layer_bits(value: Any, name: str) -> int:
+    """`value` as 32 layer bits; `~bits` works too. Raises HitboxError for anything else."""
+    try:
+        if -ALL_LAYERS - 1 <= (bits := as_index(value)) <= ALL_LAYERS:
+            return bits & ALL_LAYERS
+    except TypeError:
+        pass
+    raise HitboxError(f"{name} must be a whole number of at most 32 bits, not {brief(value)}")
+
+
+class Placement:
+    """The state of a Body. In a world, x, y and angle live in the world's array, so it can set all at once."""
+
+    __slots__ = (
+        "__weakref__",
+        "_at",
+        "_cache",
+        "_flip",
+        "_frame",
+        "_hitbox",
+        "_layer",
+        "_mask",
+        "_pose",
+        "_scale",
+        "_shape",
+        "_static",
+        "_store",
+        "data",
+    )
+
+    def __init__(
+        self,
+        hitbox: Hitbox,
+        x: float = 0.0,
+        y: float = 0.0,
+        angle: float = 0.0,
+        scale: float = 1.0,
+        flip_x: bool = False,
+        flip_y: bool = False,
+        frame: int | str = 0,
+        *,
+        data: Any = None,
+        layer: int = 1,
+        mask: int = ALL_LAYERS,
+        static: bool = False,
+    ) -> None:
+        self._hitbox = _checked_hitbox(hitbox)
+        self._pose: MutableSequence[float] = [finite(x, "x"), finite(y, "y"), finite(angle, "angle")]
+        self._at = 0
+        self._scale = positive(scale, "scale")
+        self._flip = (FLIP_X if flip_x else 0) | (FLIP_Y if flip_y else 0)
+        self._frame = self._frame_index(frame)
+        self._layer, self._mask = layer_bits(layer, "layer"), layer_bits(mask, "mask")
+        self._static = bool(static)
+        self._shape = hitbox.frames[self._frame]._shape(self._flip)
+        self._store: Store | None = None
+        self._cache: tuple[float, dict[Piece, Piece]] | None = None
+        self.data = data
+        """The game's own object."""
+
+    @property
+    def x(self) -> float:
+        return self._pose[self._at]
+
+    @x.setter
+    def x(self, value: float) -> None:
+        self._pose[self._at] = finite(value, "x")
+        if self._store is not None:
+            self._store.moved(self)
+
+    @property
+    def y(self) -> float:
+        return self._pose[self._at + 1]
+
+    @y.setter
+    def y(self, value: float) -> None:
+        self._pose[self._at + 1] = finite(value, "y")
+        if self._store is not None:
+            self._store.moved(self)
+
+    @property
+    def angle(self) -> float:
+        """Degrees; a positive angle turns +x toward +y."""
+        return self._pose[self._at + 2]
+
+    @angle.setter
+    def angle(self, value: float) -> None:
+        self._pose[self._at + 2] = finite(value, "angle")
+        if self._store is not None:
+            self._store.moved(self)
+
+    @property
+    def pose(self) -> tuple[float, float, float]:
+        """x, y and angle together."""
+        pose, at = self._pose, self._at
+        return pose[at], pose[at + 1], pose[at + 2]
+
+    @pose.setter
+    def pose(self, value: Sequence[float]) -> None:
+        try:
+            x, y, angle = value
+        except (TypeError, ValueError):
+            raise HitboxError(f"a pose must be (x, y, angle), not {brief(value)}") from None
+        pose, at = self._pose, self._at
+        pose[at], pose[at + 1], pose[at + 2] = finite(x, "x"), finite(y, "y"), finite(angle, "angle")
+        if self._store is not None:
+            self._store.moved(self)
+
+    @property
+    def scale(self) -> float:
+        return self._scale
+
+    @scale.setter
+    def scale(self, value: float) -> None:
+        self._restyle(self._frame, self._flip, positive(value, "scale"))
+
+    @property
+    def flip_x(self) -> bool:
+        """Whether left and right are swapped, about the origin."""
+        return bool(self._flip & FLIP_X)
+
+    @flip_x.setter
+    def flip_x(self, value: bool) -> None:
+        self._restyle(self._frame, self._flip | FLIP_X if value else self._flip & FLIP_Y, self._scale)
+
+    @property
+    def flip_y(self) -> bool:
+        """Whether top and bottom are swapped, about the origin."""
+        return bool(self._flip & FLIP_Y)
+
+    @flip_y.setter
+    def flip_y(self, value: bool) -> None:
+        self._restyle(self._frame, self._flip | FLIP_Y if value else self._flip & FLIP_X, self._scale)
+
+    @property
+    def frame(self) -> int:
+        """An index into `hitbox.frames`. It can also be set by the frame's name."""
+        return self._frame
+
+    @frame.setter
+    def frame(self, value: int | str) -> None:
+        self._restyle(self._frame_index(value), self._flip, self._scale)
+
+    @property
+    def hitbox(self) -> Hitbox:
+        """Setting another keeps the frame's index if the new one has it, and goes to frame 0 if not."""
+        return self._hitbox
+
+    @hitbox.setter
+    def hitbox(self, value: Hitbox) -> None:
+        _checked_hitbox(value)
+        if self._store is not None:
+            self._store.swap_axis(self._hitbox.y_axis, value.y_axis)
+        self._hitbox = value
+        self._restyle(self._frame if self._frame < len(value.frames) else 0, self._flip, self._scale)
+
+    @property
+    def layer(self) -> int:
+        """Bits. In a world, two bodies collide if the layer of each shares a bit with the other's mask."""
+        return self._layer
+
+    @layer.setter
+    def layer(self, value: int) -> None:
+        self._layer = layer_bits(value, "layer")
+        self._tell_world()
+
+    @property
+    def mask(self) -> int:
+        """The layers that this body collides with in a world."""
+        return self._mask
+
+    @mask.setter
+    def mask(self, value: int) -> None:
+        self._mask = layer_bits(value, "mask")
+        self._tell_world()
+
+    @property
+    def static(self) -> bool:
+        """Static bodies never collide with each other in a world, and cost little while they stay put."""
+        return self._static
+
+    @static.setter
+    def static(self, value: bool) -> None:
+        if bool(value) != self._static:
+            self._tell_world()
+            self._static = bool(value)
+            self._tell_world()
+
+    def _frame_index(self, value: int | str) -> int:
+        if isinstance(value, str):
+            return self._hitbox.frame_index(value)
+        count = len(self._hitbox.frames)
+        try:
+            if 0 <= (index := as_index(value)) < count:
+                return index
+        except TypeError:
+            pass
+        raise HitboxError(f"frame must be a name or a whole number from 0 to {count - 1}, not {brief(value)}")
+
+    def _restyle(self, frame: int, flip: int, scale: float) -> None:
+        shape = self._hitbox.frames[frame]._shape(flip)
+        if shape is not self._shape or scale != self._scale or frame != self._frame:
+            self._frame, self._flip, self._scale, self._shape, self._cache = frame, flip, scale, shape, None
+            self._tell_world()
+
+    def _tell_world(self) -> None:
+        if self._store is not None:
+            self._store.restyled(self)
+
+    def _only(self, kinds: Kinds) -> Shape:
+        return self._shape if kinds is None else self._shape.only(kind_set(kinds))
+
+    def _to_local(self, x: float, y: float) -> Vec:
+        pose, at = self._pose, self._at
+        c, s = cos_sin(pose[at + 2])
+        x, y = (x - pose[at]) / self._scale, (y - pose[at + 1]) / self._scale
+        return c * x + s * y, c * y - s * x
+
+    def _loose_box(self) -> Box:
+        """Quick bounds for a broad phase, with room for touching."""
+        x, y, angle = self.pose
+        if self._shape.slender:
+            c, s = cos_sin(angle)
+            return self._shape.turned_box(x, y, c * self._scale, s * self._scale, EPSILON)
+        reach = self._shape.reach * self._scale + EPSILON
+        return x - reach, y - reach, x + reach, y + reach
+
+    def _turned(self, piece: Piece) -> Piece:
+        """A piece scaled and turned about the body's position: done once, and kept until the body turns."""
+        angle = self._pose[self._at + 2]
+        if self._cache is None or self._cache[0] != angle:
+            self._cache = (angle, {})
+        turned = self._cache[1].get(piece)
+        if turned is None:
+            turned = self._cache[1][piece] = piece.turned(*cos_sin(angle), self._scale)
+        return turned
+
+    def _pieces_along(
+        self, shape: Shape, x: float, y: float, dx: float, dy: float, reach: float
+    ) -> list[tuple[Zone, Piece]]:
+        """The pieces that may be within `reach` of a segment, which is given relative to the body's position."""
+        cos, sin = cos_sin(self.angle)
+        c, s = cos / self._scale, sin / self._scale
+        margin = (reach + 4 * EPSILON + 1e-15 * (abs(x) + abs(y))) / self._scale
+        x, y, dx, dy = c * x + s * y, c * y - s * x, c * dx + s * dy, c * dy - s * dx
+        x0, x1 = min(x, x + dx) - margin, max(x, x + dx) + margin
+        y0, y1 = min(y, y + dy) - margin, max(y, y + dy) + margin
+        return [
+            (part.zone, p)
+            for part in shape.parts
+            for p in (part.pieces if part.tree is None else part.tree.along(x, y, dx, dy, margin))
+            if x0 <= p.x1 and x1 >= p.x0 and y0 <= p.y1 and y1 >= p.y0
+        ]
+
+    def __copy__(self) -> Self:
+        """The same body, in no world."""
+        twin = object.__new__(type(self))
+        Placement.__init__(twin, self._hitbox, *self.pose, self._scale, self.flip_x, self.flip_y, self._frame)
+        twin.data, twin._layer, twin._mask, twin._static = self.data, self._layer, self._mask, self._static
+        if hasattr(self, "__dict__"):
+            twin.__dict__.update(self.__dict__)
+        return twin
+
+    def __repr__(self) -> str:
+        name = self._hitbox.frames[self._frame].name
+        return f"<Body {name!r} at ({self.x:g}, {self.y:g}), {self.angle:g} degrees>"
+
+
+def _checked_hitbox(value: object) -> Hitbox:
+    if not isinstance(value, Hitbox):
+        raise HitboxError(f"a body needs a Hitbox, such as load() returns, not {brief(value)}")
+    return value
