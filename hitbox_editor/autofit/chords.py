@@ -1,0 +1,139 @@
+"""What it costs to replace a stretch of the pixel outline by one straight edge."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hitbox_editor.autofit.arrays import Floats, Ints, cross, following, ragged
+from hitbox_editor.autofit.pixels import Ring
+from hitbox_editor.autofit.target import Target
+
+#: The most candidate vertices that one edge may pass over.
+_REACH = 160
+
+#: Per candidate vertex: the edges that are costed at all, and those of them that are costed closely.
+_EDGES, _CLOSE_EDGES = 44, 20
+
+#: The most outline points looked at under an edge that is costed closely, and under any other.
+_CLOSE_SAMPLES, _ROUGH_SAMPLES = 48, 8
+
+_TINY = np.float32(1e-6)
+
+
+@dataclass(frozen=True, slots=True)
+class Loop:
+    """Vertices that stand for one ring, each tied to the place in the ring's path that it is nearest to."""
+
+    ring: Ring
+    points: Floats
+    anchors: Ints
+
+
+@dataclass(frozen=True, slots=True)
+class Chords:
+    """Candidate edges. Each ends at vertex `end` and starts `skip` + 1 vertices before it."""
+
+    skip: Ints
+    end: Ints
+    length: Floats
+    error: Floats  #: the area between the edge and its stretch of outline
+    gain: Floats  #: the same, signed: positive where the edge adds area to the hull
+    gap: Floats  #: as `FitMeasures.gap`, for this edge alone
+    trespass: Floats  #: how far the outline crosses the edge, to the side that the mode forbids
+
+
+def cost_chords(pool: Loop, target: Target, side: int) -> Chords:
+    """Cost the promising edges between the vertices of a pool, which are in the order of their anchors."""
+    ring, points, count = pool.ring, pool.points, len(pool.points)
+    places = np.union1d(ring.corners, pool.anchors)
+    line = np.tile(ring.path[places], (2, 1))
+    at = np.searchsorted(places, pool.anchors)
+    swept = np.concatenate([[0], np.cumsum(cross(line, following(line)))])
+
+    # The signed area of every edge takes constant time, and is a lower bound that picks those worth a closer
+    # look.
+    skip, end = np.divmod(np.arange(min(count - 1, _REACH) * count), count)
+    start = (end - skip - 1) % count
+    first, last = at[start], at[end] + len(places) * (start > end)
+    tether = cross(points, line[at])
+    direct = points[start, 0] * points[end, 1] - points[start, 1] * points[end, 0]
+    gain = (direct - tether[start] + tether[end] - swept[last] + swept[first]) / 2
+    rank = np.abs(gain) + (last - first) * (abs(ring.area) / len(places) ** 2)
+    chosen = np.argsort(np.where(skip == 0, -1, rank), kind="stable")[: _EDGES * count]
+    skip, end, start, first, last, gain = (values[chosen] for values in (skip, end, start, first, last, gain))
+
+    # Walk from each edge's start along its stretch of outline to its end, in the edge's own axes.
+    limit = np.where(np.arange(len(chosen)) < _CLOSE_EDGES * count, _CLOSE_SAMPLES, _ROUGH_SAMPLES)
+    samples = np.minimum(last - first + 1, limit)
+    counts = samples + 2
+    _, place, heads = ragged(counts)
+    tails = heads + counts - 1
+    origin, along = points[start], points[end] - points[start]
+    length = np.hypot(along[:, 0], along[:, 1]) + _TINY
+
+    def spread(values: Floats | Ints) -> Floats:
+        return np.repeat(values.astype(np.float32), counts)
+
+    stride = (last - first) / np.maximum(samples - 1, 1)
+    index = (spread(first - stride + 0.5) + place.astype(np.float32) * spread(stride)).astype(np.intp)
+    x = line[:, 0].astype(np.float32).take(index, mode="clip") - spread(origin[:, 0])
+    y = line[:, 1].astype(np.float32).take(index, mode="clip") - spread(origin[:, 1])
+    ux, uy = spread(along[:, 0] / length), spread(along[:, 1] / length)
+    t, out = x * ux + y * uy, x * uy - y * ux
+    t[heads], t[tails], out[heads], out[tails] = 0, length, 0, 0
+
+    size = np.abs(out)
+    both = size[:-1] + size[1:]
+    strips = (both / 2 + np.minimum(out[:-1] * out[1:], 0) / (both + _TINY)) * (t[1:] - t[:-1])
+    error = np.maximum(np.abs(np.add.reduceat(strips, heads)), np.abs(gain))
+
+    beyond = np.maximum(np.maximum(-t, t - spread(length)), 0)
+    gap = np.zeros(len(chosen))
+    if ring.parent < 0:
+        lost = np.sqrt(np.maximum.reduceat((out * out + beyond * beyond) * (out > 0), heads))
+        ends = target.distance(points)
+        stray = target.distance(origin + along * np.array([0.3, 0.7])[:, None, None]).max(axis=0)
+        gap = np.maximum(np.maximum(lost, stray), np.maximum(ends[start], ends[end]))
+    trespass = np.maximum.reduceat(out * side * (beyond <= 1), heads) if side else np.zeros(len(chosen))
+    return Chords(skip, end, length, error, gain, gap, trespass)
+
+
+def outline_pool(ring: Ring, count: int) -> Loop:
+    """About `count` points of the ring to try as vertices: its most telling corners, and some between them."""
+    corners = ring.corners
+    keep = max(count * 3 // 4, 4)
+    while len(corners) > keep:
+        # Drop the corners that span the least area with their neighbours, never two neighbours at once.
+        points = ring.path[corners]
+        after = following(points) - points
+        spans = np.abs(cross(np.roll(after, 1, axis=0), after)) + np.arange(len(corners)) % 3 * 1e-3
+        least = np.flatnonzero((spans < np.roll(spans, 1)) & (spans <= np.roll(spans, -1)))
+        drop = least[np.argsort(spans[least], kind="stable")][
+            : min(len(corners) - keep, 1 + len(corners) // 5)
+        ]
+        corners = np.delete(corners, drop if len(drop) else 0)
+    spans = np.diff(corners, append=corners[0] + len(ring.path))
+    longest = np.argsort(-spans, kind="stable")[: max(count - len(corners), 0)]
+    anchors = np.union1d(corners, (corners[longest] + spans[longest] // 2) % len(ring.path))
+    return Loop(ring, ring.path[anchors], anchors)
+
+
+def reanchored(loop: Loop, points: Floats, share: float) -> Loop:
+    """The loop with moved vertices, each tied anew within `share` of the way to its neighbours' anchors."""
+    path, anchors = loop.ring.path, loop.anchors
+    ahead = (np.concatenate([anchors[1:], anchors[:1]]) - anchors) % len(path)
+    low = anchors - (np.concatenate([ahead[-1:], ahead[:-1]]) * share).astype(int)
+    rows, place, heads = ragged(anchors + (ahead * share).astype(int) - low + 1)
+    tried = (low[rows] + place) % len(path)
+    offsets = path[tried] - points[rows]
+    return Loop(
+        loop.ring, points, tried[lowest_in_rows(offsets[:, 0] ** 2 + offsets[:, 1] ** 2, rows, heads)]
+    )
+
+
+def lowest_in_rows(values: Floats, rows: Ints, heads: Ints) -> Ints:
+    """The index of the first lowest value in each row of a `ragged` layout with no empty row."""
+    lowest = np.flatnonzero(values == np.minimum.reduceat(values, heads)[rows])
+    return lowest[np.searchsorted(lowest, heads)]

@@ -1,0 +1,233 @@
+"""A few circles that stand for a mask. A circle is (x, y, radius) in image coordinates, on a 0.001 px grid.
+
+Circles are added one at a time, in a gap or by splitting one, and all are then moved down the gradient of the
+mismatched area. One run therefore gives the answer for every count up to the last.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from hitbox_editor.autofit.arrays import CLEARANCE, DECIMALS, SIDE, Floats, Mask, Mode, cropped
+from hitbox_editor.autofit.convex import convex_corners
+from hitbox_editor.autofit.measure import hull_edges
+from hitbox_editor.autofit.pixels import corner_count, halved, outline_edges
+from hitbox_editor.autofit.target import Target, squared_distances
+from hitbox_editor.model import Circle
+from hitbox_editor.runtime.errors import HitboxError
+
+#: Past this many, an outline is both cheaper and tighter.
+MOST_CIRCLES = 64
+
+#: Cells across the rough grid on which new circles are looked for, and the most places tried.
+_ROUGH_CELLS, _MOST_SEEDS = 48, 400
+
+#: Bounds on the work of keeping a promise: blocks across the art to cover, and corners to stay clear of.
+_COVER_BLOCKS, _MOST_CORNERS = 128, 20_000
+
+#: How hard solid pixels pull a rim outward and empty ones push it in, by side. Promises are made exact
+#: afterwards.
+_FORCES = {0: (1.0, 1.0), 1: (3.0, 0.3), -1: (0.4, 3.0)}
+
+_STEPS, _RIM_SAMPLES, _MOMENTUM, _COOLING = 30, 40, 0.6, 0.05
+
+#: Pixels. A smaller circle is not worth testing against.
+_LEAST_RADIUS = 0.2
+
+#: The least gain in IoU for which a set with more circles replaces one with fewer.
+_WORTHWHILE = 1e-4
+
+
+@dataclass(frozen=True, slots=True)
+class CircleFit:
+    """The best circles found for a count, and the IoU of their union with the mask."""
+
+    circles: tuple[Circle, ...]
+    iou: float
+
+
+def fit_circles(mask: Mask, count: int, mode: Mode = "balanced") -> tuple[Circle, ...]:
+    """At most `count` circles: fewer if more would not fit better, and none for an empty mask.
+
+    With "cover" every solid pixel lies within them; with "inside" no part of an empty one does.
+    """
+    return circle_curve(mask, count, mode)[-1].circles
+
+
+def circle_curve(mask: Mask, most: int, mode: Mode = "balanced") -> list[CircleFit]:
+    """What `fit_circles` gives for each count from 1 to `most`. The IoU never falls.
+
+    Raises HitboxError unless `most` is from 1 to `MOST_CIRCLES`.
+    """
+    if not 1 <= most <= MOST_CIRCLES:
+        raise HitboxError(f"the number of circles must be from 1 to {MOST_CIRCLES}, not {most}")
+    if not mask.any():
+        return [CircleFit((), 1.0)] * most
+    mask, offset = cropped(mask)
+    packer = _Packer(mask, SIDE[mode])
+    circles: Floats = np.empty((0, 3))
+    curve: list[CircleFit] = []
+    for _ in range(most):
+        iou, circles = packer.grown(circles)
+        placed = np.round(circles + np.append(offset, 0), DECIMALS) + 0.0
+        fit = CircleFit(tuple((x, y, radius) for x, y, radius in placed.tolist()), iou)
+        curve.append(fit if not curve or iou > curve[-1].iou + _WORTHWHILE else curve[-1])
+    return curve
+
+
+def circles_area(circles: Iterable[Circle], quarter_segments: int = 64) -> BaseGeometry:
+    """The union of circles, each as a polygon of the same area, for measuring and drawing."""
+    rows = np.array(list(circles), float).reshape(-1, 3)
+    step = np.pi / 2 / quarter_segments
+    radii = rows[:, 2] * np.sqrt(step / np.sin(step))
+    discs = shapely.buffer(shapely.points(rows[:, :2]), radii, quad_segs=quarter_segments)
+    return shapely.union_all(discs) if len(rows) else shapely.Polygon()
+
+
+class _Packer:
+    """Sets of circles are arrays of rows (x, y, radius)."""
+
+    def __init__(self, mask: Mask, side: int) -> None:
+        self.target, self.side = Target(mask), side
+        self.cell = max(mask.shape) / _ROUGH_CELLS
+        y, x = ((np.arange(-2, size / self.cell + 2) + 0.5) * self.cell for size in mask.shape)
+        self.cells = (x + 1j * y[:, None]).ravel()
+        self.solid = self._is_solid(self.cells)
+        depth = np.sqrt(squared_distances(~self.solid.reshape(len(y), len(x)))).ravel()
+        places = np.flatnonzero(self.solid)
+        places = places[np.argsort(-depth[places], kind="stable")][:: 1 + len(places) // _MOST_SEEDS]
+        centres, radii = self.cells[places], (depth[places] - 0.4) * self.cell
+        self.seeds = np.stack([centres.real, centres.imag, radii], axis=1)
+        self.reached = (np.abs(self.cells[self.solid] - centres[:, None]) <= radii[:, None]).astype(
+            np.float32
+        )
+        if side > 0:
+            self.blocks = _solid_blocks(mask)
+        if side < 0:
+            self.inner, self.scale = mask, 1
+            while corner_count(self.inner) > _MOST_CORNERS:
+                self.inner, self.scale = halved(self.inner, -1), self.scale * 2
+            self.walls = np.sort(outline_edges(self.inner).reshape(-1, 2, 2), axis=1) * self.scale
+
+    def grown(self, circles: Floats) -> tuple[float, Floats]:
+        """The best set found with one more circle, and its IoU."""
+        mask = self.target.mask
+        row, column = np.unravel_index(mask.argmax(), mask.shape)
+        one_pixel = np.array([[column + 0.5, row + 0.5, 0.5]])
+        starts = np.array(list(self._starts(circles)) or [np.vstack([circles, one_pixel])])
+        tried = [*self._relaxed(starts), *(starts[:1] if self.side < 0 else ())]
+        options = [settled for option in tried if len(settled := self._settled(option))]
+        if not len(circles) and self.side > 0:
+            corners = convex_corners(mask)
+            options = [_around([corners @ [1, 1j]])]
+        options = options or [circles if len(circles) else one_pixel]
+        return max(((self._iou(option), option) for option in options), key=lambda pair: pair[0])
+
+    def _is_solid(self, points: np.typing.NDArray[np.complex128]) -> Mask:
+        height, width = self.target.padded.shape
+        x, y = (points.real + 1).clip(0, width - 1), (points.imag + 1).clip(0, height - 1)
+        return self.target.padded[y.astype(np.intp), x.astype(np.intp)]
+
+    def _iou(self, circles: Floats) -> float:
+        area = circles_area(circles.tolist(), 12)
+        overlap = self.target.overlap(*hull_edges(area))
+        return overlap / (self.target.area + area.area - overlap)
+
+    def _starts(self, circles: Floats) -> Iterator[Floats]:
+        if not len(self.seeds):
+            return
+        solid = self.cells[self.solid]
+        beyond = np.abs(self.cells - (circles[:, :2] @ [1, 1j])[:, None]) - circles[:, 2:]
+        covered = (beyond <= 0).any(axis=0)
+        gains = self.reached @ ~covered[self.solid]
+        yield np.vstack([circles, self.seeds[gains.argmax()]])
+        if not len(circles):
+            centre = solid.mean()
+            yield np.array([[centre.real, centre.imag, np.sqrt(self.target.area / np.pi)]])
+            return
+        # Split each of the circles that err most along the longer axis of the art nearest to it.
+        owner = beyond.argmin(axis=0)
+        errors = np.bincount(owner[covered != self.solid], minlength=len(circles))
+        for index in np.argsort(-errors, kind="stable")[:3]:
+            own = self.cells[self.solid & (owner == index)]
+            if len(own) > 1:
+                axis = np.sqrt(((own - own.mean()) ** 2).mean() + 1e-6)
+                halves = np.array([own.mean() + axis, own.mean() - axis])
+                radius = self.cell * np.sqrt(len(own) / 2 / np.pi)
+                pair = np.stack([halves.real, halves.imag, [radius, radius]], axis=1)
+                yield np.vstack([np.delete(circles, index, axis=0), pair])
+
+    def _relaxed(self, sets: Floats) -> Floats:
+        """Each point of a rim that no other circle hides is pulled out by solid and pushed in by empty pixels."""
+        pull, push = _FORCES[self.side]
+        centres, radii = sets[..., :2] @ [1, 1j], sets[..., 2]
+        drift, growth = np.zeros_like(centres), np.zeros_like(radii)
+        others = ~np.eye(sets.shape[1], dtype=bool)[..., None]
+        for number in range(_STEPS):
+            rim = np.exp(2j * np.pi * (np.arange(_RIM_SAMPLES) + number * 0.618) / _RIM_SAMPLES)
+            apart = centres[:, :, None] - centres[:, None]
+            slack = radii[:, None] ** 2 - radii[:, :, None] ** 2 - np.abs(apart) ** 2
+            facing = np.stack([apart.real, apart.imag], axis=-1) @ np.stack([rim.real, rim.imag])
+            hidden = ((facing < (slack / (2 * radii[:, :, None]))[..., None]) & others).any(axis=2)
+            force = (
+                np.where(self._is_solid(centres[..., None] + radii[..., None] * rim), pull, -push) * ~hidden
+            )
+            step = 0.12 * radii * _COOLING ** (number / (_STEPS - 1)) / _RIM_SAMPLES
+            drift, growth = (
+                drift * _MOMENTUM + 2 * step * (force @ rim),
+                growth * _MOMENTUM + step * force.sum(-1),
+            )
+            centres, radii = centres + drift, np.maximum(radii + growth, np.maximum(radii / 2, _LEAST_RADIUS))
+        return np.stack([centres.real, centres.imag, radii], axis=-1)
+
+    def _settled(self, circles: Floats) -> Floats:
+        """The circles on the grid, resized to keep the mode's promise."""
+        circles = np.round(circles, DECIMALS)
+        if self.side < 0:
+            centres = circles[:, None, :2]
+            gaps = np.maximum(np.maximum(self.walls[:, 0] - centres, centres - self.walls[:, 1]), 0)
+            room = np.hypot(gaps[..., 0], gaps[..., 1]).min(axis=1, initial=np.inf)
+            circles[:, 2] = np.floor(room * 10**DECIMALS) / 10**DECIMALS
+            x, y = (
+                np.clip(circles[:, :2] // self.scale + 1, 0, np.add(self.inner.shape[::-1], 1)).astype(int).T
+            )
+            return circles[np.pad(self.inner, 1)[y, x] & (circles[:, 2] >= _LEAST_RADIUS)]
+        for _ in range(2 if self.side else 0):
+            middles = self.blocks.mean(axis=1)
+            owner = (np.abs(middles - (circles[:, :2] @ [1, 1j])[:, None]) - circles[:, 2:]).argmin(axis=0)
+            circles = _around([self.blocks[owner == index].ravel() for index in np.unique(owner)])
+        return circles
+
+
+def _around(groups: list[np.typing.NDArray[np.complex128]]) -> Floats:
+    """The smallest circle on the grid around each group of points."""
+    circles = []
+    for points in groups:
+        hull = shapely.convex_hull(shapely.linestrings(points.real, points.imag))
+        centre = np.round(
+            shapely.get_coordinates(shapely.minimum_bounding_circle(hull).centroid)[0], DECIMALS
+        )
+        circles.append([*centre, round(np.abs(points - complex(*centre)).max() + CLEARANCE, DECIMALS)])
+    return np.array(circles)
+
+
+def _solid_blocks(mask: Mask) -> np.typing.NDArray[np.complex128]:
+    """Boxes that together hold every solid pixel, as rows of four corners. Small art is cut finer than pixels."""
+    finer = max(_ROUGH_CELLS // max(mask.shape), 1)
+    mask = mask.repeat(finer, axis=0).repeat(finer, axis=1)
+    size = -(-max(mask.shape) // _COVER_BLOCKS)
+    padded = np.pad(mask, [(0, -length % size) for length in mask.shape])
+    tiles = padded.reshape(padded.shape[0] // size, size, -1, size).swapaxes(1, 2)
+    rows, columns = np.nonzero(tiles.any(axis=(2, 3)))
+    down, across = tiles[rows, columns].any(axis=2), tiles[rows, columns].any(axis=1)
+    left, right = (
+        columns * size + across.argmax(axis=1),
+        (columns + 1) * size - across[:, ::-1].argmax(axis=1),
+    )
+    top, bottom = rows * size + down.argmax(axis=1), (rows + 1) * size - down[:, ::-1].argmax(axis=1)
+    return np.stack([x + 1j * y for x in (left, right) for y in (top, bottom)], axis=1) / finer

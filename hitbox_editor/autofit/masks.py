@@ -1,0 +1,110 @@
+"""Which pixels of an image are solid."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+import numpy as np
+from PIL import Image
+
+from hitbox_editor.autofit.arrays import Mask, ragged
+from hitbox_editor.autofit.pixels import row_runs
+
+Colour: TypeAlias = tuple[int, int, int]
+
+#: Per channel, of 255. Absorbs JPEG noise, yet parts the neighbouring shades of a pixel artist's palette.
+COLOUR_TOLERANCE = 12
+
+#: A background is flat when this share of the border has one colour: art may touch the border, but not fill
+#: it.
+FLAT_BORDER = 0.6
+
+
+def solid_mask(
+    image: Image.Image,
+    threshold: int = 128,
+    *,
+    background: Colour | Literal["auto"] | None = "auto",
+    region: Sequence[float] | None = None,
+    colour: Colour | None = None,
+    tolerance: int = COLOUR_TOLERANCE,
+) -> Mask:
+    """The pixels with alpha >= `threshold`, as an array of the image's height and width.
+
+    Pixels of the `background` colour are empty; "auto" asks `detect_background`. With a `colour`, only pixels
+    of that colour are solid, and with a `region` (x, y, w, h from the top-left corner), only those centred in
+    it.
+    """
+    pixels = np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+    mask: Mask = pixels[..., 3] >= threshold
+    if colour is not None:
+        mask &= _matches(pixels, colour, tolerance)
+    elif (key := detect_background(image) if background == "auto" else background) is not None:
+        mask &= ~_matches(pixels, key, tolerance)
+    if region is not None:
+        x, y, width, height = region
+        for axis, ends in enumerate(((y, y + height), (x, x + width))):
+            centres = np.arange(mask.shape[axis]) + 0.5
+            mask &= np.expand_dims((centres >= min(ends)) & (centres < max(ends)), 1 - axis)
+    return mask
+
+
+def detect_background(image: Image.Image) -> Colour | None:
+    """The flat colour behind art that has no alpha.
+
+    None if any pixel is transparent, if the border has no one colour, or if the image has nothing else: a
+    plain block is art.
+    """
+    image = image if image.mode == "RGBA" else image.convert("RGBA")
+    width, height = image.size
+    if not width * height:
+        return None
+    ranges = np.array(image.getextrema(), np.uint8).T
+    if ranges[0, 3] < 255:
+        return None
+    sides = [
+        (0, 0, width, 1),
+        (0, height - 1, width, height),
+        (0, 0, 1, height),
+        (width - 1, 0, width, height),
+    ]
+    border = np.concatenate([np.asarray(image.crop(side)).reshape(-1, 4) for side in sides])
+    red, green, blue = (int(value) for value in np.median(border[:, :3], axis=0))
+    key = (red, green, blue)
+    if _matches(border, key, COLOUR_TOLERANCE).mean() < FLAT_BORDER:
+        return None
+    return None if _matches(ranges, key, COLOUR_TOLERANCE).all() else key
+
+
+def _matches(pixels: np.typing.NDArray[np.uint8], colour: Colour, tolerance: int) -> Mask:
+    match = np.ones(pixels.shape[:-1], bool)
+    for channel, value in enumerate(colour[:3]):
+        plane = pixels[..., channel]
+        match &= (plane >= max(value - tolerance, 0)) & (plane <= min(value + tolerance, 255))
+    return match
+
+
+def fill_holes(mask: Mask) -> Mask:
+    """The mask with every empty pixel made solid that cannot reach the border by steps along x and y."""
+    empty = np.pad(~mask, 1, constant_values=True)
+    rows, starts, ends = row_runs(empty)
+    stride = empty.shape[1] + 1
+    starts, ends = rows * stride + starts, rows * stride + ends
+    first = np.searchsorted(ends, starts + stride, side="right")
+    upper, place, _ = ragged(np.searchsorted(starts, ends + stride) - first)
+    lower = first[upper] + place
+    # Union-find over the runs, all links at once. Run 0 is the padding, and a group's root is its lowest run.
+    root = np.arange(len(rows))
+    while len(upper):
+        np.minimum.at(root, np.maximum(upper, lower), np.minimum(upper, lower))
+        while not np.array_equal(above := root[root], root):
+            root = above
+        upper, lower = root[upper], root[lower]
+        apart = upper != lower
+        upper, lower = upper[apart], lower[apart]
+    steps = np.zeros(empty.shape[0] * stride, np.int8)
+    steps[starts[root > 0]] = 1
+    steps[ends[root > 0]] = -1
+    holes = np.cumsum(steps, dtype=np.int8).reshape(-1, stride)[1:-1, 1:-2]
+    return mask | (holes > 0)

@@ -1,0 +1,151 @@
+"""Boxes and convex hulls, in image coordinates on a 0.001 px grid. An empty mask gives an empty polygon."""
+
+from __future__ import annotations
+
+import numpy as np
+import shapely
+
+from hitbox_editor.autofit.arrays import (
+    CLEARANCE,
+    DECIMALS,
+    SIDE,
+    Floats,
+    Mask,
+    Mode,
+    cropped,
+    following,
+    signed_area,
+)
+from hitbox_editor.autofit.convex import box_ring, convex_corners, enclosing_ring, largest_box
+from hitbox_editor.autofit.target import Target
+from hitbox_editor.runtime.errors import HitboxError
+
+#: Angles tried for a turned box over a quarter turn, and the cells across the rough copy that each is tried
+#: on.
+_ANGLES, _ROUGH_CELLS = 18, 48
+
+#: Pixels. The search for a turned box stops at moves this small, or after this many sweeps.
+_FINEST_MOVE, _MOST_SWEEPS = 0.03, 40
+
+
+def fit_box(mask: Mask, mode: Mode = "balanced") -> shapely.Polygon:
+    """The upright box of whole pixels that matches best, the smallest that covers, or the largest inside."""
+    if not mask.any():
+        return shapely.Polygon()
+    mask, offset = cropped(mask)
+    return _placed(box_ring(*_upright_box(mask, mode)), offset)
+
+
+def fit_turned_box(mask: Mask, mode: Mode = "balanced") -> shapely.Polygon:
+    """As `fit_box`, at any angle. It is upright unless turning fits better."""
+    if not mask.any():
+        return shapely.Polygon()
+    mask, offset = cropped(mask)
+    upright = box_ring(*_upright_box(mask, mode))
+    if mode == "cover":
+        return _placed(min([upright, _smallest_box(convex_corners(mask))], key=signed_area), offset)
+    target, side = Target(mask), SIDE[mode]
+    rough = [_rough_box(mask, np.pi / 2 * i / _ANGLES, mode) for i in range(_ANGLES)]
+    rough.sort(key=lambda box: -_iou(target, _turned(box), 0))
+    rings = [upright, *(_turned(_improved(target, box, side)) for box in rough[:2])]
+    return _placed(max(rings, key=lambda ring: _iou(target, ring, side)), offset)
+
+
+def fit_convex_hull(mask: Mask, vertices: int | None = None) -> shapely.Polygon:
+    """The convex hull of the solid pixels, or a small convex polygon around it if that has too many vertices."""
+    if vertices is not None and vertices < 3:
+        raise HitboxError(f"a convex hull needs at least 3 vertices, not {vertices}")
+    if not mask.any():
+        return shapely.Polygon()
+    mask, offset = cropped(mask)
+    corners = convex_corners(mask)
+    ring = enclosing_ring(corners, vertices or len(corners))
+    hull = _placed(ring, offset).convex_hull  # rounding can leave a dent at a corner that is almost straight
+    return shapely.Polygon(shapely.get_coordinates(shapely.orient_polygons(hull)))
+
+
+def _placed(ring: Floats, offset: Floats) -> shapely.Polygon:
+    return shapely.Polygon(np.round(ring + offset, DECIMALS) + 0.0)
+
+
+def _upright_box(mask: Mask, mode: Mode) -> tuple[int, ...]:
+    height, width = mask.shape
+    if mode != "balanced":
+        return (0, 0, width, height) if mode == "cover" else largest_box(mask)
+    sums = np.pad(mask, [(1, 0), (1, 0)]).cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+    results = []
+    for start in ((0, 0, width, height), largest_box(mask)):
+        box, score, last = list(start), 0.0, -1.0
+        while score > last:
+            last = score
+            for side in range(4):
+                low, high = (0, box[side + 2] - 1) if side < 2 else (box[side - 2] + 1, mask.shape[3 - side])
+                tried = np.tile(box, (high - low + 1, 1))
+                tried[:, side] = np.arange(low, high + 1)
+                left, top, right, bottom = tried.T
+                overlap = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+                ious = overlap / ((right - left) * (bottom - top) + sums[-1, -1] - overlap)
+                box, score = tried[ious.argmax()].tolist(), float(ious.max())
+        results.append((score, tuple(box)))
+    return max(results)[1]
+
+
+def _turned(box: Floats) -> Floats:
+    """The corners of (left, top, right, bottom, angle, x, y): a box turned by the angle about (x, y)."""
+    cos, sin = np.cos(box[4]), np.sin(box[4])
+    ring: Floats = np.round(box_ring(*box[:4]) @ np.array([[cos, sin], [-sin, cos]]) + box[5:], DECIMALS)
+    return ring
+
+
+def _smallest_box(corners: Floats) -> Floats:
+    along = following(corners) - corners
+    angles = np.arctan2(along[:, 1], along[:, 0])
+    turned = (corners @ [1, 1j]) * np.exp(-1j * angles)[:, None]
+    best = int((np.ptp(turned.real, axis=1) * np.ptp(turned.imag, axis=1)).argmin())
+    x, y = turned[best].real, turned[best].imag
+    sides = np.array([x.min(), y.min(), x.max(), y.max()]) + CLEARANCE * np.array([-1, -1, 1, 1])
+    return _turned(np.array([*sides, angles[best], 0, 0]))
+
+
+def _rough_box(mask: Mask, angle: float, mode: Mode) -> Floats:
+    height, width = mask.shape
+    centre, reach = complex(width, height) / 2, np.hypot(width, height) / 2
+    cell = 2 * reach / _ROUGH_CELLS
+    steps = (np.arange(_ROUGH_CELLS) + 0.5) * cell - reach
+    points = (steps + 1j * steps[:, None]) * np.exp(1j * angle) + centre
+    x, y = np.floor(points.real).astype(int), np.floor(points.imag).astype(int)
+    rough = (x >= 0) & (x < width) & (y >= 0) & (y < height) & mask[y % height, x % width]
+    if not rough.any():
+        return np.array([-reach, -reach, reach, reach, angle, centre.real, centre.imag])
+    rough, offset = cropped(rough)
+    low, high = (np.reshape(_upright_box(rough, mode), (2, 2)) + offset) * cell - reach
+    centre += complex(*(low + high) / 2) * np.exp(1j * angle)
+    return np.array([*(low - high) / 2, *(high - low) / 2, angle, centre.real, centre.imag])
+
+
+def _iou(target: Target, ring: Floats, side: int) -> float:
+    """0 for a ring that breaks the mode's promise."""
+    area, ends = signed_area(ring), following(ring)
+    overlap = target.overlap(ring, ends)
+    if area <= 0 or (side and not target.keeps_side(ring, ends, overlap, area, side)):
+        return 0.0
+    return overlap / (target.area + area - overlap)
+
+
+def _improved(target: Target, box: Floats, side: int) -> Floats:
+    """A pattern search over the four sides and the angle."""
+    move = max(target.mask.shape) / _ROUGH_CELLS
+    for _ in range(_MOST_SWEEPS):
+        if (score := _iou(target, _turned(box), side)) > 0:
+            break
+        box = np.concatenate([np.sign(box[:4]) * np.maximum(np.abs(box[:4]) - move / 3, 0.1), box[4:]])
+    scales = np.diag([1, 1, 1, 1, 1 / np.abs(box[:4]).max(), 0, 0])[:5]
+    for _ in range(_MOST_SWEEPS):
+        before = score
+        for change in np.concatenate([scales, -scales]) * move:
+            tried = box + change
+            if (tried[:2] < tried[2:4]).all() and (better := _iou(target, _turned(tried), side)) > score:
+                box, score = tried, better
+        if score == before and (move := move / 2) < _FINEST_MOVE:
+            break
+    return box

@@ -1,0 +1,71 @@
+"""Ways to see a mask as few enough rings for a budget: as it is, with islands joined, or with holes cut open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hitbox_editor.autofit.arrays import Mask
+from hitbox_editor.autofit.pixels import Ring, corner_count, halved, linked, smoothed, trace_rings
+
+#: A mask with more corners or rings than this is halved until it has fewer, which bounds the work on noise.
+_MOST_CORNERS, _MOST_RINGS = 16_000, 250
+
+#: In a balanced fit, holes are cut open only if one is at least this share of the art.
+_TELLING_HOLE = 0.02
+
+
+def ring_sets(mask: Mask, budget: int, side: int) -> Iterator[list[Ring]]:
+    """Alternatives to fit. With `side` 1 each covers the mask, and with -1 each lies inside it."""
+    scale, diagonals = 1, side >= 0
+    while corner_count(mask) > _MOST_CORNERS or len(rings := trace_rings(mask, diagonals)) > _MOST_RINGS:
+        mask, scale = halved(mask, side), scale * 2
+    if not rings:
+        return
+    seen: list[Mask] = []
+    for variant in _variants(mask, rings, budget, side):
+        if variant.any() and not any((variant == other).all() for other in seen):
+            seen.append(variant)
+            traced = rings if variant is mask and scale == 1 else trace_rings(variant, diagonals, scale)
+            if kept := _affordable(traced, budget, side):
+                yield kept
+
+
+def _variants(mask: Mask, rings: list[Ring], budget: int, side: int) -> Iterator[Mask]:
+    yield mask
+    islands = sum(ring.area > 0 for ring in rings)
+    holes = [-ring.area for ring in rings if ring.area < 0]
+    some = max(budget // 6, 1)
+    if side >= 0 and islands > 1:
+        yield linked(mask, rings, True, 1)
+        if islands > 2:
+            yield linked(mask, rings, True, min(some, islands - 1))
+    if holes and (side < 0 or (side == 0 and holes[0] > _TELLING_HOLE * rings[0].area)):
+        yield linked(mask, rings, False, 1)
+        if side < 0 and len(holes) > 1:
+            yield linked(mask, rings, False, min(some, len(holes)))
+    if side or len(rings) > budget // 3:
+        # Narrow gaps and limbs draw vertices that a small budget cannot spare.
+        smooth = smoothed(mask, 1 + max(mask.shape) // (3 * budget + 16), side or 1)
+        parts = trace_rings(smooth, side >= 0) if smooth.any() else []
+        if parts:
+            yield linked(smooth, parts, side >= 0, some)
+
+
+def _affordable(rings: list[Ring], budget: int, side: int) -> list[Ring]:
+    """The rings that could get vertices; none if those that the mode cannot do without are too many."""
+    kept: list[Ring] = []
+    index_of = {-1: -1}
+    optional = 0
+    for index, ring in enumerate(rings):
+        if ring.parent not in index_of:
+            continue
+        if ring.area * side <= 0:
+            optional += 1
+            if optional > budget // 3 + 1:
+                continue
+        index_of[index] = len(kept)
+        kept.append(replace(ring, parent=index_of[ring.parent]))
+    if side > 0 and 3 * sum(ring.parent < 0 for ring in kept) > budget:
+        return []
+    return kept

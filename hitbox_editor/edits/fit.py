@@ -1,0 +1,146 @@
+"""Fitting a zone to a frame's art, and measuring zones against it. All of it is safe on a worker thread."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import shapely
+from PIL import Image
+from shapely.geometry.base import BaseGeometry
+
+from hitbox_editor.autofit.arrays import MODES, Mask, Mode
+from hitbox_editor.autofit.circles import MOST_CIRCLES, circle_curve, circles_area, fit_circles
+from hitbox_editor.autofit.masks import Colour, detect_background, fill_holes, solid_mask
+from hitbox_editor.autofit.measure import FitMeasures, measure_fit
+from hitbox_editor.autofit.outline import fit_outline
+from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_turned_box
+from hitbox_editor.geometry.mesh import to_hull, to_image, with_triangles, zone_area
+from hitbox_editor.geometry.plane import rounded
+from hitbox_editor.geometry.tolerances import FILE_DECIMALS
+from hitbox_editor.geometry.triangulate import triangulate
+from hitbox_editor.model import Circle, Frame, Zone
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.art import art_hash
+from hitbox_editor.storage.images import read_image
+
+Shape = Literal["outline", "box", "turned_box", "circle", "convex_hull", "circles"]
+SHAPES: tuple[Shape, ...] = ("outline", "box", "turned_box", "circle", "convex_hull", "circles")
+
+Holes = Literal["keep", "fill"]
+HOLES: tuple[Holes, ...] = ("keep", "fill")
+
+
+@dataclass(frozen=True, slots=True)
+class FitOptions:
+    """What to fit, and to which pixels. A value out of range raises `HitboxError`."""
+
+    shape: Shape = "outline"
+    vertices: int = 24
+    """The most vertices over all rings, for an outline or a convex hull."""
+    threshold: int = 128
+    """The least alpha of a solid pixel."""
+    mode: Mode = "balanced"
+    """A convex hull always covers."""
+    holes: Holes = "keep"
+    """With "fill", enclosed pixels count as solid."""
+    circles: int = 4
+    """The most circles, for the shape "circles"."""
+    background: Colour | Literal["auto"] | None = "auto"
+    """The colour that counts as empty; "auto" looks for one in art with no transparent pixel."""
+    region: tuple[float, float, float, float] | None = None
+    """Only the pixels in (x, y, w, h), from the top-left corner of the untrimmed frame."""
+    colour: Colour | None = None
+    """Only the pixels of this colour."""
+
+    def __post_init__(self) -> None:
+        for name, allowed in (("shape", SHAPES), ("mode", MODES), ("holes", HOLES)):
+            if getattr(self, name) not in allowed:
+                raise HitboxError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}")
+        if self.vertices < 3:
+            raise HitboxError(f"vertices must be at least 3, not {self.vertices}")
+        for name, low, high in (("threshold", 0, 255), ("circles", 1, MOST_CIRCLES)):
+            if not low <= getattr(self, name) <= high:
+                raise HitboxError(f"{name} must be from {low} to {high}, not {getattr(self, name)}")
+
+
+def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: str = "hull") -> Frame:
+    """The frame with that zone fitted to `image`, its own untrimmed art, and with `art_hash` set.
+
+    A zone that exists keeps its place, kind and properties. With no solid pixel it is emptied, and none is
+    added. The budget and the mode's promise hold in the saved file, whatever the origin.
+    """
+    area, circles = _fitted(frame_mask(frame, image, options), options)
+    frame = replace(frame, art_hash=art_hash(image))
+    zone = frame.zone(zone_name)
+    if zone is None and area.is_empty and not circles:
+        return frame
+    # A fit is not symmetric, so live mirroring must let go of the zone.
+    frame = replace(
+        frame, zones=tuple(replace(z, twin=None) if z.twin == zone_name else z for z in frame.zones)
+    )
+    # Rounding to the editor's grid after the move would shift the hull by what is odd about the origin.
+    as_saved = replace(frame, origin=rounded(frame.origin, FILE_DECIMALS))
+    zone = replace(
+        zone or Zone(zone_name),
+        circles=tuple((*rounded(as_saved.to_hull(x, y), FILE_DECIMALS), radius) for x, y, radius in circles),
+        is_box=options.shape == "box",
+        twin=None,
+    )
+    return with_triangles(frame, zone, triangulate(to_hull(as_saved, area)), share=False)
+
+
+def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> Colour | None:
+    """The colour that counts as empty.
+
+    A frame of a sheet follows the whole sheet, so that an opaque tile among transparent ones stays solid.
+    """
+    if options.background != "auto":
+        return options.background
+    if (
+        frame.image is not None
+        and frame.region is not None
+        and image.convert("RGBA").getextrema()[3] == (255, 255)
+    ):
+        try:
+            return detect_background(read_image(frame.image, frame.image_frame or 0))
+        except HitboxError:
+            pass  # The sheet has gone since the frame was cut from it.
+    return detect_background(image)
+
+
+def frame_mask(frame: Frame, image: Image.Image, options: FitOptions) -> Mask:
+    """The pixels that a fit with these options aims at."""
+    background = frame_background(frame, image, options)
+    mask = solid_mask(
+        image, options.threshold, background=background, region=options.region, colour=options.colour
+    )
+    return fill_holes(mask) if options.holes == "fill" else mask
+
+
+def measure_frame(
+    frame: Frame, image: Image.Image, options: FitOptions, zone_names: Collection[str] | None = None
+) -> FitMeasures:
+    """How well the named zones, or all of them, together fit the pixels of `frame_mask`."""
+    zones = [zone for zone in frame.zones if zone_names is None or zone.name in zone_names]
+    parts = [part for zone in zones for part in (zone_area(frame, zone), circles_area(zone.circles))]
+    return measure_fit(frame_mask(frame, image, options), to_image(frame, shapely.union_all(parts)))
+
+
+def circle_accuracies(frame: Frame, image: Image.Image, options: FitOptions, most: int = 16) -> list[float]:
+    """The IoU that the shape "circles" reaches with 1, 2, ... `most` circles."""
+    return [fit.iou for fit in circle_curve(frame_mask(frame, image, options), most, options.mode)]
+
+
+def _fitted(mask: Mask, options: FitOptions) -> tuple[BaseGeometry, tuple[Circle, ...]]:
+    match options.shape:
+        case "outline":
+            return fit_outline(mask, options.vertices, options.mode, options.holes == "keep"), ()
+        case "box":
+            return fit_box(mask, options.mode), ()
+        case "turned_box":
+            return fit_turned_box(mask, options.mode), ()
+        case "convex_hull":
+            return fit_convex_hull(mask, options.vertices), ()
+        case "circle" | "circles":
+            count = options.circles if options.shape == "circles" else 1
+            return shapely.Polygon(), fit_circles(mask, count, options.mode)
