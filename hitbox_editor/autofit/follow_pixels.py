@@ -1,0 +1,95 @@
+"""A frame's pixels as tracking reads them: smooth, at several scales, and at any position.
+
+Throughout tracking a position is the complex number `u + vj` in image pixels, so y points down, and
+an angle is in radians, clockwise on the screen.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Floats = NDArray[np.floating[Any]]
+Places = NDArray[np.complexfloating[Any, Any]]
+
+_MARGIN = 3
+"""Cells of transparency around each scale, so that all that lies outside reads as transparent."""
+
+_OTHER_COLOUR = 0.22
+"""The distance between two RGBA colours, each channel 0 to 1, at which they count as half different."""
+
+_COVERED = 0.6
+"""The cost of a pixel that has another colour. It may only be hidden, so it costs less than a missing one."""
+
+
+class Art:
+    """One picture, as premultiplied RGBA from 0 to 1."""
+
+    def __init__(self, image: Image.Image) -> None:
+        box = image.getbbox(alpha_only=True)
+        self.is_blank = box is None
+        left, top, right, bottom = box or (0, 0, 1, 1)
+        self.corner = complex(left, top)
+        self.size = (right - left, bottom - top)
+        self._image = image.crop((left, top, right, bottom)).convert("RGBa")
+        self._scales: dict[int, Floats] = {}
+        alpha = np.asarray(self._image.getchannel(3))
+        columns, rows = alpha.sum(axis=0, dtype=float), alpha.sum(axis=1, dtype=float)
+        total = max(float(rows.sum()), 1.0)
+        self.area = total / 255
+        u, v = (float(sums @ (np.arange(len(sums)) + 0.5)) / total for sums in (columns, rows))
+        self.centre = self.corner + complex(u, v)
+
+    def cells(self, scale: int) -> Floats:
+        """`[channel, row, column]`: the picture in slightly blurred cells of `scale` pixels."""
+        if scale not in self._scales:
+            width, height = ((math.ceil(side / scale) + 2 * _MARGIN) * scale for side in self.size)
+            edge = _MARGIN * scale
+            image = self._image.crop((-edge, -edge, width - edge, height - edge)).reduce(scale)
+            cells = np.ascontiguousarray(np.asarray(image).transpose(2, 0, 1), np.float32) / np.float32(255)
+            cells[:, 1:-1] = 0.6 * cells[:, 1:-1] + 0.2 * (cells[:, :-2] + cells[:, 2:])
+            cells[..., 1:-1] = 0.6 * cells[..., 1:-1] + 0.2 * (cells[..., :-2] + cells[..., 2:])
+            self._scales[scale] = cells
+        return self._scales[scale]
+
+    def colours(self, places: Places, scale: int = 1) -> Floats:
+        """`[channel, ...]`: the colours at some positions."""
+        return self.colours_and_slopes(places, scale)[0]
+
+    def colours_and_slopes(self, places: Places, scale: int) -> tuple[Floats, Floats, Floats]:
+        """The colours at some positions, and how they change per pixel along u and along v."""
+        cells = self.cells(scale)
+        _, height, width = cells.shape
+        at = (places - self.corner) / scale
+        u = np.clip(at.real + (_MARGIN - 0.5), 0, width - 1.01).astype(np.float32)
+        v = np.clip(at.imag + (_MARGIN - 0.5), 0, height - 1.01).astype(np.float32)
+        column, row = np.floor(u), np.floor(v)
+        u -= column
+        v -= row
+        index = row.astype(np.intp) * width + column.astype(np.intp)
+        flat = cells.reshape(4, -1)
+        a, b, c, d = (flat.take(index + step, axis=1) for step in (0, 1, width, width + 1))
+        b -= a
+        d -= c
+        a += u * b
+        along_v = c + u * d - a
+        return a + v * along_v, (b + v * (d - b)) / scale, along_v / scale
+
+
+def mismatch(wanted: Floats, found: Floats) -> Floats:
+    """How unlike colours `[channel, ...]` are: 0 if equal, about 0.6 if different, 1.2 if the art is gone."""
+    error = found - wanted
+    distance = np.einsum("c...,c...->...", error, error)
+    gone = np.minimum(error[3], 0)
+    result: Floats = _COVERED * (distance / (distance + _OTHER_COLOUR**2) + gone * gone)
+    return result
+
+
+def pull(error: Floats) -> Floats:
+    """The weights `[channel, ...]` under which least squares on `error` descends `mismatch`."""
+    distance = np.einsum("c...,c...->...", error, error)
+    weights = np.repeat((_OTHER_COLOUR**2 / (distance + _OTHER_COLOUR**2) ** 2)[None], 4, axis=0)
+    weights[3] += error[3] < 0
+    return weights

@@ -1,0 +1,40 @@
+"""What following and interpolating share: putting computed zones and points on a frame."""
+
+from dataclasses import replace
+
+from hitbox_editor.geometry.mesh import tidy
+from hitbox_editor.model import Document, Frame
+from hitbox_editor.runtime.errors import HitboxError
+
+
+def frame_at(document: Document, index: int) -> Frame:
+    """Raises `HitboxError` if there is no such frame."""
+    if not 0 <= index < len(document.frames):
+        raise HitboxError(f"There is no frame {index}: the last is {len(document.frames) - 1}.")
+    return document.frames[index]
+
+
+def with_marks(frame: Frame, marks: Frame, *, review: bool = False) -> Frame:
+    """The frame with the zones and points of `marks` in place of its own of those names.
+
+    Its others stay, and so does a zone that is locked here but not in `marks`. Its loose landmarks
+    stay unless `marks` brings some.
+    """
+    held = {zone.name for zone in frame.zones if zone.locked}
+    zones = [zone for zone in marks.zones if zone.locked or zone.name not in held]
+    names = {zone.name for zone in zones}
+    staying = {vertex for zone in frame.zones if zone.name not in names for vertex in zone.vertex_ids()}
+    staying |= set() if marks.loose_ids() else frame.loose_ids()
+    coming = marks.loose_ids().union(*(zone.vertex_ids() for zone in zones))
+    shift = max(staying) + 1 if staying & coming else 0
+
+    vertices = {vertex: frame.vertices[vertex] for vertex in sorted(staying)}
+    vertices.update({vertex + shift: marks.vertices[vertex] for vertex in sorted(coming)})
+    editor = {key: value for key, value in frame.editor.items() if key != "review"}
+    result = replace(frame, vertices=vertices, editor={**editor, "review": True} if review else editor)
+    for zone in zones:
+        triangles = tuple((a + shift, b + shift, c + shift) for a, b, c in zone.triangles)
+        result = result.with_zone(replace(zone, triangles=triangles))
+    for point in marks.points:
+        result = result.with_point(point)
+    return tidy(result, result)

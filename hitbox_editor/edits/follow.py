@@ -1,0 +1,240 @@
+"""Follow the art: carry one frame's zones and points to other frames, each with its own pixels."""
+
+import cmath
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from hitbox_editor.autofit.follow import Match, Motion, at_rest, locate
+from hitbox_editor.autofit.follow_pixels import Art
+from hitbox_editor.autofit.follow_rig import Rig, build_rig
+from hitbox_editor.edits.carry import frame_at, with_marks
+from hitbox_editor.geometry.plane import normal_angle, rounded
+from hitbox_editor.geometry.repair import mend
+from hitbox_editor.model import Document, Frame, Vec, Zone
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.art import art_hash, frame_image
+
+_DECIMALS = 2
+"""Matches are good to about a tenth of a pixel, so more decimals would only lengthen the file."""
+
+_ON_PART = 0.01
+"""Pixels. A vertex this near both halves of a limb lies at its bend."""
+
+_BOX_TILT = math.radians(20)
+"""A box keeps its size while its art turns by less than this."""
+
+_TORN = 0.35
+"""A shared vertex that is pulled away from a zone by this share of its radius needs a look."""
+
+
+def follow_art(
+    document: Document,
+    source: int,
+    targets: Sequence[int],
+    progress: Callable[[int, int], None] | None = None,
+) -> Document:
+    """Give each target frame the zones and points of frame `source`, moved and turned with their pixels.
+
+    They replace a target's own of the same names. Each target gets its `art_hash`, and has
+    `editor["review"]` set where the match is unsure and cleared otherwise. `progress` is told how
+    many of how many frames are done, and may raise to cancel. Raises `HitboxError` if the source has
+    no marks or no art, or an image cannot be read.
+    """
+    marked = frame_at(document, source)
+    for index in targets:
+        frame_at(document, index)
+    if not marked.has_work():
+        raise HitboxError(f"Frame “{marked.name}” has no zones or points to follow: mark it first.")
+    image = frame_image(marked)
+    art = Art(image)
+    if art.is_blank:
+        raise HitboxError(f"Frame “{marked.name}” is fully transparent, so there is no art to follow.")
+    rig = build_rig(marked, art)
+
+    frames = list(document.frames)
+    frames[source] = replace(marked, art_hash=marked.art_hash or art_hash(image))
+    route = _route(document, source, set(targets) - {source})
+    matches = {source: at_rest(rig)}
+    for done, (index, neighbour) in enumerate(route):
+        if progress is not None:
+            progress(done, len(route))
+        image = frame_image(frames[index])
+        art = Art(image)
+        match = matches[index] = matches[neighbour] if art.is_blank else locate(rig, art, matches[neighbour])
+        marks, strained = _moved(marked, rig, match, frames[index])
+        review = art.is_blank or strained or any(match.doubts)
+        frames[index] = replace(with_marks(frames[index], marks, review=review), art_hash=art_hash(image))
+    if progress is not None:
+        progress(len(route), len(route))
+    return replace(document, frames=tuple(frames)) if route else document
+
+
+def _route(document: Document, source: int, targets: set[int]) -> list[tuple[int, int]]:
+    """Each target, after the frame that is the best guess at its pose.
+
+    That is its neighbour in an animation where there is one, and else the next frame toward the source.
+    """
+    neighbours: dict[int, list[int]] = defaultdict(list)
+    for animation in document.animations:
+        run = [index for index in animation.frames if index == source or index in targets]
+        for a, b in zip(run, run[1:] + run[:1] if animation.loop else run[1:], strict=False):
+            neighbours[a].append(b)
+            neighbours[b].append(a)
+    route, done = [], {source}
+
+    def spread(start: int) -> None:
+        queue = [start]
+        for index in queue:
+            for other in neighbours[index]:
+                if other not in done:
+                    done.add(other)
+                    queue.append(other)
+                    route.append((other, index))
+
+    spread(source)
+    for side in (sorted(i for i in targets if i > source), sorted(i for i in targets if i < source)[::-1]):
+        for previous, index in zip([source, *side], side, strict=False):
+            if index not in done:
+                done.add(index)
+                # Another animation starts afresh, and not from where the last one ended.
+                route.append((index, source if neighbours[index] else previous))
+                spread(index)
+    return route
+
+
+def _moved(marked: Frame, rig: Rig, match: Match, target: Frame) -> tuple[Frame, bool]:
+    """The marks in the target's coordinates, and whether keeping them in one piece bent them out of shape."""
+
+    def place(position: Vec) -> complex:
+        return complex(*marked.to_image(*position))
+
+    def position(at: complex, was: Vec) -> Vec:
+        # The move is rounded and not the result, so that an exact shift keeps every decimal.
+        x, y = target.to_hull(at.real, at.imag)
+        dx, dy = rounded((x - was[0], y - was[1]), _DECIMALS)
+        return rounded((was[0] + dx, was[1] + dy), 6)
+
+    places = {vertex: place(at) for vertex, at in marked.vertices.items()}
+    owners = {zone.name: [i for i, p in enumerate(rig.parts) if p.zone == zone.name] for zone in marked.zones}
+    wishes = {
+        zone.name: {v: _carried(rig, match, owners[zone.name], places[v]) for v in zone.vertex_ids()}
+        for zone in marked.zones
+    }
+    boxes = [zone for zone in marked.zones if zone.is_box and zone.triangles]
+    for zone in boxes:
+        (part,) = owners[zone.name]
+        wishes[zone.name] = _upright(
+            rig, part, match.motions[part], {v: places[v] for v in zone.vertex_ids()}
+        )
+    agreed = _agreed(rig, match, owners, wishes) | _joined_boxes(boxes, places, wishes)
+    hosts = [index for index, part in enumerate(rig.parts) if part.point is None]
+    for vertex in marked.loose_ids():
+        agreed[vertex] = _carried(rig, match, hosts, places[vertex])
+
+    vertices = {vertex: position(agreed[vertex], was) for vertex, was in marked.vertices.items()}
+    zones, strained = [], False
+    for zone in marked.zones:
+        mine, wished = owners[zone.name], wishes[zone.name]
+        slack = 1 + _TORN * sum(rig.parts[index].patch.radius for index in mine)
+        strained |= any(abs(agreed[vertex] - at) > slack for vertex, at in wished.items())
+        triangles = mend(vertices, zone.triangles) if zone.triangles else ()
+        if triangles is None:
+            # No mesh has this outline, so the zone lets go of its neighbours and moves in one piece.
+            strained, motion, fresh = True, match.motions[mine[0]], max(vertices) + 1
+            vertices.update({fresh + v: position(motion(places[v]), marked.vertices[v]) for v in wished})
+            parted = tuple((fresh + a, fresh + b, fresh + c) for a, b, c in zone.triangles)
+            triangles = mend(vertices, parted) or parted
+        circles = tuple(
+            (*position(_carried(rig, match, mine, place((x, y))), (x, y)), r) for x, y, r in zone.circles
+        )
+        zones.append(replace(zone, triangles=triangles, circles=circles))
+
+    motions = {part.point: motion for part, motion in zip(rig.parts, match.motions, strict=True)}
+    points = tuple(
+        replace(
+            point,
+            position=position(motions[point.name](place(point.position)), point.position),
+            angle=normal_angle(point.angle - round(math.degrees(motions[point.name].turn), 1)),
+        )
+        for point in marked.points
+    )
+    kept = marked.loose_ids().union(*(zone.vertex_ids() for zone in zones))
+    vertices = {vertex: at for vertex, at in vertices.items() if vertex in kept}
+    return replace(target, vertices=vertices, zones=tuple(zones), points=points), strained
+
+
+def _carried(rig: Rig, match: Match, parts: Sequence[int], place: complex) -> complex:
+    """Where the nearest of these parts takes a place. At a limb's bend it turns half as far as the bend."""
+    if len(parts) == 1:
+        return match.motions[parts[0]](place)
+    gaps = {index: rig.parts[index].shape.distance(shapely.Point(place.real, place.imag)) for index in parts}
+    near = [index for index in parts if gaps[index] <= min(gaps.values()) + _ON_PART]
+    for index in near:
+        joint = rig.joints.get(index)
+        if joint is not None and joint.is_bend and joint.parent in near:
+            one, other, pivot = match.motions[index], match.motions[joint.parent], complex(joint.places[0])
+            half = math.remainder(other.turn - one.turn, math.tau) / 2
+            return Motion(pivot, (one(pivot) + other(pivot)) / 2, one.turn + half)(place)
+    return match.motions[min(near, key=lambda index: rig.parts[index].patch.area)](place)
+
+
+def _upright(rig: Rig, part: int, motion: Motion, corners: Mapping[int, complex]) -> dict[int, complex]:
+    """A box's corners: it stays upright, and keeps its margins around art that has turned."""
+    patch = rig.parts[part].patch
+    turn = motion.turn if abs(math.remainder(motion.turn, math.tau)) > _BOX_TILT else 0.0
+    before, after = patch.body, patch.body * cmath.rect(1, turn)
+    middle = sum(corners.values()) / len(corners)
+
+    def side(was: float, mean: float, old: np.ndarray, new: np.ndarray) -> float:
+        return was + float(new.max() - old.max() if was > mean else new.min() - old.min())
+
+    def corner(at: complex) -> complex:
+        return complex(
+            side(at.real, middle.real, before.real, after.real),
+            side(at.imag, middle.imag, before.imag, after.imag),
+        )
+
+    return {vertex: corner(at) + motion(patch.centre) - patch.centre for vertex, at in corners.items()}
+
+
+def _agreed(
+    rig: Rig, match: Match, owners: Mapping[str, list[int]], wishes: Mapping[str, Mapping[int, complex]]
+) -> dict[int, complex]:
+    """One place for each vertex: the mean of its zones' wishes, in which a doubtful zone has little say."""
+    sums: dict[int, complex] = defaultdict(complex)
+    weights: dict[int, float] = defaultdict(float)
+    for name, wished in wishes.items():
+        weight = sum(
+            math.sqrt(rig.parts[i].patch.area) * (0.1 if match.doubts[i] else 1) for i in owners[name]
+        )
+        for vertex, at in wished.items():
+            sums[vertex] += weight * at
+            weights[vertex] += weight
+    return {vertex: sums[vertex] / weights[vertex] for vertex in sums}
+
+
+def _joined_boxes(
+    boxes: Sequence[Zone], places: Mapping[int, complex], wishes: Mapping[str, Mapping[int, complex]]
+) -> dict[int, complex]:
+    """The corners of all boxes, with the sides that meet at a shared corner kept in line."""
+    result: dict[int, complex] = defaultdict(complex)
+    for axis in (1, 1j):
+        lines: list[tuple[set[int], list[float]]] = []
+        for zone in boxes:
+            sides: dict[float, set[int]] = defaultdict(set)
+            for vertex in zone.vertex_ids():
+                sides[(places[vertex] / axis).real].add(vertex)
+            for ends in sides.values():
+                met = [line for line in lines if line[0] & ends]
+                values = [(wishes[zone.name][min(ends)] / axis).real, *(v for _, some in met for v in some)]
+                lines = [line for line in lines if line not in met]
+                lines.append((ends.union(*(others for others, _ in met)), values))
+        for ends, values in lines:
+            for vertex in ends:
+                result[vertex] += axis * sum(values) / len(values)
+    return dict(result)
