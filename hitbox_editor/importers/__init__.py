@@ -1,6 +1,29 @@
 """Art and sheets as documents: one file per format, and one table."""
 
-from hitbox_editor.importers.base import Grid, Imported
-from hitbox_editor.importers.table import IMPORTERS, Importer, import_files, import_path
+from PIL import Image
 
-__all__ = ["IMPORTERS", "Grid", "Imported", "Importer", "import_files", "import_path"]
+from hitbox_editor.importers.base import Grid, Imported
+from hitbox_editor.importers.grid import grid_cells, grid_shape
+from hitbox_editor.importers.opening import import_files, import_path
+from hitbox_editor.importers.sequence import numbered_siblings
+from hitbox_editor.importers.table import IMPORTERS, Importer
+
+__all__ = [
+    "IMPORTERS",
+    "Grid",
+    "Imported",
+    "Importer",
+    "grid_cells",
+    "grid_shape",
+    "guess_grid",
+    "import_files",
+    "import_path",
+    "numbered_siblings",
+]
+
+
+def guess_grid(image: Image.Image) -> Grid | None:
+    """The likeliest way to cut a sheet, or None for what looks like a single sprite."""
+    from hitbox_editor.importers import grid_guess  # It needs numpy, which opening an image does not.
+
+    return grid_guess.guess_grid(image)

@@ -1,8 +1,21 @@
-"""What importers take and give."""
+"""What importers take and give, and the limits that they share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 from hitbox_editor.model import Document
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.limits import MAX_FRAMES
+
+MAX_SHEET_PIXELS = 2**30
+"""Pixels in all the frames of one import. Frames can overlap, so an image's own limit does not bound it."""
+
+MAX_STEPS = 1_000_000
+"""Steps in all the animations of one import, with repeats written out."""
+
+MAX_SHAPES = 200_000
+"""Slices or collision shapes in one import, counted on every frame that they are on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,8 +28,37 @@ class Imported:
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """How a sheet is cut. Each is (x, y) in pixels: `margin` before the first cell, `spacing` between cells."""
+    """How a sheet is cut. Each field is (x, y) in pixels."""
 
     cell: tuple[int, int]
     margin: tuple[int, int] = (0, 0)
+    """Before the first cell."""
     spacing: tuple[int, int] = (0, 0)
+    """Between cells."""
+
+
+@dataclass(slots=True)
+class Job:
+    """One file to import, and what its importer has to say besides the document."""
+
+    path: Path
+    """Absolute."""
+    head: bytes = b""
+    """The file's first bytes."""
+    json: Any = None
+    """Its content, if it is JSON."""
+    xml: Any = None
+    """Its root element, if it is XML."""
+    grid: Grid | None = None
+    warnings: list[str] = field(default_factory=list)
+    also_read: list[Path] = field(default_factory=list)
+    """Other data files that the result depends on."""
+
+    def warn(self, text: str) -> None:
+        self.warnings.append(f"{self.path}: {text}")
+
+
+def check_count(count: int, where: object, things: str = "frames", limit: int = MAX_FRAMES) -> None:
+    """Raise `HitboxError`, starting with `where`, if there are more than `limit` things."""
+    if count > limit:
+        raise HitboxError(f"{where}: more than the limit of {limit:,} {things}")

@@ -10,8 +10,9 @@ from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.images import check_size, read_image
 
-_VISIBLE = [0] + [255] * 255
-_HASH = re.compile(r"([0-9a-f]{16})@([0-9]{1,9}),([0-9]{1,9})")
+_BAND_PIXELS = 1 << 20
+"""Pixels hashed at a time, so that a large image is never copied whole."""
+_HASH = re.compile(r"([0-9a-f]{16})@(-?[0-9]{1,9}),(-?[0-9]{1,9})")
 
 
 class ArtHash(NamedTuple):
@@ -21,6 +22,13 @@ class ArtHash(NamedTuple):
     left: int
     top: int
 
+    def __str__(self) -> str:
+        return f"{self.digest}@{self.left},{self.top}"
+
+
+NO_ART = ArtHash(hashlib.sha256(b"0x0:").hexdigest()[:16], 0, 0)
+"""That of a fully transparent frame."""
+
 
 def frame_image(frame: Frame) -> Image.Image:
     """A new RGBA image of `frame.size`: upright and untrimmed. Thread-safe.
@@ -28,15 +36,7 @@ def frame_image(frame: Frame) -> Image.Image:
     What the file no longer covers is transparent. Raises `HitboxError` if the frame has no image, or
     the file is missing or damaged.
     """
-    if frame.image is None:
-        raise HitboxError(f"frame {frame.name!r} has no image")
-    check_size(frame.size, f"{frame.image}: frame {frame.name!r}")
-    sheet = read_image(frame.image, frame.image_frame or 0)
-    x, y, width, height = frame.region or (0, 0, *sheet.size)
-    check_size((width, height), f"{frame.image}: the region of frame {frame.name!r}")
-    art = sheet.crop((x, y, x + width, y + height))
-    if frame.rotated:
-        art = art.transpose(Image.Transpose.ROTATE_90)
+    art = _stored_art(frame)
     offset = frame.trim_offset or (0, 0)
     if art.size != frame.size or offset != (0, 0):
         canvas = Image.new("RGBA", frame.size)
@@ -46,22 +46,56 @@ def frame_image(frame: Frame) -> Image.Image:
     return art
 
 
+def _stored_art(frame: Frame) -> Image.Image:
+    """The frame's part of its sheet, upright but still trimmed."""
+    if frame.image is None:
+        raise HitboxError(f"frame {frame.name!r} has no image")
+    check_size(frame.size, f"{frame.image}: frame {frame.name!r}")
+    sheet = read_image(frame.image, frame.image_frame or 0)
+    x, y, width, height = frame.region or (0, 0, *sheet.size)
+    check_size((width, height), f"{frame.image}: the region of frame {frame.name!r}")
+    art = sheet.crop((x, y, x + width, y + height))
+    if frame.rotated:
+        art = art.transpose(Image.Transpose.ROTATE_90)
+    return art
+
+
 def art_hash(image: Image.Image) -> str:
     """`DIGEST@LEFT,TOP`: the visible pixels, and where their bounding box starts.
 
     The digest is the first 16 hex digits of the SHA-256 of `WxH:` and the box's RGBA bytes, with
     pixels of alpha 0 as zeros. Padding therefore changes only the part after the `@`.
     """
-    if image.mode != "RGBA":
-        image = image.convert("RGBA")
-    box = image.getbbox(alpha_only=True) or (0, 0, 0, 0)
-    art = image.crop(box)
-    clean = Image.new("RGBA", art.size)
-    if art.width:
-        clean.paste(art, mask=art.getchannel("A").point(_VISIBLE))
-    digest = hashlib.sha256(b"%dx%d:" % clean.size)
-    digest.update(clean.tobytes())
-    return f"{digest.hexdigest()[:16]}@{box[0]},{box[1]}"
+    return str(_hash(image if image.mode == "RGBA" else image.convert("RGBA"), 0, 0))
+
+
+def _hash(image: Image.Image, dx: int, dy: int) -> ArtHash:
+    box = image.getbbox(alpha_only=True)
+    if box is None:
+        return NO_ART
+    left, top, right, bottom = box
+    digest = hashlib.sha256(b"%dx%d:" % (right - left, bottom - top))
+    rows = max(1, _BAND_PIXELS // (right - left))
+    for y in range(top, bottom, rows):
+        band = image.crop((left, y, right, min(bottom, y + rows)))
+        clean = Image.new("RGBA", band.size)
+        clean.paste(band, mask=_visible(band))
+        digest.update(clean.tobytes())
+    return ArtHash(digest.hexdigest()[:16], left + dx, top + dy)
+
+
+def _visible(image: Image.Image) -> Image.Image:
+    """A mask of the pixels whose alpha is above zero."""
+    return Image.frombytes("1", image.size, image.tobytes("raw", "A"), "raw", "1;8")
+
+
+def frame_hash(frame: Frame) -> str:
+    """`art_hash(frame_image(frame))`, without the cost of the padding. Fails as `frame_image`."""
+    art = _stored_art(frame)
+    dx, dy = frame.trim_offset or (0, 0)
+    if min(dx, dy) < 0 or dx + art.width > frame.size[0] or dy + art.height > frame.size[1]:
+        return art_hash(frame_image(frame))
+    return str(_hash(art, dx, dy))
 
 
 def parse_art_hash(text: str | None) -> ArtHash | None:
@@ -78,7 +112,7 @@ def is_stale(frame: Frame) -> bool:
     if frame.art_hash is None or frame.image is None or not frame.has_work():
         return False
     try:
-        if art_hash(frame_image(frame)) != frame.art_hash:
+        if frame_hash(frame) != frame.art_hash:
             return True
         if frame.region is not None or frame.trim_offset is not None or frame.rotated:
             return False

@@ -20,6 +20,8 @@ CACHE_BYTES = 512 * 1024 * 1024
 DEFAULT_DURATION_MS = 100
 """For a frame whose source gives no time. Browsers show a GIF frame of 0 ms for as long."""
 
+IMAGE_SUFFIXES = tuple([".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg", ".bmp", ".tga", ".tif", ".tiff", ".qoi", ".dds", ".psd"])
+
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "WEBP", "TIFF", "QOI", "DDS", "PSD", "TGA")
 """What artists have. Pillow's other readers stay out of reach of a stray file."""
 _ANIMATED = ("PNG", "GIF", "WEBP")
@@ -73,9 +75,14 @@ def is_aseprite(head: bytes) -> bool:
 
 def is_image(head: bytes) -> bool:
     """Whether a file's first bytes are those of an image, sound or not."""
-    # TGA has no signature: its second and third bytes say whether it has a palette, and its kind.
-    targa = len(head) >= 18 and head[1] <= 1 and head[2] in (1, 2, 3, 9, 10, 11)
-    return head.startswith(_SIGNATURES) or (targa and head[16] in (1, 8, 15, 16, 24, 32)) or is_aseprite(head)
+    return head.startswith(_SIGNATURES) or is_aseprite(head) or _is_targa(head)
+
+
+def _is_targa(head: bytes) -> bool:
+    """TGA has no signature, only a palette flag, a kind, the palette's extent and a depth."""
+    if len(head) < 18 or head[2] not in (1, 2, 3, 9, 10, 11) or head[16] not in (1, 8, 15, 16, 24, 32):
+        return False
+    return head[1] == 1 or (head[1] == 0 and not any(head[3:7]))
 
 
 def read_head(path: Path, count: int = 32) -> bytes:
@@ -165,6 +172,8 @@ def _decode(path: Path) -> Picture:
         raise HitboxError(f"{path}: the file is empty")
     if head.startswith(b"version https://git-lfs"):
         raise HitboxError(f"{path}: a Git LFS pointer, not the image; run `git lfs pull`")
+    if is_aseprite(head):
+        return _aseprite(path)
     try:
         with open(path, "rb") as file:
             return _frames(Image.open(file, formats=_FORMATS), path)
@@ -179,6 +188,16 @@ def _decode(path: Path) -> Picture:
         raise HitboxError(f"{path}: not enough memory to decode the image") from None
     except Exception as error:  # Pillow's decoders report damage with many kinds of exception.
         raise HitboxError(f"{path}: the image is damaged ({' '.join(str(error).split())[:100]})") from None
+
+
+def _aseprite(path: Path) -> Picture:
+    # Imported here, as drawing needs numpy and most images are not of this kind.
+    from hitbox_editor.storage.aseprite import read_sprite
+    from hitbox_editor.storage.aseprite_draw import draw_frame
+
+    sprite = read_sprite(path)
+    durations = tuple(frame.duration_ms for frame in sprite.frames)
+    return Picture(sprite.size, durations, True, lambda index: draw_frame(sprite, index), sprite.held_bytes)
 
 
 def _frames(image: Image.Image, path: Path) -> Picture:

@@ -1,0 +1,157 @@
+"""One frame's work, carried over to its art as that is now."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from PIL import Image, ImageChops, ImageDraw
+
+from hitbox_editor.edits.reimport_match import Known
+from hitbox_editor.geometry.plane import rounded
+from hitbox_editor.geometry.tolerances import FILE_DECIMALS
+from hitbox_editor.importers.source import mark_digests
+from hitbox_editor.model import Frame, Vec, Zone
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.art import ArtHash, frame_image
+
+Shift = tuple[int, int]
+"""How far art has moved within its frame, in image pixels."""
+
+
+def carry_over(old: Known, new: Known, imported: Mapping[str, str]) -> tuple[Frame, Shift, list[str]]:
+    """The new frame with the old one's work on it, how far its art moved, and the marks in conflict.
+
+    `imported` holds the `mark_digests` that the source gave last time. What the user has changed since
+    stays, and the rest follows the source.
+    """
+    before, fresh = old.frame, new.frame
+    ours, theirs = mark_digests(before), mark_digests(fresh)
+    changed = [key for key in {**imported, **theirs} if theirs.get(key) != imported.get(key)]
+    taken = {key for key in changed if ours.get(key) == imported.get(key)}
+    conflicts = [key for key in changed if key not in taken and ours.get(key) not in (None, theirs.get(key))]
+
+    dx, dy = shift = _shift(old, new)
+    with_art = rounded((before.origin[0] + dx, before.origin[1] + dy), FILE_DECIMALS)
+    frame = replace(
+        before,
+        size=fresh.size,
+        origin=with_art,
+        image=fresh.image,
+        region=fresh.region,
+        rotated=fresh.rotated,
+        trim_offset=fresh.trim_offset,
+        image_frame=fresh.image_frame,
+        properties=fresh.properties if "properties" in taken else before.properties,
+        editor={key: value for key, value in before.editor.items() if key != "gone"},
+    )
+    if ours.get("origin") == imported.get("origin"):
+        frame = _with_origin(frame, fresh.origin)
+    if taken:
+        frame = _with_marks(frame, fresh, taken)
+    from_source = all(key in taken for key in ours if key.startswith(("zone ", "point ")))
+    fitted = new.seen if taken and from_source else _fitted(old, new, shift)
+    if frame.has_work():
+        frame = replace(frame, art_hash=str(fitted) if fitted else before.art_hash)
+    elif fitted != new.seen or shift != (0, 0):
+        frame = replace(frame, art_hash=None)
+    return frame, shift, conflicts
+
+
+def _fitted(old: Known, new: Known, shift: Shift) -> ArtHash | None:
+    """The art that the hull was made for, where it would lie now."""
+    if old.frame.art_hash is None and old.seen and new.seen and old.seen.digest == new.seen.digest:
+        return None
+    fitted = old.fitted if old.frame.art_hash is not None else old.seen
+    return fitted and ArtHash(fitted.digest, fitted.left + shift[0], fitted.top + shift[1])
+
+
+def _shift(old: Known, new: Known) -> Shift:
+    for known in (old.fitted, old.seen):
+        if known and new.seen and known.digest == new.seen.digest:
+            return (new.seen.left - known.left, new.seen.top - known.top)
+    if old.frame.size == new.frame.size:
+        return (0, 0)
+    return _likeliest_shift(old.frame, new.frame)
+
+
+def _likeliest_shift(old: Frame, new: Frame) -> Shift:
+    """For art repainted on a canvas of another size: the side that it grew on is where the hull fits best."""
+    grow_x, grow_y = new.size[0] - old.size[0], new.size[1] - old.size[1]
+    shifts = [(dx, dy) for dx in (grow_x // 2, 0, grow_x) for dy in (grow_y // 2, 0, grow_y)]
+    if not old.zones:
+        return shifts[0]
+    try:
+        alpha = frame_image(new).getchannel("A")
+    except HitboxError:
+        return shifts[0]
+
+    def covered(shift: Shift) -> int:
+        hull = Image.new("L", new.size)
+        draw = ImageDraw.Draw(hull)
+        reach = 4 * max(new.size)
+
+        def spot(x: float, y: float) -> Vec:
+            u, v = old.to_image(x, y)
+            return (max(-reach, min(reach, u + shift[0] - 0.5)), max(-reach, min(reach, v + shift[1] - 0.5)))
+
+        for zone in old.zones:
+            for triangle in zone.triangles:
+                draw.polygon([spot(*old.vertices[vertex]) for vertex in triangle], 255)
+            for x, y, radius in zone.circles:
+                draw.ellipse((spot(x - radius, y + radius), spot(x + radius, y - radius)), 255)
+        return sum(ImageChops.darker(hull, alpha).histogram()[128:])
+
+    return max(dict.fromkeys(shifts), key=covered)
+
+
+def _with_origin(frame: Frame, origin: Vec) -> Frame:
+    """Measured from another origin, with everything where it was on the art."""
+    dx, dy = frame.origin[0] - origin[0], origin[1] - frame.origin[1]
+    if (dx, dy) == (0, 0):
+        return frame
+
+    def moved(x: float, y: float) -> Vec:
+        return rounded((x + dx, y + dy), FILE_DECIMALS)
+
+    return replace(
+        frame,
+        origin=origin,
+        vertices={vertex: moved(*position) for vertex, position in frame.vertices.items()},
+        zones=tuple(
+            replace(z, circles=tuple((*moved(x, y), r) for x, y, r in z.circles)) for z in frame.zones
+        ),
+        points=tuple(replace(point, position=moved(*point.position)) for point in frame.points),
+        mirror_x=None if frame.mirror_x is None else moved(frame.mirror_x, 0)[0],
+    )
+
+
+def _with_marks(frame: Frame, fresh: Frame, keys: set[str]) -> Frame:
+    """With the zones and points of these keys as `fresh` has them, or without those that it lacks."""
+    fresh = _with_origin(fresh, frame.origin)
+    first = frame.next_id()
+    zones: dict[str, Zone] = {zone.name: zone for zone in frame.zones}
+    points = {point.name: point for point in frame.points}
+    for zone in fresh.zones:
+        if f"zone {zone.name}" in keys:
+            triangles = tuple((a + first, b + first, c + first) for a, b, c in zone.triangles)
+            mine = zones.get(zone.name, zone)
+            zones[zone.name] = replace(
+                zone,
+                triangles=triangles,
+                colour=mine.colour,
+                hidden=mine.hidden,
+                locked=mine.locked,
+                extra=mine.extra,
+            )
+    points |= {point.name: point for point in fresh.points if f"point {point.name}" in keys}
+    dropped = keys - mark_digests(fresh).keys()
+    merged = replace(
+        frame,
+        zones=tuple(zone for name, zone in zones.items() if f"zone {name}" not in dropped),
+        points=tuple(point for name, point in points.items() if f"point {name}" not in dropped),
+    )
+    positions = {
+        **frame.vertices,
+        **{vertex + first: position for vertex, position in fresh.vertices.items()},
+    }
+    kept = merged.used_ids() | frame.loose_ids()
+    return replace(merged, vertices={vertex: positions[vertex] for vertex in sorted(kept)})

@@ -1,0 +1,123 @@
+"""What the packed formats share: finding the sheet, and placing a frame on it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from hitbox_editor.geometry.plane import rounded
+from hitbox_editor.importers.base import Job, check_count
+from hitbox_editor.importers.naming import Names
+from hitbox_editor.importers.values import Value
+from hitbox_editor.model import Frame
+from hitbox_editor.runtime.errors import HitboxError, brief
+from hitbox_editor.storage.images import check_size, read_picture
+from hitbox_editor.storage.paths import any_case, find_file
+
+Sheet = tuple[Path, tuple[int, int]]
+"""An image and its size."""
+
+
+def find_sheet(job: Job, stated: Value, size: tuple[int, int] = (0, 0), *, guess: bool = True) -> Sheet:
+    """The image that a data file names or, with `guess`, the one that is named like the data file."""
+    name = stated.text("")
+    path = find_file(name, stated.file.parent) if name else None
+    if path is None or not _is_file(path):
+        namesakes = (any_case(stated.file.with_suffix(suffix)) for suffix in (".png", ".webp") if guess)
+        path = next((found for found in namesakes if found is not None and _is_file(found)), None)
+        if path is None:
+            stated.fail(f"the image {brief(name, 200)} is not there" if name else "names no image")
+        if name:
+            job.warn(f"the image {brief(name, 200)} is not there; using {path.name}")
+    actual = read_picture(path).size
+    if min(size) > 0 and size != actual:
+        job.warn(f"made for a {size[0]}x{size[1]} image, but {path.name} is {actual[0]}x{actual[1]}")
+    return path, actual
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # A name that is too long, for one.
+        return False
+
+
+def packed_frame(
+    job: Job,
+    entry: Value,
+    name: str,
+    sheet: Sheet,
+    region: tuple[int, int, int, int],
+    *,
+    rotated: bool = False,
+    size: tuple[int, int] | None = None,
+    offset: tuple[int, int] = (0, 0),
+) -> Frame:
+    """A frame with its origin at the centre. `region` is as it lies on the sheet; `size` is untrimmed."""
+    path, (sheet_width, sheet_height) = sheet
+    x, y, width, height = region
+    if x + width > sheet_width or y + height > sheet_height:
+        if width and height and (x >= sheet_width or y >= sheet_height):
+            entry.fail(f"lies outside {path.name}, which is {sheet_width}x{sheet_height}")
+        job.warn(f"frame {brief(name)} reaches past the edge of {path.name}")
+    upright = (height, width) if rotated else (width, height)
+    size = size or (max(1, upright[0]), max(1, upright[1]))
+    check_size(size, entry.where())
+    check_size(upright, entry.where())
+    trim = offset if offset != (0, 0) or size != upright else None
+    return Frame(name, size, (size[0] / 2, size[1] / 2), path, region, rotated, trim)
+
+
+def json_frames(job: Job, frames: Value, sheet: Sheet) -> list[tuple[Frame, Value]]:
+    """The frames of TexturePacker's hash or array layout, which Aseprite writes too, each with its entry."""
+    if isinstance(frames.raw, dict | list):
+        check_count(len(frames.raw), frames.where())
+    if isinstance(frames.raw, dict):
+        entries = list(frames.entries())
+    else:
+        entries = [((entry["filename"] or entry["name"]).text(""), entry) for entry in frames.items()]
+    if any(entry["triangles"] for _, entry in entries):
+        job.warn("packed as polygons: a frame's rectangle may show parts of its neighbours")
+    return [(_json_frame(job, name, entry, sheet), entry) for name, entry in entries]
+
+
+def _json_frame(job: Job, name: str, entry: Value, sheet: Sheet) -> Frame:
+    box, trimmed, source = entry["frame"], entry["spriteSourceSize"], entry["sourceSize"]
+    x, y, width, height = (box[key].whole(least=0) for key in "xywh")
+    # Aseprite's inner padding is counted in `frame` but not in `spriteSourceSize`.
+    extra = width - trimmed["w"].whole(width, least=0)
+    if extra > 0 and extra % 2 == 0 and extra == height - trimmed["h"].whole(height, least=0):
+        x, y, width, height = x + extra // 2, y + extra // 2, width - extra, height - extra
+    rotated = entry["rotated"].flag()
+    frame = packed_frame(
+        job,
+        entry,
+        name,
+        sheet,
+        (x, y, height, width) if rotated else (x, y, width, height),
+        rotated=rotated,
+        size=(source["w"].whole(least=1), source["h"].whole(least=1)) if source else None,
+        offset=(trimmed["x"].whole(0), trimmed["y"].whole(0)),
+    )
+    if pivot := entry["anchor"] or entry["pivot"]:
+        frame = with_origin(
+            frame, pivot, pivot["x"].number() * frame.size[0], pivot["y"].number() * frame.size[1]
+        )
+    return frame
+
+
+def with_origin(frame: Frame, stated: Value, u: float, v: float) -> Frame:
+    Value(max(abs(u), abs(v)), stated.file, stated.place).number()
+    return replace(frame, origin=rounded((u, v)))
+
+
+def distinct(job: Job, frames: list[Frame]) -> tuple[Frame, ...]:
+    """The frames under names that are neither empty nor repeated. Raises `HitboxError` if there are none."""
+    if not frames:
+        raise HitboxError(f"{job.path}: lists no frames")
+    check_count(len(frames), job.path)
+    names, result = Names(), []
+    for index, frame in enumerate(frames):
+        name = names.take(frame.name or f"{job.path.stem}_{index}")
+        if frame.name and name != frame.name:
+            job.warn(f"a second frame {brief(frame.name)} is named {brief(name)}")
+        result.append(frame if name == frame.name else replace(frame, name=name))
+    return tuple(result)

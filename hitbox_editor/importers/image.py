@@ -1,0 +1,22 @@
+"""A plain image as one frame, an animated one as many, or either as a grid sheet."""
+
+from dataclasses import replace
+
+from hitbox_editor.importers.base import Job
+from hitbox_editor.importers.grid import cut_sheet
+from hitbox_editor.model import Animation, Document, blank_frame
+from hitbox_editor.storage.images import read_picture
+
+
+def read(job: Job) -> Document:
+    picture = read_picture(job.path)
+    count, name = len(picture.durations_ms), job.path.stem
+    if job.grid is not None:
+        if count > 1:
+            job.warn(f"only the first of its {count} frames is cut into a grid")
+        return cut_sheet(job, picture.frame(0), job.grid)
+    still = blank_frame(name, picture.size, job.path)
+    if count == 1:
+        return Document((still,))
+    frames = tuple(replace(still, name=f"{name}_{index}", image_frame=index) for index in range(count))
+    return Document(frames, (Animation(name, tuple(range(count)), picture.durations_ms, picture.loop),))

@@ -1,0 +1,68 @@
+"""Frame names: making them distinct, their natural order, and the animations that they imply."""
+
+import re
+from collections.abc import Sequence
+
+from hitbox_editor.model import Animation, Frame
+from hitbox_editor.storage.images import DEFAULT_DURATION_MS, IMAGE_SUFFIXES
+
+_DIGITS = "0123456789"
+_LONGEST_NUMBER = 18
+
+
+class Names:
+    """Hands out distinct names, in constant time however often one is asked for."""
+
+    def __init__(self) -> None:
+        self._next: dict[str, int] = {}
+
+    def take(self, wanted: str) -> str:
+        name = wanted
+        while name in self._next:
+            name = f"{wanted}_{self._next[wanted]}"
+            self._next[wanted] += 1
+        self._next[name] = 2
+        return name
+
+
+def natural_key(text: str) -> tuple[list[tuple[int, str]], str]:
+    """Sorts `walk2` before `walk10`, whatever the letter case."""
+    parts = re.split(r"([0-9]+)", text.casefold())
+    key = [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]
+    return key, text
+
+
+def split_number(name: str) -> tuple[str, int] | None:
+    """`("walk_", 3)` for `walk_03` or `walk_03.png`, and `("Run (", 3)` for `Run (3)`; else None."""
+    stem, dot, suffix = name.rpartition(".")
+    if dot + suffix.lower() in (*IMAGE_SUFFIXES, ".ase", ".aseprite"):
+        name = stem
+    name = name.removesuffix(")")
+    prefix = name.rstrip(_DIGITS)
+    digits = name[len(prefix) :]
+    return (prefix, int(digits)) if 0 < len(digits) <= _LONGEST_NUMBER else None
+
+
+def plain_animation(name: str, frames: Sequence[int]) -> Animation:
+    """A loop for a source that gives no timing."""
+    return Animation(name, tuple(frames), (DEFAULT_DURATION_MS,) * len(frames))
+
+
+def numbered_animations(names: Sequence[tuple[int, str]], fallback: str) -> tuple[Animation, ...]:
+    """An animation for each set of (index, name) whose names differ only in a number at the end."""
+    groups: dict[str, list[tuple[int, int]]] = {}
+    for index, name in names:
+        if (split := split_number(name)) is not None:
+            groups.setdefault(split[0], []).append((split[1], index))
+    taken = Names()
+    return tuple(
+        plain_animation(
+            taken.take(prefix.rstrip(" _-./:(#") or fallback), [index for _, index in sorted(group)]
+        )
+        for prefix, group in groups.items()
+        if len(group) > 1
+    )
+
+
+def names_of(frames: Sequence[Frame]) -> list[tuple[int, str]]:
+    return [(index, frame.name) for index, frame in enumerate(frames)]

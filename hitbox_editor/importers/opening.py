@@ -1,0 +1,148 @@
+"""Opening files and folders by their content."""
+
+import importlib
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from hitbox_editor.importers.base import MAX_SHEET_PIXELS, Grid, Imported, Job, check_count
+from hitbox_editor.importers.sequence import folder_images, joined, numbered_siblings
+from hitbox_editor.importers.source import Source, animation_digest, mark_digests, with_source
+from hitbox_editor.importers.table import IMPORTERS, Importer
+from hitbox_editor.model import Document
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.text import parse_json, read_text
+from hitbox_editor.storage.art import frame_hash
+from hitbox_editor.storage.images import IMAGE_SUFFIXES, is_image, read_head, read_picture
+from hitbox_editor.storage.paths import absolute
+
+_MOST_WARNINGS = 20
+_NOT_READ = {
+    "map": "a Tiled map; open one of its tilesets instead",
+    "template": "a Tiled template; open the tileset that uses it instead",
+    "plist": "a property list; export the sheet as JSON or as Starling XML instead",
+    "svg": "a vector drawing; export it as PNG first",
+}
+
+
+def import_path(path: Path, grid: Grid | tuple[int, int] | None = None) -> Imported:
+    """Open an image, a sheet, a folder of frames or a hitbox file. `grid` cuts images into cells.
+
+    Raises `HitboxError`, which names the file and the cause.
+    """
+    return import_source(Source((absolute(path),), grid=_as_grid(grid)))
+
+
+def import_files(paths: Sequence[Path], grid: Grid | tuple[int, int] | None = None) -> Imported:
+    """Open several files as one document, in the order given. Fails as `import_path`.
+
+    If they are all of `numbered_siblings`, a later refresh takes in files added to the sequence.
+    """
+    files = [absolute(path) for path in paths]
+    if not files:
+        raise HitboxError("no files to import")
+    numbered = len(files) > 1 and files == numbered_siblings(files[0])
+    return import_source(Source(tuple(files[:1] if numbered else files), numbered, _as_grid(grid)))
+
+
+def import_source(source: Source) -> Imported:
+    """Read what a record names, as it is now. Fails as `import_path`."""
+    files = _files(source)
+    jobs, parts, pixels = [], [], 0
+    for file in files:
+        job = _job(file, source.grid)
+        importer = _importer(job)
+        part: Document = importlib.import_module(f"{__package__}.{importer.module}").read(job)
+        if source.grid is not None and (job.json is not None or job.xml is not None):
+            job.warn("says itself where its frames are, so the grid is not used")
+        if importer.module == "hitbox":
+            if (file,) != source.paths or source.numbered:
+                raise HitboxError(f"{file}: a hitbox file cannot be imported together with other files")
+            return Imported(part, tuple(job.warnings))
+        for frame in part.frames:
+            width, height = frame.region[2:] if frame.region else frame.size
+            pixels += width * height
+        check_count(pixels, file, "pixels in all frames", MAX_SHEET_PIXELS)
+        job.json = job.xml = None
+        jobs.append(job)
+        parts.append((file, part))
+
+    alone = tuple(files) == source.paths[:1] == source.paths and not source.numbered
+    document = parts[0][1] if alone else joined(parts)
+    first = document.frames[0]
+    is_still = alone and first.image == files[0] and first.region is None and first.image_frame is None
+    if not is_still:
+        cut = source.grid is not None and alone and first.image == files[0]
+        also_read = tuple(dict.fromkeys(path for job in jobs for path in job.also_read))
+        sheet_size = read_picture(files[0]).size if cut else None
+        document = _recorded(document, replace(source, also_read=also_read, sheet_size=sheet_size))
+    warnings = list(dict.fromkeys(warning for job in jobs for warning in job.warnings))
+    if len(warnings) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = [f"{files[0]}: and {len(warnings) - _MOST_WARNINGS:,} more warnings"]
+    return Imported(document, tuple(warnings))
+
+
+def _as_grid(grid: Grid | tuple[int, int] | None) -> Grid | None:
+    return Grid(grid) if isinstance(grid, tuple) else grid
+
+
+def _files(source: Source) -> list[Path]:
+    if source.numbered:
+        return numbered_siblings(source.paths[0]) or [source.paths[0]]
+    # Of several files, one that has been deleted since is a frame that has gone.
+    paths = [path for path in source.paths if not source.art or os.path.exists(path)] or source.paths
+    files = [file for path in paths for file in (folder_images(path) if os.path.isdir(path) else [path])]
+    check_count(len(files), source.paths[0])
+    return files
+
+
+def _job(path: Path, grid: Grid | None) -> Job:
+    job = Job(path, read_head(path), grid=grid)
+    if is_image(job.head):
+        return job
+    named_as_image = path.suffix.lower() in (*IMAGE_SUFFIXES, ".ase", ".aseprite")
+    try:
+        text = read_text(path)
+    except HitboxError:
+        if named_as_image:
+            return job
+        raise
+    start = text.lstrip()[:1]
+    if start == "<":
+        from hitbox_editor.importers.xml_text import parse_xml
+
+        job.xml = parse_xml(text, path)
+    elif start in "{[" or path.suffix.lower() == ".json":
+        try:
+            job.json = parse_json(text)
+        except HitboxError as error:
+            raise HitboxError(f"{path}: {error}") from None
+        job.json = job.json if isinstance(job.json, dict) else {}
+    elif not named_as_image:
+        raise HitboxError(f"{path}: not an image, and not a sheet in JSON or XML")
+    return job
+
+
+def _importer(job: Job) -> Importer:
+    for importer in IMPORTERS:
+        if importer.accepts(job):
+            return importer
+    kind = str(job.json.get("type")) if job.xml is None else job.xml.tag
+    unknown = "not a hitbox file, nor a sheet from Aseprite, TexturePacker, Starling or Tiled"
+    raise HitboxError(f"{job.path}: {_NOT_READ.get(kind, unknown)}")
+
+
+def _recorded(document: Document, source: Source) -> Document:
+    """Note what the source holds, so that a later import can tell what has changed and who changed it."""
+    # Image by image, so that each is decoded once however the frames are ordered.
+    by_image = sorted(document.frames, key=lambda frame: str(frame.image))
+    art = {frame.name: frame_hash(frame) for frame in by_image}
+    frames = tuple(
+        replace(frame, art_hash=art[frame.name]) if frame.has_work() else frame for frame in document.frames
+    )
+    marks = {frame.name: digests for frame in frames if (digests := mark_digests(frame))}
+    animations = {animation.name: animation_digest(document, animation) for animation in document.animations}
+    return with_source(
+        replace(document, frames=frames), replace(source, art=art, marks=marks, animations=animations)
+    )

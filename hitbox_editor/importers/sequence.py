@@ -1,0 +1,74 @@
+"""Frames that lie in files of their own: a folder, or files numbered alike."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from hitbox_editor.importers.base import check_count
+from hitbox_editor.importers.naming import Names, natural_key, numbered_animations, split_number
+from hitbox_editor.model import Animation, Document, Frame
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.images import IMAGE_SUFFIXES
+
+
+def _entries(folder: Path) -> list[Path]:
+    """What is not hidden, in natural order."""
+    try:
+        names = [name for name in os.listdir(folder) if not name.startswith(".")]
+    except OSError as error:
+        raise HitboxError(f"{folder}: cannot be read ({error.strerror or error})") from None
+    return [folder / name for name in sorted(names, key=lambda name: (natural_key(Path(name).stem), name))]
+
+
+def _images(folder: Path) -> list[Path]:
+    return [path for path in _entries(folder) if path.suffix.lower() in IMAGE_SUFFIXES and path.is_file()]
+
+
+def folder_images(folder: Path) -> list[Path]:
+    """A folder's images in natural order or, if it has none, those of each folder in it."""
+    images = _images(folder) or [
+        path for inner in _entries(folder) if inner.is_dir() for path in _images(inner)
+    ]
+    if not images:
+        raise HitboxError(f"{folder}: the folder holds no images")
+    return images
+
+
+def numbered_siblings(path: Path) -> list[Path]:
+    """The files whose names differ from this one's only in the number at the end, in order.
+
+    The file itself is among them, so more than one means a sequence. It need not exist.
+    """
+
+    def family(file: Path) -> tuple[str, str] | None:
+        split = split_number(file.stem)
+        return split and (split[0].casefold(), file.suffix.lower())
+
+    wanted = family(path)
+    if wanted is None or not path.parent.is_dir():
+        return [path] if path.is_file() else []
+    return [file for file in _entries(path.parent) if family(file) == wanted and file.is_file()]
+
+
+def joined(parts: Sequence[tuple[Path, Document]]) -> Document:
+    """The documents of several files as one. Files from several folders are named `folder/file`."""
+    folders = {path.parent for path, _ in parts}
+    frames: list[Frame] = []
+    animations: list[Animation] = []
+    stills: list[tuple[int, str]] = []
+    frame_names, animation_names = Names(), Names()
+    for path, part in parts:
+        prefix = f"{path.parent.name}/" if len(folders) > 1 else ""
+        start = len(frames)
+        check_count(start + len(part.frames), path.parent)
+        frames += [replace(frame, name=frame_names.take(prefix + frame.name)) for frame in part.frames]
+        if len(part.frames) == 1:
+            stills.append((start, prefix + part.frames[0].name))
+        for animation in part.animations:
+            name = f"{path.stem}_{animation.name}" if animation.name.startswith("row_") else animation.name
+            steps = tuple(start + index for index in animation.frames)
+            animations.append(replace(animation, name=prefix + name, frames=steps))
+    animations += numbered_animations(stills, parts[0][0].parent.name or "frames")
+    named = (replace(animation, name=animation_names.take(animation.name)) for animation in animations)
+    return Document(tuple(frames), tuple(named))

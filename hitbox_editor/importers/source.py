@@ -1,0 +1,146 @@
+"""The record, in `editor.source`, of where a document came from and what that source then held.
+
+Paths in it are relative to the folder of the first image. Storage rebases images whenever the file is
+written, so they survive Save As and a moved project.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from hitbox_editor.importers.base import Grid
+from hitbox_editor.model import Animation, Document, Frame, Point, Vec, Zone
+from hitbox_editor.storage.paths import absolute, any_case, state_path
+
+_DECIMALS = 2
+"""Of a pixel. Coarse enough that saving at another scale does not pass for an edit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    paths: tuple[Path, ...]
+    """One file or folder, or several files. Absolute."""
+    numbered: bool = False
+    """The one path stands for every file that is numbered like it."""
+    grid: Grid | None = None
+    sheet_size: tuple[int, int] | None = None
+    """Of the image that `grid` cut."""
+    also_read: tuple[Path, ...] = ()
+    art: Mapping[str, str] = field(default_factory=dict)
+    """The art hash of each frame, by name."""
+    marks: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The `mark_digests` of each frame that came with any."""
+    animations: Mapping[str, str] = field(default_factory=dict)
+    """The `animation_digest` of each, by name."""
+
+
+def _digest(*values: Any) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def _spot(position: Vec) -> list[int]:
+    # The odd offset keeps values with few decimals away from where the rounding tips.
+    return [round(value * 10**_DECIMALS + 0.0371) for value in position]
+
+
+def zone_digest(frame: Frame, zone: Zone) -> str:
+    corners = sorted({tuple(_spot(frame.to_image(*frame.vertices[vertex]))) for vertex in zone.vertex_ids()})
+    circles = sorted(_spot(frame.to_image(x, y)) + _spot((radius, 0)) for x, y, radius in zone.circles)
+    return _digest(zone.kind, corners, circles, dict(zone.properties))
+
+
+def point_digest(frame: Frame, point: Point) -> str:
+    return _digest(
+        point.kind, _spot(frame.to_image(*point.position)), _spot((point.angle, 0)), dict(point.properties)
+    )
+
+
+def mark_digests(frame: Frame) -> dict[str, str]:
+    """A digest of each thing on a frame, by which a later import tells who has changed it."""
+    digests = {f"zone {zone.name}": zone_digest(frame, zone) for zone in frame.zones}
+    digests |= {f"point {point.name}": point_digest(frame, point) for point in frame.points}
+    if frame.origin != (frame.size[0] / 2, frame.size[1] / 2):
+        digests["origin"] = _digest(_spot(frame.origin))
+    if frame.properties:
+        digests["properties"] = _digest(dict(frame.properties))
+    return digests
+
+
+def animation_digest(document: Document, animation: Animation) -> str:
+    names = [document.frames[index].name for index in animation.frames]
+    return _digest(
+        names, [float(ms) for ms in animation.durations_ms], animation.loop, dict(animation.properties)
+    )
+
+
+def _folders(document: Document) -> list[Path]:
+    images = dict.fromkeys(frame.image for frame in document.frames if frame.image is not None)
+    return list(dict.fromkeys(image.parent for image in images))
+
+
+def with_source(document: Document, source: Source) -> Document:
+    folder = next(iter(_folders(document)), None)
+    grid = source.grid
+    record = {
+        "paths": [state_path(path, folder) for path in source.paths],
+        "numbered": source.numbered,
+        "grid": grid
+        and {"cell": list(grid.cell), "margin": list(grid.margin), "spacing": list(grid.spacing)},
+        "sheet_size": source.sheet_size and list(source.sheet_size),
+        "also_read": [state_path(path, folder) for path in source.also_read],
+        "art": dict(source.art),
+        "marks": {name: dict(marks) for name, marks in source.marks.items()},
+        "animations": dict(source.animations),
+    }
+    said = {key: value for key, value in record.items() if value}
+    return replace(document, editor={**document.editor, "source": said})
+
+
+def source_of(document: Document) -> Source | None:
+    """The record, or None if there is none that makes sense. Its files may have gone."""
+    record = document.editor.get("source")
+    folders = _folders(document)
+    if not isinstance(record, dict) or not folders or not (stated := _texts(record.get("paths"))):
+        return None
+    # Frames may have been moved or dropped since, so that another image now comes first.
+    folder = next((each for each in folders if os.path.exists(each / stated[0])), folders[0])
+
+    def located(texts: Iterable[str]) -> tuple[Path, ...]:
+        paths = (absolute(folder / text) for text in texts)
+        return tuple(any_case(path) or path for path in paths)
+
+    grid = _mapping(record.get("grid"), list)
+    cell, margin, spacing = (_pair(grid.get(key)) for key in ("cell", "margin", "spacing"))
+    return Source(
+        paths=located(stated),
+        numbered=record.get("numbered") is True,
+        grid=cell and Grid(cell, margin or (0, 0), spacing or (0, 0)),
+        sheet_size=_pair(record.get("sheet_size")),
+        also_read=located(_texts(record.get("also_read"))),
+        art=_mapping(record.get("art"), str),
+        marks={name: _mapping(marks, str) for name, marks in _mapping(record.get("marks"), dict).items()},
+        animations=_mapping(record.get("animations"), str),
+    )
+
+
+def _texts(value: Any) -> list[str]:
+    items = value if isinstance(value, list) else []
+    return [item.replace("\\", "/") for item in items if isinstance(item, str) and "\0" not in item]
+
+
+def _mapping(value: Any, kind: type) -> dict[str, Any]:
+    return (
+        {key: item for key, item in value.items() if isinstance(item, kind)}
+        if isinstance(value, dict)
+        else {}
+    )
+
+
+def _pair(value: Any) -> tuple[int, int] | None:
+    if isinstance(value, list) and len(value) == 2 and all(type(item) in (int, float) for item in value):
+        return (int(value[0]), int(value[1]))
+    return None

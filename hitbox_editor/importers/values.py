@@ -1,0 +1,84 @@
+"""Typed access to parsed JSON and XML attributes, with errors that name the file and the place."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+from hitbox_editor.runtime.errors import HitboxError, brief
+from hitbox_editor.runtime.limits import MAX_COORDINATE
+
+
+@dataclass(slots=True)
+class Value:
+    """A value of a data file; `raw` is None where it is absent. A getter without a default requires it."""
+
+    raw: Any
+    file: Path
+    place: str = ""
+
+    def fail(self, cause: str) -> NoReturn:
+        raise HitboxError(f"{self.where()}: {cause}")
+
+    def where(self) -> str:
+        return f"{self.file}: {self.place.removeprefix('.')}" if self.place else str(self.file)
+
+    def _expected(self, wanted: str) -> NoReturn:
+        self.fail("missing" if self.raw is None else f"expected {wanted}, found {brief(self.raw)}")
+
+    def __bool__(self) -> bool:
+        return self.raw is not None
+
+    def __getitem__(self, key: str) -> "Value":
+        if self.raw is not None and not isinstance(self.raw, dict):
+            self._expected("an object")
+        return Value(self.raw.get(key) if self.raw else None, self.file, f"{self.place}.{key}")
+
+    def items(self) -> Iterator["Value"]:
+        """A list's entries; none if it is absent."""
+        if self.raw is not None and not isinstance(self.raw, list):
+            self._expected("a list")
+        for index, item in enumerate(self.raw or ()):
+            yield Value(item, self.file, f"{self.place}[{index}]")
+
+    def entries(self) -> Iterator[tuple[str, "Value"]]:
+        """An object's keys and values in file order; none if it is absent."""
+        if self.raw is not None and not isinstance(self.raw, dict):
+            self._expected("an object")
+        for key, item in (self.raw or {}).items():
+            yield key, Value(item, self.file, f"{self.place}[{brief(key)}]")
+
+    def number(self, default: float | None = None) -> float:
+        """A finite number, which may be written as text."""
+        if self.raw in (None, "") and default is not None:
+            return default
+        if type(self.raw) not in (int, float, str):
+            self._expected("a number")
+        try:
+            number = float(self.raw)
+        except ValueError:
+            self._expected("a number")
+        if not abs(number) <= MAX_COORDINATE / 4:  # A sum of a few must still fit in a hitbox file.
+            self._expected(f"a finite number within {MAX_COORDINATE / 4:,.0f} of zero")
+        return number
+
+    def whole(self, default: int | None = None, *, least: int | None = None) -> int:
+        """A number rounded to a whole one, as some packers write fractions of pixels."""
+        number = round(self.number(default))
+        if least is not None and number < least:
+            self._expected(f"a number of at least {least}")
+        return number
+
+    def text(self, default: str | None = None) -> str:
+        if self.raw is None and default is not None:
+            return default
+        if type(self.raw) not in (str, int):
+            self._expected("text")
+        return str(self.raw)
+
+    def flag(self) -> bool:
+        """False if absent."""
+        word = self.raw.lower() if isinstance(self.raw, str) else self.raw
+        if word not in (None, "", True, False, "true", "false", "1", "0"):
+            self._expected("true or false")
+        return word in (True, "true", "1")
