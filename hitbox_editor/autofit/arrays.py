@@ -47,21 +47,21 @@ def signed_area(ring: Floats) -> float:
 
 
 def ragged(counts: Ints) -> tuple[Ints, Ints, Ints]:
-    """Lay rows of these lengths end to end: each item's row, its place in the row, and where each row starts."""
+    """For rows of these lengths laid end to end: each item's row and place in it, and each row's start."""
     starts = np.cumsum(counts) - counts
     rows = np.repeat(np.arange(len(counts)), counts)
     return rows, np.arange(len(rows)) - np.repeat(starts, counts), starts
 
 
 def ring_links(sizes: list[int]) -> tuple[Ints, Ints]:
-    """For rings of these sizes laid end to end, the index of each vertex's successor and of its predecessor."""
+    """For rings of these sizes laid end to end, the indices of each vertex's next and previous one."""
     counts = np.array(sizes)
     rows, place, starts = ragged(counts)
     return starts[rows] + (place + 1) % counts[rows], starts[rows] + (place - 1) % counts[rows]
 
 
 def cropped(mask: Mask) -> tuple[Mask, Floats]:
-    """The smallest part of a mask that holds its solid pixels, and that part's (x, y). The mask is not empty."""
+    """The smallest part of a mask that holds its solid pixels, of which it has some, and its (x, y)."""
     rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
     part = mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     return part, np.array([columns[0], rows[0]], float)

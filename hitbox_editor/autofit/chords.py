@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hitbox_editor.autofit.arrays import Floats, Ints, cross, following, ragged
+from hitbox_editor.autofit.arrays import Floats, Ints, Mask, cross, following, ragged
 from hitbox_editor.autofit.pixels import Ring
 from hitbox_editor.autofit.target import Target
 
@@ -18,6 +18,9 @@ _EDGES, _CLOSE_EDGES = 44, 20
 
 #: The most outline points looked at under an edge that is costed closely, and under any other.
 _CLOSE_SAMPLES, _ROUGH_SAMPLES = 48, 8
+
+#: Pixels. A point no farther than this over an edge is on it, as far as single precision can tell.
+_ON_EDGE = 1e-3
 
 _TINY = np.float32(1e-6)
 
@@ -42,6 +45,29 @@ class Chords:
     gain: Floats  #: the same, signed: positive where the edge adds area to the hull
     gap: Floats  #: as `FitMeasures.gap`, for this edge alone
     trespass: Floats  #: how far the outline crosses the edge, to the side that the mode forbids
+
+
+@dataclass(frozen=True, slots=True)
+class Weighting:
+    """One way to turn what is known of an edge into a single cost, in square pixels."""
+
+    slack: float = 0  #: the share of an edge's one-sided error that moving it is expected to remove
+    gap: float = 0  #: the cost of a gap of one pixel
+    gap_power: int = 2
+    trespass: float = (
+        1  #: how dear it is to cross the outline by more than the pixel that stair steps explain
+    )
+    jitter: float = 0  #: the spread of a random factor on each cost, which leads the search elsewhere
+
+    def costs(self, chords: Chords, side: int, luck: np.random.RandomState) -> Floats:
+        if side:
+            depth = chords.trespass
+            area = np.maximum(side * chords.gain + depth * chords.length, chords.error)
+            area = area + self.trespass * np.maximum(depth - 1, 0) * (depth + chords.length)
+        else:
+            area = chords.error - self.slack * np.abs(chords.gain)
+        costs: Floats = area + self.gap * chords.gap**self.gap_power
+        return costs * np.exp(self.jitter * luck.uniform(-1.7, 1.7, len(costs))) if self.jitter else costs
 
 
 def cost_chords(pool: Loop, target: Target, side: int) -> Chords:
@@ -90,18 +116,46 @@ def cost_chords(pool: Loop, target: Target, side: int) -> Chords:
     error = np.maximum(np.abs(np.add.reduceat(strips, heads)), np.abs(gain))
 
     beyond = np.maximum(np.maximum(-t, t - spread(length)), 0)
+    squares = out * out + beyond * beyond
     gap = np.zeros(len(chosen))
     if ring.parent < 0:
-        lost = np.sqrt(np.maximum.reduceat((out * out + beyond * beyond) * (out > 0), heads))
+        lost = np.sqrt(np.maximum.reduceat(squares * (out > 0), heads))
         ends = target.distance(points)
         stray = target.distance(origin + along * np.array([0.3, 0.7])[:, None, None]).max(axis=0)
         gap = np.maximum(np.maximum(lost, stray), np.maximum(ends[start], ends[end]))
-    trespass = np.maximum.reduceat(out * side * (beyond <= 1), heads) if side else np.zeros(len(chosen))
+    trespass = np.zeros(len(chosen))
+    if side:
+        blocking = in_the_way(t, out * side, spread(length), heads) & (out * side > _ON_EDGE)
+        trespass = np.sqrt(np.maximum.reduceat(squares * blocking, heads))
     return Chords(skip, end, length, error, gain, gap, trespass)
 
 
+def in_the_way(t: Floats, over: Floats, length: Floats, heads: Ints) -> Mask:
+    """Which outline points an edge must clear, in a `ragged` layout by edge.
+
+    Each point is `t` along an edge of that `length`, and `over` it to the forbidden side. A stretch that is
+    over counts if it leaves the edge's line and comes back further on, with part of the edge in between.
+    Otherwise it belongs to a limb that the edge cuts off, and passes behind the edge harmlessly.
+    """
+    is_over = over > _ON_EDGE
+    changes = np.ones(len(over), bool)
+    changes[1:] = is_over[1:] != is_over[:-1]
+    changes[heads] = True
+    starts = np.flatnonzero(changes)
+    ends = np.append(starts[1:], len(over))
+    rise = over[starts] - over[starts - 1]
+    share = np.clip(over[starts] / np.where(rise == 0, 1, rise), 0, 1)
+    crossing = t[starts] + (t[starts - 1] - t[starts]) * share
+    is_first = np.zeros(len(over) + 1, bool)
+    is_first[heads] = is_first[-1] = True
+    leaves = np.where(is_first[starts], 0, crossing)
+    returns = np.where(is_first[ends], length[starts], np.roll(crossing, -1))
+    blocks = (leaves <= returns) & (returns > _ON_EDGE) & (leaves < length[starts] - _ON_EDGE)
+    return np.where(is_over, np.repeat(blocks, ends - starts), (t >= -1) & (t <= length + 1))
+
+
 def outline_pool(ring: Ring, count: int) -> Loop:
-    """About `count` points of the ring to try as vertices: its most telling corners, and some between them."""
+    """About `count` points of the ring to try as vertices: its most telling corners, and some between."""
     corners = ring.corners
     keep = max(count * 3 // 4, 4)
     while len(corners) > keep:

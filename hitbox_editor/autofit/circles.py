@@ -70,11 +70,20 @@ def circle_curve(mask: Mask, most: int, mode: Mode = "balanced") -> list[CircleF
         return [CircleFit((), 1.0)] * most
     mask, offset = cropped(mask)
     packer = _Packer(mask, SIDE[mode])
+    guide = _Packer(mask, 0) if mode == "cover" else packer
     circles: Floats = np.empty((0, 3))
+    result = circles
     curve: list[CircleFit] = []
     for _ in range(most):
-        iou, circles = packer.grown(circles)
-        placed = np.round(circles + np.append(offset, 0), DECIMALS) + 0.0
+        if mode == "cover":
+            # A covering circle that rests on far corners cannot shrink step by step, so a free fit gives the
+            # start.
+            _, circles = guide.grown(circles)
+            iou, result = packer.covering(circles, result)
+        else:
+            iou, circles = packer.grown(circles)
+            result = circles
+        placed = np.round(result + np.append(offset, 0), DECIMALS) + 0.0
         fit = CircleFit(tuple((x, y, radius) for x, y, radius in placed.tolist()), iou)
         curve.append(fit if not curve or iou > curve[-1].iou + _WORTHWHILE else curve[-1])
     return curve
@@ -128,6 +137,13 @@ class _Packer:
         options = options or [circles if len(circles) else one_pixel]
         return max(((self._iou(option), option) for option in options), key=lambda pair: pair[0])
 
+    def covering(self, guide: Floats, fewer: Floats) -> tuple[float, Floats]:
+        """The better of `grown(fewer)` and a cover that starts from the `guide`."""
+        options = [self._settled(guide), self._settled(self._relaxed(guide[None])[0])] if len(fewer) else []
+        return max(
+            [self.grown(fewer), *((self._iou(each), each) for each in options)], key=lambda pair: pair[0]
+        )
+
     def _is_solid(self, points: np.typing.NDArray[np.complex128]) -> Mask:
         height, width = self.target.padded.shape
         x, y = (points.real + 1).clip(0, width - 1), (points.imag + 1).clip(0, height - 1)
@@ -153,7 +169,7 @@ class _Packer:
         # Split each of the circles that err most along the longer axis of the art nearest to it.
         owner = beyond.argmin(axis=0)
         errors = np.bincount(owner[covered != self.solid], minlength=len(circles))
-        for index in np.argsort(-errors, kind="stable")[:3]:
+        for index in np.argsort(-errors, kind="stable")[: 1 if self.side > 0 else 3]:
             own = self.cells[self.solid & (owner == index)]
             if len(own) > 1:
                 axis = np.sqrt(((own - own.mean()) ** 2).mean() + 1e-6)
@@ -163,7 +179,7 @@ class _Packer:
                 yield np.vstack([np.delete(circles, index, axis=0), pair])
 
     def _relaxed(self, sets: Floats) -> Floats:
-        """Each point of a rim that no other circle hides is pulled out by solid and pushed in by empty pixels."""
+        """Where no other circle hides a rim, solid pixels pull it out and empty ones push it in."""
         pull, push = _FORCES[self.side]
         centres, radii = sets[..., :2] @ [1, 1j], sets[..., 2]
         drift, growth = np.zeros_like(centres), np.zeros_like(radii)
@@ -197,7 +213,7 @@ class _Packer:
                 np.clip(circles[:, :2] // self.scale + 1, 0, np.add(self.inner.shape[::-1], 1)).astype(int).T
             )
             return circles[np.pad(self.inner, 1)[y, x] & (circles[:, 2] >= _LEAST_RADIUS)]
-        for _ in range(2 if self.side else 0):
+        for _ in range(3 if self.side else 0):
             middles = self.blocks.mean(axis=1)
             owner = (np.abs(middles - (circles[:, :2] @ [1, 1j])[:, None]) - circles[:, 2:]).argmin(axis=0)
             circles = _around([self.blocks[owner == index].ravel() for index in np.unique(owner)])
@@ -217,7 +233,7 @@ def _around(groups: list[np.typing.NDArray[np.complex128]]) -> Floats:
 
 
 def _solid_blocks(mask: Mask) -> np.typing.NDArray[np.complex128]:
-    """Boxes that together hold every solid pixel, as rows of four corners. Small art is cut finer than pixels."""
+    """Boxes that hold every solid pixel, as rows of four corners. Small art is cut finer than pixels."""
     finer = max(_ROUGH_CELLS // max(mask.shape), 1)
     mask = mask.repeat(finer, axis=0).repeat(finer, axis=1)
     size = -(-max(mask.shape) // _COVER_BLOCKS)

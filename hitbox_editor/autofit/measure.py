@@ -27,7 +27,7 @@ class FitMeasures:
     """A hull against the solid pixels. Areas are in square pixels and include what lies off the image."""
 
     iou: float  #: intersection over union; 1 when both are empty
-    gap: float  #: with holes filled, the farthest that either's outline lies outside the other; inf if one is empty
+    gap: float  #: holes filled, the farthest that either outline lies outside the other; inf if one is empty
     missed_area: float
     excess_area: float
     missed: Floats  #: for each pixel, the share of it that is solid but outside the hull
@@ -65,7 +65,7 @@ def coverage(hull: BaseGeometry, shape: tuple[int, ...]) -> Floats:
 
 
 def hull_rings(hull: BaseGeometry) -> list[Floats]:
-    """The hull's rings without their closing points: positive in area around islands, negative around holes."""
+    """The rings without their closing points: of positive area around islands, negative around holes."""
     parts = shapely.get_parts(shapely.orient_polygons(hull))
     return [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(parts)]
 
@@ -86,7 +86,7 @@ def vertex_count(hull: BaseGeometry) -> int:
 def pixel_crossings(
     starts: Floats, ends: Floats, shape: tuple[int, ...]
 ) -> tuple[Ints, Ints, Floats, Floats]:
-    """Cut edges at the pixel borders: each piece's row and column, its middle's x within that pixel, and its dy.
+    """Cut edges at pixel borders: each piece's row and column, its middle's x in that pixel, and its dy.
 
     Pieces above or below the image are dropped; those beside it are moved onto its side.
     """

@@ -8,15 +8,15 @@ the best is kept.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from hitbox_editor.autofit.arrays import DECIMALS, SIDE, Floats, Mask, Mode, cropped
-from hitbox_editor.autofit.chords import Chords, Loop, cost_chords, outline_pool
+from hitbox_editor.autofit.chords import Chords, Loop, Weighting, cost_chords, outline_pool
 from hitbox_editor.autofit.convex import box_ring, convex_corners, enclosing_ring, largest_box
 from hitbox_editor.autofit.cycles import Tours, share_budget
 from hitbox_editor.autofit.masks import fill_holes
@@ -38,12 +38,40 @@ GAP_POWER = 0.25
 #: Pixels added to the gap in the score. Gaps well below a pixel cannot be seen, so they should not steer.
 _GAP_FLOOR = 0.5
 
-_ROUNDS = 2
-_FIRST = [(0, 0, 1), (0.6, 0, 0.7), (0, 1, 3), (0.6, 0.5, 1), (0.3, 3, 1000), (0.6, 2, 1.5)]
-_LATER = [(0, 0, 1), (0, 0.05, 3), (0.3, 0.03, 1), (0, 0.2, 1000)]
+#: Times that the refined vertices are pooled and picked from again, and the best outlines that go into a
+#: pool.
+_ROUNDS, _PARENTS = 3, 8
+
+#: Steps of `tighten` for each pick.
+_TIGHTENINGS = 3
+
+#: Above this budget fewer weightings are tried: each costs more, and they differ less.
+_LARGE_BUDGET = 64
+
+_FIRST = (
+    Weighting(),
+    Weighting(slack=0.6, gap=0.1, trespass=30),
+    Weighting(gap=1, trespass=3),
+    Weighting(slack=0.6, trespass=0.3),
+    Weighting(slack=0.6, gap=0.5, trespass=8),
+    Weighting(slack=0.3, gap=3, trespass=30),
+    Weighting(slack=0.3, trespass=2, jitter=0.3),
+    Weighting(slack=0.6, gap=0.2, trespass=5, jitter=0.3),
+    Weighting(slack=0.3, gap=0.1, trespass=100, jitter=0.4),
+    Weighting(slack=0.7, jitter=0.4),
+)
+#: Here `gap` is the share of the leading outline's error that an edge pays for a gap as wide as that
+#: outline's.
+_LATER = (
+    Weighting(),
+    Weighting(gap=0.02, trespass=30),
+    Weighting(gap=0.15, trespass=3),
+    Weighting(slack=0.4, gap=0.01, trespass=3, jitter=0.15),
+    Weighting(slack=0.6, gap=0.01, trespass=10, jitter=0.3),
+    Weighting(slack=0.3, gap=0.03, jitter=0.4),
+)
 
 _Outline = list[Loop]
-_Weighting = Callable[[Chords], Floats]
 
 
 def fit_outline(
@@ -90,6 +118,8 @@ class _Search:
     holes: bool
     best: _Judged = _REJECTED
     seen: dict[bytes, _Judged] = field(default_factory=dict)
+    # The legacy generator, because numpy promises never to change its stream.
+    luck: np.random.RandomState = field(default_factory=lambda: np.random.RandomState(0))
 
     def run(self) -> BaseGeometry:
         families = []
@@ -97,8 +127,7 @@ class _Search:
             total = sum(len(ring.corners) for ring in rings)
             spread = 3 * self.budget + 24
             pools = [outline_pool(ring, max(spread * len(ring.corners) // total, 16)) for ring in rings]
-            weightings = [self._weighting(free, gap, 1, 2, hard) for free, gap, hard in self._some(_FIRST)]
-            if picks := self._pick(pools, weightings, None):
+            if picks := self._pick(pools, self._some(_FIRST), None):
                 families.append((pools, picks))
         if families:
             refined = iter(self._refine([pick for _, picks in families for pick in picks]))
@@ -109,23 +138,11 @@ class _Search:
         assert self.best.hull is not None
         return self.best.hull
 
-    def _some(self, rows: list[tuple[float, float, float]]) -> list[tuple[float, float, float]]:
-        return rows if self.budget <= 64 else rows[1::3]
-
-    def _weighting(self, free: float, weight: float, unit: float, power: int, hard: float) -> _Weighting:
-        def cost(chords: Chords) -> Floats:
-            if self.side:
-                area = np.maximum(
-                    self.side * chords.gain + chords.trespass * chords.length * hard, chords.error / 2
-                )
-            else:
-                area = chords.error - free * np.abs(chords.gain)
-            return area + weight * (chords.gap / unit) ** power
-
-        return cost
+    def _some(self, weightings: tuple[Weighting, ...]) -> tuple[Weighting, ...]:
+        return weightings[:: 1 if self.budget <= _LARGE_BUDGET else 4]
 
     def _pick(
-        self, pools: list[Loop], weightings: list[_Weighting], leader: _Outline | None
+        self, pools: list[Loop], weightings: Sequence[Weighting], leader: _Outline | None
     ) -> list[_Outline]:
         """The best outline from the pools under each weighting, each search starting at another vertex."""
         runs = len(weightings)
@@ -133,7 +150,9 @@ class _Search:
         for pool in pools:
             chords = cost_chords(pool, self.target, self.side)
             costs = np.full((runs, chords.skip.max() + 1, len(pool.points)), np.inf, np.float32)
-            costs[:, chords.skip, chords.end] = [weighting(chords) for weighting in weightings]
+            costs[:, chords.skip, chords.end] = [
+                each.costs(chords, self.side, self.luck) for each in weightings
+            ]
             led = next((loop.points for loop in leader or () if loop.ring is pool.ring), None)
             if led is None:
                 angles = np.arange(runs) * 2.4 + 0.6
@@ -148,7 +167,7 @@ class _Search:
         forbidden = np.array([ring.area * self.side > 0 for ring in rings])
         picks = {}
         for run, weighting in enumerate(weightings):
-            drop_costs = np.where(forbidden, np.inf, weighting(dropped) if not self.side else dropped.error)
+            drop_costs = np.where(forbidden, np.inf, weighting.costs(dropped, 0, self.luck))
             curves = [tour.totals[run] for tour in tours]
             shares = share_budget(curves, drop_costs.tolist(), [ring.parent for ring in rings], self.budget)
             if shares:
@@ -163,7 +182,7 @@ class _Search:
         """Each pick at its best, with its score."""
         stages = [picks]
         if self.side:
-            for _ in range(4):
+            for _ in range(_TIGHTENINGS):
                 stages.append(tighten(stages[-1], self.side))
         else:
             first = self._judge([loop.points for loop in picks[0]])
@@ -183,8 +202,8 @@ class _Search:
                 return
             mixed = [_mixed_pool(pool, [outline for _, outline in results], self.budget) for pool in pools]
             weightings = [
-                self._weighting(free, gap * lead.error, lead.gap + _GAP_FLOOR, 4, hard)
-                for free, gap, hard in self._some(_LATER)
+                replace(each, gap=each.gap * lead.error / (lead.gap + _GAP_FLOOR) ** 4, gap_power=4)
+                for each in self._some(_LATER)
             ]
             if picks := self._pick(mixed, weightings, leader):
                 results += self._refine(picks)
@@ -241,7 +260,7 @@ def _dropped_rings(rings: list[Ring]) -> Chords:
 
 def _mixed_pool(pool: Loop, outlines: list[_Outline], budget: int) -> Loop:
     """The vertices of the best outlines, with points of the pixel outline for what they all missed."""
-    loops = [loop for outline in outlines[:8] for loop in outline if loop.ring is pool.ring]
+    loops = [loop for outline in outlines[:_PARENTS] for loop in outline if loop.ring is pool.ring]
     if not loops:
         return pool
     loops.append(

@@ -32,7 +32,7 @@ def row_runs(mask: Mask) -> tuple[Ints, Ints, Ints]:
 
 
 def corner_count(mask: Mask) -> int:
-    """The vertices of the exact outline over all rings. A point where two pixels meet diagonally counts twice."""
+    """The vertices of the exact outline over all rings. Where two pixels meet diagonally, there are two."""
     padded = np.pad(mask, 1).view(np.int8)
     across = padded[:, 1:] - padded[:, :-1]
     return int(np.abs(across[1:] - across[:-1]).sum())
@@ -100,7 +100,7 @@ def trace_rings(mask: Mask, join_diagonals: bool, scale: int = 1) -> list[Ring]:
 
 
 def halved(mask: Mask, side: int) -> Mask:
-    """A mask of half the size that covers this one (`side` 1), lies inside it (-1) or matches its area (0)."""
+    """A half-size mask that covers this one (`side` 1), lies inside it (-1) or matches its area (0)."""
     padded = np.pad(mask, [(0, size % 2) for size in mask.shape]).view(np.int8)
     counts = padded[::2, ::2] + padded[::2, 1::2] + padded[1::2, ::2] + padded[1::2, 1::2]
     if side:

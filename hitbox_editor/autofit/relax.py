@@ -27,7 +27,7 @@ _GOLDEN = 0.6180339887
 
 
 def relax(outlines: list[list[Loop]], target: Target, step: float) -> list[list[Loop]]:
-    """Improve several outlines at once. `step` is about how far, in pixels, their edges are from their places.
+    """Improve several outlines at once. `step` is about how many pixels their edges are out of place.
 
     An edge is pushed out where it runs over solid pixels and in where it runs over empty ones. Points are
     complex numbers here, which halves the array operations.
@@ -83,7 +83,7 @@ def _part_crossings(
     after: Ints,
     pairs: Ints,
 ) -> bool:
-    """Where two edges cross, take the end that is least far over back, in place. Returns whether any crossed."""
+    """Where two edges cross, take the end that is least far over back, in place. True if any crossed."""
     along = points[after] - points
     length = np.abs(along) + 1e-9
     middle = points + along / 2

@@ -52,7 +52,7 @@ def fit_turned_box(mask: Mask, mode: Mode = "balanced") -> shapely.Polygon:
 
 
 def fit_convex_hull(mask: Mask, vertices: int | None = None) -> shapely.Polygon:
-    """The convex hull of the solid pixels, or a small convex polygon around it if that has too many vertices."""
+    """The convex hull of the solid pixels or, if that has too many vertices, a convex polygon around it."""
     if vertices is not None and vertices < 3:
         raise HitboxError(f"a convex hull needs at least 3 vertices, not {vertices}")
     if not mask.any():

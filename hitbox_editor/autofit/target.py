@@ -25,7 +25,7 @@ _WHOLE_PIXEL = 0.5
 
 
 def squared_distances(features: Mask) -> Floats:
-    """For each cell, the squared distance to the nearest True one. Meant for small grids: the work is cubic."""
+    """For each cell, the squared distance to the nearest True one. For small grids: the work is cubic."""
     rows = np.arange(features.shape[0], dtype=np.float32)[:, None]
     above = rows - np.maximum.accumulate(np.where(features, rows, -np.inf), axis=0)
     below = np.minimum.accumulate(np.where(features, rows, np.inf)[::-1], axis=0)[::-1] - rows

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from hitbox_editor.autofit.arrays import CLEARANCE, Floats, cross, dot, ragged, ring_links
-from hitbox_editor.autofit.chords import Loop, lowest_in_rows, reanchored
+from hitbox_editor.autofit.chords import Loop, in_the_way, lowest_in_rows, reanchored
 
 #: Exchanges of a contact point per edge. Each is a simplex step, and few edges need more than three.
 _PIVOTS = 5
@@ -41,7 +41,7 @@ def tighten(outlines: list[list[Loop]], side: int) -> list[list[Loop]]:
     unit = np.where((length > 2 * _TINY)[:, None], along / length[:, None], (1.0, 0.0))
     offsets = art - points[rows]
     t, out = dot(offsets, unit[rows]), side * cross(offsets, unit[rows])
-    ignored = np.where((t < -1) | (t > length[rows] + 1), np.inf, 0)
+    ignored = np.where(in_the_way(t, out, length[rows], heads), 0, np.inf)
     ignored[heads] = ignored[tails] = 0
 
     left, right = heads, tails

@@ -1,4 +1,4 @@
-"""Ways to see a mask as few enough rings for a budget: as it is, with islands joined, or with holes cut open."""
+"""Ways to see a mask as few enough rings for a budget: as it is, islands joined, or holes cut open."""
 
 from __future__ import annotations
 
@@ -46,10 +46,11 @@ def _variants(mask: Mask, rings: list[Ring], budget: int, side: int) -> Iterator
             yield linked(mask, rings, False, min(some, len(holes)))
     if side or len(rings) > budget // 3:
         # Narrow gaps and limbs draw vertices that a small budget cannot spare.
-        smooth = smoothed(mask, 1 + max(mask.shape) // (3 * budget + 16), side or 1)
-        parts = trace_rings(smooth, side >= 0) if smooth.any() else []
-        if parts:
-            yield linked(smooth, parts, side >= 0, some)
+        radius = 1 + max(mask.shape) // (3 * budget + 16)
+        for factor in (1, 3) if side < 0 else (1,):
+            smooth = smoothed(mask, radius * factor, side or 1)
+            if smooth.any():
+                yield linked(smooth, trace_rings(smooth, side >= 0), side >= 0, some if factor == 1 else 1)
 
 
 def _affordable(rings: list[Ring], budget: int, side: int) -> list[Ring]:
