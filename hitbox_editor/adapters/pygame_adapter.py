@@ -1,0 +1,202 @@
+"""Draw bodies in pygame, with the art exactly where the hull is.
+
+This file stands alone: a game that carries `hitbox_runtime` can take a copy of it too.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+from collections import OrderedDict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+if TYPE_CHECKING or __package__ == "hitbox_editor.adapters" or not find_spec("hitbox_runtime"):
+    from hitbox_editor.runtime import Body, Frame, Hitbox, HitboxError
+else:
+    from hitbox_runtime import Body, Frame, Hitbox, HitboxError
+
+__all__ = ["Camera", "Sprites", "draw_hull"]
+
+_CACHE_PIXELS = 8_000_000
+"""The turned pictures that one `Sprites` keeps: 32 MB."""
+
+_ANGLE_STEP = 0.5
+"""Degrees. Art is turned in these steps, which moves a pixel 100 px from the centre by under half a pixel."""
+
+_ZONE_COLOURS = ("#2fb8ff", "#ffb020", "#3ddc84", "#ff6bd6", "#a88bff", "#ff7a45", "#22d3c5", "#d4e04a")
+_KIND_COLOURS = {"hit": "#ff4040", "push": "#f5e050"}
+
+
+@dataclass
+class Camera:
+    """(x, y) is the world position at the surface's top-left corner; `zoom` is screen pixels per world unit."""
+
+    x: float = 0.0
+    y: float = 0.0
+    zoom: float = 1.0
+    y_axis: str = "down"
+
+    def to_screen(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self.x) * self.zoom, (y - self.y) * self.zoom * self._down()
+
+    def to_world(self, u: float, v: float) -> tuple[float, float]:
+        """The world position of a place on the surface, such as the mouse's."""
+        return self.x + u / self.zoom, self.y + v / self.zoom * self._down()
+
+    def _down(self) -> int:
+        if self.y_axis not in ("up", "down") or not 0 < self.zoom < math.inf:
+            raise HitboxError(f'a camera needs a zoom above 0 and a y_axis of "up" or "down", not {self}')
+        return 1 if self.y_axis == "down" else -1
+
+
+def _checked(camera: Camera | None, body: Body) -> Camera:
+    camera = camera or Camera()
+    if body.hitbox.y_axis not in (None, camera.y_axis):
+        raise HitboxError(
+            f"the hitbox has y {body.hitbox.y_axis} and the camera y {camera.y_axis}: load it with "
+            f'y_axis="{camera.y_axis}", or draw through Camera(y_axis="{body.hitbox.y_axis}")'
+        )
+    return camera
+
+
+class Sprites:
+    """The art of one hitbox, shared by all its bodies.
+
+    It is read from the images that the file names, relative to `folder` (by default the file's own).
+    Or give `frames`: one upright, untrimmed surface per frame. `smooth` filters the art when it is
+    scaled or turned, which suits all but pixel art. Raises `HitboxError` if an image cannot be read.
+    """
+
+    def __init__(
+        self,
+        hitbox: Hitbox,
+        frames: Sequence[pygame.Surface] | None = None,
+        *,
+        folder: str | os.PathLike[str] | None = None,
+        smooth: bool = False,
+    ) -> None:
+        if frames is None:
+            base = Path(folder) if folder is not None else Path(hitbox.path or "").parent
+            sheets: dict[tuple[Path, bool], list[pygame.Surface]] = {}
+            frames = [_cut(frame, base, sheets) for frame in hitbox.frames]
+        if len(frames) != len(hitbox.frames):
+            raise HitboxError(
+                f"the hitbox has {len(hitbox.frames)} frames, but {len(frames)} surfaces were given"
+            )
+        self.frames = [_with_alpha(surface, surface.get_size()) for surface in frames]
+        self._smooth = smooth
+        self._turned: OrderedDict[tuple[object, ...], pygame.Surface] = OrderedDict()
+        self._pixels = 0
+
+    def placed(self, body: Body, camera: Camera | None = None) -> tuple[pygame.Surface, pygame.Rect]:
+        """The body's picture and where it goes: a `pygame.sprite.Sprite`'s `image` and `rect`.
+
+        The picture is shared, so copy it before changing it.
+        """
+        camera = _checked(camera, body)
+        if body.frame >= len(self.frames):
+            raise HitboxError(f"these sprites have no frame {body.frame}: they belong to another hitbox")
+        frame = body.hitbox.frames[body.frame]
+        (width, height), (u, v) = frame.size, frame.origin
+        sx, sy = (factor * body.scale * camera.zoom for factor in body.hitbox.scale)
+        clockwise = round(body.angle % 360 * camera._down() / _ANGLE_STEP) * _ANGLE_STEP % 360
+        size = (max(1, round(width * sx)), max(1, round(height * sy)))
+        image = self._picture(body.frame, size, body.flip_x, body.flip_y, clockwise)
+
+        # pygame turns a picture about its centre, so find where the centre goes.
+        arm = pygame.Vector2((width / 2 - u) * sx, (height / 2 - v) * sy)
+        arm = pygame.Vector2(-arm.x if body.flip_x else arm.x, -arm.y if body.flip_y else arm.y)
+        corner = (
+            arm.rotate(clockwise) + camera.to_screen(body.x, body.y) - pygame.Vector2(image.get_size()) / 2
+        )
+        if clockwise % 90 and not self._smooth and image.get_height() % 2 == 0:
+            corner.y -= 0.5  # `rotate` puts the centre in the middle of a row.
+        return image, image.get_rect(topleft=(math.floor(corner.x + 0.5), math.floor(corner.y + 0.5)))
+
+    def draw(self, surface: pygame.Surface, body: Body, camera: Camera | None = None) -> pygame.Rect:
+        """Draw the body's present frame, and return the area that changed."""
+        return surface.blit(*self.placed(body, camera))
+
+    def _picture(
+        self, index: int, size: tuple[int, int], flip_x: bool, flip_y: bool, clockwise: float
+    ) -> pygame.Surface:
+        key = (index, size, flip_x, flip_y, clockwise)
+        if key in self._turned:
+            self._turned.move_to_end(key)
+            return self._turned[key]
+        image = pygame.transform.flip(self.frames[index], flip_x, flip_y)
+        # Smooth art is made at twice the size and then halved, as `rotozoom` lands off centre.
+        large = (2 * size[0], 2 * size[1]) if self._smooth else size
+        shrinks = self._smooth and large[0] <= image.get_width() and large[1] <= image.get_height()
+        image = (pygame.transform.smoothscale if shrinks else pygame.transform.scale)(image, large)
+        image = pygame.transform.rotate(image, -clockwise)
+        if self._smooth:
+            image = pygame.transform.smoothscale(image, [(side + 1) // 2 for side in image.get_size()])
+        self._turned[key] = image
+        self._pixels += math.prod(image.get_size())
+        while self._pixels > _CACHE_PIXELS and len(self._turned) > 1:
+            self._pixels -= math.prod(self._turned.popitem(last=False)[1].get_size())
+        return image
+
+
+def _with_alpha(image: pygame.Surface, size: Sequence[int], at: Sequence[float] = (0, 0)) -> pygame.Surface:
+    """As `convert_alpha`, which needs a window."""
+    canvas = pygame.Surface(size, pygame.SRCALPHA, 32)
+    canvas.blit(image, at)
+    return canvas
+
+
+def _cut(frame: Frame, folder: Path, sheets: dict[tuple[Path, bool], list[pygame.Surface]]) -> pygame.Surface:
+    if frame.image is None:
+        raise HitboxError(f"frame {frame.name!r} names no image; pass its surface in `frames`")
+    path, is_later = key = (folder / frame.image, frame.image_frame > 0)
+    try:
+        if key not in sheets:
+            pictures = pygame.image.load_animation(path) if is_later else [(pygame.image.load(path), 0.0)]
+            sheets[key] = [picture for picture, _ in pictures]
+        sheet = sheets[key][frame.image_frame]
+    except (OSError, pygame.error, AttributeError, IndexError) as error:
+        cause = (
+            f"pygame cannot read picture {frame.image_frame} of it ({error})"
+            if path.is_file()
+            else "no such file"
+        )
+        raise HitboxError(f"{path}: frame {frame.name!r}: {cause}") from None
+    x, y, width, height = frame.region or sheet.get_rect()
+    art = _with_alpha(sheet, (width, height), (-x, -y))
+    return _with_alpha(
+        pygame.transform.rotate(art, 90) if frame.rotated else art, frame.size, frame.trim_offset
+    )
+
+
+def draw_hull(
+    surface: pygame.Surface,
+    body: Body,
+    camera: Camera | None = None,
+    *,
+    bounds: bool = False,
+    lit: Collection[str] = (),
+) -> None:
+    """Outline a body's zones and mark its points. Zones named in `lit` are drawn bold and white."""
+    camera = _checked(camera, body)
+    if bounds:
+        x0, y0, x1, y1 = body.bounds()
+        corners = [camera.to_screen(*corner) for corner in ((x0, y0), (x1, y0), (x1, y1), (x0, y1))]
+        pygame.draw.lines(surface, "#66708c", True, corners)
+    outlines = body.polygons()
+    for zone in body.hitbox.frames[body.frame].zones:
+        colour = _KIND_COLOURS.get(zone.kind, _ZONE_COLOURS[zone.index % len(_ZONE_COLOURS)])
+        colour, width = ("white", 3) if zone.name in lit else (colour, 1)
+        for ring in outlines[zone.name]:
+            corners = [camera.to_screen(*corner) for corner in ring]
+            pygame.draw.lines(surface, colour, False, corners + corners[:1], width)
+    for x, y, angle in body.points().values():
+        at = camera.to_screen(x, y)
+        pygame.draw.line(surface, "white", at, pygame.Vector2(10, 0).rotate(angle * camera._down()) + at)
+        pygame.draw.circle(surface, "white", at, 2)
