@@ -1,0 +1,117 @@
+"""Drawing placed sprites, on a painter set to the world (y up). Widths and text are in screen pixels."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
+
+from hitbox_editor.gui import theme
+from hitbox_editor.gui.pixels import art_of
+from hitbox_editor.gui.preview.sprite import Sprite
+from hitbox_editor.model import Frame, Vec
+from hitbox_editor.runtime import Body
+
+_LONGEST_TAG_PX = 130
+
+
+def pen(colour: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    result = QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
+    result.setCosmetic(True)
+    return result
+
+
+def ink(colour: str) -> QColor:
+    """A zone's colour, dark enough for a thin line in the light theme."""
+    return QColor(colour).darker(135 if theme.current() is theme.LIGHT else 100)
+
+
+def zoom_of(painter: QPainter) -> float:
+    return float(abs(painter.transform().determinant()) ** 0.5)
+
+
+@contextmanager
+def placed(painter: QPainter, body: Body) -> Iterator[None]:
+    """Draw in the body's own coordinates."""
+    painter.save()
+    painter.translate(body.x, body.y)
+    painter.rotate(body.angle)
+    painter.scale(-body.scale if body.flip_x else body.scale, -body.scale if body.flip_y else body.scale)
+    try:
+        yield
+    finally:
+        painter.restore()
+
+
+@contextmanager
+def on_screen(painter: QPainter) -> Iterator[QTransform]:
+    """Draw in screen pixels. Gives the transform that was in force."""
+    view = painter.transform()
+    painter.save()
+    painter.resetTransform()
+    try:
+        yield view
+    finally:
+        painter.restore()
+
+
+def draw_art(painter: QPainter, frame: Frame, body: Body, opacity: float = 1) -> None:
+    """Crisp where it is enlarged. Draws nothing if the art cannot be had."""
+    if frame.image is None or (art := art_of(frame)) is None:
+        return
+    with placed(painter, body):
+        painter.setOpacity(opacity)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom_of(painter) < 1.5)
+        painter.scale(1, -1)
+        painter.drawImage(QPointF(-frame.origin[0], -frame.origin[1]), art)
+
+
+def draw_zones(
+    painter: QPainter, sprite: Sprite, body: Body, lit: Collection[str] = (), kind: str | None = None
+) -> None:
+    """Zones named in `lit` are filled and boldly outlined. With a `kind`, the others are only dotted."""
+    with placed(painter, body):
+        for name, own_kind, colour, path in sprite.outlines:
+            if kind not in (None, own_kind):
+                painter.strokePath(path, pen(theme.faded(theme.current().faint, 150), 1, Qt.PenStyle.DotLine))
+            elif name not in lit:
+                painter.fillPath(path, theme.faded(colour, 30))
+                painter.strokePath(path, pen(ink(colour), 1 if path.boundingRect().width() else 2))
+        for name, _, colour, path in sprite.outlines:
+            if name in lit:
+                painter.fillPath(path, theme.faded(colour, 140))
+                painter.strokePath(path, pen(theme.current().text, 2))
+
+
+def draw_box(painter: QPainter, box: tuple[float, float, float, float], outline: QPen) -> None:
+    """The box is (least x, least y, greatest x, greatest y)."""
+    painter.setPen(outline)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(QRectF(QPointF(box[0], box[1]), QPointF(box[2], box[3])))
+
+
+def draw_line(painter: QPainter, start: Vec, end: Vec, stroke: QPen) -> None:
+    painter.setPen(stroke)
+    painter.drawLine(QPointF(*start), QPointF(*end))
+
+
+def draw_dot(painter: QPainter, at: Vec, colour: str | QColor, radius_px: float = 3) -> None:
+    with on_screen(painter) as view:
+        painter.setPen(pen(theme.current().canvas))
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(view.map(QPointF(*at)), radius_px, radius_px)
+
+
+def draw_tag(painter: QPainter, at: Vec, text: str, colour: str | None = None, lift_px: float = 0) -> None:
+    """A few words on a plate, centred above a place in the world and kept on screen."""
+    colours, metrics = theme.current(), QFontMetricsF(painter.font())
+    text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, _LONGEST_TAG_PX)
+    with on_screen(painter) as view:
+        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 2)
+        box.moveCenter(view.map(QPointF(*at)) - QPointF(0, lift_px))
+        box.moveLeft(min(max(box.left(), 2), painter.window().width() - box.width() - 2))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(colours.base, 220))
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(QColor(colour or colours.text))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

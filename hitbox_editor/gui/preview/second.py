@@ -1,0 +1,96 @@
+"""The choice of a second body."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFileDialog, QMessageBox
+
+from hitbox_editor.gui.preview.sprite import Sprite, SpriteCache, circle_sprite, extent, segment_sprite
+from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.model import Frame
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.hitbox_file import open_document
+
+_COPY, _CIRCLE, _SEGMENT, _BROWSE = "A copy", "A circle", "A segment", "Another file…"
+_CIRCLE_SHARE, _SEGMENT_SHARE = 0.125, 0.75
+"""The circle's radius and the segment's length, over the size of the first body."""
+
+_Source = str | Session | Frame
+
+
+class SecondBody(QComboBox):
+    """A copy, a circle, a segment, another open tab, or a file from disk."""
+
+    chosen = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setAccessibleName("Second body")
+        self.setToolTip("What the hull is tested against")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self._workspace = workspace
+        self._files: dict[Path, Frame] = {}
+        self._sources: list[_Source] = []
+        self._source: _Source = _COPY
+        self.activated.connect(self._choose)
+        workspace.settled.connect(self._list)
+        self._list()
+
+    def sprite(self, cache: SpriteCache, first: Sprite) -> Sprite:
+        """Raises `HitboxError` if the runtime refuses it."""
+        source, size = self._source, max(extent(first).width(), extent(first).height())
+        if source is _CIRCLE:
+            return circle_sprite(size * _CIRCLE_SHARE)
+        if source is _SEGMENT:
+            return segment_sprite(size * _SEGMENT_SHARE)
+        if isinstance(source, Frame):
+            return cache.get(source)
+        return cache.get((source if isinstance(source, Session) else self._workspace.session).frame)
+
+    def use_file(self, path: Path) -> None:
+        """Take the first frame with zones from a hitbox file. A bad file is reported and changes nothing."""
+        try:
+            frame = next((frame for frame in open_document(path).frames if frame.zones), None)
+            if frame is None:
+                raise HitboxError(f"{path}: has no zones to test against")
+        except HitboxError as error:
+            box = QMessageBox(QMessageBox.Icon.Warning, "Second body", str(error), parent=self.window())
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            box.open()
+            return
+        self._files[path] = self._source = frame
+        self._list()
+        self.chosen.emit()
+
+    def _list(self) -> None:
+        tabs = [session for session in self._workspace.sessions if session is not self._workspace.session]
+        self._sources = [_COPY, _CIRCLE, _SEGMENT, *tabs, *self._files.values(), _BROWSE]
+        names = [
+            _COPY,
+            _CIRCLE,
+            _SEGMENT,
+            *(tab.title for tab in tabs),
+            *(p.name for p in self._files),
+            _BROWSE,
+        ]
+        if names != [self.itemText(index) for index in range(self.count())]:
+            self.clear()
+            self.addItems(names)
+        index = next((i for i, source in enumerate(self._sources) if source is self._source), 0)
+        self._source = self._sources[index]
+        self.setCurrentIndex(index)
+
+    def _choose(self, index: int) -> None:
+        if self._sources[index] is not _BROWSE:
+            self._source = self._sources[index]
+            self.chosen.emit()
+            return
+        self._list()
+        near = self._workspace.session.path
+        folder = str(near.parent) if near else ""
+        name, _ = QFileDialog.getOpenFileName(self, "Second body", folder, "Hitbox files (*.json)")
+        if name:
+            self.use_file(Path(name))

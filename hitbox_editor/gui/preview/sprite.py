@@ -1,0 +1,108 @@
+"""A frame made ready to collide and to draw."""
+
+import math
+from collections import OrderedDict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainterPath
+
+from hitbox_editor.geometry.mesh import boundary_edges
+from hitbox_editor.model import Document, Frame, Zone, blank_frame
+from hitbox_editor.model.palette import zone_colour
+from hitbox_editor.runtime import Hitbox
+from hitbox_editor.storage.hitbox_file import as_hitbox
+
+_KEPT_SPRITES = 64
+"""Enough for an animation to loop without rebuilding its frames."""
+_PROBE_COLOUR = "#8f98ad"
+
+
+class Outline(NamedTuple):
+    name: str
+    kind: str
+    colour: str
+    path: QPainterPath
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    """In pixels from the origin, y up. The hitbox has this one frame."""
+
+    frame: Frame
+    hitbox: Hitbox
+    outlines: tuple[Outline, ...]
+
+
+class SpriteCache:
+    """Remembers sprites by the identity of their frames, which an edit replaces."""
+
+    def __init__(self) -> None:
+        self._sprites: OrderedDict[int, Sprite] = OrderedDict()
+
+    def get(self, frame: Frame) -> Sprite:
+        """Raises `HitboxError` if the runtime refuses the frame."""
+        if id(frame) not in self._sprites:
+            self._sprites[id(frame)] = sprite_of(frame)
+            if len(self._sprites) > _KEPT_SPRITES:
+                self._sprites.popitem(last=False)
+        self._sprites.move_to_end(id(frame))
+        return self._sprites[id(frame)]
+
+
+def sprite_of(frame: Frame) -> Sprite:
+    """Raises `HitboxError` if the runtime refuses the frame."""
+    outlines = (Outline(z.name, z.kind, zone_colour(frame, z), _path(frame, z)) for z in frame.zones)
+    return Sprite(frame, as_hitbox(Document((frame,))), tuple(outlines))
+
+
+def circle_sprite(radius: float) -> Sprite:
+    path = QPainterPath()
+    path.addEllipse(QPointF(), radius, radius)
+    return _probe(Hitbox.circle(radius), path)
+
+
+def segment_sprite(length: float) -> Sprite:
+    path = QPainterPath(QPointF(0, -length / 2))
+    path.lineTo(0, length / 2)
+    return _probe(Hitbox.segment(0, -length / 2, 0, length / 2), path)
+
+
+def _probe(hitbox: Hitbox, path: QPainterPath) -> Sprite:
+    return Sprite(blank_frame("probe", (1, 1)), hitbox, (Outline("hull", "solid", _PROBE_COLOUR, path),))
+
+
+def extent(sprite: Sprite) -> QRectF:
+    """The upright box around the art and the zones. With y up, its `top` is the lower edge."""
+    frame = sprite.frame
+    box = QRectF(*frame.to_hull(0, frame.size[1]), *frame.size)
+    for outline in sprite.outlines:
+        box |= outline.path.boundingRect()
+    return box
+
+
+def reach(sprite: Sprite) -> float:
+    """The radius about the origin that the sprite needs to turn in, apart from the corners of its art."""
+    box, frame = extent(sprite), sprite.frame
+    corners = (math.hypot(*position) for position in frame.vertices.values())
+    return max(-box.left(), box.right(), -box.top(), box.bottom(), *corners)
+
+
+def _path(frame: Frame, zone: Zone) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    onward: dict[int, list[int]] = {}
+    for start, end in boundary_edges(zone.triangles):
+        onward.setdefault(start, []).append(end)
+    for start, ends in onward.items():
+        while ends:
+            path.moveTo(*frame.vertices[start])
+            vertex = start
+            while onward.get(vertex):
+                vertex = onward[vertex].pop()
+                path.lineTo(*frame.vertices[vertex])
+            path.closeSubpath()
+    for x, y, radius in zone.circles:
+        path.addEllipse(QPointF(x, y), radius, radius)
+    return path

@@ -1,0 +1,192 @@
+"""The surfaces that the preview and the lab draw on."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QTransform, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from hitbox_editor.gui import theme
+from hitbox_editor.gui.preview.drawing import draw_dot, draw_line, pen
+from hitbox_editor.model import Vec
+from hitbox_editor.runtime.errors import HitboxError
+
+_MARGIN_PX = 8
+_KNOB_PX = 10
+"""How near to the knob a press takes hold of it."""
+_WHEEL_DEGREES = 5
+_KEY_STEPS: dict[int, tuple[int, int, int]] = {
+    Qt.Key.Key_Left: (-1, 0, 0),
+    Qt.Key.Key_Right: (1, 0, 0),
+    Qt.Key.Key_Up: (0, 1, 0),
+    Qt.Key.Key_Down: (0, -1, 0),
+    Qt.Key.Key_Q: (0, 0, 1),
+    Qt.Key.Key_E: (0, 0, -1),
+    Qt.Key.Key_PageUp: (0, 0, 1),
+    Qt.Key.Key_PageDown: (0, 0, -1),
+}
+"""Pixels along x and y, and degrees."""
+
+
+class Stage(QWidget):
+    """Has its owner draw the world, y up. If that raises `HitboxError`, the message is shown instead."""
+
+    def __init__(self, name: str, draw: Callable[[QPainter], None], caption_lines: int = 0) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(160, 130)
+        self._draw, self._caption_lines = draw, caption_lines
+        self.view = QTransform()
+        """From the world to the widget, as last painted."""
+        self.caption = ""
+
+    def picture_area(self) -> QRectF:
+        below = self._caption_lines * self.fontMetrics().lineSpacing()
+        return QRectF(self.rect()).adjusted(_MARGIN_PX, _MARGIN_PX, -_MARGIN_PX, -_MARGIN_PX - below)
+
+    def look_at(self, painter: QPainter, world: QRectF) -> None:
+        """Fit this part of the world in, and draw in its coordinates from here on."""
+        area = self.picture_area()
+        zoom = min(area.width() / world.width(), area.height() / world.height())
+        shift = area.center() - QPointF(world.center().x() * zoom, -world.center().y() * zoom)
+        self.view = QTransform(zoom, 0, 0, -zoom, shift.x(), shift.y())
+        painter.setTransform(self.view)
+
+    def to_world(self, position: QPointF) -> QPointF:
+        return self.view.inverted()[0].map(position)
+
+    def say(self, painter: QPainter, text: str, colour: str | None = None) -> None:
+        """Write the caption under the picture. It is also what a screen reader hears."""
+        self._describe(text)
+        metrics = self.fontMetrics()
+        box = QRectF(self.rect())
+        box.setTop(box.bottom() - self._caption_lines * metrics.lineSpacing() - 6)
+        painter.resetTransform()
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(theme.current().canvas, 215))
+        painter.drawRoundedRect(box, 5, 5)
+        painter.setPen(QColor(colour or theme.current().text))
+        box.adjust(6, 2, -6, -2)
+        lines = text.split("\n")
+        if len(lines) > 1 or metrics.horizontalAdvance(text) > box.width() * (self._caption_lines - 0.3):
+            room = box.width() * (1 if len(lines) > 1 else self._caption_lines - 0.3)
+            lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, int(room)) for line in lines]
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, "\n".join(lines))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.current()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            border = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+            painter.setPen(QColor(colours.accent if self.hasFocus() else colours.border))
+            painter.setBrush(QColor(colours.canvas))
+            painter.drawRoundedRect(border, 5, 5)
+            painter.setClipRect(self.rect().adjusted(1, 1, -1, -1))
+            try:
+                self._draw(painter)
+            except HitboxError as error:
+                self._describe(str(error))
+                painter.resetTransform()
+                painter.setPen(QColor(colours.faint))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.picture_area(), flags, str(error))
+
+    def _describe(self, text: str) -> None:
+        if text != self.caption:
+            self.caption = text
+            self.setAccessibleDescription(text)
+
+
+class PoseStage(Stage):
+    """A stage on which the user moves and turns one body, which stays in sight."""
+
+    moved = Signal()
+    HELP = "Drag to move; wheel, right-drag or the knob to turn.\nKeys: arrows, Q and E; Shift for ten times."
+
+    def __init__(self, name: str, draw: Callable[[QPainter], None], caption_lines: int = 0) -> None:
+        super().__init__(name, draw, caption_lines)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.position: Vec = (0.0, 0.0)
+        self.angle = 0.0
+        self.at_home = True
+        """The user has not moved the body since `go_home`, so its owner places it."""
+        self.knob: Vec | None = None
+        self._held: QPointF | None = None
+        self._turning = False
+
+    def go_home(self) -> None:
+        self.at_home, self.angle = True, 0.0
+        self.update()
+
+    def place(self, x: float, y: float, angle: float) -> None:
+        self.position, self.angle, self.at_home = (x, y), angle % 360, False
+        self.moved.emit()
+        self.update()
+
+    def keep_in_sight(self, home: Vec) -> None:
+        """Call after `look_at`."""
+        self.position = home if self.at_home else self._in_sight(*self.position)
+
+    def draw_knob(self, painter: QPainter, distance: float) -> None:
+        """The handle that turns the body, this far above its origin."""
+        (x, y), turn = self.position, math.radians(self.angle + 90)
+        tip = distance + _KNOB_PX / self.view.m11()
+        stem, self.knob = ((x + r * math.cos(turn), y + r * math.sin(turn)) for r in (distance, tip))
+        draw_line(painter, stem, self.knob, pen(theme.current().accent))
+        draw_dot(painter, self.knob, theme.current().accent, 4.5)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        gap = self.view.map(QPointF(*self.knob)) - event.position() if self.knob else None
+        on_knob = gap is not None and math.hypot(gap.x(), gap.y()) <= _KNOB_PX
+        self._turning = on_knob or event.button() == Qt.MouseButton.RightButton
+        self._held = self.to_world(event.position())
+        self.setCursor(Qt.CursorShape.ClosedHandCursor)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held is None:
+            return
+        centre = QPointF(*self.position)
+        before, self._held = self._held, self.to_world(event.position())
+        if self._turning:
+            old, new = (math.atan2((p - centre).y(), (p - centre).x()) for p in (before, self._held))
+            self._shift(0, 0, math.degrees(new - old))
+        else:
+            self._shift((self._held - before).x(), (self._held - before).y(), 0)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._held = None
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+
+    def contextMenuEvent(self, event: QEvent) -> None:
+        event.accept()  # The right button turns the body; the dock's menu must not open over it.
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._shift(0, 0, event.angleDelta().y() / 120 * _WHEEL_DEGREES)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and _is_step(event):
+            event.accept()  # The window's own shortcuts on these keys would edit the hull.
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if _is_step(event):
+            times = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            self._shift(*(step * times for step in _KEY_STEPS[event.key()]))
+        else:
+            super().keyPressEvent(event)
+
+    def _shift(self, dx: float, dy: float, turn: float) -> None:
+        self.place(*self._in_sight(self.position[0] + dx, self.position[1] + dy), self.angle + turn)
+
+    def _in_sight(self, x: float, y: float) -> Vec:
+        seen = self.view.inverted()[0].mapRect(QRectF(self.rect()))
+        return min(max(x, seen.left()), seen.right()), min(max(y, seen.top()), seen.bottom())
+
+
+def _is_step(event: QKeyEvent) -> bool:
+    others = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+    return event.key() in _KEY_STEPS and not event.modifiers() & others
