@@ -1,6 +1,7 @@
 """A small plot in the theme's colours: a line, or a scatter of labelled points."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -43,8 +44,11 @@ class Axis:
         """Round numbers, two or more, the first and last of which enclose the values."""
         low, high = min((*values, *self.include)), max((*values, *self.include))
         if self.log:
-            first = math.floor(math.log10(low))
-            return [10.0**power for power in range(first, max(math.ceil(math.log10(high)), first + 1) + 1)]
+            powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)) + 2)
+            factors = (1, 2, 5) if 3 * math.log10(high / low) + 2 <= most else (1,)
+            ladder = [factor * 10.0**power for power in powers for factor in factors]
+            first = bisect_right(ladder, low) - 1
+            return ladder[first : max(bisect_left(ladder, high), first + 1) + 1]
         rough = (high - low or 1) / max(most, 2)
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
@@ -211,7 +215,7 @@ class Plot(QWidget):
     def _label_box(self, metrics: QFontMetricsF, text: str, place: QPointF, taken: list[QRectF]) -> QRectF:
         """Of the places around a point, the first that covers least and stays off the axes."""
         width, height = metrics.horizontalAdvance(text) + 2, metrics.height()
-        room = self._layout()[0].adjusted(0, -height / 2, 14, 0)
+        room = self._layout()[0].adjusted(0, -height / 2, 14, height / 2 - 2)
         boxes = [
             QRectF(place.x() + dx, place.y() + dy, width, height)
             for dy in (-height / 2, -height - 6, 6, -2 * height - 6)

@@ -4,15 +4,13 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from hitbox_editor.gui import theme
 from hitbox_editor.gui.pixels import art_of
 from hitbox_editor.gui.preview.sprite import Sprite
 from hitbox_editor.model import Frame, Vec
 from hitbox_editor.runtime import Body
-
-_LONGEST_TAG_PX = 130
 
 
 def pen(colour: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
@@ -100,18 +98,3 @@ def draw_dot(painter: QPainter, at: Vec, colour: str | QColor, radius_px: float 
         painter.setPen(pen(theme.current().canvas))
         painter.setBrush(QColor(colour))
         painter.drawEllipse(view.map(QPointF(*at)), radius_px, radius_px)
-
-
-def draw_tag(painter: QPainter, at: Vec, text: str, colour: str | None = None, lift_px: float = 0) -> None:
-    """A few words on a plate, centred above a place in the world and kept on screen."""
-    colours, metrics = theme.current(), QFontMetricsF(painter.font())
-    text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, _LONGEST_TAG_PX)
-    with on_screen(painter) as view:
-        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 2)
-        box.moveCenter(view.map(QPointF(*at)) - QPointF(0, lift_px))
-        box.moveLeft(min(max(box.left(), 2), painter.window().width() - box.width() - 2))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.faded(colours.base, 220))
-        painter.drawRoundedRect(box, 4, 4)
-        painter.setPen(QColor(colour or colours.text))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -168,7 +168,9 @@ class PreviewPanel(QWidget):
         # The camera follows the committed frame, so that neither a drag nor an animation shakes it.
         steady = self._sprites.get(self._workspace.session.committed_frame)
         first, second = self._sprites.get(self.frame), self.second.sprite(self._sprites, steady)
-        span = self._aim_camera(painter, steady, steady if second.frame is self._edited else second)
+        span = self._aim_camera(painter, steady, second)
+        if second is steady:
+            second = self._sprites.get(self._workspace.session.frame)
         a = Body(first.hitbox, angle=self._angle)
         b = Body(second.hitbox, *stage.position, angle=stage.angle, flip_x=self.flip.isChecked())
         # A circle or a segment stands for whatever hits the hull, so it has no kind to filter by.

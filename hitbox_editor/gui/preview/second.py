@@ -35,11 +35,12 @@ class SecondBody(QComboBox):
         self._sources: list[_Source] = []
         self._source: _Source = _COPY
         self.activated.connect(self._choose)
+        workspace.switched.connect(self._list)
         workspace.settled.connect(self._list)
         self._list()
 
     def sprite(self, cache: SpriteCache, first: Sprite) -> Sprite:
-        """Raises `HitboxError` if the runtime refuses it."""
+        """`first` is what a copy copies. Raises `HitboxError` if the runtime refuses the frame."""
         source, size = self._source, max(extent(first).width(), extent(first).height())
         if source is _CIRCLE:
             return circle_sprite(size * _CIRCLE_SHARE)
@@ -47,7 +48,7 @@ class SecondBody(QComboBox):
             return segment_sprite(size * _SEGMENT_SHARE)
         if isinstance(source, Frame):
             return cache.get(source)
-        return cache.get((source if isinstance(source, Session) else self._workspace.session).frame)
+        return cache.get(source.frame) if isinstance(source, Session) else first
 
     def use_file(self, path: Path) -> None:
         """Take the first frame with zones from a hitbox file. A bad file is reported and changes nothing."""
@@ -80,8 +81,9 @@ class SecondBody(QComboBox):
             self.clear()
             self.addItems(names)
         index = next((i for i, source in enumerate(self._sources) if source is self._source), 0)
-        self._source = self._sources[index]
         self.setCurrentIndex(index)
+        if self._source is not self._sources[index]:
+            self._choose(index)
 
     def _choose(self, index: int) -> None:
         if self._sources[index] is not _BROWSE:
