@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+#: Points as x + yj, where that saves array operations.
+Complexes: TypeAlias = NDArray[np.complexfloating[Any, Any]]
 
 Mode: TypeAlias = Literal["balanced", "cover", "inside"]
 MODES: tuple[Mode, ...] = ("balanced", "cover", "inside")
@@ -24,6 +26,11 @@ DECIMALS = 3
 #: Pixels. Rounding moves a point by at most 0.00071, so a slanted edge that stands off this far keeps its
 #: side.
 CLEARANCE = 0.00075
+
+
+def as_complex(points: Floats) -> Complexes:
+    """The first two values along the last axis, as one number."""
+    return np.asarray(points[..., 0] + 1j * points[..., 1])
 
 
 def cross(a: Floats, b: Floats) -> Floats:

@@ -13,7 +13,17 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from hitbox_editor.autofit.arrays import CLEARANCE, DECIMALS, SIDE, Floats, Mask, Mode, cropped
+from hitbox_editor.autofit.arrays import (
+    CLEARANCE,
+    DECIMALS,
+    SIDE,
+    Complexes,
+    Floats,
+    Mask,
+    Mode,
+    as_complex,
+    cropped,
+)
 from hitbox_editor.autofit.convex import convex_corners
 from hitbox_editor.autofit.measure import hull_edges
 from hitbox_editor.autofit.pixels import corner_count, halved, outline_edges
@@ -133,7 +143,7 @@ class _Packer:
         options = [settled for option in tried if len(settled := self._settled(option))]
         if not len(circles) and self.side > 0:
             corners = convex_corners(mask)
-            options = [_around([corners @ [1, 1j]])]
+            options = [_around([as_complex(corners)])]
         options = options or [circles if len(circles) else one_pixel]
         return max(((self._iou(option), option) for option in options), key=lambda pair: pair[0])
 
@@ -144,7 +154,7 @@ class _Packer:
             [self.grown(fewer), *((self._iou(each), each) for each in options)], key=lambda pair: pair[0]
         )
 
-    def _is_solid(self, points: np.typing.NDArray[np.complex128]) -> Mask:
+    def _is_solid(self, points: Complexes) -> Mask:
         height, width = self.target.padded.shape
         x, y = (points.real + 1).clip(0, width - 1), (points.imag + 1).clip(0, height - 1)
         return self.target.padded[y.astype(np.intp), x.astype(np.intp)]
@@ -158,7 +168,7 @@ class _Packer:
         if not len(self.seeds):
             return
         solid = self.cells[self.solid]
-        beyond = np.abs(self.cells - (circles[:, :2] @ [1, 1j])[:, None]) - circles[:, 2:]
+        beyond = np.abs(self.cells - as_complex(circles)[:, None]) - circles[:, 2:]
         covered = (beyond <= 0).any(axis=0)
         gains = self.reached @ ~covered[self.solid]
         yield np.vstack([circles, self.seeds[gains.argmax()]])
@@ -181,7 +191,7 @@ class _Packer:
     def _relaxed(self, sets: Floats) -> Floats:
         """Where no other circle hides a rim, solid pixels pull it out and empty ones push it in."""
         pull, push = _FORCES[self.side]
-        centres, radii = sets[..., :2] @ [1, 1j], sets[..., 2]
+        centres, radii = as_complex(sets), sets[..., 2]
         drift, growth = np.zeros_like(centres), np.zeros_like(radii)
         others = ~np.eye(sets.shape[1], dtype=bool)[..., None]
         for number in range(_STEPS):
@@ -215,12 +225,12 @@ class _Packer:
             return circles[np.pad(self.inner, 1)[y, x] & (circles[:, 2] >= _LEAST_RADIUS)]
         for _ in range(3 if self.side else 0):
             middles = self.blocks.mean(axis=1)
-            owner = (np.abs(middles - (circles[:, :2] @ [1, 1j])[:, None]) - circles[:, 2:]).argmin(axis=0)
+            owner = (np.abs(middles - as_complex(circles)[:, None]) - circles[:, 2:]).argmin(axis=0)
             circles = _around([self.blocks[owner == index].ravel() for index in np.unique(owner)])
         return circles
 
 
-def _around(groups: list[np.typing.NDArray[np.complex128]]) -> Floats:
+def _around(groups: list[Complexes]) -> Floats:
     """The smallest circle on the grid around each group of points."""
     circles = []
     for points in groups:
@@ -232,7 +242,7 @@ def _around(groups: list[np.typing.NDArray[np.complex128]]) -> Floats:
     return np.array(circles)
 
 
-def _solid_blocks(mask: Mask) -> np.typing.NDArray[np.complex128]:
+def _solid_blocks(mask: Mask) -> Complexes:
     """Boxes that hold every solid pixel, as rows of four corners. Small art is cut finer than pixels."""
     finer = max(_ROUGH_CELLS // max(mask.shape), 1)
     mask = mask.repeat(finer, axis=0).repeat(finer, axis=1)
@@ -240,10 +250,10 @@ def _solid_blocks(mask: Mask) -> np.typing.NDArray[np.complex128]:
     padded = np.pad(mask, [(0, -length % size) for length in mask.shape])
     tiles = padded.reshape(padded.shape[0] // size, size, -1, size).swapaxes(1, 2)
     rows, columns = np.nonzero(tiles.any(axis=(2, 3)))
-    down, across = tiles[rows, columns].any(axis=2), tiles[rows, columns].any(axis=1)
+    down, across = (np.asarray(tiles[rows, columns].any(axis=axis)) for axis in (2, 1))
     left, right = (
         columns * size + across.argmax(axis=1),
         (columns + 1) * size - across[:, ::-1].argmax(axis=1),
     )
     top, bottom = rows * size + down.argmax(axis=1), (rows + 1) * size - down[:, ::-1].argmax(axis=1)
-    return np.stack([x + 1j * y for x in (left, right) for y in (top, bottom)], axis=1) / finer
+    return np.stack([(x + 1j * y) / finer for x in (left, right) for y in (top, bottom)], axis=1)

@@ -58,7 +58,7 @@ def coverage(hull: BaseGeometry, shape: tuple[int, ...]) -> Floats:
         np.concatenate([rise * (inset - 1), -rise * inset]),
         height * (width + 2),
     )
-    shares: Floats = np.cumsum(steps.reshape(height, width + 2), axis=1)[:, :width]
+    shares: Floats = np.cumsum(steps.reshape(height, width + 2), axis=1, dtype=float)[:, :width]
     shares[shares < _NOISE] = 0
     shares[shares > 1 - _NOISE] = 1
     return shares

@@ -59,8 +59,9 @@ def _assembled(rings: list[Floats]) -> BaseGeometry | None:
     shells = [shapely.Polygon(rings[i]) for i in order if areas[i] > 0]
     inner: list[list[Floats]] = [[] for _ in shells]
     for hole in (rings[i] for i in order if areas[i] <= 0):
-        around = np.flatnonzero(shapely.contains_xy(shells, *(hole[0] + hole[1]) / 2)) if shells else ()
-        if not len(around):
+        x, y = (hole[0] + hole[1]) / 2
+        around = [i for i, shell in enumerate(shells) if shapely.contains_xy(shell, x, y)]
+        if not around:
             return None
         inner[around[0]].append(hole)
     parts = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from hitbox_editor.autofit.arrays import Floats, Ints, ring_links
+from hitbox_editor.autofit.arrays import Complexes, Floats, Ints, as_complex, ring_links
 from hitbox_editor.autofit.chords import Loop, reanchored
 from hitbox_editor.autofit.target import Target
 
@@ -35,7 +35,7 @@ def relax(outlines: list[list[Loop]], target: Target, step: float) -> list[list[
     loops = [loop for outline in outlines for loop in outline]
     sizes = [len(loop.points) for loop in loops]
     after, before = ring_links(sizes)
-    points = np.concatenate([loop.points for loop in loops]) @ np.array([1, 1j])
+    points = as_complex(np.concatenate([loop.points for loop in loops]))
     pairs = _edge_pairs([sum(len(loop.points) for loop in outline) for outline in outlines], after)
     samples = int(np.clip(_SAMPLES * len(outlines) // len(points), 10, 48))
     height, width = target.padded.shape
@@ -78,8 +78,8 @@ def _edge_pairs(sizes: list[int], after: Ints) -> Ints:
 
 
 def _part_crossings(
-    points: np.typing.NDArray[np.complex128],
-    velocity: np.typing.NDArray[np.complex128],
+    points: Complexes,
+    velocity: Complexes,
     after: Ints,
     pairs: Ints,
 ) -> bool:

@@ -96,11 +96,7 @@ def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> C
     """
     if options.background != "auto":
         return options.background
-    if (
-        frame.image is not None
-        and frame.region is not None
-        and image.convert("RGBA").getextrema()[3] == (255, 255)
-    ):
+    if frame.image is not None and frame.region is not None and solid_mask(image, 255, background=None).all():
         try:
             return detect_background(read_image(frame.image, frame.image_frame or 0))
         except HitboxError:

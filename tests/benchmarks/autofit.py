@@ -1,0 +1,119 @@
+"""Auto-fit against the best peer on the public sprites: `python -m tests.benchmarks.autofit [SHEET.png]`.
+
+Hulls are measured with shapely alone, not with the fitter's own measures. SHEET.png gets a contact sheet.
+"""
+
+import json
+import sys
+import time
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+from pymunk import autogeometry
+
+from hitbox_editor.autofit.arrays import MODES
+from hitbox_editor.autofit.masks import solid_mask
+from hitbox_editor.autofit.measure import hull_rings, vertex_count
+from hitbox_editor.autofit.outline import fit_outline
+from hitbox_editor.geometry.decompose import convex_pieces
+from hitbox_editor.geometry.triangulate import triangulate
+from tests.autofit.shapes import iou, truth
+from tests.inputs import SAMPLES, SHARED
+
+BUDGETS = (8, 12, 16, 24, 32)
+
+
+def filled(area):
+    return shapely.union_all([shapely.Polygon(part.exterior) for part in shapely.get_parts(area)])
+
+
+def gap(a, b):
+    def outside(one, other):
+        return shapely.distance(shapely.points(shapely.get_coordinates(one.segmentize(0.25))), other).max()
+
+    a, b = filled(a), filled(b)
+    return max(outside(a, b), outside(b, a))
+
+
+def timed(function, *args):
+    start = time.process_time()
+    return function(*args), (time.process_time() - start) * 1000
+
+
+def our_pieces(area):
+    ids = {}
+    triangles = [
+        tuple(ids.setdefault(corner, len(ids)) for corner in corners) for corners in triangulate(area)
+    ]
+    pieces, ms = timed(convex_pieces, {i: corner for corner, i in ids.items()}, triangles)
+    return len(pieces), ms
+
+
+def pymunk_pieces(area):
+    """A piece of over 8 vertices counts as the fewest that it can be cut into."""
+    rings = ([*map(tuple, ring.tolist()), tuple(ring[0])] for ring in hull_rings(area))
+    pieces = (piece for ring in rings for piece in autogeometry.convex_decomposition(ring, 0))
+    return sum(-(-(len(set(piece)) - 2) // 6) for piece in pieces)
+
+
+def contact_sheet(cases, path, cell=150, columns=15):
+    sheet = Image.new("RGB", (columns * cell, -(-len(cases) // columns) * cell), "white")
+    for index, (mask, hull) in enumerate(cases):
+        zoom = (cell - 16) / max(mask.shape)
+        corner = np.array([index % columns, index // columns]) * cell + 8
+        art = Image.fromarray(mask).resize([round(size * zoom) for size in mask.shape[::-1]])
+        sheet.paste("lightsteelblue", tuple(corner), art)
+        for ring in hull_rings(hull):
+            ImageDraw.Draw(sheet).polygon((ring * zoom + corner).ravel().tolist(), outline="red")
+    sheet.save(path)
+
+
+def against_peers():
+    peers = json.loads((SHARED / "sprites" / "peers.json").read_text())
+    rows, cases, pieces = [], [], []
+    for name, results in peers.items():
+        mask = solid_mask(Image.open(SHARED / "sprites" / name))
+        art = truth(mask).simplify(0)
+        for budget in BUDGETS:
+            hull, ms = timed(fit_outline, mask, budget)
+            assert hull.is_valid and vertex_count(hull) <= budget
+            peer = results[str(budget)]
+            rows.append((1 - iou(hull, art), 1 - peer["iou"], gap(hull, art), peer["gap"], ms))
+            cases.append((mask, hull))
+        solid = fit_outline(mask, 24, holes=False)  # pymunk cannot cut an outline with holes
+        pieces.append((*our_pieces(solid), pymunk_pieces(solid)))
+
+    table = np.reshape(rows, (len(peers), len(BUDGETS), -1))
+    error, peer_error, our_gap, peer_gap, _ = table.mean(axis=0).T
+    print("vertices   error   peer  ratio     gap   peer  ratio  median ms")
+    for i, budget in enumerate(BUDGETS):
+        print(
+            f"{budget:8}  {error[i]:.4f} {peer_error[i]:.4f}  {error[i] / peer_error[i]:.3f}"
+            f"  {our_gap[i]:6.2f} {peer_gap[i]:6.2f}  {our_gap[i] / peer_gap[i]:.3f}  {np.median(table[:, i, 4]):9.0f}"
+        )
+    print(f"mean error {(error / peer_error).mean():.3f}x, mean gap {(our_gap / peer_gap).mean():.3f}x")
+    print(f"peer better by over 0.002: {(table[..., 0] > table[..., 1] + 0.002).sum()} of {len(rows)}")
+    print(f"time: median {np.median(table[..., 4]):.0f} ms, longest {table[..., 4].max():.0f} ms")
+    ours, ms, theirs = np.mean(pieces, axis=0)
+    print(f"convex pieces at 24: {ours:.2f} in {ms:.1f} ms, pymunk {theirs:.2f}: {ours / theirs:.3f}x")
+    if len(sys.argv) > 1:
+        contact_sheet(cases, sys.argv[1])
+
+
+def against_size():
+    print("ms at 24 vertices: side,", ", ".join(MODES), "and balanced on noise")
+    alpha = Image.open(SAMPLES / "fighter.png").getchannel("A")
+    for side in (128, 512, 2048):
+        art = np.asarray(alpha.resize((side, side), Image.Resampling.BICUBIC)) >= 128
+        noise = np.random.default_rng(0).random((side, side)) < 0.5
+        times = [timed(fit_outline, art, 24, mode)[1] for mode in MODES] + [timed(fit_outline, noise, 24)[1]]
+        print(f"{side:8}", *(f"{ms:6.0f}" for ms in times))
+
+
+if __name__ == "__main__":
+    if (SHARED / "sprites").is_dir():
+        against_peers()
+    else:
+        print("The public sprites are not in ../shared/sprites, so there is no comparison with peers.")
+    against_size()
