@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import art_hash, frame_image
+from hitbox_editor.storage.art import frame_hash
+from hitbox_editor.storage.images import read_image
+from hitbox_editor.storage.paths import find_file
 
 Progress = Callable[[int, int], None]
 """Told how many of how many steps are done. It may raise to cancel."""
@@ -62,10 +65,6 @@ def set_animation(document: Document, place: int, animation: Animation) -> Docum
     return replace(document, animations=(*before, animation, *after))
 
 
-def delete_animation(document: Document, name: str) -> Document:
-    return replace(document, animations=tuple(other for other in document.animations if other.name != name))
-
-
 def _check_name(name: str, taken: Collection[str], what: str) -> None:
     if not name.strip():
         raise HitboxError(f"{what.capitalize()} needs a name.")
@@ -75,4 +74,26 @@ def _check_name(name: str, taken: Collection[str], what: str) -> None:
 
 def with_art_hash(frame: Frame) -> Frame:
     """The frame with its present art recorded as the art that its hull was made for."""
-    return replace(frame, art_hash=art_hash(frame_image(frame)))
+    return replace(frame, art_hash=frame_hash(frame))
+
+
+def accept_art(frame: Frame) -> Frame:
+    """The frame as no longer stale nor in need of review. Raises `HitboxError` if its art cannot be read."""
+    editor = {key: value for key, value in frame.editor.items() if key != "review"}
+    if frame.image and frame.region is None and frame.trim_offset is None and not frame.rotated:
+        # The frame is the whole image, whose canvas may have grown.
+        frame = replace(frame, size=read_image(frame.image, frame.image_frame or 0).size)
+    return with_art_hash(replace(frame, editor=editor))
+
+
+def relink_image(document: Document, old: Path | None, new: Path) -> Document:
+    """Use another file for an image, and look beside it for any others that are missing."""
+    moved = {old: new}
+    for image in document.images() - {old}:
+        if not image.is_file() and (beside := find_file(image.name, new.parent)).is_file():
+            moved[image] = beside
+    frames = (
+        replace(f, image=moved[f.image]) if f.image in moved and not f.editor.get("gone") else f
+        for f in document.frames
+    )
+    return replace(document, frames=tuple(frames))

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.twins import sided_name, twin_name
-from hitbox_editor.geometry.mesh import tidy
+from hitbox_editor.geometry.mesh import corners_of, tidy
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.model import Frame, Point, Vec, Zone
 from hitbox_editor.model.names import unique_name
@@ -36,13 +36,20 @@ def change_points(frame: Frame, names: frozenset[str], **fields: Any) -> Frame:
     return replace(frame, points=tuple(replace(p, **fields) if p.name in names else p for p in frame.points))
 
 
-def rename_zone(frame: Frame, old: str, new: str) -> Frame:
-    """Rename a zone, and its mirror twin to match."""
-    return replace(frame, zones=_renamed(frame.zones, old, new, "zone"))
+def name_of(item: Selection) -> str:
+    """The name of the zone or the point in a selection of one."""
+    return next(iter(item.zones or item.points))
 
 
-def rename_point(frame: Frame, old: str, new: str) -> Frame:
-    return replace(frame, points=_renamed(frame.points, old, new, "point"))
+def renamed(item: Selection, name: str) -> Selection:
+    return Selection(zones=(name,)) if item.zones else Selection(points=frozenset({name}))
+
+
+def rename(frame: Frame, item: Selection, name: str) -> Frame:
+    """Rename a zone or a point, if the frame has it, and its mirror twin to match."""
+    if item.zones:
+        return replace(frame, zones=_renamed(frame.zones, name_of(item), name, "zone"))
+    return replace(frame, points=_renamed(frame.points, name_of(item), name, "point"))
 
 
 def _renamed(items: tuple[_Item, ...], old: str, new: str, what: str) -> tuple[_Item, ...]:
@@ -131,3 +138,13 @@ def paste(frame: Frame, source: Frame, *, as_copies: bool = False) -> tuple[Fram
         result = result.with_point(replace(point, name=name, twin=replaced and replaced.twin))
         added |= Selection(points=frozenset({name}))
     return result, added
+
+
+def holds(frame: Frame, source: Frame) -> bool:
+    """Whether the frame has each zone and point of `source` already, under that name and in that place."""
+
+    def marks(each: Frame) -> set[object]:
+        zones = {(zone.name, frozenset(corners_of(each, zone)), zone.circles) for zone in each.zones}
+        return {*zones, *((point.name, point.position, point.angle) for point in each.points)}
+
+    return bool(marks(source)) and marks(source) <= marks(frame)

@@ -161,7 +161,8 @@ def _follow_zones(before: Frame, after: Frame, axis: float) -> Frame:
                 moved = [part.centroid.x - axis for part in polygons_of(difference)]
             side = 1 if sum((x > 0) - (x < 0) for x in moved) > 0 else -1
         elif _reaches(frame, zone, axis):
-            frame = _paired(frame, name, name)
+            frame, shape = _paired(frame, name, name), zone_shape(frame, zone)
+            side = -1 if _likeness(shape, _reflected(shape, axis)) >= NEARLY_MIRRORED else 0
         else:
             copy = replace(
                 zone, name=twin_name(name, {z.name for z in frame.zones}), triangles=(), colour=None

@@ -1,5 +1,6 @@
 """Between a zone's triangles and its area as a shapely geometry."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from hitbox_editor.geometry.plane import circle_ring, rounded
+from hitbox_editor.geometry.plane import circle_ring, rounded, signed_area
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS, GRID, ZERO_AREA
 from hitbox_editor.geometry.triangulate import Corners, Edge, area_of, edges_of, polygons_of, triangulate
 from hitbox_editor.model import Frame, Triangle, Vec, Zone
@@ -46,6 +47,38 @@ def boundary_edges(triangles: Iterable[Triangle]) -> list[Edge]:
     """The edges with a triangle on one side only, which is their left."""
     edges = dict.fromkeys(edge for triangle in triangles for edge in edges_of(triangle))
     return [(a, b) for a, b in edges if (b, a) not in edges]
+
+
+def outline_rings(triangles: Iterable[Triangle]) -> list[list[int]]:
+    """The boundary as closed rings: outer ones counter-clockwise, holes clockwise."""
+    onward: dict[int, list[int]] = {}
+    for a, b in boundary_edges(triangles):
+        onward.setdefault(a, []).append(b)
+    rings = []
+    for start, ends in onward.items():
+        while ends:
+            ring, vertex = [start], ends.pop()
+            while vertex != start and onward.get(vertex):
+                ring.append(vertex)
+                vertex = onward[vertex].pop()
+            rings.append(ring)
+    return rings
+
+
+def zone_middle(frame: Frame, zone: Zone) -> Vec:
+    """A place well inside a zone that is not empty, for its name."""
+    parts = [(math.pi * radius**2, (x, y)) for x, y, radius in zone.circles]
+    corners = corners_of(frame, zone)
+    for a, b, c in corners:
+        parts.append((signed_area(a, b, c), ((a[0] + b[0] + c[0]) / 3, (a[1] + b[1] + c[1]) / 3)))
+    total = sum(area for area, _ in parts) or 1.0
+    centroid = (
+        sum(area * x for area, (x, _) in parts) / total,
+        sum(area * y for area, (_, y) in parts) / total,
+    )
+    if any(min(signed_area(p, q, centroid) for p, q in ((a, b), (b, c), (c, a))) >= 0 for a, b, c in corners):
+        return centroid
+    return max(parts)[1]
 
 
 def interior_ids(triangles: Sequence[Triangle]) -> list[int]:

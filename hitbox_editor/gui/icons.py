@@ -76,10 +76,11 @@ def icon(name: str, colour: str | None = None) -> QIcon:
 
 @cache
 def _icon(name: str, colour: str) -> QIcon:
-    renderer = QSvgRenderer(
+    svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="{_PATHS[name]}" fill="none" '
-        f'stroke="{colour}" stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round"/></svg>'.encode()
+        f'stroke="{colour}" stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round"/></svg>'
     )
+    renderer = QSvgRenderer(svg.encode())
     result = QIcon()
     for side in (20, 64):
         pixmap = QPixmap(side, side)

@@ -13,7 +13,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from hitbox_editor.edits import mirror
 from hitbox_editor.edits.frames import with_art_hash
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.model import Document, Frame, Zone
+from hitbox_editor.model import Animation, Document, Frame, Zone
 from hitbox_editor.runtime.errors import HitboxError
 
 FrameEdit = Callable[[Frame], Frame]
@@ -69,6 +69,8 @@ class Session(QObject):
         """The frames selected in the timeline, in its order."""
         self.animation: str | None = None
         self.selection = self.committed_selection = Selection()
+        self.proposal: str | None = None
+        """The undo label of a draft that no gesture holds, such as a fit. Going on working accepts it."""
         self._zone_name: str | None = None
         self.history = QUndoStack(self)
 
@@ -94,12 +96,14 @@ class Session(QObject):
         return self.document is not self.committed
 
     @property
+    def chosen_animation(self) -> Animation | None:
+        return next((each for each in self.document.animations if each.name == self.animation), None)
+
+    @property
     def sequence(self) -> Sequence[int]:
         """The frames that the timeline shows: those of the chosen animation, or all."""
-        chosen = (
-            animation.frames for animation in self.document.animations if animation.name == self.animation
-        )
-        return next(chosen, range(len(self.document.frames)))
+        animation = self.chosen_animation
+        return animation.frames if animation and animation.frames else range(len(self.document.frames))
 
     def select(self, selection: Selection) -> None:
         self._set_selection(selection)
@@ -111,6 +115,9 @@ class Session(QObject):
             # Names mean the same on another frame; vertex ids do not.
             self.selection = Selection(points=self.selection.points, zones=self.selection.zones)
         self.index = index
+        if index not in self.sequence:
+            self.animation = None
+            self.settled.emit()
         self.frame_range = tuple(dict.fromkeys(frame_range)) or (index,)
         self.select(self.selection)
 
@@ -130,11 +137,15 @@ class Session(QObject):
         self._push(label, self.document)
 
     def cancel(self) -> None:
+        self.proposal = None
         if self.has_draft:
             self.document = self.committed
             self.select(self.committed_selection)
 
     def interrupt(self) -> None:
+        """Accept a proposal, and call off any gesture."""
+        if self.proposal is not None:
+            self.commit(self.proposal)
         self.interrupted.emit()
         self.cancel()
 
@@ -193,6 +204,7 @@ class Session(QObject):
 
     def _restore(self, document: Document, index: int, selection: Selection) -> None:
         self.committed = self.document = document
+        self.proposal = None
         count = len(document.frames)
         self.index = min(index, count - 1)
         if self.index not in self.frame_range or max(self.frame_range) >= count:

@@ -77,7 +77,7 @@ def _outcome(job: Callable[[], Any]) -> tuple[Any, Exception | None]:
 
 
 def with_progress(parent: QWidget, label: str, job: Callable[[Progress], _T]) -> _T:
-    """Run a job and give its result, behind a dialog if it is slow. Raises `Cancelled` or what the job raises."""
+    """Give a job's result, behind a dialog if it is slow. Raises `Cancelled`, or what the job raises."""
     steps = [0, 0]
     outcome: list[Any] = []
     cancelled, finished = threading.Event(), threading.Event()

@@ -1,16 +1,18 @@
 """Small widgets that every panel needs, each with an accessible name and plain text."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSlider,
@@ -154,3 +156,28 @@ def scrolling(widget: QWidget) -> QScrollArea:
     result.setFrameShape(QFrame.Shape.NoFrame)
     result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return result
+
+
+def pop_up(parent: QWidget, actions: Iterable[QAction | None], at: QPoint) -> QMenu:
+    """A context menu of the actions that are enabled. None is a separator."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for action in actions:
+        if action is None:
+            menu.addSeparator()
+        elif action.isEnabled():
+            menu.addAction(action)
+    menu.popup(at)
+    return menu
+
+
+def form(parent: QWidget | None = None, margin: int = 6) -> QFormLayout:
+    layout = QFormLayout(parent) if parent else QFormLayout()
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setVerticalSpacing(4)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return layout
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -1,6 +1,7 @@
 """The open sessions, and which is current. Widgets listen here once, instead of to each session."""
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication
 
 from hitbox_editor.gui.session import Session
 from hitbox_editor.model import Document, blank_frame
@@ -49,6 +50,11 @@ class Workspace(QObject):
         self.switched.emit()
         self.changed.emit()
         self.settled.emit()
+
+    def is_busy(self) -> bool:
+        """Whether a drag or a dialog is under way, which a change from outside must wait for."""
+        dragging = self.session.has_draft and self.session.proposal is None
+        return dragging or QApplication.activeModalWidget() is not None
 
     def tell(self, text: str) -> None:
         self.message.emit(text, False)

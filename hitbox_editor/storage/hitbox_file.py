@@ -1,5 +1,6 @@
 """Opening and saving `NAME.hitbox.json`."""
 
+import hashlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,12 +8,12 @@ from hitbox_editor.model import Document
 from hitbox_editor.runtime import Hitbox, from_dict
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.structure import validate
-from hitbox_editor.runtime.text import read_json
+from hitbox_editor.runtime.text import read_bytes, read_json
 from hitbox_editor.storage.atomic import write_atomic
 from hitbox_editor.storage.decode import from_data
 from hitbox_editor.storage.encode import to_data
 from hitbox_editor.storage.layout import json_bytes
-from hitbox_editor.storage.paths import absolute
+from hitbox_editor.storage.paths import SUFFIX, absolute
 
 
 def open_document(path: Path) -> Document:
@@ -34,9 +35,33 @@ def document_bytes(document: Document, path: Path) -> bytes:
     return json_bytes(data)
 
 
-def save_document(document: Document, path: Path) -> None:
-    """Write atomically, and never over one of the document's images. Raises `HitboxError`."""
-    write_atomic(path, document_bytes(document, path), protect=document.images())
+def save_document(document: Document, path: Path) -> str:
+    """Write atomically, never over one of the document's images, and give the file's digest.
+
+    Raises `HitboxError`.
+    """
+    data = document_bytes(document, path)
+    write_atomic(path, data, protect=document.images())
+    return hashlib.sha256(data).hexdigest()
+
+
+def file_digest(path: Path) -> str | None:
+    """Tells whether a file has changed. None if it is not there to be read."""
+    try:
+        return hashlib.sha256(read_bytes(path)).hexdigest()
+    except HitboxError:
+        return None
+
+
+def is_hitbox_file(path: Path) -> bool:
+    """By its name, or for any other `.json` by its content."""
+    if path.name.lower().endswith(SUFFIX):
+        return True
+    try:
+        data = read_json(path) if path.suffix.lower() == ".json" else None
+    except HitboxError:
+        return False
+    return isinstance(data, dict) and data.get("format") == "hitbox"
 
 
 def as_hitbox(document: Document) -> Hitbox:

@@ -1,0 +1,60 @@
+"""Starting the editor."""
+
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QThreadPool, QTimer
+from PySide6.QtWidgets import QApplication
+
+from hitbox_editor import __version__
+from hitbox_editor.gui.commands.opening import open_paths
+from hitbox_editor.gui.dialogs.messages import show_error
+from hitbox_editor.gui.window import MainWindow
+
+
+def run(files: Sequence[Path]) -> int:
+    app = QApplication.instance() or QApplication(["hitbox-editor"])
+    window = MainWindow()
+    sys.excepthook = FaultReporter(window)
+    window.recovery.offer(window)
+    open_paths(window, files)
+    window.show()
+    status = app.exec()
+    QThreadPool.globalInstance().waitForDone()
+    return status
+
+
+class FaultReporter:
+    """Shows an unexpected exception and carries on. Documents are immutable, so none is left half edited."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._showing = False
+        self._last = ""
+
+    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if issubclass(kind, KeyboardInterrupt):
+            QTimer.singleShot(0, self._window, self._window.close)
+            return
+        details = f"hitbox-editor {__version__}, Python {sys.version.split()[0]}, {sys.platform}\n"
+        details += "".join(traceback.format_exception(kind, error, trace))
+        if sys.stderr is not None:
+            sys.stderr.write(details)
+        # A fault in painting comes back with each repaint, and a dialog each time would leave no way to save.
+        if self._showing or details == self._last:
+            self._window.workspace.refuse(f"The same fault again: {error}")
+            return
+        self._showing, self._last = True, details
+        QTimer.singleShot(0, self._window, lambda: self._show(error, details))
+
+    def _show(self, error: BaseException, details: str) -> None:
+        try:
+            self._window.recovery.copy_now()
+            self._window.canvas.abort()
+        finally:
+            text = f"Something went wrong. Your work is still open.\n\n{type(error).__name__}: {error}"
+            show_error(self._window, "Unexpected error", text, details)
+            self._showing = False

@@ -1,0 +1,221 @@
+"""Painting zones, handles and points. Lines and handles keep their size at any zoom."""
+
+import math
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from hitbox_editor.edits.selection import Selection, locked_ids, visible_ids
+from hitbox_editor.geometry.mesh import boundary_edges, outline_rings, zone_middle
+from hitbox_editor.geometry.triangulate import Edge, edges_of
+from hitbox_editor.gui import theme
+from hitbox_editor.gui.canvas.picking import arrow_tip
+from hitbox_editor.gui.canvas.view import Mapping
+from hitbox_editor.model import Frame, Point, Triangle, Vec, Zone
+from hitbox_editor.model.names import printable
+from hitbox_editor.model.palette import zone_colour
+
+SHADOW = QColor(10, 12, 18, 200)
+_HATCHES = (
+    Qt.BrushStyle.BDiagPattern,
+    Qt.BrushStyle.HorPattern,
+    Qt.BrushStyle.FDiagPattern,
+    Qt.BrushStyle.VerPattern,
+)
+_MORE_HATCHES = (Qt.BrushStyle.DiagCrossPattern, Qt.BrushStyle.Dense7Pattern, Qt.BrushStyle.CrossPattern)
+_LONGEST_LABEL = 140
+
+
+def hatch_of(place: int) -> Qt.BrushStyle:
+    """The pattern that tells a zone from its neighbours without colour."""
+    patterns = _HATCHES + _MORE_HATCHES
+    return patterns[place % len(patterns)]
+
+
+@lru_cache(maxsize=256)
+def _topology(triangles: tuple[Triangle, ...]) -> tuple[list[list[int]], list[Edge]]:
+    """The outline's rings and the inner edges, which stay the same through most of a drag."""
+    outer = set(boundary_edges(triangles))
+    inner = [edge for t in triangles for edge in edges_of(t) if edge[0] < edge[1] and edge not in outer]
+    return outline_rings(triangles), inner
+
+
+def _path(mapping: Mapping, screen: dict[int, QPointF], zone: Zone) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for ring in _topology(zone.triangles)[0]:
+        path.addPolygon(QPolygonF([screen[vertex] for vertex in reversed(ring)]))
+        path.closeSubpath()
+    for x, y, radius in zone.circles:
+        path.addEllipse(mapping.to_screen((x, y)), radius * mapping.zoom, radius * mapping.zoom)
+    return path
+
+
+def on_screen(mapping: Mapping, frame: Frame) -> dict[int, QPointF]:
+    return {vertex: mapping.to_screen(at) for vertex, at in frame.vertices.items()}
+
+
+def paint_zones(
+    painter: QPainter, mapping: Mapping, frame: Frame, chosen: Iterable[str], *, triangles: bool, filled: bool
+) -> None:
+    screen, chosen = on_screen(mapping, frame), set(chosen)
+    shown = [(place, zone) for place, zone in enumerate(frame.zones) if not zone.hidden]
+    shown.sort(key=lambda entry: (entry[1].name in chosen, -entry[0]))
+    paths = [_path(mapping, screen, zone) for _, zone in shown]
+    painter.setBrushOrigin(mapping.image.topLeft())
+    for (place, zone), path in zip(shown, paths, strict=True):
+        colour = zone_colour(frame, zone)
+        if filled:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.fillPath(path, theme.faded(colour, 92 if zone.name in chosen else 48))
+            painter.fillPath(path, QBrush(theme.faded(colour, 70), hatch_of(place)))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if triangles:
+            painter.setPen(QPen(theme.faded(colour, 170), 0))
+            painter.drawLines([QLineF(screen[a], screen[b]) for a, b in _topology(zone.triangles)[1]])
+    for (_, zone), path in zip(shown, paths, strict=True):
+        width = 2.6 if zone.name in chosen else 1.6
+        style = Qt.PenStyle.DashLine if zone.locked else Qt.PenStyle.SolidLine
+        painter.strokePath(path, QPen(theme.faded(SHADOW, 120), width + 1.6))
+        painter.strokePath(path, QPen(QColor(zone_colour(frame, zone)), width, style))
+
+
+def paint_ghost_zones(painter: QPainter, mapping: Mapping, other: Frame) -> None:
+    screen = on_screen(mapping, other)
+    for zone in other.zones:
+        if not zone.hidden:
+            pen = QPen(theme.faded(zone_colour(other, zone), 130), 1, Qt.PenStyle.DashLine)
+            painter.strokePath(_path(mapping, screen, zone), pen)
+
+
+@cache
+def _handle(fill: str, radius: float, square: bool, ratio: float) -> QPixmap:
+    """A ready picture, as stamping hundreds is much quicker than drawing them."""
+    side = 2 * math.ceil(radius + 2)
+    pixmap = QPixmap(math.ceil(side * ratio), math.ceil(side * ratio))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(SHADOW, 1.3))
+        painter.setBrush(QColor(fill))
+        box = QRectF(side / 2 - radius, side / 2 - radius, 2 * radius, 2 * radius)
+        painter.drawRect(box) if square else painter.drawEllipse(box)
+    return pixmap
+
+
+def paint_handles(
+    painter: QPainter,
+    centres: Iterable[QPointF],
+    fill: str = "#ffffff",
+    radius: float = 3.4,
+    *,
+    square: bool = False,
+) -> None:
+    pixmap = _handle(fill, radius, square, painter.device().devicePixelRatioF())
+    half = math.ceil(radius + 2)
+    corner = QPointF(half, half)
+    for centre in centres:
+        painter.drawPixmap(centre - corner, pixmap)
+
+
+def paint_vertices(painter: QPainter, mapping: Mapping, frame: Frame, selection: Selection) -> None:
+    """Round for a zone's vertex, square for a loose landmark; larger when selected."""
+    screen, loose = on_screen(mapping, frame), frame.loose_ids()
+    plain = visible_ids(frame) - locked_ids(frame) - selection.vertices
+    paint_handles(painter, (screen[vertex] for vertex in plain - loose))
+    paint_handles(painter, (screen[vertex] for vertex in plain & loose), "#ffd166", square=True)
+    accent = theme.DARK.accent
+    for zone in frame.zones:
+        if not zone.hidden and not zone.locked:
+            for place, (x, y, _) in enumerate(zone.circles):
+                fill = accent if (zone.name, place) in selection.circles else zone_colour(frame, zone)
+                paint_handles(painter, [mapping.to_screen((x, y))], fill, 4.2)
+    for ids, square in ((selection.vertices - loose, False), (selection.vertices & loose, True)):
+        centres = [screen[vertex] for vertex in ids]
+        paint_handles(painter, centres, "#ffffff", 6, square=square)
+        paint_handles(painter, centres, accent, 4, square=square)
+
+
+def paint_point(painter: QPainter, mapping: Mapping, point: Point, *, selected: bool) -> None:
+    start, tip = mapping.to_screen(point.position), mapping.to_screen(arrow_tip(point, mapping.zoom))
+    colour = QColor("#ffffff" if selected else theme.DARK.muzzle)
+    painter.save()
+    painter.translate(start)
+    painter.rotate(-point.angle)
+    length = QLineF(start, tip).length()
+    for pen in (QPen(SHADOW, 4), QPen(colour, 2)):
+        painter.setPen(pen)
+        painter.setBrush(QColor(theme.DARK.accent) if selected else Qt.BrushStyle.NoBrush)
+        painter.drawLine(QLineF(5, 0, length - 4, 0))
+        painter.drawEllipse(QPointF(), 5, 5)
+    painter.setPen(QPen(SHADOW, 1.2))
+    painter.setBrush(colour)
+    painter.drawPolygon([QPointF(length + 5, 0), QPointF(length - 6, 5.5), QPointF(length - 6, -5.5)])
+    painter.restore()
+
+
+def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame) -> None:
+    """Names, leaving out any that would cover another."""
+    wanted: list[tuple[str, Vec, str]] = []
+    for zone in frame.zones:
+        if not zone.hidden and not zone.is_empty():
+            wanted.append((zone.name, zone_middle(frame, zone), zone_colour(frame, zone)))
+    for point in frame.points:
+        x, y = arrow_tip(point, mapping.zoom)
+        wanted.append(
+            (point.name, (x, y + math.copysign(19, y - point.position[1]) / mapping.zoom), theme.DARK.muzzle)
+        )
+    taken: list[QRectF] = []
+    for name, at, colour in wanted:
+        box = label_box(painter, name, mapping.to_screen(at))
+        shifts = (box.translated(0, step * (box.height() + 2)) for step in (0, 1, -1))
+        free = next((place for place in shifts if not any(place.intersects(other) for other in taken)), None)
+        if free is not None:
+            taken.append(free)
+            paint_label(painter, name, free, colour)
+
+
+def _short(painter: QPainter, text: str) -> str:
+    return painter.fontMetrics().elidedText(
+        printable(text[:100]), Qt.TextElideMode.ElideRight, _LONGEST_LABEL
+    )
+
+
+def label_box(painter: QPainter, text: str, centre: QPointF) -> QRectF:
+    metrics = painter.fontMetrics()
+    box = QRectF(0, 0, metrics.horizontalAdvance(_short(painter, text)) + 10, metrics.height() + 2)
+    box.moveCenter(centre)
+    return box
+
+
+def paint_label(painter: QPainter, text: str, box: QRectF, colour: str = "#ffffff") -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(SHADOW)
+    painter.drawRoundedRect(box, 4, 4)
+    ink = QColor(colour)
+    painter.setPen(ink.lighter(125) if ink.lightness() > 100 else QColor("#ffffff"))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, _short(painter, text))
+
+
+def paint_guide(painter: QPainter, points: list[QPointF], colour: str, *, dashed: bool = False) -> None:
+    """A tool's line, legible on any art."""
+    painter.setPen(QPen(SHADOW, 3.4))
+    painter.drawPolyline(points)
+    painter.setPen(QPen(QColor(colour), 1.8, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
+    painter.drawPolyline(points)
+
+
+def paint_marquee(painter: QPainter, box: QRectF) -> None:
+    painter.setPen(QPen(QColor(theme.current().accent), 1))
+    painter.setBrush(theme.faded(theme.current().accent, 40))
+    painter.drawRect(box.normalized())
+
+
+def paint_marker(painter: QPainter, centre: QPointF) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (QPen(SHADOW, 5), QPen(QColor(theme.DARK.error), 3)):
+        painter.setPen(pen)
+        painter.drawEllipse(centre, 18, 18)

@@ -1,0 +1,105 @@
+"""What lies under the cursor. Positions are hull coordinates, and `zoom` turns reaches into them."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from hitbox_editor.edits.selection import CircleKey, Selection, locked_ids, visible_ids
+from hitbox_editor.geometry.mesh import boundary_edges
+from hitbox_editor.geometry.plane import distance_to_segment, signed_area
+from hitbox_editor.geometry.triangulate import Edge, edges_of
+from hitbox_editor.model import Frame, Point, Triangle, Vec, Zone
+
+HANDLE_REACH = 8.0
+"""Screen pixels."""
+EDGE_REACH = 4.5
+ARROW_LENGTH = 40.0
+
+
+@dataclass(frozen=True)
+class Target:
+    kind: Literal["vertex", "point", "aim", "centre", "rim", "edge", "zone"]
+    at: Vec
+    selection: Selection
+    """What a click on it selects."""
+    zone: Zone | None = None
+    edge: Edge | None = None
+    circle: CircleKey | None = None
+
+
+def arrow_tip(point: Point, zoom: float) -> Vec:
+    turn, length = math.radians(point.angle), ARROW_LENGTH / zoom
+    return (point.position[0] + length * math.cos(turn), point.position[1] + length * math.sin(turn))
+
+
+def open_zones(frame: Frame, first: Zone | None = None) -> list[Zone]:
+    """The zones that can be edited, with `first` first."""
+    zones = [zone for zone in frame.zones if not zone.hidden and not zone.locked]
+    return sorted(zones, key=lambda zone: first is None or zone.name != first.name)
+
+
+def pick(frame: Frame, at: Vec, zoom: float, active: Zone | None, selected: Selection) -> Target | None:
+    """Handles come before edges, and edges before areas. Of handles in one place, a selected one wins."""
+    zones = open_zones(frame, active)
+    reach = HANDLE_REACH / zoom
+    favoured = active.vertex_ids() if active else set()
+    near = [v for v in visible_ids(frame) - locked_ids(frame) if math.dist(frame.vertices[v], at) <= reach]
+    handles = [
+        Target("vertex", frame.vertices[vertex], Selection(frozenset({vertex})))
+        for vertex in sorted(near, key=lambda vertex: (vertex not in favoured, vertex))
+    ]
+    for point in frame.points:
+        chosen = Selection(points=frozenset({point.name}))
+        handles[:0] = [Target("point", point.position, chosen), Target("aim", arrow_tip(point, zoom), chosen)]
+    rims = []
+    for zone in zones:
+        for place, (x, y, radius) in enumerate(zone.circles):
+            key = (zone.name, place)
+            handles.append(Target("centre", (x, y), Selection(circles=frozenset({key})), zone, circle=key))
+            if abs(math.dist(at, (x, y)) - radius) <= EDGE_REACH / zoom:
+                rims.append(Target("rim", at, handles[-1].selection, zone, circle=key))
+    handles = [handle for handle in handles if math.dist(handle.at, at) <= reach]
+    if handles:
+        return min(handles, key=lambda handle: (math.dist(handle.at, at), len(handle.selection - selected)))
+    if rims:
+        return rims[0]
+    if found := edge_at(frame, at, zoom, zones):
+        return Target("edge", at, Selection(frozenset(found[1])), found[0], found[1])
+    inside = zone_at(frame, at, zones)
+    return Target("zone", at, Selection(zones=(inside.name,)), inside) if inside else None
+
+
+def edge_at(
+    frame: Frame, at: Vec, zoom: float, zones: list[Zone], *, inner: bool = False
+) -> tuple[Zone, Edge] | None:
+    """The nearest edge of an outline within reach, or with `inner` of any triangle."""
+    best, least = None, EDGE_REACH / zoom
+    for zone in zones:
+        edges = [e for t in zone.triangles for e in edges_of(t)] if inner else boundary_edges(zone.triangles)
+        for a, b in edges:
+            distance = distance_to_segment(at, frame.vertices[a], frame.vertices[b])
+            if distance < least - 1e-9:
+                best, least = (zone, (a, b)), distance
+    return best
+
+
+def triangle_at(frame: Frame, zone: Zone, at: Vec) -> Triangle | None:
+    points = frame.vertices
+    inside = (
+        t for t in zone.triangles if all(signed_area(points[a], points[b], at) >= 0 for a, b in edges_of(t))
+    )
+    return next(inside, None)
+
+
+def zone_at(frame: Frame, at: Vec, zones: list[Zone]) -> Zone | None:
+    """The smallest zone there, so that one within another can be reached."""
+
+    def size(zone: Zone) -> float:
+        triangles = sum(signed_area(*(frame.vertices[vertex] for vertex in t)) for t in zone.triangles)
+        return triangles + sum(math.pi * radius**2 for _, _, radius in zone.circles)
+
+    def holds(zone: Zone) -> bool:
+        in_circle = any(math.dist(at, (x, y)) <= radius for x, y, radius in zone.circles)
+        return in_circle or triangle_at(frame, zone, at) is not None
+
+    return min(filter(holds, zones), key=size, default=None)

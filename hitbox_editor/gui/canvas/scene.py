@@ -1,0 +1,48 @@
+"""The order in which the canvas paints a session."""
+
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from hitbox_editor.gui import theme
+from hitbox_editor.gui.canvas import backdrop, hull
+from hitbox_editor.gui.canvas.view import Mapping
+from hitbox_editor.gui.options import Options
+from hitbox_editor.gui.pixels import art_of
+from hitbox_editor.gui.session import Session
+from hitbox_editor.model import Frame
+
+
+def paint_scene(
+    painter: QPainter, mapping: Mapping, session: Session, options: Options, overlay: QImage | None
+) -> None:
+    frame, selection = session.frame, session.selection
+    ghosts = _neighbours(session) if options["onion"] else []
+    painter.fillRect(painter.window(), QColor(theme.current().canvas))
+    backdrop.paint_checkerboard(painter, mapping.image, mapping.zoom)
+    for ghost in ghosts:
+        backdrop.paint_ghost_art(painter, mapping, ghost)
+    backdrop.paint_image(painter, mapping, art_of(frame), 1 if overlay is None else 0.45)
+    backdrop.paint_image(painter, mapping, overlay)
+    if options["pixel_grid"]:
+        backdrop.paint_grid(painter, mapping)
+    backdrop.paint_axes(painter, mapping, frame)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for ghost in ghosts:
+        hull.paint_ghost_zones(painter, mapping, ghost)
+    plain = overlay is None
+    hull.paint_zones(
+        painter, mapping, frame, selection.zones, triangles=options["triangles"] and plain, filled=plain
+    )
+    if options["labels"]:
+        hull.paint_labels(painter, mapping, frame)
+    hull.paint_vertices(painter, mapping, frame, selection)
+    for point in frame.points:
+        hull.paint_point(painter, mapping, point, selected=point.name in selection.points)
+
+
+def _neighbours(session: Session) -> list[Frame]:
+    sequence = session.sequence
+    if session.index not in sequence:
+        return []
+    place = sequence.index(session.index)
+    indices = {sequence[place - 1], sequence[(place + 1) % len(sequence)]} - {session.index}
+    return [session.document.frames[index] for index in sorted(indices)]

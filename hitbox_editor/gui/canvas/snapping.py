@@ -1,0 +1,50 @@
+"""Where a click lands."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from hitbox_editor.edits.selection import visible_ids
+from hitbox_editor.geometry.plane import rounded
+from hitbox_editor.model import Frame, Vec
+
+SNAP_MODES = {"corners": "Pixel corners", "centres": "Pixel centres", "off": "No grid"}
+_REACH = 6.0
+"""Screen pixels within which a landmark or the mirror's axis attracts."""
+
+
+@dataclass(frozen=True)
+class Snap:
+    grid: str
+    landmarks: bool
+
+    def inverted(self) -> "Snap":
+        return Snap("corners", True) if self.grid == "off" else Snap("off", False)
+
+    def position(self, frame: Frame, at: Vec, zoom: float, ignore: Collection[int] = ()) -> Vec:
+        if self.landmarks:
+            others = (frame.vertices[vertex] for vertex in visible_ids(frame) if vertex not in ignore)
+            nearest = min(others, key=lambda other: math.dist(other, at), default=None)
+            if nearest is not None and math.dist(nearest, at) <= _REACH / zoom:
+                return nearest
+        x, y = self.on_grid(frame, at)
+        if self.landmarks and frame.mirror_x is not None and abs(at[0] - frame.mirror_x) <= _REACH / 2 / zoom:
+            x = frame.mirror_x
+        return (x, y)
+
+    def on_grid(self, frame: Frame, at: Vec) -> Vec:
+        """The grid is the image's, wherever the origin is."""
+        u, v = frame.to_image(*at)
+        if self.grid == "corners":
+            u, v = math.floor(u + 0.5), math.floor(v + 0.5)
+        elif self.grid == "centres":
+            u, v = math.floor(u) + 0.5, math.floor(v) + 0.5
+        return rounded(frame.to_hull(u, v))
+
+    def length(self, pixels: float) -> float:
+        return pixels if self.grid == "off" else round(pixels)
+
+
+def along_an_axis(start: Vec, at: Vec) -> Vec:
+    """`at`, moved onto the nearer of the horizontal and the vertical through `start`."""
+    return (at[0], start[1]) if abs(at[0] - start[0]) >= abs(at[1] - start[1]) else (start[0], at[1])

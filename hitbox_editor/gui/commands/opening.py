@@ -1,0 +1,201 @@
+"""Opening images, sheets, folders and hitbox files."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog
+
+from hitbox_editor.edits.frames import relink_image
+from hitbox_editor.edits.reimport import merge_import
+from hitbox_editor.gui.dialogs.grid import GridDialog
+from hitbox_editor.gui.dialogs.messages import show_error
+from hitbox_editor.gui.options import add_recent_file, recent_files
+from hitbox_editor.gui.pixels import forget_art, to_qimage
+from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.watcher import reload_art, reload_file
+from hitbox_editor.importers import (
+    IMPORTERS,
+    Grid,
+    Imported,
+    guess_grid,
+    import_files,
+    import_path,
+    numbered_siblings,
+)
+from hitbox_editor.importers.naming import split_number
+from hitbox_editor.importers.source import source_of
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
+from hitbox_editor.storage.images import IMAGE_SUFFIXES, read_image
+from hitbox_editor.storage.paths import absolute, any_case, bundled, hitbox_beside
+
+if TYPE_CHECKING:
+    from hitbox_editor.gui.window import MainWindow
+
+_SHEET_SUFFIXES = (".json", ".xml", ".tsx", ".tsj")
+
+
+def is_sample(path: Path) -> bool:
+    return path.resolve().parent == bundled("sample_sprites")
+
+
+def start_folder(window: MainWindow) -> Path:
+    known = [window.session.path, *map(Path, recent_files())]
+    return next((path.parent for path in known if path and path.parent.is_dir()), Path.home())
+
+
+def choose_files(window: MainWindow) -> None:
+    every = " ".join(dict.fromkeys(pattern for importer in IMPORTERS for pattern in importer.patterns))
+    filters = [
+        f"Sprites, sheets and hitboxes ({every})",
+        *(f"{i.label} ({' '.join(i.patterns)})" for i in IMPORTERS),
+    ]
+    paths = QFileDialog.getOpenFileNames(
+        window, "Open", str(start_folder(window)), ";;".join([*filters, "All files (*)"])
+    )[0]
+    open_paths(window, [Path(path) for path in paths])
+
+
+def choose_folder(window: MainWindow) -> None:
+    if folder := QFileDialog.getExistingDirectory(
+        window, "Open a folder of frames", str(start_folder(window))
+    ):
+        open_paths(window, [Path(folder)])
+
+
+def open_paths(window: MainWindow, paths: Sequence[Path]) -> None:
+    """Open each in a tab, or numbered images as the frames of one. A failure is shown and changes nothing."""
+    files = [any_case(absolute(path)) or absolute(path) for path in paths]
+    sequence = sequence_of(files[0]) if len(files) > 1 else []
+    one = set(files) <= set(sequence) and not any(hitbox_beside(file).is_file() for file in files)
+    for group in (
+        [[file for file in sequence if file in files]] if files and one else [[file] for file in files]
+    ):
+        try:
+            _open(window, group)
+        except HitboxError as error:
+            show_error(window, "Cannot open", error)
+
+
+def sequence_of(path: Path) -> list[Path]:
+    """The images that are numbered like this one, if there are several."""
+    with contextlib.suppress(HitboxError):
+        if path.suffix.lower() in IMAGE_SUFFIXES and len(siblings := numbered_siblings(path)) > 1:
+            return siblings
+    return []
+
+
+def _sequence_hitbox(path: Path) -> Path:
+    """`walk.hitbox.json` for `walk_01.png`."""
+    stem = (split_number(path.stem) or ("",))[0].strip(" _-.(")
+    return hitbox_beside(path.with_name(f"{stem or path.parent.name or 'frames'}{path.suffix}"))
+
+
+def _open(window: MainWindow, files: list[Path]) -> None:
+    first = files[0]
+    is_hitbox = is_hitbox_file(first)
+    path = first if is_hitbox else hitbox_beside(first) if len(files) == 1 else _sequence_hitbox(first)
+    if not is_hitbox and not first.exists():
+        raise HitboxError(f"{first}: there is no such file")
+    if not path.exists() and not is_hitbox and sequence_of(first):
+        with contextlib.suppress(HitboxError):
+            if first in open_document(_sequence_hitbox(first)).images():
+                path = _sequence_hitbox(first)
+    for session in window.workspace.sessions:
+        if path == session.path or (session.path is None and is_sample(path) and session.title == path.name):
+            window.workspace.switch(session)
+            return
+    if is_hitbox or path.is_file():
+        digest = file_digest(path)
+        session = Session(open_document(path), path.name, path)
+        session.disk_digest = digest
+        reload_art(session)
+    else:
+        imported = import_files(files) if len(files) > 1 else _import(window, first)
+        if imported is None:
+            return
+        session = Session(imported.document, first.name if len(files) == 1 else path.name, path)
+        session.notes = imported.warnings
+    if is_sample(path):
+        session.path = session.disk_digest = None
+    else:
+        add_recent_file(str(path if path.is_file() else first))
+    forget_art()
+    window.workspace.add(session)
+    window.canvas.setFocus()
+
+
+def _import(window: MainWindow, path: Path) -> Imported | None:
+    """A lone image may be a sheet: one that a data file beside it describes, or a grid."""
+    imported = import_path(path)
+    if source_of(imported.document) is not None:
+        return imported
+    for data in filter(None, (any_case(path.with_suffix(suffix)) for suffix in _SHEET_SUFFIXES)):
+        with contextlib.suppress(HitboxError):
+            if path in (sheet := import_path(data)).document.images():
+                return sheet
+    guess = guess_grid(read_image(path))
+    return imported if guess is None else _cut(window, path, guess)
+
+
+def _cut(window: MainWindow, path: Path, guess: Grid) -> Imported | None:
+    dialog = GridDialog(window, path.name, to_qimage(read_image(path)), guess)
+    return import_path(path, None if dialog.whole else dialog.grid) if dialog.run() else None
+
+
+def cut_into_frames(window: MainWindow) -> None:
+    """Cut the open image by a grid, or by another one than before."""
+    image, source = window.session.frame.image, source_of(window.session.committed)
+    if image is not None:
+        sheet = read_image(image)
+        guess = (source and source.grid) or guess_grid(sheet) or Grid((min(sheet.size),) * 2)
+        if (imported := _cut(window, image, guess)) is not None:
+            _merge(window, "Cut into frames", imported)
+
+
+def open_whole_sequence(window: MainWindow) -> None:
+    session = window.session
+    if session.frame.image is not None and (files := sequence_of(session.frame.image)):
+        open_paths(window, files)
+        if window.session is not session and not session.modified:
+            window.workspace.remove(session)
+
+
+def _merge(window: MainWindow, label: str, imported: Imported) -> None:
+    session = window.session
+    session.interrupt()
+    has_work = any(frame.has_work() for frame in session.committed.frames)
+    merged, notes = (
+        merge_import(session.committed, imported.document) if has_work else (imported.document, [])
+    )
+    session.edit_document(label, lambda _: merged)
+    session.set_notes([*imported.warnings, *notes])
+
+
+def import_again(window: MainWindow) -> None:
+    """Take the frames from another sheet or data file, keeping the work."""
+    if path := QFileDialog.getOpenFileName(window, "Replace the art", str(start_folder(window)))[0]:
+        if is_hitbox_file(Path(path)):
+            raise HitboxError(f"{path}: is a hitbox file; choose an image or a sheet")
+        if (imported := _import(window, absolute(path))) is not None:
+            _merge(window, "Replace the art", imported)
+
+
+def locate_image(window: MainWindow) -> None:
+    session, old = window.session, window.session.frame.image
+    patterns = " ".join(f"*{suffix}" for suffix in (*IMAGE_SUFFIXES, ".ase", ".aseprite"))
+    title = f"Locate {old.name}" if old else "Choose an image"
+    if path := QFileDialog.getOpenFileName(
+        window, title, str(start_folder(window)), f"Images ({patterns});;All files (*)"
+    )[0]:
+        read_image(absolute(path))
+        session.edit_document("Locate image", lambda document: relink_image(document, old, absolute(path)))
+
+
+def revert(window: MainWindow) -> None:
+    reload_file(window.session)
+    window.workspace.tell("Reloaded from disk. Undo brings your version back.")

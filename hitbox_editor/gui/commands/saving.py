@@ -1,0 +1,174 @@
+"""Saving, exporting and closing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from hitbox_editor.edits.frames import relink_image
+from hitbox_editor.gui.commands.opening import is_sample, start_folder
+from hitbox_editor.gui.dialogs.messages import ask, show_error
+from hitbox_editor.gui.options import add_recent_file
+from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.widgets import counted
+from hitbox_editor.model import Document
+from hitbox_editor.model.names import file_name, unique_name
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.text import read_bytes
+from hitbox_editor.storage.atomic import write_atomic
+from hitbox_editor.storage.hitbox_file import file_digest, save_document
+from hitbox_editor.storage.paths import SUFFIX, absolute, stem_of
+
+if TYPE_CHECKING:
+    from hitbox_editor.gui.exporting import ExportChoice
+    from hitbox_editor.gui.window import MainWindow
+
+
+def _settle(window: MainWindow) -> Session:
+    """Take in a value that is still being typed, and a proposal on the canvas."""
+    if (focus := QApplication.focusWidget()) is not None:
+        focus.clearFocus()
+        window.canvas.setFocus()
+    window.session.interrupt()
+    return window.session
+
+
+def _usual_path(window: MainWindow) -> Path:
+    return window.session.path or start_folder(window) / (
+        file_name(stem_of(Path(window.session.title))) + SUFFIX
+    )
+
+
+def save(window: MainWindow) -> bool:
+    session = _settle(window)
+    if session.path is None:
+        return save_as(window)
+    if file_digest(session.path) not in (None, session.disk_digest):
+        text = f"Something else has changed {session.path.name} since it was opened here."
+        answer = ask(window, "Save", text, "Save as…", "Overwrite")
+        if answer != "Overwrite":
+            return answer == "Save as…" and save_as(window)
+    return _write(window, session.path)
+
+
+def save_as(window: MainWindow) -> bool:
+    session = _settle(window)
+    typed = QFileDialog.getSaveFileName(
+        window, "Save as", str(_usual_path(window)), f"Hitbox files (*{SUFFIX} *.json)"
+    )[0]
+    if not typed:
+        return False
+    path = absolute(typed)
+    if path.suffix.lower() != ".json":
+        path = path.with_name(path.name.removesuffix(".hitbox") + SUFFIX)
+        if (
+            path.exists()
+            and ask(window, "Save as", f"{path.name} exists. Replace it?", "Replace") != "Replace"
+        ):
+            return False
+    if any(other.path == path and other is not session for other in window.workspace.sessions):
+        show_error(window, "Cannot save", f"{path}: is open in another tab; close that first")
+        return False
+    return _write(window, path)
+
+
+def _with_own_art(document: Document, folder: Path) -> Document:
+    """Copy a sample's art beside the saved file, as the editor's own folder may move or go."""
+    for image in sorted(filter(is_sample, document.images())):
+        copy, taken = folder / image.name, set[str]()
+        while copy.exists() and file_digest(copy) != file_digest(image):
+            taken.add(copy.stem)
+            copy = copy.with_stem(unique_name(image.stem, taken))
+        if not copy.exists():
+            write_atomic(copy, read_bytes(image))
+        document = relink_image(document, image, copy)
+    return document
+
+
+def _write(window: MainWindow, path: Path) -> bool:
+    session = window.session
+    try:
+        document = _with_own_art(session.committed, path.parent)
+        digest = save_document(document, path)
+    except HitboxError as error:
+        show_error(window, "Cannot save", error)
+        return False
+    session.edit_document("Copy the sample's art", lambda _: document)
+    session.mark_saved(path, digest)
+    add_recent_file(str(path))
+    window.workspace.tell(f"Saved {path}")
+    if "export" in document.editor:
+        from hitbox_editor.gui.exporting import is_confirmed, remembered
+
+        last = remembered(document, path)
+        if last and last.on_save and is_confirmed(last):
+            _export(window, last)
+        elif last and last.on_save:
+            session.set_notes(
+                [f"Saved, but not exported to {last.path}. Confirm that once in File > Export."]
+            )
+    return True
+
+
+def export(window: MainWindow) -> None:
+    from hitbox_editor.gui.dialogs.export import ExportDialog
+    from hitbox_editor.gui.exporting import confirm, remembered, with_choice
+
+    session, usual = _settle(window), _usual_path(window)
+    last = remembered(session.committed, session.path)
+    dialog = ExportDialog(window, session.committed, usual.with_name(stem_of(usual)), last)
+    if dialog.run() and _export(window, choice := dialog.choice):
+        confirm(choice)
+        session.edit_document("Export settings", lambda document: with_choice(document, choice, session.path))
+
+
+def export_again(window: MainWindow) -> None:
+    from hitbox_editor.gui.exporting import is_confirmed, remembered
+
+    last = remembered(_settle(window).committed, window.session.path)
+    if last is not None and is_confirmed(last):
+        _export(window, last)
+    else:
+        export(window)
+
+
+def _export(window: MainWindow, choice: ExportChoice) -> bool:
+    from hitbox_editor.edits.reimport import watched_files
+    from hitbox_editor.exporters import export_document
+    from hitbox_editor.storage.atomic import refuse_overwriting
+
+    session = window.session
+    document = replace(
+        session.committed, editor={k: v for k, v in session.committed.editor.items() if k != "export"}
+    )
+    try:
+        if choice.path == session.path:
+            raise HitboxError(f"{choice.path}: is the hitbox file itself; choose another name for the output")
+        refuse_overwriting(choice.path, watched_files(document))
+        done = export_document(document, choice.target, choice.path, choice.options, source=session.path)
+    except HitboxError as error:
+        show_error(window, "Cannot export", error)
+        return False
+    warnings = f", with {counted(len(done.warnings), 'warning')}: {done.warnings[0]}" if done.warnings else ""
+    window.workspace.tell(f"Exported {choice.path}{warnings}")
+    return True
+
+
+def may_close(window: MainWindow, session: Session) -> bool:
+    """Ask about unsaved work, and save it if that is the answer."""
+    if session is window.session:
+        _settle(window)
+    if not session.modified:
+        return True
+    window.workspace.switch(session)
+    answer = ask(window, "Unsaved changes", f"Save the changes to {session.title}?", "Save", "Discard")
+    return save(window) if answer == "Save" else answer == "Discard"
+
+
+def close_tab(window: MainWindow, session: Session | None = None) -> None:
+    session = session or window.session
+    if may_close(window, session):
+        window.workspace.remove(session)

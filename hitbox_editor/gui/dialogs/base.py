@@ -1,0 +1,39 @@
+"""The frame that the small dialogs share."""
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+
+from hitbox_editor.gui import widgets
+
+
+class FormDialog(QDialog):
+    """A form, a line for what is wrong, and OK and Cancel."""
+
+    def __init__(self, parent: QWidget, title: str, accept: str = "OK") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.form = widgets.form(margin=0)
+        self.form.setVerticalSpacing(6)
+        self.status = widgets.label(role="faint", wrap=True)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.ok = self.buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.ok.setProperty("role", "primary")
+        self.ok.setDefault(True)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.addLayout(self.form, 1)
+        layout.addWidget(self.status)
+        layout.addWidget(self.buttons)
+        self.setMinimumWidth(320)
+
+    def say(self, text: str, *, fault: bool = False) -> None:
+        """A fault also disables OK."""
+        self.status.setText(text)
+        widgets.set_role(self.status, "error" if fault else "faint")
+        self.ok.setEnabled(not fault)
+
+    def run(self) -> bool:
+        """Whether it was accepted. Its fields can be read until the event loop is next reached."""
+        accepted = self.exec() == QDialog.DialogCode.Accepted
+        self.deleteLater()
+        return accepted

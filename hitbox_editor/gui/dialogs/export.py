@@ -1,0 +1,140 @@
+"""The Export dialog. Its fields come from the exporters' table, and its warnings from a dry run."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from hitbox_editor.exporters import EXPORTERS, Export, Exporter, Option, plan_export, resolve_options
+from hitbox_editor.gui import widgets
+from hitbox_editor.gui.dialogs.base import FormDialog
+from hitbox_editor.gui.dialogs.messages import ask
+from hitbox_editor.gui.exporting import ExportChoice, is_confirmed
+from hitbox_editor.gui.tasks import Latest
+from hitbox_editor.model import Document
+from hitbox_editor.storage.paths import absolute
+
+
+class ExportDialog(FormDialog):
+    def __init__(self, parent: QWidget, document: Document, stem: Path, last: ExportChoice | None) -> None:
+        """`stem` is the output's path without a suffix, for a document that has not been exported."""
+        super().__init__(parent, "Export", "Export")
+        self._document, self._last, self._folder = document, last, stem.parent
+        self._readers: dict[str, Callable[[], Any]] = {}
+        self.fields: dict[str, QWidget] = {}
+        self.target = widgets.choice("Format", {exporter.label: key for key, exporter in EXPORTERS.items()})
+        self.target.setCurrentIndex(max(0, self.target.findData(last.target if last else None)))
+        self._suffix = self._exporter.suffix
+        self.note = widgets.label(role="faint", wrap=True)
+        self.path = QLineEdit(
+            str(last.path) if last else f"{stem}{self._suffix}", accessibleName="Output file"
+        )
+        self.on_save = QCheckBox("Export again on every save", checked=bool(last and last.on_save))
+        self.warnings = QPlainTextEdit(readOnly=True, accessibleName="Warnings", tabChangesFocus=True)
+        browse = widgets.button("Browse…", self._browse)
+        browse.setAutoDefault(False)
+        self.form.addRow("Format", self.target)
+        self.form.addRow("", self.note)
+        self.form.addRow("File", widgets.row(self.path, browse))
+        self._first_option = self.form.rowCount()
+        self.form.addRow("", self.on_save)
+        self.form.addRow("Warnings", self.warnings)
+        self.resize(620, 460)
+        self.planning = Latest(self)
+        self.planning.done.connect(self._show_plan)
+        self.planning.failed.connect(self._show_refusal)
+        self.target.currentIndexChanged.connect(self._show_format)
+        self.path.textChanged.connect(self._plan)
+        self._show_format()
+
+    @property
+    def _exporter(self) -> Exporter:
+        return EXPORTERS[self.target.currentData()]
+
+    @property
+    def choice(self) -> ExportChoice:
+        options = {name: read() for name, read in self._readers.items()}
+        path = absolute(self._folder / self.path.text().strip().strip('"'))
+        return ExportChoice(self._exporter.key, path, options, self.on_save.isChecked())
+
+    def accept(self) -> None:
+        choice = self.choice
+        question = f"{choice.path} exists. Replace it?"
+        if (
+            not choice.path.is_file()
+            or is_confirmed(choice)
+            or ask(self, "Export", question, "Replace") == "Replace"
+        ):
+            super().accept()
+
+    def _show_format(self) -> None:
+        exporter, last = self._exporter, self._last
+        for field in self.fields.values():
+            self.form.removeRow(field)
+        self.fields, self._readers = {}, {}
+        values = resolve_options(
+            exporter, last.options if last and last.target == exporter.key else None, self._document
+        )
+        for place, option in enumerate(exporter.options, self._first_option):
+            field, self._readers[option.name] = self._field(option, values[option.name])
+            field.setToolTip(option.help)
+            self.fields[option.name] = field
+            self.form.insertRow(place, "" if option.type == "bool" else option.label, field)
+        self.note.setText(exporter.note)
+        self.form.setRowVisible(self.note, bool(exporter.note))
+        if self.path.text().endswith(self._suffix):
+            self.path.setText(self.path.text().removesuffix(self._suffix) + exporter.suffix)
+        self._suffix = exporter.suffix
+        self._plan()
+
+    def _field(self, option: Option, value: Any) -> tuple[QWidget, Callable[[], Any]]:
+        def number(name: str, value: float) -> widgets.NumberBox:
+            box = widgets.NumberBox(name, 1e-6, 1e6, decimals=6)
+            box.setValue(value)
+            box.valueChanged.connect(self._plan)
+            return box
+
+        if option.type == "bool":
+            tick = QCheckBox(option.label, checked=value)
+            tick.toggled.connect(self._plan)
+            return tick, tick.isChecked
+        if option.type == "number":
+            box = number(option.label, value)
+            return box, box.value
+        if option.type == "scale":
+            x, y = number(f"{option.label} x", value[0]), number(f"{option.label} y", value[1])
+            x.valueChanged.connect(lambda now: y.setValue(now) if y.value() == x.property("was") else None)
+            x.valueChanged.connect(lambda now: x.setProperty("was", now))
+            x.setProperty("was", x.value())
+            return widgets.row(x, y), lambda: [x.value(), y.value()]
+        if option.type == "choice":
+            choices = widgets.choice(option.label, {each: each for each in option.choices})
+            choices.setCurrentText(value)
+            choices.currentIndexChanged.connect(self._plan)
+            return choices, choices.currentData
+        line = QLineEdit(value, accessibleName=option.label)
+        line.textChanged.connect(self._plan)
+        return line, line.text
+
+    def _browse(self) -> None:
+        patterns = f"{self._exporter.label} (*{self._suffix});;All files (*)"
+        asks_later = QFileDialog.Option.DontConfirmOverwrite
+        if path := QFileDialog.getSaveFileName(
+            self, "Export", self.path.text(), patterns, options=asks_later
+        )[0]:
+            self.path.setText(path)
+
+    def _plan(self) -> None:
+        choice, document = self.choice, self._document
+        self.planning.run(lambda: plan_export(document, choice.target, choice.path, choice.options))
+
+    def _show_plan(self, plan: Export) -> None:
+        self.warnings.setPlainText(
+            "\n".join(f"• {line}" for line in plan.warnings) or "None: everything carries over."
+        )
+        self.say("Writes " + " and ".join(path.name for path in plan.files))
+
+    def _show_refusal(self, reason: str) -> None:
+        self.warnings.clear()
+        self.say(reason, fault=True)

@@ -1,0 +1,42 @@
+"""A dialog of numbers whose edit shows on the canvas as they change."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from hitbox_editor.gui.dialogs.base import FormDialog
+from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.widgets import NumberBox, counted
+from hitbox_editor.model import Frame
+
+
+def edit_by_numbers(
+    parent: QWidget,
+    session: Session,
+    title: str,
+    fields: Sequence[tuple[NumberBox, float]],
+    edit: Callable[..., Frame],
+) -> None:
+    """`edit` takes the frame and each field's value."""
+    session.interrupt()
+    dialog = FormDialog(parent, title)
+
+    def show() -> None:
+        if session.draft(lambda frame: edit(frame, *(box.value() for box, _ in fields))):
+            dialog.say(counted(len(session.frame.used_ids()), "vertex", "vertices"))
+
+    def refuse(reason: str) -> None:
+        dialog.say(reason, fault=True)
+
+    for box, value in fields:
+        box.setValue(value)
+        box.setKeyboardTracking(True)
+        box.valueChanged.connect(show)
+        dialog.form.addRow(box.accessibleName(), box)
+    fields[0][0].setFocus()
+    fields[0][0].selectAll()
+    session.refused.connect(refuse)
+    show()
+    accepted = dialog.run()
+    session.refused.disconnect(refuse)
+    session.commit(title) if accepted else session.cancel()

@@ -1,0 +1,123 @@
+"""Where the panels stand, and remembering it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from hitbox_editor.gui.options import settings
+
+_Area = Qt.DockWidgetArea
+
+
+class Dock(NamedTuple):
+    title: str
+    area: Qt.DockWidgetArea
+    keys: str
+
+
+DOCKS = {
+    "zones": Dock("Zones", _Area.LeftDockWidgetArea, "Alt+1"),
+    "inspector": Dock("Details", _Area.LeftDockWidgetArea, "Alt+2"),
+    "preview": Dock("Preview", _Area.RightDockWidgetArea, "Alt+3"),
+    "autofit": Dock("Auto-fit", _Area.RightDockWidgetArea, "Alt+4"),
+    "problems": Dock("Problems", _Area.RightDockWidgetArea, "Alt+5"),
+    "timeline": Dock("Timeline", _Area.BottomDockWidgetArea, "Alt+6"),
+}
+_LAYOUT_VERSION = 1
+
+
+class Docks:
+    """All panels make way for the start page, and the timeline shows only for several frames."""
+
+    def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
+        self._window = window
+        self.widgets = {key: QDockWidget(dock.title, window, objectName=key) for key, dock in DOCKS.items()}
+        self._closed: set[str] = set()
+        self._useful: set[str] = set(DOCKS)
+        self._sized = False
+        for key, dock in self.widgets.items():
+            dock.setWidget(panels[key])
+        window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        window.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
+        window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        self._place()
+        stored = settings()
+        if isinstance(state := stored.value("layout"), QByteArray):
+            self._sized = window.restoreState(state, _LAYOUT_VERSION)
+        closed = str(stored.value("closed_panels", "")).split()
+        for key, dock in self.widgets.items():
+            dock.setVisible(key not in closed)
+
+    def _place(self) -> None:
+        for key, dock in self.widgets.items():
+            dock.setFloating(False)
+            self._window.addDockWidget(DOCKS[key].area, dock)
+        self._window.tabifyDockWidget(self.widgets["autofit"], self.widgets["problems"])
+
+    def _size(self) -> None:
+        docks, window = self.widgets, self._window
+        window.resizeDocks([docks["zones"], docks["preview"]], [236, 310], Qt.Orientation.Horizontal)
+        tall = max(window.height() - 120, 500)
+        heights = {
+            "zones": tall // 2,
+            "inspector": tall // 2,
+            "preview": tall - 270,
+            "autofit": 270,
+            "timeline": 190,
+        }
+        window.resizeDocks([docks[key] for key in heights], list(heights.values()), Qt.Orientation.Vertical)
+        docks["autofit"].raise_()
+
+    def _note_closed(self) -> None:
+        self._closed = (self._closed - self._useful) | {
+            key for key in self._useful if self.widgets[key].isHidden()
+        }
+
+    def show_for(self, frames: int) -> None:
+        """Show the panels that suit a document of so many frames; 0 is none open."""
+        useful = set() if not frames else set(DOCKS) if frames > 1 else set(DOCKS) - {"timeline"}
+        if useful != self._useful:
+            self._note_closed()
+            for key in useful ^ self._useful:
+                self.widgets[key].setVisible(key in useful - self._closed)
+            self._useful = useful
+        if useful and not self._sized:
+            self._sized = True
+            self._size()
+
+    def is_open(self, key: str) -> bool:
+        return not self.widgets[key].isHidden()
+
+    def reveal(self, key: str) -> None:
+        self._useful.add(key)
+        self.widgets[key].show()
+        self.widgets[key].raise_()
+
+    def toggle(self, key: str) -> None:
+        """Go to a panel, or close it if the keyboard is in it already."""
+        dock, focus = self.widgets[key], QApplication.focusWidget()
+        from_a_menu = not QApplication.keyboardModifiers() & Qt.KeyboardModifier.AltModifier
+        if self.is_open(key) and (from_a_menu or (focus is not None and dock.isAncestorOf(focus))):
+            dock.hide()
+            return
+        self.reveal(key)
+        takers = (
+            each for each in dock.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.ClickFocus
+        )
+        next((each for each in takers if each.isVisible() and each.isEnabled()), dock).setFocus()
+
+    def reset(self) -> None:
+        self._closed = set()
+        self._place()
+        for key, dock in self.widgets.items():
+            dock.setVisible(key in self._useful)
+        self._size()
+
+    def remember(self) -> None:
+        self._note_closed()
+        stored = settings()
+        stored.setValue("closed_panels", " ".join(sorted(self._closed)))
+        if self._sized:
+            stored.setValue("layout", self._window.saveState(_LAYOUT_VERSION))

@@ -1,0 +1,223 @@
+"""The Auto-fit panel. Its fits are proposals: shown at once, and made one undo step by Apply.
+
+The fitting code is imported by the first job that needs it, to keep it out of start-up.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QAction, QImage, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
+
+from hitbox_editor.edits.items import new_zone_name
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui import widgets
+from hitbox_editor.gui.canvas.canvas import Canvas
+from hitbox_editor.gui.plot import Axis, Plot, PlotPoint
+from hitbox_editor.gui.tasks import Latest
+from hitbox_editor.model import Frame
+
+if TYPE_CHECKING:
+    from hitbox_editor.edits.fit import FitOptions
+
+_SHAPES = {
+    "Outline": "outline",
+    "Convex hull": "convex_hull",
+    "Box": "box",
+    "Turned box": "turned_box",
+    "Circle": "circle",
+    "Several circles": "circles",
+}
+_MODES = {"Balanced": "balanced", "Cover all art": "cover", "Inside the art": "inside"}
+MOST_CIRCLES = 16
+
+
+class AutofitPanel(QWidget):
+    def __init__(self, canvas: Canvas, overlay_action: QAction) -> None:
+        super().__init__()
+        self._canvas, self._workspace = canvas, canvas.workspace
+        self._pixels: dict[str, Any] = {}
+        """The region, colour and background that tools picked."""
+        self._measured: object = None
+        self.fitting, self.measuring = Latest(self), Latest(self)
+        self.shape, self.mode = widgets.choice("Shape", _SHAPES), widgets.choice("Fit", _MODES)
+        self.budget = widgets.whole_number("Vertices", 3, 2000, 24)
+        self.circles = widgets.whole_number("Circles", 1, MOST_CIRCLES, 4)
+        self.threshold = widgets.whole_number("Least alpha of a solid pixel", 1, 255, 128)
+        self.holes = QCheckBox("Keep holes", checked=True)
+        self.zone = QComboBox(editable=True, accessibleName="Zone to fit")
+        self.zone.setEditText("hull")
+        self.plot = Plot("Fit against the number of circles", Axis("circles", whole=True), Axis("fit", "%"))
+        self.picked = widgets.button("", self._forget_pixels)
+        self.picked.setToolTip("Click to trace all of the art again")
+        self.score = widgets.label(role="faint")
+        self.run_button = widgets.button("Fit", self.propose)
+        self.apply = widgets.button("Apply", lambda: self._workspace.session.interrupt(), "primary")
+        self.discard = widgets.button("Discard", self._discard)
+        self._lay_out(overlay_action)
+
+        for number in (self.budget, self.circles, self.threshold):
+            number.valueChanged.connect(self.propose)
+        for box in (self.shape, self.mode):
+            box.currentIndexChanged.connect(self.propose)
+        self.holes.toggled.connect(self.propose)
+        self.zone.editTextChanged.connect(lambda: self._workspace.session.proposal and self.propose())
+        self.plot.picked.connect(lambda index: self.circles.setValue(index + 1))
+        self.fitting.done.connect(self._show_fit)
+        self.fitting.failed.connect(self._workspace.refuse)
+        self.measuring.done.connect(self._show_measures)
+        self.measuring.failed.connect(lambda: self._show_measures(("", None)))
+        self._workspace.interrupted.connect(self.fitting.drop)
+        self._workspace.switched.connect(self._switched)
+        self._workspace.settled.connect(self._settled)
+        self._workspace.changed.connect(self._refresh)
+        self._workspace.art_changed.connect(lambda: self._refresh(again=True))
+        canvas.options.changed.connect(lambda key: key == "fit_overlay" and self._refresh(again=True))
+        canvas.fit_requested.connect(self._trace_picked)
+
+    def _lay_out(self, overlay_action: QAction) -> None:
+        fields = QWidget()
+        self._form = widgets.form(fields)
+        self._budget_row = widgets.slider_with_number(self.budget, 96)
+        self._circles_row = widgets.slider_with_number(self.circles)
+        self._form.addRow("Shape", widgets.row(self.shape, self.mode))
+        self._form.addRow("Vertices", self._budget_row)
+        self._form.addRow("Circles", self._circles_row)
+        self._form.addRow(self.plot)
+        self._form.addRow("Alpha", widgets.slider_with_number(self.threshold))
+        self._form.addRow("Zone", widgets.row(self.zone, self.holes))
+        self._form.addRow(self.picked)
+        for box in (self.shape, self.mode, self.zone):
+            box.setMinimumWidth(80)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(2, 0, 4, 4)
+        layout.setSpacing(3)
+        layout.addWidget(widgets.scrolling(fields))
+        layout.addWidget(widgets.row(widgets.action_button(overlay_action), self.score, None))
+        layout.addWidget(widgets.row(self.run_button, self.discard, self.apply))
+        self._show_fields()
+
+    def fit_options(self) -> FitOptions:
+        from hitbox_editor.edits.fit import FitOptions
+
+        return FitOptions(
+            shape=self.shape.currentData(),
+            vertices=self.budget.value(),
+            threshold=self.threshold.value(),
+            mode=self.mode.currentData(),
+            holes="keep" if self.holes.isChecked() else "fill",
+            circles=self.circles.value(),
+            **self._pixels,
+        )
+
+    @property
+    def zone_name(self) -> str:
+        return self.zone.currentText().strip() or "hull"
+
+    def propose(self) -> None:
+        from hitbox_editor.gui.panels.fit_jobs import fitted
+
+        self._show_fields()
+        if self._workspace.sessions:
+            frame, options, name = self._workspace.session.committed_frame, self.fit_options(), self.zone_name
+            self.fitting.run(lambda: (frame, name, *fitted(frame, options, name, MOST_CIRCLES)))
+
+    def _show_fit(self, result: tuple[Frame, str, Frame, list[float]]) -> None:
+        before, name, after, curve = result
+        session = self._workspace.session
+        self.plot.set_points(
+            [PlotPoint(i + 1, 100 * iou) for i, iou in enumerate(curve)], self.circles.value() - 1
+        )
+        in_a_gesture = session.has_draft and session.proposal is None
+        if before is session.committed_frame and not in_a_gesture:
+            session.proposal = "Auto-fit"
+            if session.draft(lambda _: after):
+                session.select(Selection(zones=(name,)))
+
+    def _discard(self) -> None:
+        self.fitting.drop()
+        self._workspace.session.cancel()
+
+    def _trace_picked(self, picked: dict[str, Any]) -> None:
+        session = self._workspace.session
+        if "background" not in picked:
+            # A second region is a second zone, so the first is applied before it.
+            session.interrupt()
+            self.zone.setEditText(new_zone_name(session.committed_frame))
+        self._pixels.update({key: tuple(value) for key, value in picked.items()})
+        if (dock := self.parentWidget()) is not None:
+            dock.show()
+            dock.raise_()
+        self.propose()
+
+    def _forget_pixels(self) -> None:
+        self._pixels = {}
+        self.propose()
+
+    def _switched(self) -> None:
+        self._pixels = {}
+        self.zone.setEditText("hull")
+
+    def _settled(self) -> None:
+        """A region or a colour serves one fit. The background holds for all of the document."""
+        name = self.zone_name
+        if self._workspace.session.proposal is None and self._pixels.keys() - {"background"}:
+            self._pixels, name = (
+                {key: value for key, value in self._pixels.items() if key == "background"},
+                "hull",
+            )
+        self.zone.blockSignals(True)
+        self.zone.clear()
+        self.zone.addItems([zone.name for zone in self._workspace.session.committed_frame.zones])
+        self.zone.setEditText(name)
+        self.zone.blockSignals(False)
+        self._show_fields()
+
+    def _show_fields(self) -> None:
+        shape = self.shape.currentData()
+        self._form.setRowVisible(self._budget_row, shape in ("outline", "convex_hull"))
+        self._form.setRowVisible(self._circles_row, shape == "circles")
+        self._form.setRowVisible(self.plot, shape == "circles")
+        self._form.setRowVisible(self.picked, bool(self._pixels))
+        self.mode.setEnabled(shape != "convex_hull")
+        said = (
+            key if key == "region" else "{} #{:02x}{:02x}{:02x}".format(key, *value)
+            for key, value in self._pixels.items()
+        )
+        self.picked.setText(f"Clear {', '.join(said)}")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self, *, again: bool = False) -> None:
+        session, overlay = self._workspace.session, self._canvas.options["fit_overlay"]
+        self.apply.setEnabled(session.proposal is not None)
+        self.discard.setEnabled(session.proposal is not None)
+        frame = session.frame
+        wanted = overlay or (
+            self.isVisible()
+            and not self.visibleRegion().isEmpty()
+            and (session.proposal or not session.has_draft)
+        )
+        if not overlay or (frame is not self._measured and not frame.zones):
+            self._canvas.set_overlay(None)
+        if not wanted or (frame is self._measured and not again):
+            return
+        self._measured = frame
+        if not frame.zones:
+            self.measuring.drop()
+            self.score.setText("No hull yet")
+            return
+        from hitbox_editor.gui.panels.fit_jobs import measured
+
+        options = replace(self.fit_options(), holes="keep") if not session.proposal else self.fit_options()
+        names = (
+            [self.zone_name] if session.proposal else [zone.name for zone in frame.zones if not zone.hidden]
+        )
+        self.measuring.run(lambda: measured(frame, options, names, overlay))
+
+    def _show_measures(self, result: tuple[str, QImage | None]) -> None:
+        self.score.setText(result[0])
+        self._canvas.set_overlay(result[1] if self._canvas.options["fit_overlay"] else None, result[0])

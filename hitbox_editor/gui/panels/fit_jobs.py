@@ -1,0 +1,46 @@
+"""What the Auto-fit panel runs on a worker thread."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+from PySide6.QtGui import QImage
+
+from hitbox_editor.edits.fit import FitOptions, circle_accuracies, fit_frame, measure_frame
+from hitbox_editor.edits.vertices import unlocked
+from hitbox_editor.gui.canvas.backdrop import EXCESS, MISSED
+from hitbox_editor.gui.pixels import to_qimage
+from hitbox_editor.model import Frame
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.art import frame_image
+
+
+def fitted(frame: Frame, options: FitOptions, name: str, most_circles: int) -> tuple[Frame, list[float]]:
+    """The frame with its zone fitted and, for several circles, the fit that each number of them gives."""
+    if (old := frame.zone(name)) is not None:
+        unlocked(old)
+    image = frame_image(frame)
+    result = fit_frame(frame, image, options, name)
+    zone = result.zone(name)
+    if zone is None or zone.is_empty():
+        raise HitboxError("There are no solid pixels to fit. Try a lower alpha.")
+    # The editor keeps a mirrored hull mirrored, whatever the fit.
+    twins = {each.name: each.twin for each in frame.zones}
+    result = replace(result, zones=tuple(replace(each, twin=twins.get(each.name)) for each in result.zones))
+    curve = circle_accuracies(frame, image, options, most_circles) if options.shape == "circles" else []
+    return result, curve
+
+
+def measured(
+    frame: Frame, options: FitOptions, names: Collection[str], overlay: bool
+) -> tuple[str, QImage | None]:
+    """A line on how well the zones fit, and if wanted a picture of the missed and the excess pixels."""
+    fit = measure_frame(frame, frame_image(frame), options, names)
+    line = f"{fit.iou:.1%} fit · {fit.missed_area:,.0f} px missed · {fit.excess_area:,.0f} extra"
+    if not overlay:
+        return line, None
+    pixels = np.empty((*fit.missed.shape, 4), np.uint8)
+    pixels[..., :3] = np.where((fit.missed > 0)[..., None], MISSED, EXCESS)
+    pixels[..., 3] = np.sqrt(np.clip(fit.missed + fit.excess, 0, 1)) * 255
+    return line, to_qimage(Image.fromarray(pixels))

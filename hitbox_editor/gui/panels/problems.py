@@ -1,0 +1,92 @@
+"""The list of problems. A click goes to the place, and a button applies the obvious fix."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui import theme, widgets
+from hitbox_editor.gui.canvas.canvas import Canvas
+from hitbox_editor.gui.checker import Checker
+from hitbox_editor.gui.icons import icon
+from hitbox_editor.model.names import printable
+
+if TYPE_CHECKING:
+    from hitbox_editor.checks import Problem
+
+_MOST_LISTED = 300
+
+
+class ProblemsPanel(QWidget):
+    counted = Signal(int)
+
+    def __init__(self, canvas: Canvas, checker: Checker) -> None:
+        super().__init__()
+        self._canvas, self._checker = canvas, checker
+        self._listed: list[Problem] = []
+        self.target = widgets.choice("Engine to check against", {"Any engine": None})
+        self.list = QListWidget(wordWrap=True, accessibleName="Problems", spacing=2)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.summary = widgets.label(role="faint")
+        self.fix = widgets.button("Fix", self._fix, "primary")
+        self.fix.hide()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 4, 4, 4)
+        for widget in (widgets.row(self.summary, None, self.target), self.list, self.fix):
+            layout.addWidget(widget)
+        self.target.activated.connect(self._retarget)
+        self.list.currentRowChanged.connect(self._go)
+        self.list.itemClicked.connect(self._go)
+        self.list.itemActivated.connect(self._fix)
+        checker.found.connect(self.refresh)
+
+    def refresh(self) -> None:
+        problems, document, colours = self._checker.problems, self._checker.document, theme.current()
+        if document is not None and self.target.count() == 1:
+            from hitbox_editor.exporters import EXPORTERS
+
+            for exporter in EXPORTERS.values():
+                if exporter.review is not None:
+                    self.target.addItem(exporter.label, exporter.key)
+            self.target.setMaximumWidth(150)
+        self.summary.setText(widgets.counted(len(problems), "problem") if problems else "No problems")
+        self.counted.emit(len(problems))
+        self.list.blockSignals(True)
+        self.list.clear()
+        self._listed = problems[:_MOST_LISTED]
+        for problem in self._listed:
+            text = problem.message
+            if document is not None and problem.frame is not None and len(document.frames) > 1:
+                text = f"{document.frames[problem.frame].name}: {text}"
+            picture = icon(
+                problem.severity, colours.error if problem.severity == "error" else colours.warning
+            )
+            self.list.addItem(QListWidgetItem(picture, printable(text)))
+        self.list.blockSignals(False)
+        self.fix.hide()
+        self._canvas.set_marker(None)
+
+    def _retarget(self) -> None:
+        self._checker.target = self.target.currentData()
+        self._checker.restart()
+
+    def _go(self) -> None:
+        if self.list.currentRow() < 0:
+            return
+        problem, session = self._listed[self.list.currentRow()], self._canvas.session
+        if problem.frame is not None and problem.frame < len(session.document.frames):
+            session.go_to(problem.frame)
+        zones, points = ([name] if name is not None else [] for name in (problem.zone, problem.point))
+        session.select(Selection(points=frozenset(points), zones=tuple(zones)))
+        self._canvas.set_marker(problem.position)
+        self.fix.setText(problem.fix or "")
+        self.fix.setVisible(problem.fix is not None)
+
+    def _fix(self) -> None:
+        if self.list.currentRow() >= 0:
+            self._checker.fix(self._listed[self.list.currentRow()])

@@ -1,0 +1,79 @@
+"""A table of the game's own values."""
+
+import json
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+
+from hitbox_editor.model import Json
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.text import parse_json
+
+
+def parsed(text: str) -> Any:
+    """JSON if it is JSON, and otherwise the text itself."""
+    try:
+        return parse_json(text)
+    except HitboxError:
+        return text
+
+
+def shown(value: Any) -> str:
+    plain = isinstance(value, str) and parsed(value) == value and value.isprintable()
+    return value if plain else json.dumps(value, ensure_ascii=False)
+
+
+class PropertyTable(QTableWidget):
+    """The last row is empty, for a new name. Clearing a name removes its row."""
+
+    edited = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(0, 2)
+        self._values: Json | None = None
+        self.setAccessibleName(name)
+        self.setToolTip(
+            "Values for your game, such as damage: 2. A value is JSON (2, true, [1, 2]) or plain text."
+        )
+        self.setHorizontalHeaderLabels(["Property", "Value"])
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.setEditTriggers(self.editTriggers() | self.EditTrigger.SelectedClicked)
+        self.setTabKeyNavigation(False)
+        self.setMinimumHeight(76)
+        self.cellClicked.connect(
+            lambda: self.edit(self.currentIndex()) if self.state() != self.State.EditingState else None
+        )
+        self.cellChanged.connect(self._typed)
+
+    def show_values(self, values: Json) -> None:
+        if values is self._values:
+            return
+        self._values = values
+        self.blockSignals(True)
+        self.setRowCount(len(values) + 1)
+        for row, texts in enumerate([*((key, shown(value)) for key, value in values.items()), ("", "")]):
+            for column, text in enumerate(texts):
+                if (item := self.item(row, column)) is None:
+                    self.setItem(row, column, QTableWidgetItem(text))
+                else:
+                    item.setText(text)
+        self.blockSignals(False)
+
+    def _typed(self, row: int, column: int) -> None:
+        old = self._values or {}
+        name, text = (item.text() if (item := self.item(row, each)) else "" for each in (0, 1))
+        entries = list(old.items())
+        others = [key for place, (key, _) in enumerate(entries) if place != row]
+        if (name := name.strip()) in others:
+            self._values = None
+            self.show_values(old)
+            self.refused.emit(f"There is a property called “{name}” already.")
+        elif name or row < len(entries):
+            entries[row : row + 1] = [(name, parsed(text))] if name else []
+            self.edited.emit(dict(entries))
+            if name and column == 0:
+                self.setCurrentCell(row, 1)

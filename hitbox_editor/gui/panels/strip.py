@@ -1,0 +1,246 @@
+"""The timeline's strip: a thumbnail per frame, and a row per zone or point that shows where it exists."""
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea
+
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui import theme
+from hitbox_editor.gui.checker import Checker
+from hitbox_editor.gui.pixels import art_key, art_of
+from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.model import Frame
+from hitbox_editor.model.names import printable
+from hitbox_editor.model.palette import zone_colour
+
+NAMES, CELL, HEAD, ROW = 104, 50, 62, 15
+"""The widths of the names and of a frame, and the heights of the thumbnails and of a row."""
+_THUMB = 44
+_MOST_THUMBNAILS = 2000
+_BADGES = {"stale": "stale", "review": "check", "art-gone": "gone"}
+
+
+class Strip(QAbstractScrollArea):
+    """Paints only the columns in view, so thumbnails are made on demand."""
+
+    def __init__(self, workspace: Workspace, checker: Checker) -> None:
+        super().__init__()
+        self._workspace, self._checker = workspace, checker
+        self.thumbnails: dict[object, QImage | None] = {}
+        self.rows: list[tuple[str, str]] = []
+        """`zone` or `point`, and the name."""
+        self._column = 0
+        self._shown: object = None
+        self.setAccessibleName("Frames")
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setMinimumHeight(HEAD + ROW + 16)
+        self.horizontalScrollBar().setSingleStep(CELL)
+        self.verticalScrollBar().setSingleStep(ROW)
+        workspace.settled.connect(self.relist)
+        workspace.changed.connect(self._follow)
+        workspace.art_changed.connect(self.thumbnails.clear)
+        workspace.art_changed.connect(self.viewport().update)
+        checker.found.connect(self.viewport().update)
+
+    def sizeHint(self) -> QSize:
+        return QSize(400, HEAD + 4 * ROW + 4)
+
+    @property
+    def column(self) -> int:
+        """The current frame's place in the sequence, where one frame may come several times."""
+        session = self._workspace.session
+        sequence = session.sequence
+        if self._column >= len(sequence) or sequence[self._column] != session.index:
+            self._column = sequence.index(session.index) if session.index in sequence else 0
+        return self._column
+
+    def go_to_column(self, column: int) -> None:
+        sequence = self._workspace.session.sequence
+        self._column = column % len(sequence)
+        self._workspace.session.go_to(sequence[self._column])
+
+    def extend_to_column(self, column: int) -> None:
+        """Select the frames from the current one to there. The current one stays current."""
+        session = self._workspace.session
+        first, last = sorted((self.column, min(max(column, 0), len(session.sequence) - 1)))
+        session.go_to(session.index, session.sequence[first : last + 1])
+
+    def relist(self) -> None:
+        session = self._workspace.session
+        frames = [session.document.frames[index] for index in session.sequence]
+        self.rows = list(dict.fromkeys(("zone", zone.name) for frame in frames for zone in frame.zones))
+        self.rows += dict.fromkeys(("point", point.name) for frame in frames for point in frame.points)
+        area = self.viewport().size()
+        for bar, whole, seen in (
+            (self.horizontalScrollBar(), len(frames) * CELL, area.width() - NAMES),
+            (self.verticalScrollBar(), len(self.rows) * ROW, area.height() - HEAD),
+        ):
+            bar.setRange(0, max(0, whole - seen))
+            bar.setPageStep(seen)
+        self.viewport().update()
+
+    def _follow(self) -> None:
+        session = self._workspace.session
+        shown = (
+            id(session),
+            self.column,
+            session.frame_range,
+            session.selection.zones,
+            session.selection.points,
+        )
+        if shown != self._shown:
+            self._shown, bar, left = shown, self.horizontalScrollBar(), self.column * CELL
+            if len(session.frame_range) == 1:
+                bar.setValue(min(left, max(bar.value(), left + CELL - bar.pageStep())))
+            self.viewport().update()
+
+    def cell(self, column: int, row: int | None = None) -> QRect:
+        """Where a thumbnail is, or a row's mark."""
+        x = NAMES + column * CELL - self.horizontalScrollBar().value()
+        if row is None:
+            return QRect(x, 0, CELL, HEAD)
+        return QRect(x, HEAD + row * ROW - self.verticalScrollBar().value(), CELL, ROW)
+
+    def _column_at(self, at: QPoint) -> int:
+        return (at.x() - NAMES + self.horizontalScrollBar().value()) // CELL
+
+    def _entry(self, row: int) -> Selection:
+        what, name = self.rows[row]
+        return Selection(zones=(name,)) if what == "zone" else Selection(points=frozenset({name}))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        session, at, keys = self._workspace.session, event.position().toPoint(), Qt.KeyboardModifier
+        column, row = self._column_at(at), (at.y() - HEAD + self.verticalScrollBar().value()) // ROW
+        if at.x() >= NAMES and 0 <= column < len(session.sequence):
+            index = session.sequence[column]
+            if event.modifiers() & keys.ShiftModifier:
+                self.extend_to_column(column)
+            elif event.modifiers() & keys.ControlModifier:
+                chosen = {*session.frame_range} ^ {index} | {session.index}
+                session.go_to(session.index, [each for each in session.sequence if each in chosen])
+            elif event.button() == Qt.MouseButton.LeftButton or index not in session.frame_range:
+                self.go_to_column(column)
+        if at.y() >= HEAD and 0 <= row < len(self.rows):
+            session.select(self._entry(row))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (
+            event.buttons() & Qt.MouseButton.LeftButton
+            and not event.modifiers()
+            and event.position().x() >= NAMES
+        ):
+            self.extend_to_column(self._column_at(event.position().toPoint()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        session, keys = self._workspace.session, Qt.Key
+        extending = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        chosen = set(session.frame_range)
+        ends = [column for column, index in enumerate(session.sequence) if index in chosen] or [0]
+        start = self.column if not extending else ends[0] if ends[0] < self.column else ends[-1]
+        moves: dict[int, int] = {
+            keys.Key_Left: start - 1,
+            keys.Key_Right: start + 1,
+            keys.Key_Home: 0,
+            keys.Key_End: len(session.sequence) - 1,
+        }
+        if event.key() in moves:
+            (self.extend_to_column if extending else self.go_to_column)(moves[event.key()])
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn = event.angleDelta()
+        rows = event.position().y() > HEAD and self.verticalScrollBar().maximum() and not turn.x()
+        bar = self.verticalScrollBar() if rows else self.horizontalScrollBar()
+        bar.setValue(bar.value() - (turn.x() or turn.y()) * bar.singleStep() // 60)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.relist()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        session, colours, area = self._workspace.session, theme.current(), self.viewport().rect()
+        sequence, chosen = session.sequence, set(session.frame_range)
+        first = self.horizontalScrollBar().value() // CELL
+        top = self.verticalScrollBar().value() // ROW
+        rows = range(top, min(len(self.rows), top + area.height() // ROW + 1))
+        with QPainter(self.viewport()) as painter:
+            font = painter.font()
+            font.setPointSizeF(font.pointSizeF() * 0.88)
+            painter.setFont(font)
+            painter.fillRect(area, QColor(colours.base))
+            for column in range(first, min(len(sequence), first + area.width() // CELL + 2)):
+                index, box = sequence[column], self.cell(column)
+                if index in chosen:
+                    painter.fillRect(box.x(), 0, CELL, area.height(), theme.faded(colours.accent, 55))
+                painter.setClipRect(area.adjusted(0, HEAD, 0, 0))
+                for row in rows:
+                    self._paint_mark(painter, session.document.frames[index], column, row)
+                painter.setClipping(False)
+                self._paint_head(
+                    painter, index, box, current=index == session.index and column == self.column
+                )
+            painter.fillRect(0, 0, NAMES, area.height(), QColor(colours.window))
+            painter.setPen(QColor(colours.text))
+            name = painter.fontMetrics().elidedText(
+                printable(session.frame.name), Qt.TextElideMode.ElideMiddle, NAMES - 10
+            )
+            count = f"{len(chosen)} selected" if len(chosen) > 1 else f"{self.column + 1} of {len(sequence)}"
+            painter.drawText(QRect(6, 0, NAMES - 8, HEAD), Qt.AlignmentFlag.AlignVCenter, f"{name}\n{count}")
+            painter.setClipRect(area.adjusted(0, HEAD, 0, 0))
+            for row in rows:
+                painter.setPen(
+                    QColor(colours.faint if self._entry(row) - session.selection else colours.text)
+                )
+                box = QRect(6, self.cell(0, row).y(), NAMES - 8, ROW)
+                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, printable(self.rows[row][1]))
+
+    def _paint_mark(self, painter: QPainter, frame: Frame, column: int, row: int) -> None:
+        (what, name), box = self.rows[row], self.cell(column, row)
+        if what == "zone" and (zone := frame.zone(name)) and not zone.is_empty():
+            painter.fillRect(box.adjusted(1, 3, -1, -3), QColor(zone_colour(frame, zone)))
+        elif what == "point" and frame.point(name):
+            painter.fillRect(box.adjusted(20, 3, -20, -3), QColor(theme.current().muzzle))
+
+    def _paint_head(self, painter: QPainter, index: int, box: QRect, *, current: bool) -> None:
+        colours, spot = theme.current(), QRect(box.x() + 3, 3, _THUMB, _THUMB)
+        painter.fillRect(spot, QColor(colours.checker[1]))
+        if (image := self._thumbnail(self._workspace.session.document.frames[index])) is not None:
+            size = image.deviceIndependentSize().toSize()
+            painter.drawImage(
+                spot.x() + (_THUMB - size.width()) // 2, 3 + (_THUMB - size.height()) // 2, image
+            )
+        if current:
+            painter.setPen(QPen(QColor(colours.accent), 2))
+            painter.drawRect(spot.adjusted(-1, -1, 1, 1))
+        foot, problem = (
+            QRect(spot.x(), spot.bottom() + 2, _THUMB, HEAD - _THUMB - 5),
+            self._checker.art_problems.get(index),
+        )
+        if problem is not None:
+            painter.fillRect(foot, QColor(theme.DARK.warning))
+        painter.setPen(QColor("black" if problem else colours.text if current else colours.faint))
+        painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, _BADGES[problem.code] if problem else str(index))
+
+    def _thumbnail(self, frame: Frame) -> QImage | None:
+        key = art_key(frame)
+        if key not in self.thumbnails:
+            if len(self.thumbnails) >= _MOST_THUMBNAILS:
+                self.thumbnails.clear()
+            image, side = art_of(frame), round(_THUMB * self.devicePixelRatioF())
+            if image is not None:
+                how = Qt.TransformationMode
+                mode = how.SmoothTransformation if max(frame.size) > side else how.FastTransformation
+                image = image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, mode)
+                image.setDevicePixelRatio(self.devicePixelRatioF())
+            self.thumbnails[key] = image
+        return self.thumbnails[key]

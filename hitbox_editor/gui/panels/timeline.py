@@ -1,0 +1,116 @@
+"""The timeline: choosing an animation, playing it, and the strip of frames."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QElapsedTimer, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from hitbox_editor.edits.frames import DEFAULT_DURATION_MS
+from hitbox_editor.gui import widgets
+from hitbox_editor.gui.checker import Checker
+from hitbox_editor.gui.panels.strip import Strip
+from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.model.names import printable
+
+_MENU = (
+    *("follow", "copy_to_frames", "interpolate", "trace_frames", "origin_to_frames", ""),
+    *("copy", "paste", "rename_on_frames", "delete_from_frames", ""),
+    *("accept_art", "drop_frames", "new_animation"),
+)
+_LONGEST_WAIT_MS = 3_600_000
+
+
+class Timeline(QWidget):
+    playing_changed = Signal()
+
+    def __init__(self, workspace: Workspace, checker: Checker, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._workspace, self._actions = workspace, actions
+        self.strip = Strip(workspace, checker)
+        self.animations = widgets.choice("Animation", {})
+        self.animations.setMinimumWidth(130)
+        self.animations.setMaximumWidth(200)
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._clock, self._due, self._stepping = QElapsedTimer(), 0.0, False
+
+        def buttons(*keys: str, text: bool = False) -> list[QWidget]:
+            return [widgets.action_button(actions[key], text=text) for key in keys]
+
+        bar = widgets.row(
+            *buttons("previous_frame", "play", "next_frame", "onion"),
+            self.animations,
+            *buttons("new_animation", "edit_animation", "delete_animation"),
+            None,
+            *buttons("follow", "copy_to_frames", "trace_frames", text=True),
+            spacing=2,
+        )
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 0, 4, 0)
+        layout.setSpacing(2)
+        layout.addWidget(bar)
+        layout.addWidget(self.strip)
+        self.strip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.strip.customContextMenuRequested.connect(self._show_menu)
+        self.animations.activated.connect(lambda: self.choose(self.animations.currentData()))
+        self._timer.timeout.connect(self._advance)
+        workspace.settled.connect(self._list_animations)
+        workspace.interrupted.connect(self._stop_for_an_edit)
+        workspace.changed.connect(lambda: workspace.session.has_draft and self._stop_for_an_edit())
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def choose(self, name: str | None) -> None:
+        session = self._workspace.session
+        session.animation = name
+        self._list_animations()
+        self.strip.relist()
+        self.strip.go_to_column(self.strip.column)
+
+    def play(self, on: bool) -> None:
+        self._timer.stop()
+        if on:
+            if not self._loops() and self.strip.column == len(self._workspace.session.sequence) - 1:
+                self.strip.go_to_column(0)
+            self._clock.start()
+            self._due = 0.0
+            self._wait()
+        self.playing_changed.emit()
+
+    def _loops(self) -> bool:
+        animation = self._workspace.session.chosen_animation
+        return animation is None or animation.loop
+
+    def _wait(self) -> None:
+        """Times are kept against one clock, so that the time spent painting does not add up."""
+        animation, now = self._workspace.session.chosen_animation, self._clock.elapsed()
+        duration = animation.durations_ms[self.strip.column] if animation else DEFAULT_DURATION_MS
+        self._due = max(self._due + duration, now)
+        self._timer.start(min(max(1, round(self._due - now)), _LONGEST_WAIT_MS))
+
+    def _advance(self) -> None:
+        if not self._loops() and self.strip.column == len(self._workspace.session.sequence) - 1:
+            self.play(False)
+            return
+        self._stepping = True
+        self._timer.start()
+        self.strip.go_to_column(self.strip.column + 1)
+        self._stepping = False
+        self._wait()
+
+    def _stop_for_an_edit(self) -> None:
+        if self.playing and not self._stepping:
+            self.play(False)
+
+    def _list_animations(self) -> None:
+        session = self._workspace.session
+        self.animations.clear()
+        self.animations.addItem("All frames", None)
+        for animation in session.document.animations:
+            self.animations.addItem(printable(animation.name), animation.name)
+        self.animations.setCurrentIndex(max(0, self.animations.findData(session.animation)))
+
+    def _show_menu(self, at: QPoint) -> None:
+        widgets.pop_up(self, [self._actions.get(key) for key in _MENU], self.strip.mapToGlobal(at))

@@ -1,0 +1,180 @@
+"""The list of a frame's zones and points."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QModelIndex, QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QBrush, QColor, QDropEvent, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+
+from hitbox_editor.edits import items
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui import theme, widgets
+from hitbox_editor.gui.canvas.hull import hatch_of
+from hitbox_editor.gui.icons import icon
+from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.model.names import printable
+from hitbox_editor.model.palette import zone_colour
+
+NAME, KIND, SHOWN, LOCKED = range(4)
+_BUTTONS = ("new_zone", "duplicate", "mirrored_copy", "earlier", "later", "delete")
+_MENU = (
+    "rename",
+    "duplicate",
+    "mirrored_copy",
+    "",
+    "hide",
+    "lock",
+    "",
+    "union",
+    "subtract",
+    "intersect",
+    "",
+    "delete",
+)
+
+
+def swatch(colour: str, hatch: Qt.BrushStyle = Qt.BrushStyle.SolidPattern) -> QIcon:
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for brush in (QBrush(QColor(colour)), QBrush(QColor(0, 0, 0, 210), hatch)):
+            painter.setPen(QPen(QColor(colour), 2))
+            painter.setBrush(brush)
+            painter.drawRoundedRect(QRectF(3, 3, 26, 26), 5, 5)
+            if hatch == Qt.BrushStyle.SolidPattern:
+                break
+    result = QIcon(pixmap)
+    result.addPixmap(pixmap, QIcon.Mode.Selected)
+    return result
+
+
+class ZoneList(QTreeWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._listed: object = None
+        self._rows: list[Selection] = []
+        self.setAccessibleName("Zones and points")
+        self.setHeaderLabels(["Name", "Kind", "Shown", "Locked"])
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setIconSize(QSize(16, 16))
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
+        self.setDragDropMode(self.DragDropMode.InternalMove)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        header = self.header()
+        header.setStretchLastSection(False)
+        header.setMinimumSectionSize(22)
+        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        for column, width in ((KIND, 58), (SHOWN, 24), (LOCKED, 24)):
+            header.resizeSection(column, width)
+        self.itemSelectionChanged.connect(self._select)
+        self.clicked.connect(self._toggle)
+        self.doubleClicked.connect(
+            lambda index: self.rename(index.row()) if index.column() < SHOWN else self._toggle(index)
+        )
+        self.itemDelegate().commitData.connect(self._typed)
+        workspace.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        session, colours = self._workspace.session, theme.current()
+        frame = session.frame
+        zones = [(z.name, z.kind, zone_colour(frame, z), z.hidden, z.locked) for z in frame.zones]
+        points = [(point.name, point.kind) for point in frame.points]
+        self.blockSignals(True)
+        if (zones, points, colours) != self._listed:
+            self._listed = (zones, points, colours)
+            self._rows = [Selection(zones=(name,)) for name, *_ in zones]
+            self._rows += [Selection(points=frozenset({name})) for name, _ in points]
+            while self.topLevelItemCount() > len(self._rows):
+                self.takeTopLevelItem(self.topLevelItemCount() - 1)
+            for place, (name, kind, colour, hidden, locked) in enumerate(zones):
+                row = self._fill(place, name, kind, swatch(colour, hatch_of(place)))
+                row.setFlags(row.flags() | Qt.ItemFlag.ItemIsDragEnabled)
+                for column, on, states in (
+                    (SHOWN, hidden, ("shown", "hidden")),
+                    (LOCKED, locked, ("unlocked", "locked")),
+                ):
+                    row.setIcon(column, icon(states[on], colours.warning if on else colours.faint))
+                    row.setToolTip(column, states[on].capitalize())
+                    row.setData(column, Qt.ItemDataRole.AccessibleTextRole, states[on])
+            for place, (name, kind) in enumerate(points, len(zones)):
+                self._fill(place, name, kind, icon("muzzle", colours.muzzle))
+        for place, entry in enumerate(self._rows):
+            self._row(place).setSelected(not entry - session.selection)
+        self.blockSignals(False)
+
+    def _row(self, place: int) -> QTreeWidgetItem:
+        return self.topLevelItem(place) or QTreeWidgetItem(self)
+
+    def _fill(self, place: int, name: str, kind: str, picture: QIcon) -> QTreeWidgetItem:
+        row, flag = self._row(place), Qt.ItemFlag
+        row.setFlags(flag.ItemIsEnabled | flag.ItemIsSelectable | flag.ItemIsEditable)
+        row.setText(NAME, printable(name))
+        row.setToolTip(NAME, widgets.tooltip(name))
+        row.setText(KIND, printable(kind))
+        row.setForeground(KIND, QColor(theme.current().faint))
+        for column, each in ((NAME, picture), (SHOWN, QIcon()), (LOCKED, QIcon())):
+            row.setIcon(column, each)
+        return row
+
+    def rename(self, place: int) -> None:
+        self.setCurrentItem(self._row(place), NAME)
+        self.editItem(self._row(place), NAME)
+
+    def _typed(self) -> None:
+        session, row = self._workspace.session, self.currentItem()
+        entry, name = self._rows[self.indexOfTopLevelItem(row)], row.text(NAME).strip()
+        self._listed = None
+        session.edit("Rename", lambda frame: items.rename(frame, entry, name), items.renamed(entry, name))
+        self.refresh()
+
+    def _select(self) -> None:
+        chosen = Selection()
+        for row in self.selectedItems():
+            chosen |= self._rows[self.indexOfTopLevelItem(row)]
+        self._workspace.session.select(chosen)
+
+    def _toggle(self, index: QModelIndex) -> None:
+        session, names = self._workspace.session, self._rows[index.row()].zones
+        zone = session.frame.zone(names[0]) if names else None
+        if zone is not None and index.column() >= SHOWN:
+            field = "hidden" if index.column() == SHOWN else "locked"
+            change = {field: not getattr(zone, field)}
+            label = "Hide or show" if field == "hidden" else "Lock or unlock"
+            session.edit(label, lambda frame: items.change_zones(frame, names, **change))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        session = self._workspace.session
+        target = self.indexAt(event.position().toPoint())
+        place = target.row() if target.isValid() else len(self._rows)
+        place += self.dropIndicatorPosition() == self.DropIndicatorPosition.BelowItem
+        names = [zone.name for zone in session.frame.zones]
+        for name in session.selection.zones[:1]:
+            to = place - (names.index(name) < place)
+            session.edit("Reorder zones", lambda frame, name=name, to=to: items.reorder_zone(frame, name, to))  # type: ignore[misc]
+        # The list follows the document; left to itself, Qt would move the row as well.
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        event.ignore()
+        self.setState(self.State.NoState)
+        self.viewport().update()
+
+
+class ZonesPanel(QWidget):
+    def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._actions = actions
+        self.list = ZoneList(workspace)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._show_menu)
+        buttons = [widgets.action_button(actions[key]) for key in _BUTTONS]
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 2, 4, 2)
+        layout.setSpacing(2)
+        layout.addWidget(self.list)
+        layout.addWidget(widgets.row(*buttons[:-1], None, buttons[-1], spacing=0))
+
+    def _show_menu(self, at: QPoint) -> None:
+        widgets.pop_up(self, [self._actions.get(key) for key in _MENU], self.list.viewport().mapToGlobal(at))

@@ -1,0 +1,58 @@
+"""A tab for each open document."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QTabBar
+
+from hitbox_editor.gui import widgets
+from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.workspace import Workspace
+
+
+class Tabs(QTabBar):
+    def __init__(self, workspace: Workspace, close: Callable[[Session], None]) -> None:
+        super().__init__(
+            expanding=False, drawBase=False, movable=True, elideMode=Qt.TextElideMode.ElideMiddle
+        )
+        self._workspace, self._close = workspace, close
+        self.setAccessibleName("Open files")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.currentChanged.connect(lambda place: workspace.switch(workspace.sessions[place]))
+        self.tabMoved.connect(lambda old, new: workspace.sessions.insert(new, workspace.sessions.pop(old)))
+        workspace.settled.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        sessions = self._workspace.sessions
+        self.blockSignals(True)
+        while self.count() > len(sessions):
+            self.removeTab(self.count() - 1)
+        while self.count() < len(sessions):
+            self._add_tab()
+        for place, session in enumerate(sessions):
+            self.setTabText(place, widgets.caption(session.title) + (" •" if session.modified else ""))
+            self.setTabToolTip(place, widgets.tooltip(str(session.path or "A sample: saving asks where")))
+            if session is self._workspace.session:
+                self.setCurrentIndex(place)
+        self.blockSignals(False)
+
+    def _add_tab(self) -> None:
+        def close() -> None:
+            place = next(i for i in range(self.count()) if self.tabButton(i, side) is button)
+            self._close(self._workspace.sessions[place])
+
+        side, button = QTabBar.ButtonPosition.RightSide, widgets.icon_button("close", "Close the tab", close)
+        button.setIconSize(QSize(12, 12))
+        button.setFixedSize(18, 18)
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setTabButton(self.addTab(""), side, button)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (
+            event.button() == Qt.MouseButton.MiddleButton
+            and (place := self.tabAt(event.position().toPoint())) >= 0
+        ):
+            self._close(self._workspace.sessions[place])
+        else:
+            super().mouseReleaseEvent(event)

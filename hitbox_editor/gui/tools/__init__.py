@@ -1,0 +1,1 @@
+"""Canvas tools: one class each, listed in `table`."""

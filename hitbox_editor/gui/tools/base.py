@@ -1,0 +1,106 @@
+"""What all tools have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from hitbox_editor.edits.items import new_zone_name
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui.canvas.hull import paint_handles
+from hitbox_editor.gui.canvas.snapping import Snap, along_an_axis
+from hitbox_editor.gui.canvas.view import Mapping
+from hitbox_editor.gui.session import Session
+from hitbox_editor.model import Vec
+
+if TYPE_CHECKING:
+    from hitbox_editor.gui.canvas.canvas import Canvas
+
+
+@dataclass(frozen=True)
+class Pointer:
+    screen: QPointF
+    at: Vec
+    """In hull coordinates, before snapping."""
+    snap: Snap
+    """Already inverted if Ctrl is held."""
+    shift: bool
+    ctrl: bool
+
+
+def zone_to_draw_in(session: Session, mode: str) -> str:
+    """The current zone if the mode is `add` or `cut` or it is still empty; otherwise a new name."""
+    frame = session.committed_frame
+    zone = frame.zone(session.zone.name) if session.zone else None
+    return zone.name if zone and (mode != "new" or zone.is_empty()) else new_zone_name(frame)
+
+
+class Tool:
+    """A left press ends in `click`, or in some calls of `drag` and then `drop`, or in `reset`."""
+
+    key: ClassVar[str]
+    """Also the name of its icon."""
+    label: ClassVar[str]
+    shortcut: ClassVar[str]
+    hint: ClassVar[str]
+    draw_modes: ClassVar[bool] = False
+    """Whether the choice between a new zone, adding and cutting applies."""
+    refines_fit: ClassVar[bool] = False
+    """Whether a press leaves Auto-fit's proposal standing."""
+    cursor = Qt.CursorShape.CrossCursor
+
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
+        self.reset()
+
+    @property
+    def session(self) -> Session:
+        return self.canvas.session
+
+    def snapped(self, pointer: Pointer, start: Vec | None = None, ignore: Collection[int] = ()) -> Vec:
+        """Where the pointer lands. With Shift it keeps level with `start`, or straight above it."""
+        at = pointer.snap.position(self.session.committed_frame, pointer.at, self.canvas.view.zoom, ignore)
+        return along_an_axis(start, at) if pointer.shift and start is not None else at
+
+    def commit_zone(self, label: str, name: str) -> None:
+        """Finish a gesture that drew into a zone, leaving that zone selected."""
+        if self.session.has_draft:
+            is_new = self.session.committed_frame.zone(name) is None
+            self.session.select(Selection(zones=(name,)))
+            self.session.commit(label)
+            if is_new:
+                self.canvas.workspace.tell(f"Made “{name}”. Press F2 to name it.")
+
+    def reset(self) -> None:
+        """Forget the gesture under way."""
+
+    def press(self, pointer: Pointer) -> None: ...
+    def click(self, pointer: Pointer) -> None: ...
+    def drag(self, start: Pointer, pointer: Pointer) -> None: ...
+    def drop(self, start: Pointer, pointer: Pointer) -> None: ...
+    def hover(self, pointer: Pointer) -> None: ...
+
+    def double_click(self, pointer: Pointer) -> bool:
+        """True if it meant something; otherwise it counts as another press."""
+        return False
+
+    def has_points(self) -> bool:
+        """Whether a shape of several clicks is under way."""
+        return False
+
+    def take_back(self) -> None:
+        """Drop that shape's last point."""
+
+    def finish(self) -> None:
+        """Enter was pressed."""
+
+    def paint(
+        self, painter: QPainter, mapping: Mapping, start: Pointer | None, pointer: Pointer | None
+    ) -> None:
+        """Draw over the scene; `start` is set during a drag. By default, shows where a press would land."""
+        if pointer is not None and start is None:
+            paint_handles(painter, [mapping.to_screen(self.snapped(pointer))], "#b0ffffff", 4)

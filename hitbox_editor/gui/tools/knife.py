@@ -1,0 +1,63 @@
+"""Cutting a hull into zones."""
+
+from PySide6.QtGui import QPainter
+
+from hitbox_editor.edits.combine import knife
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.edits.twins import reflect
+from hitbox_editor.gui import theme
+from hitbox_editor.gui.canvas.hull import paint_guide, paint_handles
+from hitbox_editor.gui.canvas.view import Mapping
+from hitbox_editor.gui.tools.base import Pointer, Tool
+from hitbox_editor.model import Frame, Vec
+from hitbox_editor.runtime.errors import HitboxError
+
+
+class KnifeTool(Tool):
+    key = "knife"
+    label = "Knife"
+    shortcut = "K"
+    hint = (
+        "Drag a line right across a zone to cut it in two, then name the new part. Shift: level or upright."
+    )
+
+    def _line(self, start: Pointer, pointer: Pointer) -> tuple[Vec, Vec]:
+        a = self.snapped(start)
+        return a, self.snapped(pointer, a)
+
+    def click(self, pointer: Pointer) -> None:
+        self.canvas.workspace.tell(self.hint)
+
+    def drag(self, start: Pointer, pointer: Pointer) -> None:
+        def attempt(frame: Frame) -> Frame:
+            try:
+                return knife(frame, *self._line(start, pointer))
+            except HitboxError:
+                return frame  # A line that is still being drawn cuts nothing yet, which is no fault.
+
+        self.session.draft(attempt)
+
+    def drop(self, start: Pointer, pointer: Pointer) -> None:
+        before, line = self.session.committed_frame, self._line(start, pointer)
+        if not self.session.edit("Cut", lambda frame: knife(frame, *line)):
+            return
+        names: list[str] = []
+        for zone in self.session.frame.zones:
+            if before.zone(zone.name) is None and zone.twin not in names:
+                names.append(zone.name)
+        self.canvas.name_field.ask([Selection(zones=(name,)) for name in names])
+
+    def paint(
+        self, painter: QPainter, mapping: Mapping, start: Pointer | None, pointer: Pointer | None
+    ) -> None:
+        if start is None or pointer is None:
+            super().paint(painter, mapping, start, pointer)
+            return
+        line = self._line(start, pointer)
+        if (axis := self.session.frame.mirror_x) is not None:
+            paint_guide(
+                painter, [mapping.to_screen(reflect(at, axis)) for at in line], theme.DARK.error, dashed=True
+            )
+        ends = [mapping.to_screen(at) for at in line]
+        paint_guide(painter, ends, theme.DARK.error)
+        paint_handles(painter, ends, theme.DARK.error)

@@ -1,0 +1,92 @@
+"""Moving, turning and scaling the selection by its frame."""
+
+import math
+
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QPainter
+
+from hitbox_editor.edits.selection import Selection, everything
+from hitbox_editor.edits.transform import transform
+from hitbox_editor.gui import theme
+from hitbox_editor.gui.canvas.hull import paint_guide, paint_handles
+from hitbox_editor.gui.canvas.picking import HANDLE_REACH
+from hitbox_editor.gui.canvas.snapping import along_an_axis
+from hitbox_editor.gui.canvas.view import Mapping
+from hitbox_editor.gui.tools.base import Pointer, Tool
+from hitbox_editor.gui.tools.muzzle import aim
+from hitbox_editor.model import Vec
+
+_PADDING = 14
+"""Screen pixels between the selection and its frame, which keep the corners clear of vertices."""
+
+
+class TransformTool(Tool):
+    key = "transform"
+    label = "Turn and scale"
+    shortcut = "R"
+    hint = "Drag inside to move, a corner to scale, outside to turn. Shift: same proportions, 15° steps."
+    cursor = Qt.CursorShape.ArrowCursor
+
+    def _chosen(self) -> Selection:
+        return self.session.committed_selection or everything(self.session.committed_frame)
+
+    def _corners(self) -> list[Vec]:
+        frame, chosen = self.session.committed_frame, self._chosen()
+        places = chosen.positions(frame)
+        if not places:
+            return []
+        keys = chosen.spelled_out(frame).circles
+        for x, y, r in (c for z in frame.zones for i, c in enumerate(z.circles) if (z.name, i) in keys):
+            places += [(x - r, y - r), (x + r, y + r)]
+        xs, ys = zip(*places, strict=True)
+        pad = _PADDING / self.canvas.view.zoom
+        left, right, low, high = min(xs) - pad, max(xs) + pad, min(ys) - pad, max(ys) + pad
+        return [(left, low), (right, low), (right, high), (left, high)]
+
+    def _grip(self, pointer: Pointer, corners: list[Vec]) -> str:
+        mapping = self.canvas.mapping
+        if any(QLineF(mapping.to_screen(at), pointer.screen).length() <= HANDLE_REACH for at in corners):
+            return "Scale"
+        (left, low), (right, high) = corners[0], corners[2]
+        return "Move" if left <= pointer.at[0] <= right and low <= pointer.at[1] <= high else "Turn"
+
+    def hover(self, pointer: Pointer) -> None:
+        shapes = {"Scale": Qt.CursorShape.SizeFDiagCursor, "Move": Qt.CursorShape.SizeAllCursor}
+        corners = self._corners()
+        self.cursor = shapes.get(self._grip(pointer, corners) if corners else "", Qt.CursorShape.CrossCursor)
+
+    def drag(self, start: Pointer, pointer: Pointer) -> None:
+        corners, chosen = self._corners(), self._chosen()
+        if not corners:
+            return
+        pivot = ((corners[0][0] + corners[2][0]) / 2, (corners[0][1] + corners[2][1]) / 2)
+        grip, turn, scale, shift = self._grip(start, corners), 0.0, (1.0, 1.0), (0.0, 0.0)
+        if grip == "Move":
+            x, y = along_an_axis(start.at, pointer.at) if pointer.shift else pointer.at
+            shift = (pointer.snap.length(x - start.at[0]), pointer.snap.length(y - start.at[1]))
+            told = f"Move by {shift[0]:.4g}, {shift[1]:.4g}"
+        elif grip == "Turn":
+            turn = aim(
+                pivot, pointer, math.degrees(math.atan2(start.at[1] - pivot[1], start.at[0] - pivot[0]))
+            )
+            told = f"Turn by {turn:g}°"
+        else:
+            sx, sy = (round((pointer.at[i] - pivot[i]) / (start.at[i] - pivot[i]), 2) for i in (0, 1))
+            scale = (max(sx, sy),) * 2 if pointer.shift else (sx, sy)
+            told = f"Scale to {scale[0]:.0%} × {scale[1]:.0%}"
+        if self.session.draft(
+            lambda frame: transform(frame, chosen, pivot, turn=turn, scale=scale, shift=shift)
+        ):
+            self.canvas.workspace.tell(told)
+
+    def drop(self, start: Pointer, pointer: Pointer) -> None:
+        if corners := self._corners():
+            self.session.commit(self._grip(start, corners))
+
+    def paint(
+        self, painter: QPainter, mapping: Mapping, start: Pointer | None, pointer: Pointer | None
+    ) -> None:
+        corners = [mapping.to_screen(at) for at in self._corners()]
+        if corners and start is None:
+            paint_guide(painter, [*corners, corners[0]], theme.DARK.accent, dashed=True)
+            paint_handles(painter, corners, "#ffffff", 4.5, square=True)

@@ -1,0 +1,46 @@
+"""Copies of unsaved documents, from which work comes back after a crash."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from hitbox_editor.model import Document
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.text import read_json
+from hitbox_editor.storage.atomic import write_atomic
+from hitbox_editor.storage.decode import from_data
+from hitbox_editor.storage.encode import to_data
+from hitbox_editor.storage.layout import json_bytes
+
+
+@dataclass(frozen=True)
+class Unsaved:
+    document: Document
+    title: str
+    path: Path | None
+    disk_digest: str | None
+
+
+def write_unsaved(unsaved: Unsaved, file: Path) -> None:
+    """The copy is itself a hitbox file, with absolute image paths and one more field."""
+    data = to_data(unsaved.document, convex=False)
+    path = unsaved.path and str(unsaved.path)
+    data["unsaved"] = {"title": unsaved.title, "path": path, "disk_digest": unsaved.disk_digest}
+    write_atomic(file, json_bytes(data))
+
+
+def read_unsaved(file: Path) -> Unsaved:
+    """Raises `HitboxError`."""
+    match data := read_json(file):
+        case {
+            "unsaved": {
+                "title": str(title),
+                "path": str() | None as path,
+                "disk_digest": str() | None as digest,
+            }
+        }:
+            del data["unsaved"]
+            try:
+                return Unsaved(from_data(data, file.parent), title, Path(path) if path else None, digest)
+            except HitboxError as error:
+                raise HitboxError(f"{file}: {error}") from None
+    raise HitboxError(f"{file}: not a recovery file")
