@@ -35,7 +35,7 @@ _KIND_COLOURS = {"hit": "#ff4040", "push": "#f5e050"}
 
 @dataclass
 class Camera:
-    """(x, y) is the world position at the surface's top-left corner; `zoom` is screen pixels per world unit."""
+    """(x, y) is the world position at the surface's top-left corner; `zoom` is pixels per world unit."""
 
     x: float = 0.0
     y: float = 0.0

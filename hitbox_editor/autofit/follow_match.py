@@ -1,7 +1,7 @@
 """Finding one rigid patch of art in another picture: a coarse search of every pose, then a fine descent."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,14 +15,21 @@ _SAMPLES, _SEARCH_SAMPLES = 420, 140
 """How many of a patch's pixels the descent and the search compare."""
 
 _TURNS = np.radians(np.arange(-180, 180, 7.5))
+_FAR_SEARCHES = 3
 _REACH_CELLS = 30
 """The farthest that the search looks from where it expects the patch."""
 
 # What a pixel counts for, where the patch's own art counts 1. What surrounds a part tells where
 # its edge is, but changes as the part moves.
-_CLEAR_WEIGHT, _NEIGHBOUR_WEIGHT, _DISPUTED_WEIGHT = 0.45, 0.08, 0.3
+_CLEAR_WEIGHT, _NEIGHBOUR_WEIGHT, _DISPUTED_WEIGHT = 0.3, 0.08, 0.3
 
-_FLAT = 0.04
+_WHOLE = 35_000
+"""A cost of 1 in the search, which adds in 16 bits for speed."""
+
+_FINE = 0.5
+"""The share of a cost that is taken at full detail. The rest is coarse, and forgives redrawn lines."""
+
+_FLAT = 0.1
 """The share of a sharp edge's weight that a pixel of flat colour has."""
 
 
@@ -100,12 +107,7 @@ def _draw(weights: Floats, count: int) -> tuple[np.typing.NDArray[np.intp], Floa
 def art_within(art: Art, shape: BaseGeometry) -> Places:
     """Evenly spread positions of the art within a shape."""
     places = np.array([], complex) if shape.is_empty else _grid(shape)[0]
-    return places[art.colours(places)[3] > _faintest(art)]
-
-
-def _faintest(art: Art) -> float:
-    """The alpha above which a pixel is art: smoke and glass never reach full opacity."""
-    return 0.4 * float(art.cells(1)[3].max())
+    return places[art.is_solid(places)]
 
 
 def cut_patch(art: Art, shape: BaseGeometry, disputed: BaseGeometry | None, least: int = 4) -> Patch | None:
@@ -119,7 +121,7 @@ def cut_patch(art: Art, shape: BaseGeometry, disputed: BaseGeometry | None, leas
         return None
     places, step = _grid(shape.buffer(max(2.0, 0.09 * math.sqrt(shape.area))))
     colours = art.colours(places)
-    solid = colours[3] > _faintest(art)
+    solid = art.is_solid(places)
     own = solid & _within(shape, places)
     if least and (own.sum() < least or np.ptp(colours, axis=1).max() < 0.05):
         return None
@@ -138,7 +140,7 @@ def cut_patch(art: Art, shape: BaseGeometry, disputed: BaseGeometry | None, leas
     edge = np.sqrt((along_u**2 + along_v**2).sum(axis=0)) * scale
     index, weights = _draw(weights * (_FLAT + np.minimum(edge, 0.15)), _SAMPLES)
     inner = weights * own[index]
-    body = places[own][_draw(np.ones(own.sum()), _SAMPLES)[0]]
+    body = places[own][_draw(np.ones(own.sum()), 4 * _SAMPLES)[0]]
     scales = sorted({max(1, scale >> halvings) for halvings in (0, 1, 3, 5)} | {1}, reverse=True)
     return Patch(
         centre=centre,
@@ -158,7 +160,7 @@ def costs(patch: Patch, art: Art, poses: Poses, *, own: bool = False) -> Floats:
     coarse, fine = (
         mismatch(patch.colours[scale][:, None], art.colours(places, scale)) for scale in (patch.scale, 1)
     )
-    result: Floats = (coarse + fine) @ (patch.own if own else patch.weights) / 2
+    result: Floats = (coarse + _FINE * (fine - coarse)) @ (patch.own if own else patch.weights)
     return result
 
 
@@ -182,8 +184,13 @@ class Search:
         return Poses(np.array([at for at, _ in found]), np.array([turn for _, turn in found]))
 
 
-def search(patch: Patch, art: Art, around: complex, reach: float) -> Search:
-    """Try the patch at every turn, up to `reach` pixels from a position."""
+def search(
+    patch: Patch, art: Art, around: complex, reach: float, toll: Callable[[Places], Floats] | None = None
+) -> Search:
+    """Try the patch at every turn, up to `reach` pixels from a position.
+
+    `toll` gives a further cost, up to 0.5, for the patch's art to lie at each place.
+    """
     scale = patch.scale
     index, weights = _draw(patch.weights, _SEARCH_SAMPLES)
     steps = np.rint(np.exp(1j * _TURNS)[:, None] * patch.offsets[index] / scale)
@@ -196,15 +203,31 @@ def search(patch: Patch, art: Art, around: complex, reach: float) -> Search:
     wanted = patch.colours[scale][:, index]
     _, first, kind = np.unique(np.rint(wanted * 7), axis=1, return_index=True, return_inverse=True)
     tables = mismatch(wanted[:, first, None, None], art.colours(window, scale)[:, None])
-    shares = (weights * 50_000).astype(np.float32)[:, None, None]
-    views = sliding_window_view(
-        (tables[kind.ravel()] * shares).astype(np.uint16), (2 * half + 1,) * 2, (1, 2)
-    )
+    tables = tables[kind.ravel()]
+    if toll is not None:
+        tables[patch.own[index] > 0] += toll(window)
+    shares = (weights * _WHOLE).astype(np.float32)[:, None, None]
+    views = sliding_window_view((tables * shares).astype(np.uint16), (2 * half + 1,) * 2, (1, 2))
     rows, columns = steps.imag.astype(int) + arm, steps.real.astype(int) + arm
     samples = np.arange(len(index))
     sums = [views[samples, r, c].sum(axis=0, dtype=np.uint16) for r, c in zip(rows, columns, strict=True)]
     inner = slice(arm, arm + 2 * half + 1)
-    return Search(np.array(sums, np.float32) / 50_000, window[inner, inner], _TURNS[:, None, None])
+    return Search(np.array(sums, np.float32) / _WHOLE, window[inner, inner], _TURNS[:, None, None])
+
+
+def search_beyond(patch: Patch, art: Art, searched: Search) -> list[Search]:
+    """Search the few squares outside an earlier search that hold the most of the patch's colours."""
+    middle, side = searched.at.mean(), (len(searched.at) - 1) * patch.scale
+    at = (art.spread - middle) / side
+    squares = np.rint(at.real) + 1j * np.rint(at.imag)
+    places, squares = art.spread[squares != 0], squares[squares != 0]
+    wanted = patch.colours[1][:, _draw(patch.own, 12)[0], None]
+    unlike = mismatch(wanted, art.colours(places)[:, None])
+    lacks = {square: unlike[:, squares == square].min(axis=1).mean() for square in np.unique(squares)}
+    likeliest = sorted(lacks, key=lacks.__getitem__)[:_FAR_SEARCHES]
+    return [
+        search(patch, art, middle + square * side, side / 2) for square in likeliest if lacks[square] < 0.3
+    ]
 
 
 def descend(patch: Patch, art: Art, poses: Poses, steps: int = 4) -> Poses:
@@ -243,6 +266,6 @@ def settle(patch: Patch, art: Art, pose: Poses) -> Poses:
     whole = complex(round(shift.real), round(shift.imag)) + spin * patch.centre
     options = one_pose(whole, square) + one_pose(pose.at[0], square) + pose
     cost, own = costs(patch, art, options), costs(patch, art, options, own=True)
-    if own[0] < min(own[2], 0.5 * own[2] + 0.01) or cost[0] <= 1.02 * cost[2] + 0.001:
+    if own[0] < 0.5 * own[2] or cost[0] <= 1.02 * cost[2] + 0.001:
         return options[:1]
     return options[1:2] if cost[1] <= 1.02 * cost[2] + 0.001 else pose

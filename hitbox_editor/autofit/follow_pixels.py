@@ -5,6 +5,7 @@ an angle is in radians, clockwise on the screen.
 """
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ Places = NDArray[np.complexfloating[Any, Any]]
 _MARGIN = 3
 """Cells of transparency around each scale, so that all that lies outside reads as transparent."""
 
-_OTHER_COLOUR = 0.22
+_OTHER_COLOUR = 0.18
 """The distance between two RGBA colours, each channel 0 to 1, at which they count as half different."""
 
 _COVERED = 0.6
@@ -57,6 +58,22 @@ class Art:
     def colours(self, places: Places, scale: int = 1) -> Floats:
         """`[channel, ...]`: the colours at some positions."""
         return self.colours_and_slopes(places, scale)[0]
+
+    def is_solid(self, places: Places) -> NDArray[np.bool_]:
+        return self.colours(places)[3] > self._faintest
+
+    @cached_property
+    def _faintest(self) -> float:
+        """The alpha above which a pixel is art: smoke and glass never reach full opacity."""
+        return 0.4 * float(self.cells(1)[3].max())
+
+    @cached_property
+    def spread(self) -> Places:
+        """The centres of the art's pixels; of an even selection where there are very many."""
+        step = math.ceil(max(self.size) / 160)
+        u, v = np.meshgrid(*(np.arange(0, side, step) + 0.5 for side in self.size))
+        places = (self.corner + u + 1j * v).ravel()
+        return places[self.is_solid(places)]
 
     def colours_and_slopes(self, places: Places, scale: int) -> tuple[Floats, Floats, Floats]:
         """The colours at some positions, and how they change per pixel along u and along v."""

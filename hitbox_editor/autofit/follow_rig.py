@@ -1,4 +1,4 @@
-"""A marked frame as a rig: the rigid parts that tracking looks for, and the joints that hold them together."""
+"""A marked frame as a rig: the rigid parts that tracking looks for, and the joints between them."""
 
 import math
 from collections.abc import Sequence
@@ -137,7 +137,7 @@ def _halves(zone: Zone, shape: BaseGeometry) -> list[BaseGeometry]:
 
 
 def _tree(frame: Frame, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[int]]:
-    """Join touching parts into trees: at a bend first, then at shared vertices, then to the larger part."""
+    """Join touching parts into trees: at a bend first, then at shared vertices, then to a large, close part."""
     ids = {zone.name: zone.vertex_ids() for zone in frame.zones}
     reaches = [part.shape.buffer(_TOUCH) for part in parts]
 
@@ -150,7 +150,7 @@ def _tree(frame: Frame, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[i
             a.solid and b.solid,
             a.zone is not None and a.zone == b.zone,
             shared,
-            a.patch.area * b.patch.area,
+            a.patch.area * math.sqrt(reaches[parent].intersection(reaches[child]).area),
         )
 
     waiting = sorted(

@@ -13,6 +13,7 @@ from hitbox_editor.autofit.follow import Match, Motion, at_rest, locate
 from hitbox_editor.autofit.follow_pixels import Art
 from hitbox_editor.autofit.follow_rig import Rig, build_rig
 from hitbox_editor.edits.carry import frame_at, with_marks
+from hitbox_editor.geometry.mesh import boundary_edges, with_area
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.geometry.repair import mend
 from hitbox_editor.model import Document, Frame, Vec, Zone
@@ -66,8 +67,8 @@ def follow_art(
         image = frame_image(frames[index])
         art = Art(image)
         match = matches[index] = matches[neighbour] if art.is_blank else locate(rig, art, matches[neighbour])
-        marks, strained = _moved(marked, rig, match, frames[index])
-        review = art.is_blank or strained or any(match.doubts)
+        marks, strained = _moved(marked, rig, match, frames[index], art)
+        review = art.is_blank or strained or match.is_partial or any(match.doubts)
         frames[index] = replace(with_marks(frames[index], marks, review=review), art_hash=art_hash(image))
     if progress is not None:
         progress(len(route), len(route))
@@ -107,7 +108,7 @@ def _route(document: Document, source: int, targets: set[int]) -> list[tuple[int
     return route
 
 
-def _moved(marked: Frame, rig: Rig, match: Match, target: Frame) -> tuple[Frame, bool]:
+def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tuple[Frame, bool]:
     """The marks in the target's coordinates, and whether keeping them in one piece bent them out of shape."""
 
     def place(position: Vec) -> complex:
@@ -137,18 +138,29 @@ def _moved(marked: Frame, rig: Rig, match: Match, target: Frame) -> tuple[Frame,
         agreed[vertex] = _carried(rig, match, hosts, places[vertex])
 
     vertices = {vertex: position(agreed[vertex], was) for vertex, was in marked.vertices.items()}
-    zones, strained = [], False
+    rigid = {
+        v
+        for z in marked.zones
+        if z.is_box or not any(match.redrawn[i] for i in owners[z.name])
+        for v in z.vertex_ids()
+    }
+    for zone in marked.zones:
+        for vertex in sorted(zone.vertex_ids() - rigid):
+            at = _drawn_in(rig.art, places[vertex], art, agreed[vertex])
+            if at != agreed[vertex]:
+                trial = {**vertices, vertex: position(at, marked.vertices[vertex])}
+                if all(mend(trial, z.triangles) for z in marked.zones if vertex in z.vertex_ids()):
+                    vertices = trial
+                    rigid.add(vertex)
+    zones, crossed, strained = [], [], False
     for zone in marked.zones:
         mine, wished = owners[zone.name], wishes[zone.name]
         slack = 1 + _TORN * sum(rig.parts[index].patch.radius for index in mine)
         strained |= any(abs(agreed[vertex] - at) > slack for vertex, at in wished.items())
         triangles = mend(vertices, zone.triangles) if zone.triangles else ()
         if triangles is None:
-            # No mesh has this outline, so the zone lets go of its neighbours and moves in one piece.
-            strained, motion, fresh = True, match.motions[mine[0]], max(vertices) + 1
-            vertices.update({fresh + v: position(motion(places[v]), marked.vertices[v]) for v in wished})
-            parted = tuple((fresh + a, fresh + b, fresh + c) for a, b, c in zone.triangles)
-            triangles = mend(vertices, parted) or parted
+            triangles = zone.triangles
+            crossed.append(zone.name)
         circles = tuple(
             (*position(_carried(rig, match, mine, place((x, y))), (x, y)), r) for x, y, r in zone.circles
         )
@@ -163,9 +175,15 @@ def _moved(marked: Frame, rig: Rig, match: Match, target: Frame) -> tuple[Frame,
         )
         for point in marked.points
     )
-    kept = marked.loose_ids().union(*(zone.vertex_ids() for zone in zones))
-    vertices = {vertex: at for vertex, at in vertices.items() if vertex in kept}
-    return replace(target, vertices=vertices, zones=tuple(zones), points=points), strained
+    marks = replace(target, vertices=vertices, zones=tuple(zones), points=points)
+    for zone in zones:
+        if zone.name in crossed:
+            # No mesh has an outline that crosses itself, so the zone becomes what that outline encloses.
+            lines = shapely.MultiLineString(
+                [(vertices[a], vertices[b]) for a, b in boundary_edges(zone.triangles)]
+            )
+            marks = with_area(marks, zone, shapely.build_area(shapely.node(lines)))
+    return marks, strained or bool(crossed)
 
 
 def _carried(rig: Rig, match: Match, parts: Sequence[int], place: complex) -> complex:
@@ -181,6 +199,16 @@ def _carried(rig: Rig, match: Match, parts: Sequence[int], place: complex) -> co
             half = math.remainder(other.turn - one.turn, math.tau) / 2
             return Motion(pivot, (one(pivot) + other(pivot)) / 2, one.turn + half)(place)
     return match.motions[min(near, key=lambda index: rig.parts[index].patch.area)](place)
+
+
+def _drawn_in(source: Art, was: complex, art: Art, at: complex) -> complex:
+    """A vertex on redrawn art, brought as near to the art as it was marked."""
+    if not len(art.spread) or not len(source.spread):
+        return at
+    margin = max(1.0, float(abs(source.spread - was).min()))
+    nearest = complex(art.spread[abs(art.spread - at).argmin()])
+    gap = abs(at - nearest)
+    return nearest + (at - nearest) * margin / gap if gap > margin + 1 + max(art.size) / 160 else at
 
 
 def _upright(rig: Rig, part: int, motion: Motion, corners: Mapping[int, complex]) -> dict[int, complex]:

@@ -1,0 +1,218 @@
+"""Choosing among the poses that a rig's parts might have in one picture.
+
+Choices are weighed in one unit, energy: the logarithm of a match's cost, plus the penalties below.
+They only decide among places that look alike: a part that is plainly somewhere else is found there.
+"""
+
+import math
+
+import numpy as np
+
+from hitbox_editor.autofit.follow_match import Patch, Poses, Search, costs, descend, search, search_beyond
+from hitbox_editor.autofit.follow_pixels import Art, Floats, Places
+from hitbox_editor.autofit.follow_rig import Joint, Rig
+
+NOISE = 0.03
+"""A cost that resampling alone causes: matches better than this are equally good."""
+
+_MOVE, _TURN = 0.15, 0.2
+"""The energy of moving by a fifth of the art's size or so, and of turning by a right angle."""
+
+_TEAR, _TEAR_AT_BEND = 1.2, 3.0
+"""The most energy that a torn joint has."""
+
+_PLAY, _PLAY_AT_BEND = 0.07, 0.04
+"""The gap at which a joint is half torn, as a share of the art's size."""
+
+_TWIST = 0.08
+"""The energy of a joint that has turned by a right angle."""
+
+_COVER = 1.0
+"""The energy that a part of middling size saves by lying wholly on art that no other part covers."""
+
+_NOT_NEAR = 0.2
+"""A part that costs more than this all around its expected place is looked for further off."""
+
+_CANDIDATES, _BEAM = 8, 300
+_CELLS = 64
+"""Cover is counted on a grid of this many cells each way, around the centre of the art."""
+
+
+class Scene:
+    """The candidates of each part. `expected` has, for each, three poses: see `_surprise`."""
+
+    def __init__(self, rig: Rig, art: Art, expected: list[Poses]) -> None:
+        self.rig, self.art, self.expected = rig, art, expected
+        self.size = max(rig.art.size)
+        self.cell = max(1.0, max(self.size, *art.size) / 44)
+        line = (np.arange(_CELLS) - _CELLS / 2 + 0.5) * self.cell
+        self.solid = art.is_solid((art.centre + line + 1j * line[:, None]).ravel()).astype(np.float32)
+        self.worth = _COVER * self.cell**2 / float(np.median([part.patch.area for part in rig.parts]))
+        """The energy that covering one cell saves."""
+        self.poses: dict[int, Poses] = {}
+        self._energies: dict[int, Floats] = {}
+        self._likeliest: dict[int, Floats] = {}
+        """The energies, with the joints up to the root counted in."""
+
+    def _cells(self, places: Places) -> np.typing.NDArray[np.intp]:
+        at = (places - self.art.centre) / self.cell + _CELLS / 2 * (1 + 1j)
+        row, column = (np.clip(value, 0, _CELLS - 1).astype(np.intp) for value in (at.imag, at.real))
+        return row * _CELLS + column
+
+    def footprints(self, index: int, poses: Poses) -> Floats:
+        """`[pose, cell]`: 1 where the part lies."""
+        prints = np.zeros((len(poses), _CELLS**2), np.float32)
+        np.put_along_axis(prints, self._cells(poses.place(self.rig.parts[index].patch.body)), 1, axis=1)
+        return prints
+
+    def free(self, chosen: list[int], but: int | None = None) -> Floats:
+        """`[cell]`: 1 where there is art that no chosen part covers, `but` perhaps one."""
+        free = self.solid.copy()
+        for index, pick in enumerate(chosen):
+            if index != but and self.rig.parts[index].solid:
+                free *= 1 - self.footprints(index, self.poses[index][[pick]])[0]
+        return free
+
+    def _surprise(self, index: int, at: Places, turn: Floats) -> Floats:
+        """The energy of being far from the previous pose, shifted with the art or not, and the marked one."""
+        expected = self.expected[index]
+        moves = [
+            (_MOVE * np.log1p((abs(at - there) / (0.15 * self.size)) ** 2)).astype(np.float32)
+            for there in expected.at
+        ]
+        turns = [
+            (_TURN * abs(np.angle(np.exp(1j * (turn - then)))) / (math.pi / 2)).astype(np.float32)
+            for then in expected.turn
+        ]
+        result: Floats = np.minimum(np.minimum(moves[0], moves[1]) + turns[0], moves[2] + turns[2] + 0.15)
+        return result
+
+    def _strain(self, joint: Joint, gap: Floats) -> Floats:
+        """The energy of a joint whose two sides are `gap` pixels apart."""
+        squared = np.square(gap / (1.5 + (_PLAY_AT_BEND if joint.is_bend else _PLAY) * self.size))
+        result: Floats = (_TEAR_AT_BEND if joint.is_bend else _TEAR) * squared / (1 + squared)
+        return result
+
+    def _strain_on(self, grid: Search, patch: Patch, joint: Joint, held: Places) -> Floats:
+        at = grid.at.astype(np.complex64)
+        gaps = [
+            abs(at - (there - np.exp(1j * grid.turn) * (place - patch.centre)).astype(np.complex64))
+            for place, there in zip(joint.places, held, strict=True)
+        ]
+        return self._strain(joint, np.minimum.reduce(gaps))
+
+    def _joint_energy(self, index: int) -> Floats:
+        """`[parent's pose, part's pose]`."""
+        joint, parts = self.rig.joints[index], self.rig.parts
+        held = self.poses[joint.parent].place(joint.places - parts[joint.parent].patch.centre)
+        holding = self.poses[index].place(joint.places - parts[index].patch.centre)
+        twist = self.poses[joint.parent].turn[:, None] - self.poses[index].turn
+        return self._strain(joint, abs(held[:, None] - holding).min(axis=2)) + _TWIST * (1 - np.cos(twist))
+
+    def propose(self, index: int, free: Floats | None = None) -> None:
+        """Add to a part's candidates: the best anywhere, and the best that hang on its parent's best.
+
+        Its parent must have candidates. With `free`, those on uncovered art are favoured.
+        """
+        patch, joint, expected = self.rig.parts[index].patch, self.rig.joints.get(index), self.expected[index]
+        taken = None if free is None else lambda places: 0.5 * (1 - free[self._cells(places)])
+        grid = search(patch, self.art, complex(expected.at[0]), 0.6 * self.size, taken)
+        energy = np.log(grid.cost + NOISE) + self._surprise(index, grid.at, grid.turn)
+        starts, carried = expected + grid.best(energy, _CANDIDATES), expected[:1]
+        if free is None and grid.cost.min() > _NOT_NEAR:
+            for far in search_beyond(patch, self.art, grid):
+                starts += far.best(far.cost, _CANDIDATES)
+        # A coarse search cannot tell which way a nearly round part faces.
+        starts += Poses(
+            np.repeat(starts.at[len(expected)], 7), starts.turn[len(expected)] + np.arange(1, 8) * math.pi / 4
+        )
+        if joint is not None:
+            centre = self.rig.parts[joint.parent].patch.centre
+            parents = self.poses[joint.parent][np.argsort(self._likeliest[joint.parent])[:3].tolist()]
+            for rank, held in enumerate(parents.place(joint.places - centre)):
+                strain = self._strain_on(grid, patch, joint, held)
+                starts += grid.best(energy + strain, 2 if rank else _CANDIDATES - 2)
+            for child, below in self.rig.joints.items():
+                if below.parent == index and child in self.poses:
+                    # A hidden upper arm is found from both ends: the shoulder, and a hand that shows.
+                    hand = self.poses[child][:1].place(below.places - self.rig.parts[child].patch.centre)
+                    shoulder = parents[:1].place(joint.places - centre)
+                    ends = self._strain_on(grid, patch, below, hand[0]) + self._strain_on(
+                        grid, patch, joint, shoulder[0]
+                    )
+                    starts += grid.best(energy + 2 * ends, 2)
+            # A hidden part has no pixels to go by, and keeps its place on its parent.
+            parent = self.expected[joint.parent]
+            offset = (expected.at[:1] - parent.at[0]) * np.exp(-1j * parent.turn[0])
+            carried = Poses(parents.place(offset)[:, 0], parents.turn + expected.turn[0] - parent.turn[0])
+        starts += carried[:1]
+        starts = starts[_firsts(patch, starts)]
+        poses = descend(patch, self.art, starts) + carried
+        if free is not None:
+            # Art that was redrawn has no sharp best pose, and the descent may only lead away from it.
+            poses += starts + self.poses[index]
+        energy = _energy(costs(patch, self.art, poses)) + self._surprise(index, poses.at, poses.turn)
+        keep = np.argsort(energy)[_firsts(patch, poses[np.argsort(energy).tolist()])]
+        self.poses[index], self._energies[index] = poses[keep.tolist()], energy[keep]
+        self.rank(index, free)
+
+    def rank(self, index: int, free: Floats | None) -> None:
+        """Work out which of a part's candidates its children should hang on."""
+        energy = self._energies[index]
+        if free is not None:
+            energy = energy - self._gains(index, self.footprints(index, self.poses[index]), free)
+        if (joint := self.rig.joints.get(index)) is not None:
+            energy = energy + (self._likeliest[joint.parent][:, None] + self._joint_energy(index)).min(axis=0)
+        self._likeliest[index] = energy
+
+    def _gains(self, index: int, prints: Floats, free: Floats) -> Floats:
+        result: Floats = free @ prints.T * (self.worth * self.rig.parts[index].solid)
+        return result
+
+    def choose(self) -> tuple[list[int], list[float]]:
+        """Each part's candidate by a beam search, and how much more energy it would have somewhere else."""
+        parts, order, joints = self.rig.parts, self.rig.order, self.rig.joints
+        prints = {index: self.footprints(index, self.poses[index]) for index in order}
+        strains = {index: self._joint_energy(index) for index in joints}
+        # A pose is pruned by what its children can hope for too: a hidden arm may lead to a plain hand.
+        ahead = {index: np.zeros(len(self.poses[index])) for index in order}
+        hopes = {}
+        for index in reversed([index for index in order if index in joints]):
+            alone = self._energies[index] - self._gains(index, prints[index], self.solid) / 2 + ahead[index]
+            hopes[index] = (strains[index] + alone).min(axis=1)
+            ahead[joints[index].parent] += hopes[index]
+        art = np.flatnonzero(self.solid)
+        picks, totals, free = np.zeros((1, len(parts)), int), np.zeros(1), self.solid[None, art]
+        for index in order:
+            on_art = prints[index][:, art]
+            shares = on_art * (self.worth * parts[index].solid)
+            grown = totals[:, None] + self._energies[index] + ahead[index] - free @ shares.T
+            if index in joints:
+                grown += (strains[index] - hopes[index][:, None])[picks[:, joints[index].parent]]
+            rows, columns = np.unravel_index(np.argsort(grown, axis=None)[:_BEAM], grown.shape)
+            picks, totals, free = picks[rows], grown[rows, columns], free[rows]
+            picks[:, index] = columns
+            if parts[index].solid:
+                free *= 1 - on_art[columns]
+
+        chosen, rivals = picks[0].tolist(), []
+        for index, part in enumerate(parts):
+            # A rival covers other pixels: the same ball, turned, is none.
+            mine = prints[index][chosen[index]]
+            elsewhere = (prints[index] @ mine < 0.5 * mine.sum())[picks[:, index]]
+            is_rivalled = elsewhere.any() and (part.solid or part.point is not None)
+            rivals.append(float(totals[elsewhere][0] - totals[0]) if is_rivalled else math.inf)
+        return chosen, rivals
+
+
+def _energy(cost: Floats) -> Floats:
+    """Past what a hidden part costs, the energy climbs again: that part is hanging in the air."""
+    result: Floats = np.log(cost + NOISE) + 3 * np.maximum(cost - 0.45, 0)
+    return result
+
+
+def _firsts(patch: Patch, poses: Poses) -> list[int]:
+    """The poses that are not within a cell or so of an earlier one."""
+    rims = poses.place(np.array([patch.radius, -patch.radius], complex))
+    alike = abs(rims[:, None] - rims).max(axis=2) < 0.5 + 0.75 * patch.scale
+    return [int(index) for index in np.flatnonzero(~np.tril(alike, -1).any(axis=1))]
