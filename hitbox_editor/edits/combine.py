@@ -1,78 +1,19 @@
-"""Edits on whole areas: the knife, union, subtraction, intersection and simplifying."""
+"""Edits on whole areas: union, subtraction, intersection and simplifying."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from hitbox_editor.edits.items import new_zone_name
 from hitbox_editor.edits.shapes import reshape
-from hitbox_editor.edits.twins import reflect
-from hitbox_editor.edits.vertices import stitch, unlocked
-from hitbox_editor.geometry.mesh import boundary_edges, tidy, with_area, zone_area, zone_shape
-from hitbox_editor.geometry.plane import distance_to_segment, rounded
+from hitbox_editor.edits.vertices import unlocked
+from hitbox_editor.geometry.mesh import boundary_edges, tidy, zone_area, zone_shape
+from hitbox_editor.geometry.plane import distance_to_segment
 from hitbox_editor.geometry.repair import fill, skipping
-from hitbox_editor.geometry.tolerances import GRID, SAME_AREA
-from hitbox_editor.geometry.triangulate import polygons_of
-from hitbox_editor.model import Frame, Vec, Zone
+from hitbox_editor.geometry.tolerances import SAME_AREA
+from hitbox_editor.model import Frame, Zone
 from hitbox_editor.runtime.errors import HitboxError
-
-_ON_THE_CUT = 2 * GRID
-
-
-def knife(frame: Frame, start: Vec, end: Vec) -> Frame:
-    """Cut in two each open zone that the line goes right across; the smaller part becomes a new zone.
-
-    The parts share the seam's vertices, with each other and with their neighbours. While live
-    mirroring is on, the opposite cut is made too.
-    """
-    lines = [(rounded(start), rounded(end))]
-    if frame.mirror_x is not None:
-        lines.append((reflect(start, frame.mirror_x), reflect(end, frame.mirror_x)))
-    result = frame
-    for a, b in lines:
-        for zone in result.zones:
-            if a != b and not zone.hidden and not zone.locked:
-                result = _cut(result, zone.name, a, b)
-    if result is frame:
-        raise HitboxError("Nothing was cut: draw the line right across a zone.")
-    fresh = result.vertices.keys() - frame.vertices.keys()
-    return stitch(result, fresh, [zone.name for zone in result.zones if not zone.locked and not zone.is_box])
-
-
-def _cut(frame: Frame, name: str, a: Vec, b: Vec) -> Frame:
-    zone = next(zone for zone in frame.zones if zone.name == name)
-    line = shapely.LineString([a, b])
-    sides: tuple[list[BaseGeometry], list[BaseGeometry]] = ([], [])
-    untouched = []
-    for island in polygons_of(zone_area(frame, zone)):
-        noded = shapely.union(island.boundary, line, grid_size=GRID)
-        faces = polygons_of(shapely.polygonize(shapely.get_parts(noded)))
-        faces = [face for face in faces if island.contains(face.point_on_surface())]
-        if len(faces) < 2:
-            untouched.append(island)
-            continue
-        for face in faces:
-            sides[_is_on_the_left(face, a, b)].append(face)
-    if not (sides[0] and sides[1]):
-        return frame
-    small, large = sorted((shapely.union_all(side) for side in sides), key=lambda area: area.area)
-    part = Zone(new_zone_name(frame), zone.kind, properties=zone.properties)
-    frame = with_area(frame, part, small)
-    return reshape(frame, zone, shapely.union_all([large, *untouched]))
-
-
-def _is_on_the_left(face: shapely.Polygon, a: Vec, b: Vec) -> bool:
-    """Whether the face's counter-clockwise outline runs along the cut from a toward b."""
-    corners = [(x, y) for x, y in shapely.get_coordinates(shapely.orient_polygons(face).exterior).tolist()]
-    along = (
-        (q[0] - p[0]) * (b[0] - a[0]) + (q[1] - p[1]) * (b[1] - a[1])
-        for p, q in pairwise(corners)
-        if max(distance_to_segment(p, a, b), distance_to_segment(q, a, b)) <= _ON_THE_CUT
-    )
-    return sum(along) > 0
 
 
 def _operands(frame: Frame, names: Sequence[str]) -> tuple[Zone, list[Zone]]:

@@ -39,9 +39,11 @@ class Docks:
         self._sized = False
         for key, dock in self.widgets.items():
             dock.setWidget(panels[key])
+            dock.visibilityChanged.connect(self._drop_doubled_titles)
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         window.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
         self._place()
         stored = settings()
         if isinstance(state := stored.value("layout"), QByteArray):
@@ -69,6 +71,17 @@ class Docks:
         }
         window.resizeDocks([docks[key] for key in heights], list(heights.values()), Qt.Orientation.Vertical)
         docks["autofit"].raise_()
+
+    def _drop_doubled_titles(self) -> None:
+        """A panel that has a tab needs no title bar under it. It is dragged by the tab."""
+        for dock in self.widgets.values():
+            tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            bar = dock.titleBarWidget()
+            if tabbed and bar is None:
+                dock.setTitleBarWidget(QWidget(dock))
+            elif not tabbed and bar is not None:
+                dock.setTitleBarWidget(None)  # type: ignore[arg-type]
+                bar.deleteLater()
 
     def _note_closed(self) -> None:
         self._closed = (self._closed - self._useful) | {

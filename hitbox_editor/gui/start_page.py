@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QPixmap, QShowEvent
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QIcon, QImage, QPainter, QPixmap, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QVBoxLayout, QWidget
 
 from hitbox_editor.gui import widgets
@@ -14,7 +14,7 @@ from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import open_document
 from hitbox_editor.storage.paths import SUFFIX, bundled, stem_of
 
-_PICTURE = 80
+_PICTURE = 96
 
 
 def samples() -> list[Path]:
@@ -80,9 +80,7 @@ class StartPage(QWidget):
         QVBoxLayout(self).addWidget(column, alignment=Qt.AlignmentFlag.AlignCenter)
 
     def _sample(self, path: Path) -> QToolButton:
-        button = QToolButton(
-            text=stem_of(path).replace("_", " "), iconSize=QSize(_PICTURE + 16, _PICTURE + 16)
-        )
+        button = QToolButton(text=stem_of(path).replace("_", " "), iconSize=QSize(_PICTURE, _PICTURE))
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setAccessibleName(f"Open the sample {button.text()}")
         button.clicked.connect(lambda: self.chosen.emit([path]))
@@ -91,10 +89,16 @@ class StartPage(QWidget):
         except HitboxError:
             art = None
         if art is not None:
-            ratio = self.devicePixelRatioF()
-            picture = QPixmap(
-                art.scaled(art.size() * max(1, int((_PICTURE + 16) * ratio / max(art.width(), art.height()))))
-            )
-            picture.setDevicePixelRatio(ratio)
-            button.setIcon(QIcon(picture))
+            button.setIcon(QIcon(_centred(art, round(_PICTURE * self.devicePixelRatioF()))))
         return button
+
+
+def _centred(art: QImage, side: int) -> QPixmap:
+    """The art on a square, enlarged by a whole factor so that it stays crisp."""
+    box = QRect(QPoint(), art.size() * max(1, min(side // max(art.width(), art.height()), side // 44)))
+    picture = QPixmap(side, side)
+    picture.fill(Qt.GlobalColor.transparent)
+    box.moveCenter(picture.rect().center())
+    with QPainter(picture) as painter:
+        painter.drawImage(box, art)
+    return picture

@@ -36,17 +36,17 @@ class StatusBar(QStatusBar):
         canvas.view_changed.connect(self._refresh)
         canvas.pointer_moved.connect(self._show_position)
 
-    def _say(self, text: str, refused: bool) -> None:
+    def _say(self, message: str, refused: bool) -> None:
+        """With no message, show the tool's hint."""
+        text = message or (self._canvas.tool.hint if self._canvas.workspace.sessions else "")
         self.hint.setText(printable(text))
         self.hint.setToolTip(widgets.tooltip(text))
-        widgets.set_role(self.hint, "error" if refused else "")
+        widgets.set_role(self.hint, "error" if refused else "" if message else "faint")
         self._refused = refused
-        self._timer.start()
+        self._timer.start() if message else self._timer.stop()
 
     def _show_hint(self) -> None:
-        self._say(self._canvas.tool.hint if self._canvas.workspace.sessions else "", False)
-        widgets.set_role(self.hint, "faint")
-        self._timer.stop()
+        self._say("", False)
 
     def _show_position(self, at: Vec | None) -> None:
         self.position.setText("" if at is None else f"x {at[0]:.1f}  y {at[1]:.1f}")

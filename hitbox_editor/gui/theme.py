@@ -61,10 +61,16 @@ QToolBar::separator {{ background: {border}; width: 1px; height: 1px; margin: 5p
 QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px; }}
 QToolButton:hover {{ background: {button}; border-color: {border}; }}
 QToolButton:checked {{ background: {tint}; border-color: {accent}; }}
+QToolButton:disabled {{ background: transparent; border-color: transparent; }}
 QToolButton:focus {{ border-color: {text}; }}
 QMainWindow::separator {{ background: {window}; width: 4px; height: 4px; }}
 QTabBar::tab {{ padding: 5px 10px; border: 0; border-bottom: 2px solid transparent; color: {faint}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QMenu {{ background: {window}; border: 1px solid {border}; padding: 3px; }}
+QMenu::item {{ padding: 3px 22px 3px 8px; }}
+QMenu::item:selected {{ background: {accent}; color: white; border-radius: 3px; }}
+QMenu::item:disabled {{ color: {dim}; }}
+QMenu::separator {{ height: 1px; background: {border}; margin: 3px 6px; }}
 QStatusBar::item {{ border: 0; }}
 QLabel[role="faint"] {{ color: {faint}; }}
 QLabel[role="error"] {{ color: {error}; }}
@@ -112,5 +118,7 @@ def apply(choice: str) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(palette)
-    tint = faded(theme.accent, 70).name(QColor.NameFormat.HexArgb)
-    app.setStyleSheet(_STYLE.format(**vars(theme), tint=tint))
+    tint, dim = (
+        each.name(QColor.NameFormat.HexArgb) for each in (faded(theme.accent, 70), faded(theme.faint, 150))
+    )
+    app.setStyleSheet(_STYLE.format(**vars(theme), tint=tint, dim=dim))

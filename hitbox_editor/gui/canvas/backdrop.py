@@ -14,8 +14,8 @@ from hitbox_editor.model import Frame
 MISSED, EXCESS = (255, 64, 96), (0, 190, 255)
 """The overlay's colours for art outside the hull, and for hull outside the art."""
 GRID_FROM_ZOOM = 6
-_CHECK = 8
-"""Screen pixels to a square, where art pixels are too small to be the squares."""
+_CHECK = 16
+"""Screen pixels to a square at least. Squares are whole pixels of art where the zoom allows."""
 
 
 @cache
@@ -72,7 +72,7 @@ def paint_grid(painter: QPainter, mapping: Mapping) -> None:
         QLineF(shown.left(), y, shown.right(), y)
         for y in steps(mapping.image.y(), shown.top(), shown.bottom())
     ]
-    painter.setPen(QPen(QColor(128, 128, 128, 44), 0))
+    painter.setPen(QPen(QColor(128, 128, 128, 36), 0))
     painter.drawLines(lines)
 
 

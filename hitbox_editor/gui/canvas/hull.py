@@ -70,11 +70,14 @@ def paint_zones(
         if filled:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.fillPath(path, theme.faded(colour, 92 if zone.name in chosen else 48))
-            painter.fillPath(path, QBrush(theme.faded(colour, 70), hatch_of(place)))
+            painter.fillPath(path, QBrush(theme.faded(colour, 56), hatch_of(place)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if triangles:
-            painter.setPen(QPen(theme.faded(colour, 170), 0))
-            painter.drawLines([QLineF(screen[a], screen[b]) for a, b in _topology(zone.triangles)[1]])
+            lines = [QLineF(screen[a], screen[b]) for a, b in _topology(zone.triangles)[1]]
+            for ink, shift in ((theme.faded(SHADOW, 110), 0.7), (QColor(colour).lighter(120), -0.7)):
+                painter.setPen(QPen(ink, 0))
+                painter.translate(shift, shift)
+                painter.drawLines(lines)
     for (_, zone), path in zip(shown, paths, strict=True):
         width = 2.6 if zone.name in chosen else 1.6
         style = Qt.PenStyle.DashLine if zone.locked else Qt.PenStyle.SolidLine

@@ -53,6 +53,8 @@ class NameField(QLineEdit):
         canvas.workspace.tell("Type a name and press Enter. Esc keeps this one.")
 
     def dismiss(self) -> None:
+        if self._waiting:
+            self._canvas.workspace.tell("")
         self._waiting = []
         if self.hasFocus():
             self._canvas.setFocus()

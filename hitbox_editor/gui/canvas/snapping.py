@@ -9,7 +9,7 @@ from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.model import Frame, Vec
 
 SNAP_MODES = {"corners": "Pixel corners", "centres": "Pixel centres", "off": "No grid"}
-_REACH = 6.0
+SNAP_REACH = 6.0
 """Screen pixels within which a landmark or the mirror's axis attracts."""
 
 
@@ -25,10 +25,14 @@ class Snap:
         if self.landmarks:
             others = (frame.vertices[vertex] for vertex in visible_ids(frame) if vertex not in ignore)
             nearest = min(others, key=lambda other: math.dist(other, at), default=None)
-            if nearest is not None and math.dist(nearest, at) <= _REACH / zoom:
+            if nearest is not None and math.dist(nearest, at) <= SNAP_REACH / zoom:
                 return nearest
         x, y = self.on_grid(frame, at)
-        if self.landmarks and frame.mirror_x is not None and abs(at[0] - frame.mirror_x) <= _REACH / 2 / zoom:
+        if (
+            self.landmarks
+            and frame.mirror_x is not None
+            and abs(at[0] - frame.mirror_x) <= SNAP_REACH / 2 / zoom
+        ):
             x = frame.mirror_x
         return (x, y)
 

@@ -2,11 +2,11 @@
 
 from PySide6.QtGui import QPainter
 
-from hitbox_editor.edits.combine import knife
+from hitbox_editor.edits.knife import cut_paths, knife
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.edits.twins import reflect
 from hitbox_editor.gui import theme
 from hitbox_editor.gui.canvas.hull import paint_guide, paint_handles
+from hitbox_editor.gui.canvas.snapping import SNAP_REACH
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool
 from hitbox_editor.model import Frame, Vec
@@ -21,9 +21,14 @@ class KnifeTool(Tool):
         "Drag a line right across a zone to cut it in two, then name the new part. Shift: level or upright."
     )
 
-    def _line(self, start: Pointer, pointer: Pointer) -> tuple[Vec, Vec]:
+    def _line(self, start: Pointer, pointer: Pointer) -> tuple[Vec, Vec, float]:
+        """The stroke's ends, and how near a vertex draws the cut to itself."""
         a = self.snapped(start)
-        return a, self.snapped(pointer, a)
+        return (
+            a,
+            self.snapped(pointer, a),
+            SNAP_REACH / self.canvas.view.zoom if pointer.snap.landmarks else 0,
+        )
 
     def click(self, pointer: Pointer) -> None:
         self.canvas.workspace.tell(self.hint)
@@ -54,10 +59,6 @@ class KnifeTool(Tool):
             super().paint(painter, mapping, start, pointer)
             return
         line = self._line(start, pointer)
-        if (axis := self.session.frame.mirror_x) is not None:
-            paint_guide(
-                painter, [mapping.to_screen(reflect(at, axis)) for at in line], theme.DARK.error, dashed=True
-            )
-        ends = [mapping.to_screen(at) for at in line]
-        paint_guide(painter, ends, theme.DARK.error)
-        paint_handles(painter, ends, theme.DARK.error)
+        for path in cut_paths(self.session.committed_frame, *line):
+            paint_guide(painter, [mapping.to_screen(at) for at in path], theme.DARK.error)
+        paint_handles(painter, [mapping.to_screen(at) for at in line[:2]], theme.DARK.error)
