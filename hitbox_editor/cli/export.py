@@ -27,7 +27,9 @@ def command(file: Path, target: str, output: str, **flags: Any) -> None:
     done = export_document(open_document(file), target, path, options, source=file)
     for warning in done.warnings:
         report_warning(warning)
-    say(f"Wrote {' and '.join(map(str, done.files))}")
+    pictures = len(done.files) - len(done.loaders) - 1
+    extras = [*map(str, done.loaders), *([f"{pictures} picture{'s' * (pictures > 1)}"] if pictures else [])]
+    say(f"Wrote {' and '.join([str(path), *extras])}")
 
 
 command.params += format_flags()

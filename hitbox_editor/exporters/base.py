@@ -42,11 +42,25 @@ class Export:
     """The outcome of an export."""
 
     files: Mapping[Path, bytes]
-    """The output first, then any loader."""
+    """The output first, then any pictures that it needs and any loader."""
     warnings: tuple[str, ...] = ()
     """One line for each thing that was dropped, renamed or approximated."""
     loaders: frozenset[Path] = field(default_factory=frozenset)
     """Those of `files` that are source code for the game, which the user may edit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What a format's writer works from. It adds to `warnings` and `pictures`."""
+
+    document: Document
+    path: Path
+    """Absolute."""
+    options: Options
+    """Complete and checked."""
+    warnings: list[str] = field(default_factory=list)
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    """Further files, by their path from the output's folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +71,7 @@ class Exporter:
     label: str
     suffix: str
     """The usual end of the output's name, with its first dot."""
-    write: Callable[[Document, Path, Options, list[str]], bytes]
-    """The output for an absolute path and complete options. Adds its warnings to the list."""
+    write: Callable[[Job], bytes]
     options: tuple[Option, ...] = ()
     review: Callable[[Frame, Options], list[Finding]] | None = None
     """Holds a frame against the engine's limits."""

@@ -10,6 +10,14 @@ from hitbox_editor.runtime.errors import HitboxError, brief
 SMALLEST_FACTOR, LARGEST_FACTOR = 1e-6, 1e6
 """The range of a scale, or of pixels per unit: wide, yet positions keep their digits within it."""
 
+Y_DOWN = Option(
+    "y_down",
+    "Y points down",
+    "bool",
+    False,
+    "Write positions and angles with y pointing down.",
+    inherit=lambda document: document.y_axis == "down",
+)
 SENSORS = Option(
     "sensors",
     "Sensor kinds",

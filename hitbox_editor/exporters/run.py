@@ -3,7 +3,7 @@
 import contextlib
 from pathlib import Path
 
-from hitbox_editor.exporters.base import Export, Exporter, Options
+from hitbox_editor.exporters.base import Export, Exporter, Job, Options
 from hitbox_editor.exporters.loader_files import is_replaceable, loader_bytes
 from hitbox_editor.exporters.options import resolve_options
 from hitbox_editor.exporters.table import exporter_for
@@ -20,8 +20,9 @@ def plan_export(document: Document, target: str, path: Path, options: Options | 
     """
     exporter = exporter_for(target)
     resolved = resolve_options(exporter, options, document)
-    warnings = _review(document, exporter, resolved, path)
-    files = {path: exporter.write(document, absolute(path), resolved, warnings)}
+    job = Job(document, absolute(path), resolved, _review(document, exporter, resolved, path))
+    files = {path: exporter.write(job)}
+    files.update({path.parent / name: data for name, data in job.pictures.items()})
     loaders = []
     if exporter.loader and resolved["loader"]:
         name = exporter.loader(resolved)
@@ -29,7 +30,7 @@ def plan_export(document: Document, target: str, path: Path, options: Options | 
             raise HitboxError(f"{path}: is the name of the loader; choose another name for the output")
         loaders.append(path.parent / name)
         files[path.parent / name] = loader_bytes(name)
-    return Export(files, tuple(dict.fromkeys(warnings)), frozenset(loaders))
+    return Export(files, tuple(dict.fromkeys(job.warnings)), frozenset(loaders))
 
 
 def export_document(
@@ -47,6 +48,7 @@ def export_document(
     files = {file: data for file, data in planned.files.items() if file not in kept}
     for file in files:
         refuse_overwriting(file, inputs)
+    # The output goes first: if it cannot be written, nothing else is left behind.
     for file, data in files.items():
         if not _holds(file, data):
             write_atomic(file, data)

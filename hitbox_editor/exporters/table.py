@@ -1,10 +1,23 @@
 """The table of formats. A new one is a module with an `EXPORTER`, named here."""
 
-from hitbox_editor.exporters import hitbox_json
+from hitbox_editor.exporters import box2d, godot, hitbox_json, libgdx, love, phaser, tiled, unity
 from hitbox_editor.exporters.base import Exporter
 from hitbox_editor.runtime.errors import HitboxError, brief
 
-EXPORTERS: dict[str, Exporter] = {exporter.key: exporter for exporter in (hitbox_json.EXPORTER,)}
+EXPORTERS: dict[str, Exporter] = {
+    exporter.key: exporter
+    for exporter in (
+        hitbox_json.EXPORTER,
+        phaser.EXPORTER,
+        godot.GODOT4,
+        godot.GODOT3,
+        tiled.EXPORTER,
+        box2d.EXPORTER,
+        love.EXPORTER,
+        libgdx.EXPORTER,
+        unity.EXPORTER,
+    )
+}
 
 
 def exporter_for(target: str) -> Exporter:

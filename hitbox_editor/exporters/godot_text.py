@@ -1,0 +1,96 @@
+"""Godot's text scene format, in the dialects of Godot 3 and Godot 4."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from hitbox_editor.exporters.text import number
+
+_GODOT3_NAMES = {
+    "Marker2D": "Position2D",
+    "PackedFloat32Array": "PoolRealArray",
+    "PackedVector2Array": "PoolVector2Array",
+    "Sprite2D": "Sprite",
+    "Texture2D": "Texture",
+}
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\0": "\ufffd"}
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A value such as `Vector2(1, 2)`, under its Godot 4 name."""
+
+    name: str
+    arguments: tuple[Any, ...]
+
+
+def numbers(name: str, values: Iterable[float]) -> Call:
+    return Call(name, tuple(number(value) for value in values))
+
+
+@dataclass(slots=True)
+class Scene:
+    """A scene being written. Resources are numbered as they are added."""
+
+    version: int
+    external: list[str] = field(default_factory=list)
+    internal: list[str] = field(default_factory=list)
+    nodes: list[str] = field(default_factory=list)
+
+    def add_texture(self, path: str) -> Call:
+        key = self._key(len(self.external) + 1)
+        tag = {"type": self._name("Texture2D"), "path": path, "id": key}
+        self.external.append(self._section("ext_resource", tag, {}))
+        return Call("ExtResource", (key,))
+
+    def add_resource(self, kind: str, values: Mapping[str, Any]) -> Call:
+        key = self._key(len(self.internal) + 1)
+        self.internal.append(self._section("sub_resource", {"type": kind, "id": key}, values))
+        return Call("SubResource", (key,))
+
+    def add_node(
+        self, name: str, kind: str, parent: str | None, values: Mapping[str, Any], group: str = ""
+    ) -> None:
+        tag = {"name": name, "type": self._name(kind), "parent": parent, "groups": [group] if group else None}
+        self.nodes.append(self._section("node", tag, values))
+
+    def metadata(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The properties that hold these metadata."""
+        if self.version == 3:
+            return {"__meta__": dict(values)}
+        return {f"metadata/{key}": value for key, value in values.items()}
+
+    def text(self) -> str:
+        resources = [*self.external, *self.internal]
+        head = self._section("gd_scene", {"load_steps": len(resources) + 1, "format": self.version - 1}, {})
+        return "\n".join([head, *resources, *self.nodes])
+
+    def _name(self, name: str) -> str:
+        return _GODOT3_NAMES.get(name, name) if self.version == 3 else name
+
+    def _key(self, count: int) -> int | str:
+        return count if self.version == 3 else str(count)
+
+    def _section(self, kind: str, tag: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        fields = "".join(f" {key}={self._value(value)}" for key, value in tag.items() if value is not None)
+        lines = (
+            f"{key if re.fullmatch(r'[A-Za-z0-9_/]+', key) else self._value(key)} = {self._value(value)}\n"
+            for key, value in values.items()
+        )
+        return f"[{kind}{fields}]\n{''.join(lines)}"
+
+    def _value(self, value: Any) -> str:
+        if isinstance(value, Call):
+            return f"{self._name(value.name)}({', '.join(map(self._value, value.arguments))})"
+        if isinstance(value, str):
+            escaped = re.sub(r'["\\\x00-\x1f]', lambda m: _ESCAPES.get(m[0], f"\\u{ord(m[0]):04x}"), value)
+            return f'"{escaped}"'
+        if value is None or isinstance(value, bool):
+            return {None: "null", True: "true", False: "false"}[value]
+        if isinstance(value, int | float):
+            return repr(value if abs(value) < 2**63 else float(value))
+        if isinstance(value, Mapping):
+            pairs = (f"{self._value(key)}: {self._value(item)}" for key, item in value.items())
+            return "{" + ", ".join(pairs) + "}"
+        return "[" + ", ".join(map(self._value, value)) + "]"

@@ -1,0 +1,71 @@
+"""The data that our own loaders read: the document with positions in an engine's units."""
+
+from collections.abc import Callable
+from typing import Any
+
+from hitbox_editor.exporters.base import Job
+from hitbox_editor.exporters.options import is_sensor
+from hitbox_editor.exporters.text import number
+from hitbox_editor.model import Frame, Json, Point, Zone
+from hitbox_editor.storage.paths import state_path
+
+_Data = dict[str, Any]
+
+
+def engine_tree(
+    job: Job,
+    header: _Data,
+    shapes: Callable[[Frame, Zone], _Data],
+    place: Callable[[Point], _Data],
+    properties: Callable[[Json], Any] = dict,
+    first_index: int = 0,
+) -> _Data:
+    """All frames and animations. `shapes` and `place` give the fields that hold positions."""
+    document = job.document
+    images = {image: state_path(image, job.path.parent) for image in document.images()}
+
+    def frame_data(frame: Frame) -> _Data:
+        art = {
+            "image": images[frame.image] if frame.image else None,
+            "image_frame": frame.image_frame,
+            "region": frame.region,
+            "rotated": frame.rotated or None,
+            "trim_offset": frame.trim_offset,
+        }
+        return {
+            "name": frame.name,
+            "size": frame.size,
+            "origin": [number(value) for value in frame.origin],
+            **{key: value for key, value in art.items() if value is not None},
+            "zones": [
+                {
+                    "name": zone.name,
+                    "kind": zone.kind,
+                    "sensor": is_sensor(zone, job.options),
+                    **shapes(frame, zone),
+                    "properties": properties(zone.properties),
+                }
+                for zone in frame.zones
+            ],
+            "points": [
+                {"name": p.name, "kind": p.kind, **place(p), "properties": properties(p.properties)}
+                for p in frame.points
+            ],
+            "properties": properties(frame.properties),
+        }
+
+    return {
+        **header,
+        "frames": [frame_data(frame) for frame in document.frames],
+        "animations": [
+            {
+                "name": animation.name,
+                "frames": [index + first_index for index in animation.frames],
+                "durations_ms": [number(duration) for duration in animation.durations_ms],
+                "loop": animation.loop,
+                "properties": properties(animation.properties),
+            }
+            for animation in document.animations
+        ],
+        "properties": properties(document.properties),
+    }
