@@ -137,7 +137,7 @@ def _halves(zone: Zone, shape: BaseGeometry) -> list[BaseGeometry]:
 
 
 def _tree(frame: Frame, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[int]]:
-    """Join touching parts into trees: at a bend first, then at shared vertices, then to a large, close part."""
+    """Join touching parts: at a bend first, then at shared vertices, then to a large, close part."""
     ids = {zone.name: zone.vertex_ids() for zone in frame.zones}
     reaches = [part.shape.buffer(_TOUCH) for part in parts]
 

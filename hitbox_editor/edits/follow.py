@@ -1,22 +1,21 @@
 """Follow the art: carry one frame's zones and points to other frames, each with its own pixels."""
 
-import cmath
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
 import shapely
 
 from hitbox_editor.autofit.follow import Match, Motion, at_rest, locate
+from hitbox_editor.autofit.follow_boxes import joined_boxes, moved_box
 from hitbox_editor.autofit.follow_pixels import Art
 from hitbox_editor.autofit.follow_rig import Rig, build_rig
 from hitbox_editor.edits.carry import frame_at, with_marks
 from hitbox_editor.geometry.mesh import boundary_edges, with_area
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.geometry.repair import mend
-from hitbox_editor.model import Document, Frame, Vec, Zone
+from hitbox_editor.model import Document, Frame, Vec
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.art import art_hash, frame_image
 
@@ -25,9 +24,6 @@ _DECIMALS = 2
 
 _ON_PART = 0.01
 """Pixels. A vertex this near both halves of a limb lies at its bend."""
-
-_BOX_TILT = math.radians(20)
-"""A box keeps its size while its art turns by less than this."""
 
 _TORN = 0.35
 """A shared vertex that is pulled away from a zone by this share of its radius needs a look."""
@@ -129,10 +125,9 @@ def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tu
     boxes = [zone for zone in marked.zones if zone.is_box and zone.triangles]
     for zone in boxes:
         (part,) = owners[zone.name]
-        wishes[zone.name] = _upright(
-            rig, part, match.motions[part], {v: places[v] for v in zone.vertex_ids()}
-        )
-    agreed = _agreed(rig, match, owners, wishes) | _joined_boxes(boxes, places, wishes)
+        corners = {vertex: places[vertex] for vertex in zone.vertex_ids()}
+        wishes[zone.name] = moved_box(rig, match, part, art, corners, keep_size=zone.kind == "push")
+    agreed = _agreed(rig, match, owners, wishes) | joined_boxes(boxes, places, wishes)
     hosts = [index for index, part in enumerate(rig.parts) if part.point is None]
     for vertex in marked.loose_ids():
         agreed[vertex] = _carried(rig, match, hosts, places[vertex])
@@ -211,25 +206,6 @@ def _drawn_in(source: Art, was: complex, art: Art, at: complex) -> complex:
     return nearest + (at - nearest) * margin / gap if gap > margin + 1 + max(art.size) / 160 else at
 
 
-def _upright(rig: Rig, part: int, motion: Motion, corners: Mapping[int, complex]) -> dict[int, complex]:
-    """A box's corners: it stays upright, and keeps its margins around art that has turned."""
-    patch = rig.parts[part].patch
-    turn = motion.turn if abs(math.remainder(motion.turn, math.tau)) > _BOX_TILT else 0.0
-    before, after = patch.body, patch.body * cmath.rect(1, turn)
-    middle = sum(corners.values()) / len(corners)
-
-    def side(was: float, mean: float, old: np.ndarray, new: np.ndarray) -> float:
-        return was + float(new.max() - old.max() if was > mean else new.min() - old.min())
-
-    def corner(at: complex) -> complex:
-        return complex(
-            side(at.real, middle.real, before.real, after.real),
-            side(at.imag, middle.imag, before.imag, after.imag),
-        )
-
-    return {vertex: corner(at) + motion(patch.centre) - patch.centre for vertex, at in corners.items()}
-
-
 def _agreed(
     rig: Rig, match: Match, owners: Mapping[str, list[int]], wishes: Mapping[str, Mapping[int, complex]]
 ) -> dict[int, complex]:
@@ -244,25 +220,3 @@ def _agreed(
             sums[vertex] += weight * at
             weights[vertex] += weight
     return {vertex: sums[vertex] / weights[vertex] for vertex in sums}
-
-
-def _joined_boxes(
-    boxes: Sequence[Zone], places: Mapping[int, complex], wishes: Mapping[str, Mapping[int, complex]]
-) -> dict[int, complex]:
-    """The corners of all boxes, with the sides that meet at a shared corner kept in line."""
-    result: dict[int, complex] = defaultdict(complex)
-    for axis in (1, 1j):
-        lines: list[tuple[set[int], list[float]]] = []
-        for zone in boxes:
-            sides: dict[float, set[int]] = defaultdict(set)
-            for vertex in zone.vertex_ids():
-                sides[(places[vertex] / axis).real].add(vertex)
-            for ends in sides.values():
-                met = [line for line in lines if line[0] & ends]
-                values = [(wishes[zone.name][min(ends)] / axis).real, *(v for _, some in met for v in some)]
-                lines = [line for line in lines if line not in met]
-                lines.append((ends.union(*(others for others, _ in met)), values))
-        for ends, values in lines:
-            for vertex in ends:
-                result[vertex] += axis * sum(values) / len(values)
-    return dict(result)

@@ -62,7 +62,7 @@ def interpolate(document: Document, first: int, last: int) -> Document:
         raise HitboxError(f"There is no frame between {keys} to interpolate.")
     zones = [(one, other) for one in start.zones if (other := end.zone(one.name)) is not None]
     zones = [(one, other) for one, other in zones if not one.is_empty() and not other.is_empty()]
-    points = [(one, other) for one in start.points if (other := end.point(one.name)) is not None]
+    points = [(point, twin) for point in start.points if (twin := end.point(point.name)) is not None]
     if not zones and not points:
         raise HitboxError(f"{keys} have no zone or point of the same name: mark both, using the same names.")
 

@@ -141,6 +141,19 @@ def test_boxes_stay_upright_and_circles_round(tmp_path):
     assert frame.zone("head").circles == ((*frame.to_hull(55, 16), 9),)
 
 
+def test_a_box_around_both_legs_closes_with_them(tmp_path):
+    pieces = [
+        Piece("left", [(44, 50), (48, 54), (26, 76), (22, 72)], (200, 60, 60), 46 + 52j),
+        Piece("right", [(50, 50), (72, 72), (68, 76), (46, 54)], (60, 200, 60), 48 + 52j),
+        Piece("body", [(38, 15), (56, 15), (56, 54), (38, 54)], (60, 100, 210)),
+    ]
+    document = animate(tmp_path, pieces, [[STILL] * 3, [(3, -2, -45), (3, -2, 45), (3, -2, 0)]])
+    first = with_shape(cleared(document.frames[0]), Zone("body", is_box=True), shapely.box(38, 15, 56, 54))
+    first = with_shape(first, Zone("legs", is_box=True), shapely.box(22, 54, 72, 76))
+    frame = follow(document.with_frame(0, first)).frames[1]
+    assert bounds(frame, "legs") == pytest.approx((46, 52, 54, 81), abs=1.01)
+
+
 def test_boxes_that_share_corners_stay_boxes(tmp_path):
     squares = (shapely.box(30, v, 50, v + 20).exterior.coords[:4] for v in (20, 40))
     pieces = [
