@@ -148,8 +148,8 @@ def in_the_way(t: Floats, over: Floats, length: Floats, heads: Ints) -> Mask:
     crossing = t[starts] + (t[starts - 1] - t[starts]) * share
     is_first = np.zeros(len(over) + 1, bool)
     is_first[heads] = is_first[-1] = True
-    leaves = np.where(is_first[starts], 0, crossing)
-    returns = np.where(is_first[ends], length[starts], np.roll(crossing, -1))
+    leaves = np.where(is_first[starts], t[starts], crossing)
+    returns = np.where(is_first[ends], t[ends - 1], np.roll(crossing, -1))
     blocks = (leaves <= returns) & (returns > _ON_EDGE) & (leaves < length[starts] - _ON_EDGE)
     return np.where(is_over, np.repeat(blocks, ends - starts), (t >= -1) & (t <= length + 1))
 

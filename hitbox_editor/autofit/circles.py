@@ -176,10 +176,16 @@ class _Packer:
             centre = solid.mean()
             yield np.array([[centre.real, centre.imag, np.sqrt(self.target.area / np.pi)]])
             return
+        # Start afresh too: no small step leads from one circle over a ring to a chain of them round it.
+        fresh, free = [], np.ones(len(solid), np.float32)
+        for _ in range(len(circles) + 1):
+            fresh.append(int((self.reached @ free).argmax()))
+            free *= 1 - self.reached[fresh[-1]]
+        yield self.seeds[fresh]
         # Split each of the circles that err most along the longer axis of the art nearest to it.
         owner = beyond.argmin(axis=0)
         errors = np.bincount(owner[covered != self.solid], minlength=len(circles))
-        for index in np.argsort(-errors, kind="stable")[: 1 if self.side > 0 else 3]:
+        for index in np.argsort(-errors, kind="stable")[: 1 if self.side > 0 else 2]:
             own = self.cells[self.solid & (owner == index)]
             if len(own) > 1:
                 axis = np.sqrt(((own - own.mean()) ** 2).mean() + 1e-6)
@@ -235,10 +241,9 @@ def _around(groups: list[Complexes]) -> Floats:
     circles = []
     for points in groups:
         hull = shapely.convex_hull(shapely.linestrings(points.real, points.imag))
-        centre = np.round(
-            shapely.get_coordinates(shapely.minimum_bounding_circle(hull).centroid)[0], DECIMALS
-        )
-        circles.append([*centre, round(np.abs(points - complex(*centre)).max() + CLEARANCE, DECIMALS)])
+        centre = shapely.get_coordinates(shapely.centroid(shapely.minimum_bounding_circle(hull)))
+        x, y = centre.round(DECIMALS).ravel().tolist()
+        circles.append([x, y, round(np.abs(points - complex(x, y)).max() + CLEARANCE, DECIMALS)])
     return np.array(circles)
 
 

@@ -30,10 +30,12 @@ def enclosing_ring(corners: Floats, budget: int) -> Floats:
     if len(corners) <= budget:
         return corners
     along = following(corners) - corners
-    angles = np.concatenate(
-        [np.arctan2(-along[:, 0], along[:, 1]) / np.pi / 2, np.arange(_DIRECTIONS) / _DIRECTIONS]
-    )
-    angles = np.unique(np.round(angles % 1, 12) % 1) * 2 * np.pi
+    turns = np.arange(_DIRECTIONS) * 2 * np.pi / _DIRECTIONS
+    even = np.stack([np.cos(turns), np.sin(turns)], axis=1)
+    # The edges of a long thin shape lie close to its axis, so the directions are also tried stretched as it
+    # is.
+    tried = np.concatenate([along, even, even @ np.linalg.cholesky(np.cov(corners.T)).T])
+    angles = np.unique(np.round(np.arctan2(-tried[:, 0], tried[:, 1]) / np.pi / 2 % 1, 12) % 1) * 2 * np.pi
     normals = np.round(np.stack([np.cos(angles), np.sin(angles)], axis=1), 12)
     levels = (normals @ corners.T).max(axis=1) + CLEARANCE * (normals[:, 0] * normals[:, 1] != 0)
 

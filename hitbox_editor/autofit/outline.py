@@ -20,7 +20,7 @@ from hitbox_editor.autofit.chords import Chords, Loop, Weighting, cost_chords, o
 from hitbox_editor.autofit.convex import box_ring, convex_corners, enclosing_ring, largest_box
 from hitbox_editor.autofit.cycles import Tours, share_budget
 from hitbox_editor.autofit.masks import fill_holes
-from hitbox_editor.autofit.measure import hull_edges
+from hitbox_editor.autofit.measure import hull_edges, hull_rings
 from hitbox_editor.autofit.mend import mend
 from hitbox_editor.autofit.pixels import Ring, corner_count, pixel_outline
 from hitbox_editor.autofit.relax import relax
@@ -32,8 +32,9 @@ from hitbox_editor.runtime.errors import HitboxError
 #: The most vertices that a fit uses when it is not exact. The search costs the square of this.
 MOST_VERTICES = 512
 
-#: A hull's score is its error times its gap to this power: halving the gap is worth a fifth more error.
-GAP_POWER = 0.25
+#: A hull's score is its error times its gap to this power, by side. When balanced, halving the gap is worth
+#: 15% more error. A cover loses no limb, so its gap is a spike, which hurts more.
+_GAP_POWER = {0: 0.2, 1: 0.4, -1: 0.2}
 
 #: Pixels added to the gap in the score. Gaps well below a pixel cannot be seen, so they should not steer.
 _GAP_FLOOR = 0.5
@@ -42,7 +43,14 @@ _GAP_FLOOR = 0.5
 #: pool.
 _ROUNDS, _PARENTS = 3, 8
 
-#: Steps of `tighten` for each pick.
+#: The first step of `relax`, as a share of the mean distance between an outline and the art.
+_FIRST_STEP = 0.7
+
+#: Pixels within which a coordinate is tried on the pixel grid, so that a flat floor comes out flat, and the
+#: factor by which the score may rise for that.
+_SNAPS, _SNAP_PRICE = (0.15, 0.04), 1.003
+
+#: Steps of `tighten` for each pick. One that does not keep its promise by then gets as many again.
 _TIGHTENINGS = 3
 
 #: Above this budget fewer weightings are tried: each costs more, and they differ less.
@@ -133,10 +141,16 @@ class _Search:
             refined = iter(self._refine([pick for _, picks in families for pick in picks]))
             ranked = [(pools, [next(refined) for _ in picks]) for pools, picks in families]
             self._breed(*min(ranked, key=lambda family: min(judged.score for judged, _ in family[1])))
-        for rings_ in self._plain_answers():
-            self._judge(rings_)
-        assert self.best.hull is not None
-        return self.best.hull
+        for answer in self._plain_answers():
+            self._judge(answer)
+        best = self.best
+        assert best.hull is not None
+        for snap in _SNAPS:
+            snapped = [np.where(np.abs(r - np.rint(r)) < snap, np.rint(r), r) for r in hull_rings(best.hull)]
+            judged = self._judge(snapped)
+            if judged.hull is not None and judged.score <= best.score * _SNAP_PRICE:
+                return judged.hull
+        return best.hull
 
     def _some(self, weightings: tuple[Weighting, ...]) -> tuple[Weighting, ...]:
         return weightings[:: 1 if self.budget <= _LARGE_BUDGET else 4]
@@ -180,19 +194,24 @@ class _Search:
 
     def _refine(self, picks: list[_Outline]) -> list[tuple[_Judged, _Outline]]:
         """Each pick at its best, with its score."""
-        stages = [picks]
-        if self.side:
-            for _ in range(_TIGHTENINGS):
-                stages.append(tighten(stages[-1], self.side))
-        else:
-            first = self._judge([loop.points for loop in picks[0]])
-            perimeter = sum(len(loop.ring.path) for loop in picks[0])
-            stages.append(relax(picks, self.target, min(first.error, self.target.area) / perimeter * 0.7))
-        results = []
-        for versions in zip(*stages, strict=True):
-            judged = [(self._judge([loop.points for loop in outline]), outline) for outline in versions[::-1]]
-            results.append(min(judged, key=lambda pair: pair[0].score) if self.side else judged[0])
+        results = [self._judged(pick) for pick in picks]
+        if not self.side:
+            area = self.target.area
+            step = min(results[0][0].error, area) / sum(len(loop.ring.path) for loop in picks[0])
+            moved = relax(picks, self.target, step * _FIRST_STEP, area / (area + min(self.best.error, area)))
+            return [self._judged(outline) for outline in moved]
+        active = dict(enumerate(picks))
+        for number in range(2 * _TIGHTENINGS):
+            active = {i: o for i, o in active.items() if number < _TIGHTENINGS or results[i][0].hull is None}
+            if not active:
+                break
+            active = dict(zip(active, tighten(list(active.values()), self.side), strict=True))
+            for index, outline in active.items():
+                results[index] = min(self._judged(outline), results[index], key=lambda pair: pair[0].score)
         return results
+
+    def _judged(self, outline: _Outline) -> tuple[_Judged, _Outline]:
+        return self._judge([loop.points for loop in outline]), outline
 
     def _breed(self, pools: list[Loop], results: list[tuple[_Judged, _Outline]]) -> None:
         for _ in range(_ROUNDS):
@@ -237,7 +256,9 @@ class _Search:
         error, gap = target.area + area - 2 * overlap, target.gap(hull)
         union = target.area + area - overlap
         # Error against the overlap rather than the union, so that a poor fit cannot win by its gap alone.
-        return _Judged(error / max(overlap, union * 1e-9) * (gap + _GAP_FLOOR) ** GAP_POWER, error, gap, hull)
+        return _Judged(
+            error / max(overlap, union * 1e-9) * (gap + _GAP_FLOOR) ** _GAP_POWER[self.side], error, gap, hull
+        )
 
 
 def _dropped_rings(rings: list[Ring]) -> Chords:

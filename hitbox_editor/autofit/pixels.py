@@ -115,8 +115,10 @@ def smoothed(mask: Mask, radius: int, side: int) -> Mask:
 
     def grown(cells: Mask) -> Mask:
         for _ in range(2):
-            sums = np.cumsum(np.pad(cells, [(radius + 1, radius), (0, 0)]), axis=0, dtype=np.int32)
-            cells = (sums[2 * radius + 1 :] > sums[: -2 * radius - 1]).T
+            cells, width = np.pad(cells, [(radius, radius), (0, 0)]), 1
+            while (step := min(width, 2 * radius + 1 - width)) > 0:
+                cells, width = cells[step:] | cells[:-step], width + step
+            cells = cells.T
         return cells
 
     padded = np.pad(mask, radius)
@@ -144,14 +146,14 @@ def linked(mask: Mask, rings: list[Ring], solid: bool, groups: int) -> Mask:
     waiting, part, links = np.ones(len(points), bool), 0, []
     for _ in range(len(parts) - 1):
         waiting &= owner != part
-        apart = np.hypot(*(points.T[:, :, None] - parts[part].T[:, None]))
+        apart = (points[:, :1] - parts[part][:, 0]) ** 2 + (points[:, 1:] - parts[part][:, 1]) ** 2
         closer = apart.min(axis=1) < distance
         distance[closer], source[closer] = (
             apart.min(axis=1)[closer],
             parts[part][apart.argmin(axis=1)[closer]],
         )
         nearest = int(np.where(waiting, distance, np.inf).argmin())
-        links.append((distance[nearest], points[nearest], source[nearest].copy()))
+        links.append((np.sqrt(distance[nearest]), points[nearest], source[nearest].copy()))
         part = owner[nearest]
 
     result = np.pad(mask, 1)

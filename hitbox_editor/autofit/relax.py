@@ -26,11 +26,11 @@ _PARTING = 0.03
 _GOLDEN = 0.6180339887
 
 
-def relax(outlines: list[list[Loop]], target: Target, step: float) -> list[list[Loop]]:
+def relax(outlines: list[list[Loop]], target: Target, step: float, iou: float) -> list[list[Loop]]:
     """Improve several outlines at once. `step` is about how many pixels their edges are out of place.
 
-    An edge is pushed out where it runs over solid pixels and in where it runs over empty ones. Points are
-    complex numbers here, which halves the array operations.
+    An edge is pushed out where it runs over solid pixels and in where it runs over empty ones. The push in is
+    weaker by the factor `iou`, the IoU so far, which makes this the gradient of the IoU.
     """
     loops = [loop for outline in outlines for loop in outline]
     sizes = [len(loop.points) for loop in loops]
@@ -47,7 +47,7 @@ def relax(outlines: list[list[Loop]], target: Target, step: float) -> list[list[
         ends = np.stack([points, points[after]], axis=1) + (1 + 1j)
         x = (ends.real.astype(np.float32) @ weights).clip(0, width - 1).astype(np.intp)
         y = (ends.imag.astype(np.float32) @ weights).clip(0, height - 1).astype(np.intp)
-        push = (solid.take(y * width + x).astype(np.float32) - 0.5) @ weights.T * (4 / samples)
+        push = (solid.take(y * width + x).astype(np.float32) - iou / (1 + iou)) @ weights.T * (4 / samples)
 
         normal = (points[after] - points) * -1j
         length = np.abs(normal) + 1e-9

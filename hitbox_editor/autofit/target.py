@@ -11,8 +11,8 @@ from hitbox_editor.autofit.masks import fill_holes
 from hitbox_editor.autofit.measure import hull_edges, pixel_crossings, without_holes
 from hitbox_editor.autofit.pixels import halved, outline_edges
 
-#: The most cells along a side of the distance field. Building it costs the cube of this.
-_FIELD_SIDE = 72
+#: The most cells across the art in the distance field. Building it costs the cube of this.
+_FIELD_SIDE = 144
 
 #: The most corners of the art at which a lost limb is looked for.
 _MOST_PROBES = 300
@@ -31,7 +31,9 @@ def squared_distances(features: Mask) -> Floats:
     below = np.minimum.accumulate(np.where(features, rows, np.inf)[::-1], axis=0)[::-1] - rows
     vertical = np.minimum(above, below).astype(np.float32) ** 2
     columns = np.arange(features.shape[1], dtype=np.float32)
-    result: Floats = (vertical[:, :, None] + (columns[:, None] - columns) ** 2).min(axis=1)
+    result: Floats = np.full_like(vertical, np.inf)
+    for column, across in enumerate((columns[:, None] - columns) ** 2):
+        np.minimum(result, vertical[:, column, None] + across, out=result)
     return result
 
 
@@ -47,7 +49,7 @@ class Target:
         filled, self._cell = fill_holes(mask), 1
         corners = outline_edges(filled)[:, :2].astype(float)
         self._probes = corners[:: 1 + len(corners) // _MOST_PROBES]
-        while max(filled.shape) > 2 * _FIELD_SIDE:
+        while max(filled.shape) > _FIELD_SIDE:
             filled, self._cell = halved(filled, 1), self._cell * 2
         self._margin = 2 + max(filled.shape) // 10
         cells = np.pad(filled, self._margin + 1)

@@ -13,6 +13,9 @@ _PIVOTS = 5
 #: The share of an edge that one of its ends may slide inward in one go, so that it cannot turn round.
 _SLIDE = 0.48
 
+#: The share of an edge by which it looks past its ends, as they are about to move.
+_OVERRUN = 0.1
+
 _TINY = 1e-9
 
 
@@ -41,7 +44,9 @@ def tighten(outlines: list[list[Loop]], side: int) -> list[list[Loop]]:
     unit = np.where((length > 2 * _TINY)[:, None], along / length[:, None], (1.0, 0.0))
     offsets = art - points[rows]
     t, out = dot(offsets, unit[rows]), side * cross(offsets, unit[rows])
-    ignored = np.where(in_the_way(t, out, length[rows], heads), 0, np.inf)
+    low = np.minimum(t[heads], 0) - _OVERRUN * length
+    high = np.maximum(t[tails], length) + _OVERRUN * length
+    ignored = np.where(in_the_way(t - low[rows], out, (high - low)[rows], heads), 0, np.inf)
     ignored[heads] = ignored[tails] = 0
 
     left, right = heads, tails

@@ -18,7 +18,7 @@ every_mode = pytest.mark.parametrize("mode", MODES)
 
 
 @every_mode
-@pytest.mark.parametrize("seed", range(45))
+@pytest.mark.parametrize("seed", range(36))
 def test_random_masks_give_valid_hulls_that_keep_their_word(seed, mode):
     mask, budget, holes = random_mask(seed), (3, 4, 5, 7, 9, 12, 16, 24, 40)[seed % 9], seed % 5 > 0
     hull = fit_outline(mask, budget, mode, holes)

@@ -92,3 +92,13 @@ def test_no_pixels_and_wrong_counts():
     assert fit_circles(empty, 2) == ()
     with pytest.raises(HitboxError, match="from 1 to"):
         fit_circles(empty, 0)
+
+
+def test_circles_go_round_a_ring_rather_than_over_it():
+    mask = disc(96, 46) & ~disc(96, 24)
+    assert not circles_area(fit_circles(mask, 10)).intersects(shapely.Point(48, 48))
+
+
+def test_a_triangle_round_a_long_thin_shape_is_thin_too():
+    mask = np.eye(200, dtype=bool)
+    assert fit_convex_hull(mask, 3).area < 2.2 * fit_convex_hull(mask).area

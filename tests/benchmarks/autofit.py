@@ -90,7 +90,8 @@ def against_peers():
     for i, budget in enumerate(BUDGETS):
         print(
             f"{budget:8}  {error[i]:.4f} {peer_error[i]:.4f}  {error[i] / peer_error[i]:.3f}"
-            f"  {our_gap[i]:6.2f} {peer_gap[i]:6.2f}  {our_gap[i] / peer_gap[i]:.3f}  {np.median(table[:, i, 4]):9.0f}"
+            f"  {our_gap[i]:6.2f} {peer_gap[i]:6.2f}  {our_gap[i] / peer_gap[i]:.3f}"
+            f"  {np.median(table[:, i, 4]):9.0f}"
         )
     print(f"mean error {(error / peer_error).mean():.3f}x, mean gap {(our_gap / peer_gap).mean():.3f}x")
     print(f"peer better by over 0.002: {(table[..., 0] > table[..., 1] + 0.002).sum()} of {len(rows)}")
@@ -103,7 +104,7 @@ def against_peers():
 
 def against_size():
     print("ms at 24 vertices: side,", ", ".join(MODES), "and balanced on noise")
-    alpha = Image.open(SAMPLES / "fighter.png").getchannel("A")
+    alpha = Image.open(SAMPLES / "station.png").getchannel("A")
     for side in (128, 512, 2048):
         art = np.asarray(alpha.resize((side, side), Image.Resampling.BICUBIC)) >= 128
         noise = np.random.default_rng(0).random((side, side)) < 0.5
