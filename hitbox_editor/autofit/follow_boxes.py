@@ -42,7 +42,7 @@ def moved_box(
     patch, motion, joint = rig.parts[part].patch, match.motions[part], rig.joints.get(part)
     marked = _sides(np.array(list(corners.values())))
     if match.doubts[part] and match.redrawn[part]:
-        # The art is not one rigid thing, as with a box around both legs, so its neighbour is the better guide.
+        # The art is not one rigid thing, as with a box around both legs, so go by its neighbour.
         shift = match.centre - rig.art.centre
         if joint is not None and not match.doubts[joint.parent]:
             shift = match.motions[joint.parent](joint.places[0]) - joint.places[0]

@@ -37,10 +37,9 @@ def puppets():
                 result, ms = timed(
                     animate(Path(folder), pieces, script, (side, side), resample), 0, range(1, FRAMES)
                 )
+            error = worst_error(result, pieces, script)
             flagged = sum("review" in frame.editor for frame in result.frames)
-            print(
-                f"{side:4}  {resample.name:8}  {worst_error(result, pieces, script):14.2f}  {flagged:7}  {ms:8.0f}"
-            )
+            print(f"{side:4}  {resample.name:8}  {error:14.2f}  {flagged:7}  {ms:8.0f}")
 
 
 def fighter():
