@@ -59,7 +59,7 @@ class Stage(QWidget):
 
     def say(self, painter: QPainter, text: str, colour: str | None = None) -> None:
         """Write the caption under the picture. It is also what a screen reader hears."""
-        self._describe(text)
+        self.describe(text)
         metrics = self.fontMetrics()
         box = QRectF(self.rect())
         box.setTop(box.bottom() - self._caption_lines * metrics.lineSpacing() - 6)
@@ -87,13 +87,14 @@ class Stage(QWidget):
             try:
                 self._draw(painter)
             except HitboxError as error:
-                self._describe(str(error))
+                self.describe(str(error))
                 painter.resetTransform()
                 painter.setPen(QColor(colours.faint))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.picture_area(), flags, str(error))
 
-    def _describe(self, text: str) -> None:
+    def describe(self, text: str) -> None:
+        """Tell a screen reader what the picture shows."""
         if text != self.caption:
             self.caption = text
             self.setAccessibleDescription(text)
