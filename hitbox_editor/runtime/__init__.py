@@ -10,6 +10,7 @@ from .loading import from_dict, load, loads
 from .numeric import EPSILON
 from .placement import ALL_LAYERS
 from .results import Changes, Contact, Found, Hit, Probe, RayHit, Stages, SweepHit, SweepStats
+from .world import World
 
 __all__ = [
     "ALL_LAYERS",
@@ -29,6 +30,7 @@ __all__ = [
     "Stages",
     "SweepHit",
     "SweepStats",
+    "World",
     "Zone",
     "from_dict",
     "load",

@@ -173,7 +173,11 @@ class Hitbox:
     @classmethod
     def box(cls, w: float, h: float, *, kind: str = "solid") -> Hitbox:
         """A centred box."""
-        x, y = positive(w, "w") / 2, positive(h, "h") / 2
+        return cls._box(positive(w, "w"), positive(h, "h"), kind)
+
+    @classmethod
+    def _box(cls, w: float, h: float, kind: str = "solid") -> Hitbox:
+        x, y = w / 2, h / 2
         ring = ((-x, -y), (x, -y), (x, y), (-x, y))
         zone = Zone("hull", kind, 0, mesh.fan(ring), (), {})
         zone._pieces = zone._outlines = (ring,)

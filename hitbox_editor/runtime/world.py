@@ -1,0 +1,330 @@
+"""Many bodies at once: all their hits in one call, and queries by place."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from math import hypot
+from typing import TYPE_CHECKING, Any
+
+from . import backends, snapshot
+from .body import Body
+from .broad import quadtree_pairs
+from .errors import HitboxError, brief
+from .hitbox import Hitbox
+from .motion import Motion, distance
+from .numeric import EPSILON, Box, Kinds, finite, kind_set, vector
+from .overlap import zones_near
+from .placement import ALL_LAYERS, layer_bits
+from .plain import PlainEngine
+from .results import Changes, Found, Hit, RayHit, Stages, SweepHit, SweepStats
+from .store import Store
+from .sweep import first_touch
+
+if TYPE_CHECKING:
+    from .compiled import CompiledEngine
+
+Ignore = Body | Iterable[Body] | None
+
+
+class World:
+    """A set of bodies. Change them through their own attributes, or all together with `set_poses`.
+
+    `backend` is "python", "numba" (which may take seconds to start) or "auto": plain Python, until the world
+    is large and numba has loaded in the background. `broad_phase` is "quadtree" or "auto", the fastest for
+    the back end. Every choice gives the same results in the same order.
+
+    Queries by place take `kinds`, `mask` (the layers to look in) and `ignore` (a body or several).
+    """
+
+    def __init__(self, backend: str = "auto", broad_phase: str = "auto") -> None:
+        if backend not in ("auto", "python", "numba"):
+            raise HitboxError(f'backend must be "auto", "python" or "numba", not {brief(backend)}')
+        if broad_phase not in ("auto", "quadtree"):
+            raise HitboxError(f'broad_phase must be "auto" or "quadtree", not {brief(broad_phase)}')
+        self._store = Store()
+        self._quadtree = broad_phase == "quadtree"
+        self._plain = PlainEngine(self._store, self._quadtree)
+        self._engine: PlainEngine | CompiledEngine = self._plain
+        if backend == "numba":
+            self._engine = backends.load_compiled()(self._store, self._quadtree)
+        self._may_compile = backend == "auto"
+        self._last_hits: tuple[object, Sequence[Hit]] = (None, ())
+        self._last_snapshot: tuple[object, bytes] = (None, b"")
+        self._last_styles = (-1, (0, b""))
+        self._touching: dict[object, dict[object, Hit]] = {}
+
+    @property
+    def backend(self) -> str:
+        """The back end in use now: "python" or "numba"."""
+        return self._engine.name
+
+    @property
+    def bodies(self) -> tuple[Body, ...]:
+        """The bodies, in the order added."""
+        return self._store.bodies()
+
+    def __contains__(self, body: object) -> bool:
+        return isinstance(body, Body) and body._store is self._store
+
+    def add(self, body: Body) -> Body:
+        """Add a body and return it. Raises HitboxError if it is in a world already."""
+        self._store.add(_checked(body))
+        return body
+
+    def remove(self, body: Body) -> None:
+        """Take a body out; it keeps its pose. Raises HitboxError if it is not in this world."""
+        self._store.remove(_checked(body))
+
+    def clear(self) -> None:
+        """Take every body out."""
+        for body in self.bodies:
+            self._store.remove(body)
+
+    def set_poses(self, rows: Any) -> None:
+        """Set one (x, y, angle) for each of `bodies`, from a list or an array; float64 is copied directly.
+
+        Raises HitboxError, changing nothing, for a wrong count or a value that is not finite.
+        """
+        count = len(self.bodies)
+        with _as_doubles(rows, count) as poses:
+            if not self._engine.all_finite(poses):
+                for at, value in enumerate(poses):
+                    finite(value, f"row {at // 3} of the poses")
+            self._store.set_poses(poses)
+
+    def collisions(self, *, kinds: Kinds = None, other_kinds: Kinds = None) -> Sequence[Hit]:
+        """Every touching pair of zones, by the bodies' order and then the zones'. It stays valid.
+
+        A hit's `a` is the body that was added first, unless only the other way round has `zone_a` among
+        `kinds` and `zone_b` among `other_kinds`.
+        """
+        key = (self._store.version, kind_set(kinds), kind_set(other_kinds))
+        if key != self._last_hits[0]:
+            self._last_hits = (key, self._best_engine().collisions(key[1], key[2]))
+        return self._last_hits[1]
+
+    def changes(self, *, kinds: Kinds = None, other_kinds: Kinds = None, per_zone: bool = False) -> Changes:
+        """The pairs that began and ended touching since the last call with the same arguments.
+
+        Each pair of bodies is given by its first hit; with `per_zone`, each pair of zone names has its own.
+        A body that was removed ends its pairs.
+        """
+        key = (kind_set(kinds), kind_set(other_kinds), bool(per_zone))
+        now: dict[object, Hit] = {}
+        for hit in self.collisions(kinds=key[0], other_kinds=key[1]):
+            a, b, zone_a, zone_b = hit
+            now.setdefault(frozenset(((a, zone_a.name), (b, zone_b.name)) if per_zone else (a, b)), hit)
+        before, self._touching[key] = self._touching.get(key, {}), now
+        began = [hit for pair, hit in now.items() if pair not in before]
+        return Changes(began, [hit for pair, hit in before.items() if pair not in now])
+
+    def hits(
+        self, body: Body, *, kinds: Kinds = None, other_kinds: Kinds = None, ignore: Ignore = None
+    ) -> list[Hit]:
+        """The hits of one body, in this world or not, with those that its layer and mask let it meet."""
+        kinds, other_kinds = kind_set(kinds), kind_set(other_kinds)
+        others = self._partners(body, _checked(body)._loose_box(), 0.0, 0.0, ignore)
+        return [hit for other in others for hit in body._hits(other, kinds, other_kinds, False)]
+
+    def zones_at(
+        self, x: float, y: float, *, kinds: Kinds = None, mask: int = ALL_LAYERS, ignore: Ignore = None
+    ) -> list[Found]:
+        """The zones that hold a point."""
+        return self.zones_in_circle(x, y, 0.0, kinds=kinds, mask=mask, ignore=ignore)
+
+    def zones_in_circle(
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        *,
+        kinds: Kinds = None,
+        mask: int = ALL_LAYERS,
+        ignore: Ignore = None,
+    ) -> list[Found]:
+        """The zones that a circle touches."""
+        x, y, radius, kinds = finite(x, "x"), finite(y, "y"), distance(radius, "radius"), kind_set(kinds)
+        if radius < 0.0:
+            raise HitboxError(f"radius cannot be negative, not {radius:g}")
+        return [
+            Found(body, zone)
+            for body in self._near((x - radius, y - radius, x + radius, y + radius), 0.0, 0.0, mask, ignore)
+            for zone in zones_near(body._only(kinds), *body._to_local(x, y), (radius + EPSILON) / body._scale)
+        ]
+
+    def zones_in_box(
+        self,
+        x0: float,
+        y0: float,
+        x1: float,
+        y1: float,
+        *,
+        kinds: Kinds = None,
+        mask: int = ALL_LAYERS,
+        ignore: Ignore = None,
+    ) -> list[Found]:
+        """The zones that an upright box touches. Its corners may come in either order."""
+        x0, x1 = sorted((finite(x0, "x0"), finite(x1, "x1")))
+        y0, y1 = sorted((finite(y0, "y0"), finite(y1, "y1")))
+        kinds = kind_set(kinds)
+        bodies = self._near((x0, y0, x1, y1), 0.0, 0.0, mask, ignore)
+        if not bodies:
+            return []
+        w, h = max(x1 - x0, EPSILON / 50), max(y1 - y0, EPSILON / 50)
+        box = Body(
+            Hitbox._box(distance(w, "the box"), distance(h, "the box")), x0 / 2 + x1 / 2, y0 / 2 + y1 / 2
+        )
+        return [Found(body, hit.zone_b) for body in bodies for hit in box._hits(body, None, kinds, False)]
+
+    def raycast(
+        self,
+        start: Sequence[float],
+        end: Sequence[float],
+        *,
+        kinds: Kinds = None,
+        mask: int = ALL_LAYERS,
+        ignore: Ignore = None,
+    ) -> RayHit | None:
+        """The first zone that the segment from `start` to `end` meets. Of tied bodies the earliest wins."""
+        (x, y), (x1, y1), kinds = vector(start, "start"), vector(end, "end"), kind_set(kinds)
+        dx, dy = distance(x1 - x, "the ray"), distance(y1 - y, "the ray")
+        length = hypot(dx, dy) or 1.0
+        ux, uy, tie = dx / length, dy / length, 2 * EPSILON / length
+        # How far along the ray each body could be met at the soonest.
+        soonest = sorted(
+            ((body.x - x) * ux + (body.y - y) * uy - body._shape.reach * body._scale, order, body)
+            for order, body in enumerate(self._near((x, y, x, y), dx, dy, mask, ignore))
+        )
+        best, best_order = None, 0
+        for along, order, body in soonest:
+            if best is not None and along > (best.t + 2 * tie) * length:
+                break
+            hit = body._cast(body._only(kinds), x, y, dx, dy)
+            if hit and (
+                best is None or hit.t < best.t - tie or (hit.t <= best.t + tie and order < best_order)
+            ):
+                best, best_order = hit, order
+        return best
+
+    def sweep(
+        self,
+        body: Body,
+        dx: float,
+        dy: float,
+        turn: float = 0.0,
+        *,
+        kinds: Kinds = None,
+        other_kinds: Kinds = None,
+        ignore: Ignore = None,
+        method: str = "auto",
+        step: float | None = None,
+        stats: SweepStats | None = None,
+    ) -> SweepHit | None:
+        """As `Body.sweep`, against all that the body's layer and mask let it meet. It need not be in the world.
+
+        A body that slides along a floor of many tiles is not stopped by their seams.
+        """
+        motion, other_kinds = Motion(_checked(body), body._only(kinds), dx, dy, turn), kind_set(other_kinds)
+        x, y, reach = motion.x, motion.y, motion.reach + EPSILON
+        box = (x - reach, y - reach, x + reach, y + reach) if motion.turn else body._loose_box()
+        others = self._partners(body, box, motion.dx, motion.dy, ignore)
+        return first_touch(
+            motion, [Motion(other, other._only(other_kinds)) for other in others], method, step, stats
+        )
+
+    def snapshot(self, *, single: bool = False) -> bytes:
+        """Every body's pose, frame, flips and scale. Until one changes, the same bytes are handed out again.
+
+        That is 24 bytes a body and restores exactly; `single` precision halves it, for sending.
+        """
+        store = self._store
+        if self._last_snapshot[0] != (store.version, single):
+            if self._last_styles[0] != store.style_version:
+                self._last_styles = (store.style_version, snapshot.pack_styles(store.bodies()))
+            self._last_snapshot = (
+                (store.version, single),
+                snapshot.pack(store, self._last_styles[1], single),
+            )
+        return self._last_snapshot[1]
+
+    def restore(self, data: bytes) -> None:
+        """Apply a snapshot of as many bodies. Raises HitboxError, changing nothing, if it does not fit."""
+        snapshot.restore(self._store, data)
+
+    def stages(self) -> Stages:
+        """For a debug view: how many pairs of bodies survive each stage. It runs in plain Python."""
+        return self._plain.stages()
+
+    def quadtree_cells(self) -> list[Box]:
+        """For a debug view: the cells (x0, y0, x1, y1) that the quadtree makes of the bodies as they are."""
+        cells: list[Box] = []
+        quadtree_pairs(self._plain.boxes(), cells)
+        return cells
+
+    def _best_engine(self) -> PlainEngine | CompiledEngine:
+        if (
+            self._may_compile
+            and len(self._store) >= backends.COMPILE_FROM
+            and (make := backends.compiled_if_ready())
+        ):
+            self._engine, self._may_compile = make(self._store, self._quadtree), False
+        return self._engine
+
+    def _near(self, box: Box, dx: float, dy: float, mask: int, ignore: Ignore) -> list[Body]:
+        mask, ignored = layer_bits(mask, "mask"), _ignored(ignore)
+        return [
+            body
+            for body in self._best_engine().near(box, dx, dy)
+            if body._layer & mask and body not in ignored
+        ]
+
+    def _partners(self, body: Body, box: Box, dx: float, dy: float, ignore: Ignore) -> list[Body]:
+        self._store.check_axis(body.hitbox.y_axis)
+        near = self._near(box, dx, dy, body._mask, ignore)
+        return [other for other in near if other is not body and other._mask & body._layer]
+
+    def __repr__(self) -> str:
+        return f"<World of {len(self._store)} bodies, {self.backend}>"
+
+
+def _checked(body: object) -> Body:
+    if not isinstance(body, Body):
+        raise HitboxError(f"expected a Body, not {brief(body)}")
+    return body
+
+
+def _ignored(ignore: Ignore) -> set[Body]:
+    if ignore is None:
+        return set()
+    return {_checked(body) for body in ignore} if isinstance(ignore, Iterable) else {_checked(ignore)}
+
+
+def _as_doubles(rows: Any, count: int) -> memoryview[Any]:
+    """The rows as one flat run of doubles."""
+    if hasattr(rows, "astype") and getattr(rows.dtype, "kind", "") in ("f", "i", "u"):
+        rows = rows.astype("d", order="C", copy=False)
+    if not isinstance(rows, list | tuple):
+        try:
+            view = memoryview(rows)
+        except (TypeError, ValueError):
+            pass
+        else:
+            if (
+                count
+                and view.format == "d"
+                and view.c_contiguous
+                and view.shape in ((count, 3), (3 * count,))
+            ):
+                return view.cast("B").cast("d")
+            rows = view.tolist() if view.format == "d" else rows
+    try:
+        rows = rows if isinstance(rows, list | tuple) else list(rows)
+        if len(rows) != count:
+            raise HitboxError(f"{len(rows)} poses for {count} bodies")
+        if set(map(len, rows)) <= {3}:
+            return memoryview(array("d", list(chain.from_iterable(rows))))
+    except (TypeError, OverflowError):
+        pass
+    raise HitboxError("each pose must be three numbers: x, y and angle")
