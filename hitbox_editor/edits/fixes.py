@@ -7,11 +7,10 @@ import shapely
 
 from hitbox_editor.checks import Problem
 from hitbox_editor.checks.shapes import sliver_triangles
+from hitbox_editor.edits.frames import accept_art, drop_frames
 from hitbox_editor.geometry.gaps import close_gaps, find_gaps
 from hitbox_editor.geometry.mesh import tidy, with_area, zone_area
 from hitbox_editor.model import Document, Frame
-from hitbox_editor.storage.art import art_hash, frame_image
-from hitbox_editor.storage.images import read_image
 
 
 def apply_fix(document: Document, problem: Problem) -> Document:
@@ -23,7 +22,8 @@ def apply_fix(document: Document, problem: Problem) -> Document:
     if problem.fix is None or index is None or index >= len(document.frames):
         return document
     if problem.code == "art-gone":
-        return _drop_frame(document, index)
+        can_go = len(document.frames) > 1 and document.frames[index].editor.get("gone")
+        return drop_frames(document, [index]) if can_go else document
     if problem.code == "missing-point":
         return _copy_point(document, problem)
     frame = document.frames[index]
@@ -55,11 +55,7 @@ def _close_gap(frame: Frame, problem: Problem) -> Frame:
 
 
 def _accept_art(frame: Frame, problem: Problem) -> Frame:
-    editor = {key: value for key, value in frame.editor.items() if key != "review"}
-    if frame.image and frame.region is None and frame.trim_offset is None and not frame.rotated:
-        # The frame is the whole image, whose canvas may have grown.
-        frame = replace(frame, size=read_image(frame.image, frame.image_frame or 0).size)
-    return replace(frame, art_hash=art_hash(frame_image(frame)), editor=editor)
+    return accept_art(frame)
 
 
 _FRAME_FIXES: dict[str, Callable[[Frame, Problem], Frame]] = {
@@ -69,21 +65,6 @@ _FRAME_FIXES: dict[str, Callable[[Frame, Problem], Frame]] = {
     "stale": _accept_art,
     "review": _accept_art,
 }
-
-
-def _drop_frame(document: Document, index: int) -> Document:
-    if len(document.frames) == 1 or not document.frames[index].editor.get("gone"):
-        return document
-    animations = []
-    for animation in document.animations:
-        steps = [
-            step for step in zip(animation.frames, animation.durations_ms, strict=True) if step[0] != index
-        ]
-        if steps:
-            frames = tuple(frame - (frame > index) for frame, _ in steps)
-            animations.append(replace(animation, frames=frames, durations_ms=tuple(ms for _, ms in steps)))
-    kept = (*document.frames[:index], *document.frames[index + 1 :])
-    return replace(document, frames=kept, animations=tuple(animations))
 
 
 def _copy_point(document: Document, problem: Problem) -> Document:

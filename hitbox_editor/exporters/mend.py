@@ -1,9 +1,12 @@
 """Changing a convex piece as little as possible, so that an engine takes it."""
 
+import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
+
+import shapely
 
 from hitbox_editor.geometry.plane import distance_to_segment, rounded, signed_area
 from hitbox_editor.model import Vec
@@ -14,8 +17,11 @@ Ring = tuple[Vec, ...]
 NEGLIGIBLE = 0.02
 """Pixels. A change this small is rounding, and is not reported."""
 
-_SHRINK_COST = 2.0
-"""A piece that shrinks can open a crack beside its neighbour, so growing twice as far is as good."""
+_SHRINK_COST = 1.25
+"""A piece that shrinks can open a crack beside its neighbour, so growing this much farther is as good."""
+
+_MOST_TRIES = 150
+"""Changed rings that are weighed for one piece."""
 
 _ROUNDING_ROOM = 0.002
 """Pixels. Rounding the two ends of a length shortens it by less."""
@@ -43,20 +49,36 @@ def fits(ring: Ring, limits: Limits) -> bool:
 
 
 def mend(ring: Ring, limits: Limits) -> tuple[list[Ring], float]:
-    """Pieces that fit in place of a convex ring, and the farthest that its outline moved, in pixels."""
-    original, ring = ring, tuple(rounded(corner) for corner in ring)
-    if fits(ring, limits):
-        return [ring], 0.0
-    options = [
-        (cost * distance, distance, other)
-        for cost, others in ((_SHRINK_COST, _shrunk(ring, limits)), (1.0, _grown(original, limits)))
-        for other in others
-        for distance in [_distance(original, other)]
-    ]
-    _, distance, best = min(options)
-    if distance > NEGLIGIBLE and (parts := _split(ring, limits)):
-        return parts, 0.0
-    return [best], distance
+    """Pieces that fit in place of a convex ring, and the farthest that its outline moved, in pixels.
+
+    Small changes are tried in the order of their cost. A box around the ring always fits, so one is found.
+    """
+    start = tuple(rounded(corner) for corner in ring)
+    if fits(start, limits):
+        return [start], 0.0
+    queue: list[tuple[float, float, Ring]] = []
+    seen: set[Ring] = set()
+
+    def offer(others: Iterable[Ring]) -> None:
+        for other in others:
+            if len(other) >= 3 and other not in seen:
+                seen.add(other)
+                grown, shrunk = _overhang(other, ring), _overhang(ring, other)
+                heapq.heappush(queue, (max(grown, _SHRINK_COST * shrunk), max(grown, shrunk), other))
+
+    offer(_box(ring, a, b, limits) for a, b in _sides(ring))
+    offer(map(_convex, (start, *_changes(start, limits))))
+    whole = _split(start, limits)
+    while True:
+        _, distance, best = heapq.heappop(queue)
+        if whole and distance > NEGLIGIBLE:
+            return whole, 0.0
+        if fits(best, limits):
+            return [best], distance
+        if distance > NEGLIGIBLE and (parts := _split(best, limits)):
+            return parts, distance
+        if len(seen) < _MOST_TRIES:
+            offer(map(_convex, _changes(best, limits)))
 
 
 def ring_area(ring: Ring) -> float:
@@ -75,20 +97,13 @@ def _heights(ring: Ring) -> Iterator[float]:
         yield 2 * signed_area(before, corner, after) / base if base else 0.0
 
 
-def _faults(ring: Ring, limits: Limits) -> set[int]:
-    """The places of the corners that are too flat or too close to another."""
-    flat = {place for place, height in enumerate(_heights(ring)) if height < limits.height}
-    pairs = combinations(range(len(ring)), 2)
-    return flat.union(*((i, j) for i, j in pairs if math.dist(ring[i], ring[j]) < limits.spacing))
-
-
 def _split(ring: Ring, limits: Limits) -> list[Ring]:
     """The ring cut through its flat corners into parts that fit, or nothing if that cannot be."""
     if fits(ring, limits):
         return [ring]
     if any(math.dist(a, b) < limits.spacing for a, b in combinations(ring, 2)):
         return []
-    start = min(_faults(ring, limits), default=0)
+    _, start = min((height, place) for place, height in enumerate(_heights(ring)))
     ring = ring[start:] + ring[:start]
     for end in sorted(range(2, len(ring) - 1), key=lambda end: abs(2 * end - len(ring))):
         if (one := _split(ring[: end + 1], limits)) and (other := _split((*ring[end:], ring[0]), limits)):
@@ -96,29 +111,41 @@ def _split(ring: Ring, limits: Limits) -> list[Ring]:
     return []
 
 
-def _shrunk(ring: Ring, limits: Limits) -> Iterator[Ring]:
-    """The ring without its faulty corners, if what remains fits."""
-    while len(ring) > 3 and (faults := _faults(ring, limits)):
-        heights = list(_heights(ring))
-        place = min(faults, key=lambda place: (heights[place], place))
-        ring = ring[:place] + ring[place + 1 :]
-    if fits(ring, limits):
-        yield ring
+def _changes(ring: Ring, limits: Limits) -> Iterator[Iterable[Vec]]:
+    """The ways to be rid of the ring's worst fault, as corners in any order."""
+    gap, i, j = min((math.dist(ring[i], ring[j]), i, j) for i, j in combinations(range(len(ring)), 2))
+    height, flat = min((height, place) for place, height in enumerate(_heights(ring)))
+    if 0 < gap < limits.spacing:
+        faults = [i, j]
+        (ax, ay), (bx, by) = ring[i], ring[j]
+        rest = [corner for place, corner in enumerate(ring) if place not in faults]
+        yield [*rest, ((ax + bx) / 2, (ay + by) / 2)]
+        more = (limits.spacing + _ROUNDING_ROOM) / gap - 1
+        for share in (0, 0.5, 1):
+            back, on = more * share, more * (1 - share)
+            yield [
+                *rest,
+                (ax - (bx - ax) * back, ay - (by - ay) * back),
+                (bx + (bx - ax) * on, by + (by - ay) * on),
+            ]
+    elif height < limits.height:
+        faults = [flat]
+        (ax, ay), (x, y), (bx, by) = ring[flat - 1], ring[flat], ring[(flat + 1) % len(ring)]
+        out = (limits.height + _ROUNDING_ROOM - height) / (math.hypot(bx - ax, by - ay) or 1)
+        yield [*ring[:flat], (x + (by - ay) * out, y - (bx - ax) * out), *ring[flat + 1 :]]
+    else:
+        return
+    for place in faults:
+        yield ring[:place] + ring[place + 1 :]
+        for side in (place - 1, place) if len(ring) > 3 else ():
+            yield _without_side(ring, side % len(ring)) or ()
 
 
-def _grown(ring: Ring, limits: Limits) -> Iterator[Ring]:
-    """Rings that fit and contain this one: at least one, as a large enough box always fits."""
-    for a, b in zip(ring, (*ring[1:], ring[0]), strict=True):
-        yield _box(ring, a, b, limits)
-    while len(ring) > 3 and (faults := _faults(ring, limits)):
-        sides = {(place - back) % len(ring) for place in faults for back in (0, 1)}
-        wider = [other for side in sides if (other := _without_side(ring, side))]
-        if not wider:
-            return
-        _, ring = min((_distance(ring, other), other) for other in wider)
-    ring = tuple(rounded(corner) for corner in ring)
-    if fits(ring, limits):
-        yield ring
+def _convex(corners: Iterable[Vec]) -> Ring:
+    """The convex hull of the rounded corners, or nothing if it has no area."""
+    hull = shapely.MultiPoint([rounded(corner) for corner in corners]).convex_hull
+    ring = shapely.get_coordinates(shapely.normalize(hull)).tolist()
+    return tuple((x, y) for x, y in ring[:0:-1]) if hull.area else ()
 
 
 def _without_side(ring: Ring, side: int) -> Ring | None:
@@ -149,13 +176,12 @@ def _box(ring: Ring, a: Vec, b: Vec, limits: Limits) -> Ring:
         least *= 1.05
 
 
-def _distance(one: Ring, other: Ring) -> float:
-    """The Hausdorff distance between two convex rings, which is reached at a corner."""
-    return max(_outside(corner, ring) for own, ring in ((one, other), (other, one)) for corner in own)
+def _sides(ring: Ring) -> list[tuple[Vec, Vec]]:
+    return list(zip(ring, (*ring[1:], ring[0]), strict=True))
 
 
-def _outside(point: Vec, ring: Ring) -> float:
-    sides = list(zip(ring, (*ring[1:], ring[0]), strict=True))
-    if all(signed_area(a, b, point) > 0 for a, b in sides):
-        return 0.0
-    return min(distance_to_segment(point, a, b) for a, b in sides)
+def _overhang(ring: Ring, other: Ring) -> float:
+    """How far one convex ring reaches beyond another, which it does farthest at a corner."""
+    sides = _sides(other)
+    outside = (corner for corner in ring if not all(signed_area(a, b, corner) > 0 for a, b in sides))
+    return max((min(distance_to_segment(corner, a, b) for a, b in sides) for corner in outside), default=0.0)

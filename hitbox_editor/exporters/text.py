@@ -1,11 +1,13 @@
 """Numbers and JSON as exports write them."""
 
 import json
-from collections.abc import Mapping
 from typing import Any
 
 DECIMALS = 6
 """A micrometre, or a millionth of a pixel: finer than the 32-bit floats of the engines."""
+
+_NESTING = (dict, list, tuple)
+_compact = json.JSONEncoder(allow_nan=False, default=dict).encode
 
 
 def number(value: float) -> float:
@@ -25,20 +27,20 @@ def json_text(value: Any) -> bytes:
 
 def _depth(value: Any) -> int:
     """Levels of nesting, counted no further than three."""
-    if not isinstance(value, Mapping | list | tuple):
+    if not isinstance(value, _NESTING):
         return 0
     deepest = 0
-    for child in value.values() if isinstance(value, Mapping) else value:
-        if (deepest := max(deepest, _depth(child))) >= 2:
+    for child in value.values() if isinstance(value, dict) else value:
+        if isinstance(child, _NESTING) and (deepest := max(deepest, _depth(child))) >= 2:
             return 3
     return deepest + 1
 
 
 def _lay_out(value: Any, indent: str) -> str:
     inner = indent + "  "
-    if _depth(value) <= (1 if isinstance(value, Mapping) else 2):
-        return json.dumps(value, allow_nan=False, default=dict)
-    if isinstance(value, Mapping):
-        rows = (f"{inner}{json.dumps(key)}: {_lay_out(item, inner)}" for key, item in value.items())
+    if _depth(value) <= (1 if isinstance(value, dict) else 2):
+        return _compact(value)
+    if isinstance(value, dict):
+        rows = (f"{inner}{_compact(key)}: {_lay_out(item, inner)}" for key, item in value.items())
         return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
     return "[\n" + ",\n".join(inner + _lay_out(item, inner) for item in value) + f"\n{indent}]"

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -86,7 +87,9 @@ def _closed(area: BaseGeometry) -> BaseGeometry:
 
 
 def _grown(area: BaseGeometry, distance: float) -> BaseGeometry:
-    return area.buffer(distance, join_style="mitre", mitre_limit=_MITRE_LIMIT)
+    # GEOS divides by zero on a mitre between parallel edges, and copes; numpy would print a warning.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return area.buffer(distance, join_style="mitre", mitre_limit=_MITRE_LIMIT)
 
 
 def _border(patch: BaseGeometry, area: BaseGeometry) -> float:

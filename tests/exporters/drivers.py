@@ -9,6 +9,8 @@ import shapely
 from PIL import Image
 
 from hitbox_editor.exporters import export_document
+from hitbox_editor.geometry.mesh import to_image, zone_shape
+from hitbox_editor.importers import import_path
 from hitbox_editor.storage.art import frame_image
 from tests.exporters.engines import HARNESS, EngineFailed, has_header, node_module, program, require, run
 from tests.exporters.proof import place, unplace
@@ -222,20 +224,16 @@ def libgdx(document, folder, cases, key="polygons"):
 
 def tiled(document, folder, cases, name="ship.tsx", **options):
     """Tiled converts the tileset to its other format, and our importer reads that."""
-    from hitbox_editor.geometry.mesh import to_image, zone_shape
-    from hitbox_editor.importers import import_path
-
     engine = program("tiled")
     export_document(document, "tiled", folder / name, options)
     other = ("json", "converted.tsj") if name.endswith(".tsx") else ("tsx", "converted.tsx")
     run(folder, engine, "--export-tileset", other[0], name, other[1])
     read = import_path(folder / other[1]).document
-    frames = {frame.properties.get("hitbox_frame"): frame for frame in read.frames}
+    frames = {frame.name: frame for frame in read.frames}
     answers = []
     for case in cases:
         frame = frames[case["name"]]
-        ox = frame.properties.get("hitbox_origin_x", frame.origin[0])
-        oy = frame.properties.get("hitbox_origin_y", frame.origin[1])
+        ox, oy = frame.origin
 
         def shapes(zone, frame=frame, ox=ox, oy=oy):
             return [shapely.affinity.translate(to_image(frame, zone_shape(frame, zone)), -ox, -oy)]

@@ -223,9 +223,7 @@ def test_tiled_reports_what_xml_and_its_types_cannot_hold(tmp_path):
 def test_the_fighter_keeps_its_pictures_through_tiled(tmp_path):
     fighter = open_document(SAMPLES / "fighter.hitbox.json")
     export_document(fighter, "tiled", tmp_path / "fighter.tsx")
-    read = {
-        f.properties.get("hitbox_frame"): f for f in import_path(tmp_path / "fighter.tsx").document.frames
-    }
+    read = {f.name: f for f in import_path(tmp_path / "fighter.tsx").document.frames}
     for frame in fighter.frames:
         assert frame_image(read[frame.name]).tobytes() == frame_image(frame).tobytes()
         assert [zone.name for zone in read[frame.name].zones] == [zone.name for zone in frame.zones]

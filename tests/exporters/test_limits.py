@@ -114,7 +114,7 @@ def test_a_sliver_is_mended_and_named(tmp_path):
     data, (warning,) = exported(document_of(*frames), tmp_path)
     assert_fit_for_box2d(data["frames"][0]["zones"][0]["polygons"][0])
     assert "frame 'a': zone 'blade'" in warning
-    assert "within 0.34 px (likewise on 2 more" in warning
+    assert "within 0.32 px (likewise on 2 more" in warning
 
 
 def test_a_flat_corner_is_cut_through_rather_than_moved(tmp_path):

@@ -1,22 +1,8 @@
 // Runs a headless Phaser game in jsdom and answers cases.json with real Matter sprites.
 const fs = require("fs");
 const { pathToFileURL } = require("url");
-const [library, jsdom] = process.argv.slice(2);
-const { JSDOM } = require(jsdom);
+const window = require("./phaser_window.cjs");
 
-const { window } = new JSDOM("<body></body>", { runScripts: "outside-only", pretendToBeVisual: true });
-const pixels = () => ({ data: new Uint8ClampedArray(4) });
-const context = new Proxy({ getImageData: pixels, createImageData: pixels }, { get: (own, key) => own[key] ?? (() => {}) });
-window.HTMLCanvasElement.prototype.getContext = (kind) => (kind === "2d" ? context : null);
-window.focus = () => {};
-window.Image = class {
-  width = 32;
-  height = 32;
-  set src(_) {
-    setTimeout(() => this.onload?.());
-  }
-};
-window.eval(fs.readFileSync(library, "utf8"));
 const { Phaser } = window;
 const { frames, cases, loader } = JSON.parse(fs.readFileSync("cases.json", "utf8"));
 const shapes = window.JSON.parse(fs.readFileSync("shapes.json", "utf8"));
