@@ -24,6 +24,11 @@ _LONGEST_CELL = 4
 """A cell is at most this many times as long as it is wide."""
 _LEAST_ART_SHARE = 0.25
 """Most cells have at least this share of the art of a full one; less is a spark beside one sprite."""
+_LEAST_OVERLAP = 0.4
+"""Intersection over union, at which two cells may be frames of one sprite."""
+_WAIST_SHARE = 0.45
+"""Where two sprites touch, the art is at most this share as thick as in the thinner of them."""
+_MANY_TILES = 60
 _SEAM_CONTRAST = 1.25
 """How much more colours change at most seams than at most other places."""
 
@@ -51,11 +56,14 @@ def guess_grid(image: Image.Image) -> Grid | None:
     mask = _art_mask(image)
     if not mask.any():
         return None
+    pair = None
     for touch in (0.0, _TOUCH_SHARE):
         grid = _from_gaps(mask, touch)
         if grid is not None and _is_sheet(mask, grid, strict=touch > 0):
-            return grid
-    return _from_seams(image)
+            if len(grid_cells(image.size, grid)) > 2:
+                return grid
+            pair = pair or grid
+    return _from_seams(image, mask) or pair
 
 
 def _art_mask(image: Image.Image) -> _Mask:
@@ -137,23 +145,31 @@ def _is_sheet(mask: _Mask, grid: Grid, *, strict: bool) -> bool:
         return False
     if len(amounts) >= (6 if strict else 4):
         return True
-    # So few count only as a plain strip of much the same shape.
-    if min(columns, rows) > 1 and len(amounts) < 3:
+    # So few count only if they fill the image and have much the same shape.
+    if any((size[i] - 2 * grid.margin[i] - grid.cell[i]) % (grid.cell[i] + grid.spacing[i]) for i in (0, 1)):
         return False
     first, *others = (cell for cell in cells if cell.any())
     overlap = min(np.count_nonzero(first & other) / np.count_nonzero(first | other) for other in others)
-    return overlap >= 0.4 and (len(amounts) > 2 or size[0] != size[1])
+    if len(amounts) == 2:
+        # A pair of boots is cropped tight, where two frames have room around them.
+        tight = all(edge.any() for edge in (mask[0], mask[-1], mask[:, 0], mask[:, -1]))
+        if len(cells) > 2 or (tight and grid.cell[0] != grid.cell[1]):
+            return False
+    return bool(overlap >= _LEAST_OVERLAP)
 
 
-def _from_seams(image: Image.Image) -> Grid | None:
-    """Square tiles that fill their cells."""
-    grey = np.asarray(Image.composite(image.convert("L"), Image.new("L", image.size), image))
-    changes = [_changes(grey), _changes(grey.T)]
+def _from_seams(image: Image.Image, mask: _Mask) -> Grid | None:
+    """Square cells whose art meets: at each cut it narrows to a waist, or changes in colour."""
+    grey = np.asarray(image.convert("L")) * mask
+    axes = [
+        (_changes(g), np.count_nonzero(m[:, 1:] & m[:, :-1], axis=0))
+        for g, m in ((grey, mask), (grey.T, mask.T))
+    ]
     for cell in range(_SMALLEST_CELL, min(image.size) + 1):
-        if image.width % cell or image.height % cell:
-            continue
         count = (image.width // cell) * (image.height // cell)
-        if 6 <= count <= MAX_FRAMES and all(_has_seams(change, cell) for change in changes):
+        if image.width % cell or image.height % cell or not 3 <= count <= MAX_FRAMES:
+            continue
+        if all(_has_seams(change, joints, cell, count) for change, joints in axes):
             return Grid((cell, cell))
     return None
 
@@ -164,11 +180,23 @@ def _changes(grey: NDArray[np.uint8]) -> NDArray[np.float64]:
     return np.asarray((np.maximum(left, right) - np.minimum(left, right)).mean(axis=0))
 
 
-def _has_seams(change: NDArray[np.float64], cell: int) -> bool:
-    seams = change[cell - 1 :: cell]
-    if not len(seams):
+def _has_seams(change: NDArray[np.float64], joints: NDArray[np.int64], cell: int, count: int) -> bool:
+    cuts = np.s_[cell - 1 :: cell]
+    if not len(change[cuts]):
         return True
-    others = np.delete(change, np.s_[cell - 1 :: cell])
-    # Enlarged pixel art changes only on a grid too, but not at all in between.
+    others = np.delete(change, cuts)
+    # Enlarged pixel art changes only on a grid too, but hardly at all in between.
     usual = float(np.quantile(others, 0.75))
-    return usual > 0 and float(np.quantile(seams, 0.25)) > _SEAM_CONTRAST * usual
+    if usual == 0 and count > _MANY_TILES:
+        return False
+    widest = np.maximum.reduceat(joints, np.arange(0, len(joints), cell))
+    beside = np.minimum(widest[:-1], widest[1:])
+    waists = (joints[cuts] <= _WAIST_SHARE * beside) & (beside > 0)
+    seams = (change[cuts] > _SEAM_CONTRAST * usual) & (count >= 6)
+    if (waists | seams).mean() >= 0.9:
+        return True
+    # In a large tileset many tiles are made to join, and the seams show only on average.
+    on_average = (
+        change[cuts].mean() > _SEAM_CONTRAST * others.mean() and (change[cuts] > others.mean()).mean() > 0.7
+    )
+    return bool(on_average and count > _MANY_TILES and len(waists) >= 7)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hitbox_editor.importers.atlas import Sheet, find_sheet, packed_frame
+from hitbox_editor.importers.atlas import Sheet, distinct, find_sheet, packed_frame
 from hitbox_editor.importers.base import MAX_STEPS, Grid, Job, check_count
 from hitbox_editor.importers.grid import cell_region, grid_shape
 from hitbox_editor.importers.naming import Names
@@ -10,6 +10,8 @@ from hitbox_editor.importers.tiled_shapes import ShapeReader, class_of, properti
 from hitbox_editor.importers.tiled_xml import tileset_data
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import Animation, Document, Frame, blank_frame
+
+_OWN_PROPERTIES = ("hitbox_frame", "hitbox_origin_x", "hitbox_origin_y", "hitbox_animation")
 
 
 def read(job: Job) -> Document:
@@ -27,11 +29,18 @@ def read(job: Job) -> Document:
         if number not in frames:
             job.warn(f"tile {number} is left out, as it has no picture")
             continue
-        properties = properties_of(tile) | ({"class": class_of(tile)} if class_of(tile) else {})
-        frames[number] = shapes.add(replace(frames[number], properties=properties), tile["objectgroup"])
-    return Document(
-        tuple(frames.values()), _animations(job, tiles, frames), properties=properties_of(tileset)
-    )
+        frames[number] = shapes.add(_described(frames[number], tile), tile["objectgroup"])
+    named = distinct(job, list(frames.values()))
+    animations = _animations(job, tiles, dict(zip(frames, named, strict=True)))
+    return Document(named, animations, properties=properties_of(tileset))
+
+
+def _described(frame: Frame, tile: Value) -> Frame:
+    """With the tile's properties, of which those that our own export adds give its name and origin."""
+    properties = properties_of(tile) | ({"class": class_of(tile)} if class_of(tile) else {})
+    own = Value({key: properties.pop(key, None) for key in _OWN_PROPERTIES}, tile.file, tile.place)
+    u, v = own["hitbox_origin_x"].number(frame.origin[0]), own["hitbox_origin_y"].number(frame.origin[1])
+    return replace(frame, name=own["hitbox_frame"].text(frame.name), origin=(u, v), properties=properties)
 
 
 def _image(job: Job, owner: Value, *, guess: bool) -> Sheet:
@@ -79,7 +88,7 @@ def _collected(job: Job, tiles: dict[int, Value]) -> dict[int, Frame]:
 
 def _animations(job: Job, tiles: dict[int, Value], frames: dict[int, Frame]) -> tuple[Animation, ...]:
     indices = {number: index for index, number in enumerate(frames)}
-    animations, total = [], 0
+    animations, names, total = [], Names(), 0
     for number, tile in tiles.items():
         steps = [
             (step["tileid"].whole(), step["duration"].whole(least=0)) for step in tile["animation"].items()
@@ -90,5 +99,6 @@ def _animations(job: Job, tiles: dict[int, Value], frames: dict[int, Frame]) -> 
             job.warn(f"the animation of tile {number} shows tiles that do not exist")
         if known and number in frames:
             order, durations = zip(*known, strict=True)
-            animations.append(Animation(frames[number].name, order, durations))
+            name = str(properties_of(tile).get("hitbox_animation") or frames[number].name)
+            animations.append(Animation(names.take(name), order, durations))
     return tuple(animations)

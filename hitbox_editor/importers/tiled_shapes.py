@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from hitbox_editor.geometry.mesh import is_upright_box, on_grid
 from hitbox_editor.geometry.plane import circle_ring, normal_angle, rounded
@@ -99,7 +100,8 @@ class ShapeReader:
                 continue
             shape = self._shape(frame, item)
             check_count(self.corners - start, stated.where(), "corners on a tile", MAX_TILE_CORNERS)
-            if shape is None:
+            if isinstance(shape, str):
+                self.job.warn(f"frame {brief(frame.name)}: {shape} is left out")
                 continue
             key = repr((name, kind, sorted(properties.items())))
             if key not in groups:
@@ -134,20 +136,18 @@ class ShapeReader:
         self.shapes += len(properties)
         return merged, properties
 
-    def _shape(self, frame: Frame, item: Value) -> shapely.Geometry | Circle | None:
-        def skip(what: str) -> None:
-            self.job.warn(f"frame {brief(frame.name)}: {what} is left out")
-
+    def _shape(self, frame: Frame, item: Value) -> shapely.Geometry | Circle | str:
+        """An area, a circle, or words for what cannot be read."""
         width, height = item["width"].number(0), item["height"].number(0)
         if item["gid"] or item["text"]:
-            return skip("a tile or text object")
+            return "a tile or text object"
         if line := item["polygon"] or item["polyline"]:
             ring = [(corner["x"].number(), corner["y"].number()) for corner in line.items()]
             if not item["polygon"] and ring[:1] != ring[-1:]:
                 self.corners += len(ring)
-                return skip("an open polyline, which has no area,")
+                return "an open polyline, which has no area,"
         elif min(width, height) < 0.01:
-            return skip("a shape of no size")
+            return "a shape of no size"
         elif item["ellipse"].flag() or item["capsule"].flag():
             if math.isclose(width, height, abs_tol=0.001):
                 return (*_placed(frame, item, [(width / 2, height / 2)])[0], round(width / 2, 3))
@@ -157,13 +157,13 @@ class ShapeReader:
         self.corners += len(ring)
         check_count(self.corners, item.where(), "corners in all", MAX_CORNERS)
         check_count(len(ring), item.where(), "corners on a tile", MAX_TILE_CORNERS)
-        polygon = shapely.Polygon(_placed(frame, item, ring)) if len(ring) >= 3 else shapely.Polygon()
+        polygon: BaseGeometry = shapely.Polygon(_placed(frame, item, ring) if len(ring) >= 3 else None)
         if not polygon.is_valid:
             check_count(
                 len(ring), item.where(), "corners in a polygon that crosses itself", MAX_TANGLED_CORNERS
             )
             polygon = shapely.make_valid(polygon, method="structure", keep_collapsed=False)
-        return skip("a polygon with no area") if polygon.is_empty else polygon
+        return "a polygon with no area" if polygon.is_empty else polygon
 
 
 def _template(path: Path) -> Value:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image, ImageChops, ImageOps
+from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.limits import MAX_FRAMES, MAX_PIXELS, MAX_UNPACKED_BYTES
@@ -20,7 +20,10 @@ CACHE_BYTES = 512 * 1024 * 1024
 DEFAULT_DURATION_MS = 100
 """For a frame whose source gives no time. Browsers show a GIF frame of 0 ms for as long."""
 
-IMAGE_SUFFIXES = tuple([".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg", ".bmp", ".tga", ".tif", ".tiff", ".qoi", ".dds", ".psd"])
+IMAGE_SUFFIXES = (
+    *(".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg"),
+    *(".bmp", ".tga", ".tif", ".tiff", ".qoi", ".dds", ".psd"),
+)
 
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "WEBP", "TIFF", "QOI", "DDS", "PSD", "TGA")
 """What artists have. Pillow's other readers stay out of reach of a stray file."""
@@ -181,7 +184,7 @@ def _decode(path: Path) -> Picture:
         raise
     except Image.DecompressionBombError:
         raise HitboxError(f"{path}: the image has more than the limit of {MAX_PIXELS:,} pixels") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         cause = "the image is damaged" if is_image(head) else "not an image of a kind that can be read"
         raise HitboxError(f"{path}: {cause}") from None
     except MemoryError:
