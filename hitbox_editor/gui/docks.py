@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from hitbox_editor.gui.options import settings
@@ -28,10 +28,11 @@ DOCKS = {
 _LAYOUT_VERSION = 1
 
 
-class Docks:
+class Docks(QObject):
     """All panels make way for the start page, and the timeline shows only for several frames."""
 
     def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
+        super().__init__(window)
         self._window = window
         self.widgets = {key: QDockWidget(dock.title, window, objectName=key) for key, dock in DOCKS.items()}
         self._closed: set[str] = set()
@@ -39,7 +40,7 @@ class Docks:
         self._sized = False
         for key, dock in self.widgets.items():
             dock.setWidget(panels[key])
-            dock.visibilityChanged.connect(self._drop_doubled_titles)
+            dock.visibilityChanged.connect(self._drop_doubled_titles, Qt.ConnectionType.QueuedConnection)
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         window.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)

@@ -76,18 +76,23 @@ def icon(name: str, colour: str | None = None) -> QIcon:
 
 @cache
 def _icon(name: str, colour: str) -> QIcon:
-    svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="{_PATHS[name]}" fill="none" '
-        f'stroke="{colour}" stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round"/></svg>'
-    )
-    renderer = QSvgRenderer(svg.encode())
     result = QIcon()
-    for side in (20, 64):
-        pixmap = QPixmap(side, side)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            renderer.render(painter)
-        result.addPixmap(pixmap)
+    for mode, ink, opacity, sides in (
+        (QIcon.Mode.Normal, colour, 1, (20, 64)),
+        (QIcon.Mode.Disabled, colour, 0.3, (40,)),
+        (QIcon.Mode.Selected, "white", 1, (32,)),
+    ):
+        svg = (
+            f'<svg viewBox="0 0 24 24"><path d="{_PATHS[name]}" fill="none" stroke="{ink}" '
+            f'opacity="{opacity}" stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+        )
+        renderer = QSvgRenderer(svg.encode())
+        for side in sides:
+            pixmap = QPixmap(side, side)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                renderer.render(painter)
+            result.addPixmap(pixmap, mode)
     return result
 
 

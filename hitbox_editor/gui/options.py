@@ -1,8 +1,11 @@
 """The user's choices that belong to no document."""
 
+import os
 from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
+
+from hitbox_editor.gui.canvas.snapping import SNAP_MODES
 
 _REMEMBERED: dict[str, Any] = {
     "theme": "system",
@@ -19,6 +22,9 @@ _MOST_RECENT = 10
 
 
 def settings() -> QSettings:
+    """In the user's configuration folder, or in the one that `HITBOX_EDITOR_HOME` names."""
+    if home := os.environ.get("HITBOX_EDITOR_HOME"):
+        return QSettings(os.path.join(home, "settings.ini"), QSettings.Format.IniFormat)
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "hitbox-editor", "settings")
 
 
@@ -31,6 +37,8 @@ class Options(QObject):
         self._values = {
             key: stored.value(key, default, type(default)) for key, default in _REMEMBERED.items()
         }
+        if self._values["snap"] not in SNAP_MODES:
+            self._values["snap"] = _REMEMBERED["snap"]
         self._values.update(_FOR_THIS_RUN)
 
     def __getitem__(self, key: str) -> Any:

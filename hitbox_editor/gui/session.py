@@ -172,10 +172,12 @@ class Session(QObject):
     def undo(self) -> None:
         self.interrupt()
         self.history.undo()
+        self.settled.emit()
 
     def redo(self) -> None:
         self.interrupt()
         self.history.redo()
+        self.settled.emit()
 
     def mark_saved(self, path: Path, digest: str | None) -> None:
         self.path, self.title, self.disk_digest = path, path.name, digest
@@ -196,11 +198,12 @@ class Session(QObject):
     def _push(self, label: str, after: Document) -> None:
         if after == self.committed:
             self._restore(self.committed, self.index, self.selection)
-            return
-        if len(after.frames) == len(self.committed.frames):
-            pairs = zip(self.committed.frames, after.frames, strict=True)
-            after = replace(after, frames=tuple(_stamped(old, new) for old, new in pairs))
-        self.history.push(_Step(label, self, after))
+        else:
+            if len(after.frames) == len(self.committed.frames):
+                pairs = zip(self.committed.frames, after.frames, strict=True)
+                after = replace(after, frames=tuple(_stamped(old, new) for old, new in pairs))
+            self.history.push(_Step(label, self, after))
+        self.settled.emit()
 
     def _restore(self, document: Document, index: int, selection: Selection) -> None:
         self.committed = self.document = document
@@ -210,7 +213,6 @@ class Session(QObject):
         if self.index not in self.frame_range or max(self.frame_range) >= count:
             self.frame_range = (self.index,)
         self.select(selection)
-        self.settled.emit()
 
 
 def _stamped(old: Frame, new: Frame) -> Frame:

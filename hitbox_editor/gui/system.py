@@ -85,3 +85,10 @@ def _can_open_display() -> bool:
     xcb.xcb_connect.restype = ctypes.c_void_p
     # It stays open: an X server that loses its only client resets, and would turn Qt away.
     return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
+
+
+if __name__ == "__main__":
+    try:
+        check_system()
+    except HitboxError as error:
+        sys.exit(f"error: {error}")

@@ -71,6 +71,7 @@ QMenu::item {{ padding: 3px 22px 3px 8px; }}
 QMenu::item:selected {{ background: {accent}; color: white; border-radius: 3px; }}
 QMenu::item:disabled {{ color: {dim}; }}
 QMenu::separator {{ height: 1px; background: {border}; margin: 3px 6px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QStatusBar::item {{ border: 0; }}
 QLabel[role="faint"] {{ color: {faint}; }}
 QLabel[role="error"] {{ color: {error}; }}

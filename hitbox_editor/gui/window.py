@@ -11,6 +11,7 @@ from hitbox_editor.gui.canvas.canvas import Canvas
 from hitbox_editor.gui.checker import Checker
 from hitbox_editor.gui.commands import opening, saving, viewing
 from hitbox_editor.gui.docks import Docks
+from hitbox_editor.gui.fields import FieldKeys
 from hitbox_editor.gui.notices import NoticeBar
 from hitbox_editor.gui.options import Options, settings
 from hitbox_editor.gui.panels.autofit import AutofitPanel
@@ -77,7 +78,7 @@ class MainWindow(QMainWindow):
         self.start_page = StartPage(self.commands["open"])
         self.start_page.chosen.connect(lambda paths: opening.open_paths(self, paths))
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.start_page)
+        self._pages.addWidget(widgets.scrolling(self.start_page))
         self._pages.addWidget(editor)
         self.setCentralWidget(self._pages)
 
@@ -90,6 +91,7 @@ class MainWindow(QMainWindow):
         self.timeline = Timeline(self.workspace, self.checker, self.commands)
         panels = {key: getattr(self, key) for key in ("zones", "preview", "autofit", "problems", "timeline")}
         self.docks = Docks(self, {**panels, "inspector": widgets.scrolling(self.inspector)})
+        FieldKeys(self.canvas, self.inspector, self.autofit, self.preview)
         self.preview.lab_requested.connect(self.commands["lab"].trigger)
         title = self.docks.widgets["problems"].setWindowTitle
         self.problems.counted.connect(lambda count: title(f"Problems ({count})" if count else "Problems"))

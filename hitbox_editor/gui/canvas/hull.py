@@ -161,7 +161,7 @@ def paint_point(painter: QPainter, mapping: Mapping, point: Point, *, selected: 
 
 
 def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame) -> None:
-    """Names, leaving out any that would cover another."""
+    """Names, moved clear of handles where they can be, and left out where they would cover each other."""
     wanted: list[tuple[str, Vec, str]] = []
     for zone in frame.zones:
         if not zone.hidden and not zone.is_empty():
@@ -172,13 +172,16 @@ def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame) -> None:
             (point.name, (x, y + math.copysign(19, y - point.position[1]) / mapping.zoom), theme.DARK.muzzle)
         )
     taken: list[QRectF] = []
+    centres = ((x, y) for zone in frame.zones for x, y, _ in zone.circles)
+    handles = [mapping.to_screen(at) for at in (*frame.vertices.values(), *centres)]
     for name, at, colour in wanted:
         box = label_box(painter, name, mapping.to_screen(at))
-        shifts = (box.translated(0, step * (box.height() + 2)) for step in (0, 1, -1))
-        free = next((place for place in shifts if not any(place.intersects(other) for other in taken)), None)
-        if free is not None:
-            taken.append(free)
-            paint_label(painter, name, free, colour)
+        shifts = (box.translated(0, step * (box.height() + 2)) for step in (0, -0.8, 0.8, -1.6, 1.6))
+        free = [place for place in shifts if not any(place.intersects(other) for other in taken)]
+        if free:
+            clear = (place for place in free if not any(map(place.adjusted(-3, -3, 3, 3).contains, handles)))
+            taken.append(next(clear, free[0]))
+            paint_label(painter, name, taken[-1], colour)
 
 
 def _short(painter: QPainter, text: str) -> str:

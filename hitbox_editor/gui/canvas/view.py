@@ -37,6 +37,8 @@ ZOOM_STEPS = (
 _FIT_MARGIN = (48, 104)
 """Screen pixels left free around the art, across and down; notices float at the top."""
 _LARGEST_FIT = 24
+_WHOLE_ZOOM_FROM = 3
+"""Whole zooms keep pixels even, but below this they would waste too much of the window."""
 
 
 @dataclass
@@ -58,7 +60,7 @@ class View:
         us, vs = zip((0, 0), frame.size, *places, strict=True)
         room = (size.width() - _FIT_MARGIN[0], size.height() - _FIT_MARGIN[1])
         zoom = min(room[0] / (max(us) - min(us)), room[1] / (max(vs) - min(vs)), _LARGEST_FIT)
-        self.zoom = math.floor(zoom) if zoom >= 2 else max(zoom, ZOOM_STEPS[0])
+        self.zoom = math.floor(zoom) if zoom >= _WHOLE_ZOOM_FROM else max(zoom, ZOOM_STEPS[0])
         self.pan = (
             (width - max(us) - min(us)) / 2 * self.zoom,
             (height - max(vs) - min(vs)) / 2 * self.zoom + 8,
@@ -87,8 +89,8 @@ class Mapping:
     def __init__(self, view: View, frame: Frame, size: QSize) -> None:
         self.zoom = view.zoom
         width, height = frame.size[0] * view.zoom, frame.size[1] * view.zoom
-        left = round((size.width() - width) / 2 + view.pan[0])
-        top = round((size.height() - height) / 2 + view.pan[1])
+        left = math.floor((size.width() - width) / 2 + view.pan[0])
+        top = math.floor((size.height() - height) / 2 + view.pan[1])
         self.image = QRectF(left, top, width, height)
         self._x, self._y = left + frame.origin[0] * view.zoom, top + frame.origin[1] * view.zoom
         self.transform = QTransform(view.zoom, 0, 0, -view.zoom, self._x, self._y)

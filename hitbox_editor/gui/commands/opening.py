@@ -194,6 +194,7 @@ def locate_image(window: MainWindow) -> None:
     )[0]:
         read_image(absolute(path))
         session.edit_document("Locate image", lambda document: relink_image(document, old, absolute(path)))
+        session.set_notes(())
 
 
 def revert(window: MainWindow) -> None:

@@ -13,7 +13,12 @@ from hitbox_editor.gui.dialogs.messages import ask
 from hitbox_editor.gui.exporting import ExportChoice, is_confirmed
 from hitbox_editor.gui.tasks import Latest
 from hitbox_editor.model import Document
-from hitbox_editor.storage.paths import absolute
+from hitbox_editor.storage.paths import SUFFIX, absolute
+
+
+def _suffix(exporter: Exporter) -> str:
+    """The usual one, unless that would name the hitbox file itself."""
+    return f".export{SUFFIX}" if exporter.suffix == SUFFIX else exporter.suffix
 
 
 class ExportDialog(FormDialog):
@@ -25,7 +30,7 @@ class ExportDialog(FormDialog):
         self.fields: dict[str, QWidget] = {}
         self.target = widgets.choice("Format", {exporter.label: key for key, exporter in EXPORTERS.items()})
         self.target.setCurrentIndex(max(0, self.target.findData(last.target if last else None)))
-        self._suffix = self._exporter.suffix
+        self._suffix = _suffix(self._exporter)
         self.note = widgets.label(role="faint", wrap=True)
         self.path = QLineEdit(
             str(last.path) if last else f"{stem}{self._suffix}", accessibleName="Output file"
@@ -84,8 +89,8 @@ class ExportDialog(FormDialog):
         self.note.setText(exporter.note)
         self.form.setRowVisible(self.note, bool(exporter.note))
         if self.path.text().endswith(self._suffix):
-            self.path.setText(self.path.text().removesuffix(self._suffix) + exporter.suffix)
-        self._suffix = exporter.suffix
+            self.path.setText(self.path.text().removesuffix(self._suffix) + _suffix(exporter))
+        self._suffix = _suffix(exporter)
         self._plan()
 
     def _field(self, option: Option, value: Any) -> tuple[QWidget, Callable[[], Any]]:
@@ -118,7 +123,7 @@ class ExportDialog(FormDialog):
         return line, line.text
 
     def _browse(self) -> None:
-        patterns = f"{self._exporter.label} (*{self._suffix});;All files (*)"
+        patterns = f"{self._exporter.label} (*{self._exporter.suffix});;All files (*)"
         asks_later = QFileDialog.Option.DontConfirmOverwrite
         if path := QFileDialog.getSaveFileName(
             self, "Export", self.path.text(), patterns, options=asks_later

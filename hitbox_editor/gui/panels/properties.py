@@ -41,7 +41,6 @@ class PropertyTable(QTableWidget):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.setEditTriggers(self.editTriggers() | self.EditTrigger.SelectedClicked)
         self.setTabKeyNavigation(False)
         self.setMinimumHeight(76)
         self.cellClicked.connect(

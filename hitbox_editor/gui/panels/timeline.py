@@ -45,6 +45,8 @@ class Timeline(QWidget):
             *buttons("follow", "copy_to_frames", "trace_frames", text=True),
             spacing=2,
         )
+        # Narrower than its buttons would like, so that their words give way before the window has to grow.
+        bar.setMinimumWidth(460)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 0, 4, 0)
         layout.setSpacing(2)

@@ -1,0 +1,165 @@
+"""How quickly the real window starts and answers.
+
+    python -m tests.benchmarks.editor [--json]
+
+It uses the display if there is one, and otherwise Qt's offscreen platform.
+"""
+
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from hitbox_editor.edits.shapes import add_outline
+from hitbox_editor.importers import import_path
+from hitbox_editor.storage.hitbox_file import open_document, save_document
+from tests.gui.driver import Driver
+from tests.inputs import SAMPLES
+
+STARTS, STEPS, ROUNDS = 9, 60, 5
+
+# Both programs end as soon as the widget that matters has finished its first paint.
+EMPTY_WINDOW = """
+import os
+from PySide6.QtWidgets import QApplication, QMainWindow
+class Window(QMainWindow):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        os._exit(0)
+app = QApplication([])
+window = Window()
+window.show()
+app.exec()
+"""
+EDITOR = """
+import os, sys
+from hitbox_editor.cli.main import main
+from hitbox_editor.gui.canvas.canvas import Canvas
+paint = Canvas.paintEvent
+def painted(canvas, event):
+    paint(canvas, event)
+    os._exit(0 if canvas.session.frame.zones else 1)
+Canvas.paintEvent = painted
+main()
+"""
+
+
+def startup():
+    def seconds(*program):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-c", *program], check=True, stderr=subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    runs = [(seconds(EDITOR, SAMPLES / "ship.hitbox.json"), seconds(EMPTY_WINDOW)) for _ in range(STARTS + 1)]
+    return [statistics.median(times) for times in zip(*runs[1:], strict=True)]
+
+
+def write_documents(folder):
+    """The sample ship alone, on each of 1,000 frames, and with an outline of 500 vertices."""
+    ship = open_document(SAMPLES / "ship.hitbox.json")
+    frame, sheet, art = (
+        ship.frames[0],
+        Image.new("RGBA", (48 * 40, 48 * 25)),
+        Image.open(SAMPLES / "ship.png"),
+    )
+    for index in range(1000):
+        sheet.paste(art, (index % 40 * 48, index // 40 * 48))
+    sheet.save(folder / "sheet.png")
+    large = import_path(folder / "sheet.png", (48, 48)).document
+    frames = tuple(
+        replace(frame, name=cell.name, image=cell.image, region=cell.region) for cell in large.frames
+    )
+    turns = (2 * math.pi * i / 500 for i in range(500))
+    outline = [((r := 20 + 2 * math.cos(12 * turn)) * math.cos(turn), r * math.sin(turn)) for turn in turns]
+    dense = add_outline(replace(frame, zones=(), vertices={}), "hull", outline)
+    documents = {"single": ship, "large": replace(large, frames=frames), "dense": ship.with_frame(0, dense)}
+    for name, document in documents.items():
+        save_document(document, folder / f"{name}.hitbox.json")
+
+
+def drag_steps(ui, path):
+    """Milliseconds for each mouse move of a drag, with all the repainting that it causes."""
+    ui.open(path)
+    ui.wait(lambda: ui.window.checker.document is ui.session.committed)
+    x, y = max(ui.frame.vertices.values())
+    ui.hold((x, y), (x + 1, y))
+    times = []
+    for step in range(STEPS):
+        before, start = ui.frame, time.perf_counter()
+        ui.move((x + 2 + step % 2, y))
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - start))
+        assert ui.session.has_draft and ui.frame.vertices != before.vertices
+    ui.keys("Esc")
+    ui.mouse("MouseRelease", (x, y))
+    return times
+
+
+def preview_frames(ui):
+    times = []
+    for _ in range(STEPS * ROUNDS):
+        start = time.perf_counter()
+        ui.window.preview.advance(100)
+        ui.window.preview.stage.repaint()
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - start))
+    return times
+
+
+def idle_percent(ui):
+    ui.stop_watching()
+    for seconds in (1, 2):
+        loop, start = QEventLoop(), time.process_time()
+        QTimer.singleShot(1000 * seconds, loop.quit)
+        loop.exec()
+    return 100 * (time.process_time() - start) / seconds
+
+
+def measure(folder):
+    editor, empty = startup()
+    app = QApplication([])
+    write_documents(folder)
+    ui = Driver()
+    times = {"single": [], "large": [], "dense": []}
+    for _ in range(ROUNDS):
+        for name, steps in times.items():
+            steps += drag_steps(ui, folder / f"{name}.hitbox.json")
+    single, large = statistics.median(times["single"]), statistics.median(times["large"])
+    figures = {
+        "startup_ratio": editor / empty,
+        "large_drag_ratio": large / single,
+        "drag_ms_p95": statistics.quantiles(times["dense"], n=20)[-1],
+        "preview_ms_p95": statistics.quantiles(preview_frames(ui), n=20)[-1],
+        "startup_ms": 1000 * editor,
+        "empty_window_ms": 1000 * empty,
+        "single_drag_ms": single,
+        "large_drag_ms": large,
+        "idle_cpu_percent": idle_percent(ui),
+    }
+    ui.close()
+    return {key: round(value, 2) for key, value in figures.items()} | {"platform": app.platformName()}
+
+
+def main():
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["HITBOX_EDITOR_HOME"] = os.path.join(folder, "settings")
+        figures = measure(Path(folder))
+    print(
+        json.dumps(figures) if "--json" in sys.argv else "\n".join(f"{k:18} {v}" for k, v in figures.items())
+    )
+
+
+if __name__ == "__main__":
+    main()

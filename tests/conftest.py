@@ -1,0 +1,23 @@
+"""Tests need no display, and never touch the user's settings."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("HITBOX_TEST_PLATFORM", "offscreen")
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path_factory, monkeypatch):
+    """The folder for settings and recovery copies, in this process and in those that it starts."""
+    folder = tmp_path_factory.getbasetemp() / "settings" / os.urandom(6).hex()
+    monkeypatch.setenv("HITBOX_EDITOR_HOME", str(folder))
+    return folder

@@ -1,0 +1,115 @@
+"""The Auto-fit and Problems panels."""
+
+import pytest
+from PIL import Image, ImageDraw
+from PySide6.QtTest import QTest
+
+from hitbox_editor.gui.canvas.backdrop import EXCESS, MISSED
+from tests.gui.driver import LEFT
+
+
+def fitted(ui):
+    ui.wait(lambda: ui.session.proposal and not ui.window.autofit.fitting.busy)
+
+
+def choose(box, text):
+    QTest.keyClicks(box, text)
+
+
+@pytest.fixture
+def flag(ui, tmp_path):
+    """A red 20x10 block beside a blue 10x10 one, on opaque green."""
+    image = Image.new("RGB", (48, 48), "#00ff00")
+    ImageDraw.Draw(image).rectangle((4, 14, 23, 23), fill="#ff0000")
+    ImageDraw.Draw(image).rectangle((24, 14, 33, 23), fill="#0000ff")
+    image.save(tmp_path / "flag.png")
+    ui.open(tmp_path / "flag.png")
+    return ui
+
+
+def test_sliders_update_the_canvas_and_apply_is_one_undo_step(ui, art):
+    ui.open(art("station", marked=False))
+    panel = ui.window.autofit
+    for budget in (40, 30, 12):
+        ui.fill(panel.budget, str(budget))
+        fitted(ui)
+        assert budget - 4 < len(ui.corners("hull")) <= budget and ui.steps == 0
+    with_hole = ui.area("hull")
+    panel.holes.click()
+    fitted(ui)
+    assert ui.area("hull") > with_hole * 1.2
+    ui.push("Apply", panel)
+    assert ui.steps == 1 and ui.session.committed_frame.art_hash
+    ui.keys("Ctrl+Z")
+    assert ui.names() == []
+
+
+def test_escape_discards_a_fit_and_going_on_keeps_it(ui, art):
+    ui.open(art("ship", marked=False))
+    ui.keys("A")
+    fitted(ui)
+    ui.keys("Esc")
+    assert ui.names() == []
+    ui.keys("A")
+    fitted(ui)
+    ui.keys("K")
+    assert ui.names() == ["hull"] and ui.steps == 1
+
+
+def test_pick_the_knee_of_the_circle_plot(ui, art):
+    ui.open(art("ship", marked=False))
+    panel = ui.window.autofit
+    choose(panel.shape, "Sev")
+    fitted(ui)
+    ui.settle()
+    assert len(panel.plot.points) == 16 and panel.plot.points[0].y < panel.plot.points[-1].y
+    QTest.mouseClick(panel.plot, LEFT, pos=panel.plot.places()[6].toPoint())
+    fitted(ui)
+    assert len(ui.frame.zone("hull").circles) == 7
+
+
+def test_trace_a_colour_and_a_region_into_named_zones(flag):
+    flag.keys("W")
+    flag.click((5, 5))
+    fitted(flag)
+    flag.keys("Return")
+    flag.name("blue")
+    flag.keys("X")
+    flag.drag((-23, 14), (-10, -4))
+    fitted(flag)
+    flag.keys("Return")
+    assert flag.corners("blue") == {(0, 0), (10, 0), (10, 10), (0, 10)}
+    assert flag.corners("zone") == {(-20, 0), (-10, 0), (-10, 10), (-20, 10)}
+
+
+def test_a_flat_background_is_detected_or_picked(flag):
+    flag.push("Fit a hull")
+    assert flag.area("hull") == 300
+    flag.keys("Shift+W")
+    flag.click((-10, 5))
+    fitted(flag)
+    assert flag.area("hull") == 48 * 48 - 200
+
+
+def test_the_overlay_shows_missed_and_extra_pixels_of_a_drawn_hull(flag):
+    flag.keys("B")
+    flag.drag((-10, 0), (20, 10))
+    flag.keys("D")
+    flag.wait(lambda: flag.canvas.overlay is not None)
+    picture, mapping = flag.canvas.grab().toImage(), flag.canvas.mapping
+    assert picture.pixelColor(mapping.to_screen((-15.5, 5.5)).toPoint()).getRgb()[:3] == MISSED
+    assert picture.pixelColor(mapping.to_screen((15.5, 5.5)).toPoint()).getRgb()[:3] == EXCESS
+    assert flag.window.autofit.score.text() == "50.0% fit · 100 px missed · 100 extra"
+
+
+def test_a_problem_leads_to_its_place_and_offers_the_fix(flag):
+    flag.outline((-20, 0), (-1, 0), (-1, 10), (-20, 10))
+    flag.outline((0, 0), (10, 0), (10, 10), (0, 10))
+    flag.keys("Alt+5")
+    panel = flag.window.problems
+    flag.wait(lambda: panel.list.count() == 1)
+    flag.click(flag.within(panel.list.viewport(), panel.list.visualItemRect(panel.list.item(0)).center()))
+    assert -1 <= flag.canvas.marker[0] <= 0 and flag.session.selection.zones
+    flag.click(flag.within(panel.fix))
+    flag.wait(lambda: panel.summary.text() == "No problems")
+    assert flag.area("zone") + flag.area("zone_2") == pytest.approx(300)

@@ -1,0 +1,177 @@
+"""The view, themes, layout, keyboard access and names as plain text."""
+
+import json
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QTextDocument, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QSlider,
+)
+
+from hitbox_editor.gui.actions import ACTIONS
+from hitbox_editor.gui.options import settings
+from tests.gui.driver import CTRL, MIDDLE, NONE, Driver
+
+
+def wheel(ui, spot, turn, *, pixels=(0, 0), held=NONE, phase=Qt.ScrollPhase.NoScrollPhase):
+    event = QWheelEvent(
+        spot, spot, QPoint(*pixels), QPoint(0, turn), Qt.MouseButton.NoButton, held, phase, False
+    )
+    QApplication.sendEvent(ui.canvas, event)
+
+
+def test_zoom_keeps_the_place_under_the_cursor(squares):
+    canvas, fitted = squares.canvas, squares.canvas.view.zoom
+    spot = canvas.mapping.to_screen((10, 10))
+    wheel(squares, spot, 120)
+    wheel(squares, spot, 120, held=CTRL)
+    twice = canvas.view.zoom
+    kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    QApplication.sendEvent(canvas, QNativeGestureEvent(kind, device, 2, spot, spot, spot, 0.5, QPointF()))
+    assert fitted < twice and canvas.view.zoom == twice * 1.5
+    assert canvas.mapping.to_hull(spot) == pytest.approx((10, 10), abs=0.1)
+    squares.keys("Ctrl+0")
+    assert squares.window.status.zoom.text() == "100%"
+    squares.keys("F")
+    assert canvas.view.zoom == fitted
+
+
+def test_three_ways_to_pan_change_nothing_else(squares):
+    canvas, document = squares.canvas, squares.session.document
+    start, zoom, grip = canvas.mapping.to_screen((0, 0)), canvas.view.zoom, squares.spot((0, 0))
+    squares.drag(grip, grip + QPoint(30, 0), which=MIDDLE)
+    QTest.keyPress(canvas, Qt.Key.Key_Space)
+    squares.drag(grip + QPoint(30, 0), grip + QPoint(30, 21))
+    QTest.keyRelease(canvas, Qt.Key.Key_Space)
+    wheel(squares, start, 14, pixels=(5, 7), phase=Qt.ScrollPhase.ScrollUpdate)
+    assert canvas.mapping.to_screen((0, 0)) - start == QPointF(35, 28)
+    assert canvas.view.zoom == zoom and squares.session.document is document
+
+
+def test_art_is_crisp_when_enlarged(ui, art):
+    ui.open(art("ship", marked=False))
+    ui.keys("G")
+    picture, mapping = ui.canvas.grab().toImage(), ui.canvas.mapping
+    corner, side = mapping.to_screen((3, -3)).toPoint(), int(mapping.zoom)
+    assert len({picture.pixel(corner + QPoint(i, j)) for i in range(side) for j in range(side)}) == 1
+
+
+def test_theme_and_layout_are_remembered_and_can_be_reset(ui, art):
+    ui.open(art("ship"))
+    dark = ui.canvas.grab().toImage().pixelColor(3, 3).lightness()
+    ui.command("light theme")
+    ui.command("preview panel")
+    ui.window.close()
+    again = Driver()
+    again.open(art("ship"))
+    assert again.canvas.grab().toImage().pixelColor(3, 3).lightness() > 200 > 50 > dark
+    assert not again.window.preview.isVisible() and again.window.zones.isVisible()
+    again.command("reset the layout")
+    assert again.window.preview.isVisible()
+    again.close()
+
+
+def test_damaged_settings_do_not_stop_the_editor(qtbot, art):
+    for key in ("layout", "geometry", "snap", "recent", "pixel_grid", "theme"):
+        settings().setValue(key, "nonsense")
+    ui = Driver()
+    ui.open(art("ship"))
+    assert ui.window.options["snap"] == "corners" and "nose" in ui.names()
+    ui.close()
+
+
+def test_it_fits_a_small_screen(ui, art):
+    ui.open(art("fighter"))
+    least = ui.window.minimumSizeHint()
+    assert least.width() <= 1366 and least.height() <= 690
+    assert ui.window.size().toTuple() == (1366, 740) and ui.canvas.height() > 380
+
+
+def test_no_two_commands_share_a_shortcut_and_the_sheet_lists_them_all(blank):
+    keys = Counter(
+        each.toString() for action in blank.window.commands.values() for each in action.shortcuts()
+    )
+    assert set(keys.values()) == {1} and "" not in keys
+    listed = []
+
+    def read(dialog):
+        listed.extend(dialog.list.topLevelItem(i).text(2) for i in range(dialog.list.topLevelItemCount()))
+        dialog.reject()
+
+    blank.expect(read)
+    blank.keys("F1")
+    assert all(any(key in line for line in listed) for key in keys)
+
+
+def test_no_command_fails_whatever_is_selected(ui, art):
+    """Each that is enabled is run, and any dialog of its is cancelled."""
+    ui.open(art("fighter"))
+    ui.window.timeline.choose("punch")
+    start = ui.session.committed
+    for selecting in (["Ctrl+Shift+A"], ["Ctrl+A"], ["Ctrl+Shift+A", "]"]):
+        for key in ACTIONS:
+            if key in ("quit", "close", "follow", "trace_frames", "lab", "save") or key.startswith("theme"):
+                continue
+            ui.canvas.setFocus()
+            ui.keys(*selecting)
+            ui.expect(lambda dialog: dialog.reject())
+            ui.window.commands[key].trigger()
+            ui.settle()
+            ui.forget_replies()
+            while ui.steps:
+                ui.session.undo()
+    assert ui.session.committed == start
+
+
+def test_controls_have_accessible_names(ui, art):
+    ui.open(art("fighter"))
+    kinds = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QSlider)
+    controls = [each for kind in kinds for each in ui.window.findChildren(kind) if each.isVisible()]
+    inner = (QAbstractSpinBox, QComboBox)
+    own = [c for c in controls if not isinstance(c.parent(), inner) and not isinstance(c, QHeaderView)]
+    nameless = [
+        c for c in own if not c.accessibleName() and not (isinstance(c, QAbstractButton) and c.text())
+    ]
+    assert len(own) > 50 and nameless == []
+
+
+def test_names_from_a_file_stay_plain_text(ui, art, tmp_path):
+    name = "<b>x</b> & <img src=y>"
+    art("ship")
+    data = json.loads((tmp_path / "ship.hitbox.json").read_bytes())
+    data["frames"][0]["zones"][0]["name"] = name
+    (tmp_path / "a&b.hitbox.json").write_text(json.dumps(data))
+    ui.open(tmp_path / "a&b.hitbox.json")
+    ui.keys("Ctrl+A")
+    ui.double_click((0, 0))
+    ui.type(name)
+    tip = QTextDocument()
+    tip.setHtml(ui.window.zones.list.topLevelItem(0).toolTip(0))
+    assert tip.toPlainText() == name and name in ui.status
+    assert ui.window.tabs.tabText(0) == "a&&b.hitbox.json"
+    showing = [label for label in ui.window.findChildren(QLabel) if name in label.text()]
+    assert showing and all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
+
+
+def test_an_idle_editor_has_no_timer_running(ui, art):
+    ui.open(art("fighter"))
+    ui.keys("Ctrl+A", "Up")
+    ui.wait(lambda: [timer.interval() for timer in ui.window.findChildren(QTimer) if timer.isActive()] == [5])
+    assert ui.window.checker.document is ui.session.committed
+
+
+def test_the_lab_is_one_click_away(ui, art):
+    ui.open(art("ship"))
+    ui.push("Lab")
+    assert [each.isVisible() for each in ui.window.children() if type(each).__name__ == "LabWindow"] == [True]
