@@ -93,6 +93,8 @@ class DamageView(View):
             "are empty."
             if damage.never
             else "Every zone can be hit."
+            if len(damage.hits) > 1
+            else "One zone takes every hit. Cut the hull with the knife to give its parts names of their own."
         )
         widgets.set_role(self.advice, "error" if damage.never else "")
         self.stage.update()

@@ -217,7 +217,7 @@ class RangeView(View):
             else:
                 painter.drawEllipse(QPointF(probe.x, probe.y), probe.radius, probe.radius)
         if not over:
-            stage.say(painter, f"Test {made}…", colours.faint)
+            stage.say(painter, f"Test {made}…" if made else "Firing…", colours.faint)
             return
         draw_dot(painter, flight.end, colours.muzzle, max(radius * zoom_of(painter), 3.5))
         tests = f"{len(flight.probes):,} test{'s' * (len(flight.probes) != 1)}"

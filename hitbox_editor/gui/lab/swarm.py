@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hitbox_editor import runtime
 from hitbox_editor.gui.lab.methods import Pose
 from hitbox_editor.gui.lab.rays import ring_around
-from hitbox_editor.runtime import Body, Hitbox, Stages
+from hitbox_editor.runtime import Body, Hitbox, Stages, World
 
 _ASPECT = 1.45
 """The field's width over its height."""
@@ -46,7 +45,7 @@ class Swarm:
         self._start = chance.uniform(0, [*self._field, 360], (count, 3))
         self._speed = chance.uniform(-1, 1, (count, 3)) * [drift, drift, spin]
         self._costs: deque[float] = deque(maxlen=_TIMED_TICKS)
-        self._world = runtime.World(backend="python", broad_phase="quadtree")
+        self._world = World(backend="python", broad_phase="quadtree")
         for index in range(count):
             self._world.add(Body(hitbox, data=index))
 
@@ -66,5 +65,10 @@ class Swarm:
             touching.setdefault(hit.b.data, set()).add(hit.zone_b.name)
         width, height = self._field.tolist()
         return Tick(
-            (width, height), poses, touching, self._world.cells(), self._world.stages(), min(self._costs)
+            (width, height),
+            poses,
+            touching,
+            self._world.quadtree_cells(),
+            self._world.stages(),
+            min(self._costs),
         )

@@ -105,7 +105,7 @@ class SwarmView(View):
 
         def job(check: Check) -> tuple[Sprite, Swarm, Tick]:
             swarm = Swarm(sprite.hitbox, count, spacing)
-            swarm.at(seconds)  # The first tick also fills the runtime's caches, so its time says little.
+            swarm.at(seconds - 1)  # The first tick fills the runtime's caches, so its time says little.
             return sprite, swarm, swarm.at(seconds)
 
         self._swarm = None
@@ -182,7 +182,7 @@ class SwarmView(View):
             painter.drawEllipse(hull.center(), ring, ring)
             for outline in sprite.outlines:
                 if outline.name in zones:
-                    painter.fillPath(outline.path, theme.faded(colours.muzzle, 190))
+                    painter.fillPath(outline.path, theme.faded(colours.muzzle, 130))
 
     def _stamp_of(self, sprite: Sprite, zoom: float) -> QImage:
         """The sprite at about the size it is shown, y up, so that drawing hundreds is cheap and smooth."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QTransform
 
 from hitbox_editor.gui import theme
 from hitbox_editor.gui.pixels import art_of
@@ -12,8 +12,13 @@ from hitbox_editor.gui.preview.sprite import Sprite
 from hitbox_editor.model import Frame, Vec
 from hitbox_editor.runtime import Body
 
+_HAIRLINE_FROM = 150
+"""Corners in an outline. A line wider than one dot of the screen is several times slower to draw."""
+
 
 def pen(colour: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    # A cosmetic pen counts in the screen's own dots, which would halve every line at high DPI.
+    width *= QGuiApplication.primaryScreen().devicePixelRatio()
     result = QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
     result.setCosmetic(True)
     return result
@@ -74,7 +79,8 @@ def draw_zones(
                 painter.strokePath(path, pen(theme.faded(theme.current().faint, 150), 1, Qt.PenStyle.DotLine))
             elif name not in lit:
                 painter.fillPath(path, theme.faded(colour, 30))
-                painter.strokePath(path, pen(ink(colour), 1 if path.boundingRect().width() else 2))
+                width = 0 if path.elementCount() > _HAIRLINE_FROM else 1 if path.boundingRect().width() else 2
+                painter.strokePath(path, pen(ink(colour), width))
         for name, _, colour, path in sprite.outlines:
             if name in lit:
                 painter.fillPath(path, theme.faded(colour, 140))

@@ -1,0 +1,57 @@
+"""Take the pictures of docs/lab.md from the samples: `python docs/scripts/lab_pictures.py`."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QThreadPool
+from PySide6.QtWidgets import QApplication, QWidget
+
+from hitbox_editor.gui import theme
+from hitbox_editor.gui.lab.window import LabWindow
+from hitbox_editor.gui.preview.panel import PreviewPanel
+from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.storage.hitbox_file import open_document
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def opened(name: str) -> Workspace:
+    workspace, path = Workspace(), ROOT / "sample_sprites" / f"{name}.hitbox.json"
+    workspace.add(Session(open_document(path), path.name))
+    return workspace
+
+
+def save(widget: QWidget, name: str) -> None:
+    QApplication.processEvents()
+    widget.grab().save(str(ROOT / "docs" / "images" / f"{name}.png"))
+
+
+def main() -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    app = QApplication([])
+    theme.apply("dark")
+    workspace = opened("ship")
+    preview = PreviewPanel(workspace)
+    preview.resize(400, 360)
+    preview.show()
+    preview.angle.setValue(-60)
+    preview.stage.place(37, 8, 20)
+    save(preview, "preview")
+
+    lab = LabWindow(workspace)
+    lab.resize(1240, 680)
+    lab.show()
+    for index, name in enumerate(("methods", "range", "damage", "swarm")):
+        lab.tabs.setCurrentIndex(index)
+        app.processEvents()
+        while lab.view is not None and lab.view.busy:
+            QThreadPool.globalInstance().waitForDone()
+            app.processEvents()
+        save(lab, f"lab-{name}")
+    lab.close()
+    QThreadPool.globalInstance().waitForDone()
+
+
+if __name__ == "__main__":
+    main()
