@@ -50,16 +50,16 @@ def plain_animation(name: str, frames: Sequence[int]) -> Animation:
 
 def numbered_animations(names: Sequence[tuple[int, str]], fallback: str) -> tuple[Animation, ...]:
     """An animation for each set of (index, name) whose names differ only in a number at the end."""
-    groups: dict[str, list[tuple[int, int]]] = {}
+    groups: dict[str, tuple[str, list[tuple[int, int]]]] = {}
     for index, name in names:
         if (split := split_number(name)) is not None:
-            groups.setdefault(split[0], []).append((split[1], index))
+            groups.setdefault(split[0].casefold(), (split[0], []))[1].append((split[1], index))
     taken = Names()
     return tuple(
         plain_animation(
             taken.take(prefix.rstrip(" _-./:(#") or fallback), [index for _, index in sorted(group)]
         )
-        for prefix, group in groups.items()
+        for prefix, group in groups.values()
         if len(group) > 1
     )
 

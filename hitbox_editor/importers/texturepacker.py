@@ -19,6 +19,7 @@ def read(job: Job) -> Document:
     found: list[Frame] = []
     for file in files:
         pages = [(page, page) for page in file["textures"].items()] or [(file, file["meta"])]
+        check_count(len(pages), file.file, "pages", _MAX_PAGES)
         for page, meta in pages:
             size = (meta["size"]["w"].whole(0), meta["size"]["h"].whole(0))
             sheet = find_sheet(job, meta["image"], size, guess=len(pages) == 1)

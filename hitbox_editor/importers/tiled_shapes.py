@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,10 @@ MAX_CORNERS = 1_000_000
 """Corners of all the shapes in a tileset. A template can repeat many at no cost to the file."""
 MAX_TILE_CORNERS = 20_000
 """Corners of the shapes on one tile."""
-MAX_TANGLED_CORNERS = 200
-"""Corners of a polygon that crosses itself. Mending one takes time in the square of this."""
+MAX_CROSSINGS = 50_000
+"""Places in a tileset where the edges of one zone cross. A few edges can cross in their number squared."""
+_MAX_NEAR_EDGES = 100 * MAX_CROSSINGS
+"""Pairs of edges whose bounds overlap, each of which must be tested."""
 
 
 def class_of(item: Value) -> str:
@@ -49,7 +52,7 @@ def _property(entry: Value) -> Any:
         return [_property(item) for item in value.items()]
     if kind == "bool":
         return value.flag()
-    if kind in ("int", "float", "object") and isinstance(value.raw, str):
+    if kind in ("int", "float", "object") and type(value.raw) in (str, float):
         try:
             number = float(value.raw or 0)
         except ValueError:
@@ -65,7 +68,7 @@ class _Group:
     """The objects that agree in name, class and properties, and so make one zone."""
 
     zone: Zone
-    areas: list[shapely.Geometry] = field(default_factory=list)
+    areas: list[BaseGeometry] = field(default_factory=list)
     circles: list[Circle] = field(default_factory=list)
 
 
@@ -75,7 +78,7 @@ class ShapeReader:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.templates: dict[str, Value] = {}
-        self.shapes = self.corners = 0
+        self.shapes = self.corners = self.crossings = self.near_edges = 0
 
     def add(self, frame: Frame, objectgroup: Value) -> Frame:
         groups: dict[str, _Group] = {}
@@ -112,12 +115,27 @@ class ShapeReader:
                 groups[key].circles.append(shape)
             else:
                 groups[key].areas.append(shape)
+        for group in groups.values():
+            if len(group.areas) > 1:
+                self._count_crossings(group.areas, objectgroup)
         try:
             frame = _with_zones(replace(frame, points=tuple(points)), list(groups.values()))
         except shapely.errors.ShapelyError:
             objectgroup.fail("its shapes are too tangled to be cut into triangles")
         check_count(len(frame.vertices), objectgroup.where(), "vertices", MAX_VERTICES)
         return frame
+
+    def _count_crossings(self, areas: list[BaseGeometry], place: Value) -> None:
+        rings = shapely.get_rings(shapely.get_parts(areas))
+        edges = shapely.linestrings([pair for ring in rings for pair in pairwise(ring.coords)])
+        tree = shapely.STRtree(edges)
+        for start in range(0, len(edges), 64):
+            own, other = tree.query(edges[start : start + 64])
+            later = other > own + start
+            self.near_edges += int(later.sum())
+            check_count(self.near_edges, place.where(), "pairs of close edges", _MAX_NEAR_EDGES)
+            self.crossings += int(shapely.crosses(edges[own[later] + start], edges[other[later]]).sum())
+            check_count(self.crossings, place.where(), "crossings of edges", MAX_CROSSINGS)
 
     def _resolved(self, item: Value) -> tuple[Value, dict[str, Any]]:
         """The object laid over its template, and the properties of both."""
@@ -136,7 +154,7 @@ class ShapeReader:
         self.shapes += len(properties)
         return merged, properties
 
-    def _shape(self, frame: Frame, item: Value) -> shapely.Geometry | Circle | str:
+    def _shape(self, frame: Frame, item: Value) -> BaseGeometry | Circle | str:
         """An area, a circle, or words for what cannot be read."""
         width, height = item["width"].number(0), item["height"].number(0)
         if item["gid"] or item["text"]:
@@ -159,9 +177,7 @@ class ShapeReader:
         check_count(len(ring), item.where(), "corners on a tile", MAX_TILE_CORNERS)
         polygon: BaseGeometry = shapely.Polygon(_placed(frame, item, ring) if len(ring) >= 3 else None)
         if not polygon.is_valid:
-            check_count(
-                len(ring), item.where(), "corners in a polygon that crosses itself", MAX_TANGLED_CORNERS
-            )
+            self._count_crossings([polygon], item)
             polygon = shapely.make_valid(polygon, method="structure", keep_collapsed=False)
         return "a polygon with no area" if polygon.is_empty else polygon
 

@@ -1,0 +1,85 @@
+import random
+
+import pytest
+from PIL import Image, ImageDraw
+
+from hitbox_editor.importers import Grid, grid_cells, guess_grid, import_path
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.art import frame_image
+from tests.importers.samples import grid_sheet, padded, pixels, sprite
+from tests.inputs import SAMPLES
+
+
+def test_cells_follow_margin_and_spacing():
+    cells = grid_cells((25, 12), Grid((10, 4), (1, 2), (2, 1)))
+    assert cells == [(1, 2, 10, 4), (13, 2, 10, 4), (1, 7, 10, 4), (13, 7, 10, 4)]
+    assert grid_cells((25, 12), Grid((0, 4))) == grid_cells((25, 12), Grid((26, 4))) == []
+
+
+def test_a_sheet_keeps_its_numbering_and_has_an_animation_per_row(tmp_path):
+    images = [sprite(seed) for seed in range(5)]
+    images[2] = Image.new("RGBA", (24, 20))
+    grid_sheet(images, 3, 1, 2).save(tmp_path / "hero.png")
+    imported = import_path(tmp_path / "hero.png", Grid((24, 20), (1, 1), (2, 2)))
+    assert [pixels(frame_image(frame)) for frame in imported.document.frames] == [pixels(i) for i in images]
+    assert [(a.name, a.frames) for a in imported.document.animations] == [
+        ("row_0", (0, 1)),
+        ("row_1", (3, 4)),
+    ]
+    assert not imported.warnings
+
+
+def test_a_grid_that_does_not_fit_is_named(tmp_path):
+    grid_sheet([sprite(seed) for seed in range(3)], 3).save(tmp_path / "a.png")
+    assert "last 12 px on the right" in import_path(tmp_path / "a.png", (30, 20)).warnings[0]
+    with pytest.raises(HitboxError, match="no 30x30 cell fits in the 72x20 image"):
+        import_path(tmp_path / "a.png", (30, 30))
+
+
+def test_a_folder_of_strips_is_cut_strip_by_strip(tmp_path):
+    for name in ("idle", "run"):
+        grid_sheet([sprite(0), sprite(1)], 2).save(tmp_path / f"{name}.png")
+    animations = import_path(tmp_path, (24, 20)).document.animations
+    assert [(a.name, a.frames) for a in animations] == [("idle", (0, 1)), ("run", (2, 3))]
+
+
+@pytest.mark.parametrize(("count", "columns"), [(2, 2), (3, 1), (8, 8), (10, 4), (64, 8)])
+@pytest.mark.parametrize(
+    ("cell", "margin", "spacing"), [((32, 32), 0, 0), ((24, 20), 0, 0), ((32, 48), 1, 2), ((32, 32), 0, 1)]
+)
+def test_the_grid_is_guessed(count, columns, cell, margin, spacing):
+    sheet = grid_sheet([sprite(seed, cell) for seed in range(count)], columns, margin, spacing)
+    truth = Grid(cell, (margin, margin), (spacing, spacing))
+    assert grid_cells(sheet.size, guess_grid(sheet)) == grid_cells(sheet.size, truth)
+
+
+def test_a_sheet_with_room_to_spare_or_a_plain_background_is_guessed():
+    sheet = grid_sheet([sprite(seed, (48, 48)) for seed in range(25)], 5)
+    assert guess_grid(padded(sheet, right=16, bottom=16)) == Grid((48, 48))
+    assert guess_grid(Image.alpha_composite(Image.new("RGBA", sheet.size, "magenta"), sheet)) == Grid(
+        (48, 48)
+    )
+
+
+def test_tiles_and_sprites_that_touch_are_guessed():
+    rng = random.Random(1)
+    tiles = [
+        Image.frombytes("L", (16, 16), bytes(base + rng.randrange(9) for _ in range(256)))
+        for base in rng.sample(range(240), 24)
+    ]
+    assert guess_grid(grid_sheet(tiles, 6)) == Grid((16, 16))
+    ball = Image.new("RGBA", (32, 32))
+    ImageDraw.Draw(ball).ellipse((0, 0, 31, 31), "red")
+    assert guess_grid(grid_sheet([ball] * 5, 5)) == Grid((32, 32))
+
+
+def test_a_single_sprite_is_no_sheet():
+    sparks = padded(sprite(0, (32, 32)), right=32)
+    sparks.putpixel((50, 9), (255, 0, 0, 255))
+    enlarged = sprite(1).resize((192, 160), Image.Resampling.NEAREST)
+    plain = [Image.new("RGBA", size, colour) for size in ((1, 1), (64, 64), (1, 99)) for colour in (0, "red")]
+    ours = [
+        Image.open(SAMPLES / f"{name}.png").convert("RGBA") for name in ("ship", "station", "face", "bolt")
+    ]
+    for image in (sprite(0), sparks, enlarged, *plain, *ours):
+        assert guess_grid(image) is None
