@@ -1,5 +1,6 @@
 """`hitbox-editor import`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -43,7 +44,7 @@ def command(
         key=lambda path: natural_key(str(path.with_suffix("") if path.name else path)),
     )
     refuse_overwriting(output, files)
-    existing = open_document(output) if output.is_file() and output.stat().st_size else None
+    existing = open_document(output) if os.path.isfile(output) and output.stat().st_size else None
     before = existing and source_of(existing)
     if cell is None and before and before.grid and before.paths == tuple(map(absolute, files)):
         imported = import_source(regridded(before))

@@ -48,7 +48,7 @@ def _digest(known: Known) -> str | None:
 
 
 def _fitted_digest(known: Known) -> str | None:
-    return known.fitted.digest if known.fitted not in (None, NO_ART) and known.fitted else None
+    return known.fitted.digest if known.fitted and known.fitted != NO_ART else None
 
 
 def _name(known: Known) -> str:
@@ -90,15 +90,18 @@ class _Matcher:
                 self.pairs[olds[0]] = news[0]
 
     def pair_alike(self, old_key: _Key, new_key: _Key) -> None:
-        """Frames with the same art, such as a held pose, which may still have different hulls."""
+        """Frames with the same art, such as a held pose, which may still have different hulls.
+
+        They pair in order where names have moved on, and else by name or by their nearest paired neighbour.
+        """
         anchors = sorted(self.pairs)
+        renumbered = not anchors or self._is_renamed(anchors[0]) or self._is_renamed(anchors[-1])
         for olds, news in self._groups(old_key, new_key):
             by_name = {_name(self.new[index]): index for index in news}
-            if len(olds) == len(news) and any(_name(self.old[index]) not in by_name for index in olds):
-                shared = any(map(self._is_renamed, anchors[:1] + anchors[-1:])) or not anchors
-                if shared or not any(_name(self.old[index]) in by_name for index in olds):
-                    self.pairs.update(zip(olds, news, strict=True))
-                    continue
+            named_alike = sum(_name(self.old[index]) in by_name for index in olds)
+            if len(olds) == len(news) > named_alike and (renumbered or not named_alike):
+                self.pairs.update(zip(olds, news, strict=True))
+                continue
             free = dict.fromkeys(news)
             for index in olds:
                 near = _nearest(anchors, index)
@@ -112,7 +115,10 @@ class _Matcher:
             self.pairs.update(zip([index for index in olds if index not in self.pairs], free, strict=False))
 
     def pair_between(self, *, only_renamed: bool) -> None:
-        """Runs of unpaired frames that are equally long and lie between the same neighbours."""
+        """Runs of unpaired frames that are equally long and lie between the same neighbours.
+
+        With `only_renamed`, just those whose neighbours show that names have moved on.
+        """
         # Frames that had gone already stand at the end, where position says nothing.
         count = sum(not known.frame.editor.get("gone") for known in self.old)
         taken = set(self.pairs.values())

@@ -1,5 +1,6 @@
 """What the packed formats share: finding the sheet, and placing a frame on it."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,9 +21,9 @@ def find_sheet(job: Job, stated: Value, size: tuple[int, int] = (0, 0), *, guess
     """The image that a data file names or, with `guess`, the one that is named like the data file."""
     name = stated.text("")
     path = find_file(name, stated.file.parent) if name else None
-    if path is None or not _is_file(path):
+    if path is None or not os.path.isfile(path):
         namesakes = (any_case(stated.file.with_suffix(suffix)) for suffix in (".png", ".webp") if guess)
-        path = next((found for found in namesakes if found is not None and _is_file(found)), None)
+        path = next((found for found in namesakes if found is not None and os.path.isfile(found)), None)
         if path is None:
             stated.fail(f"the image {brief(name, 200)} is not there" if name else "names no image")
         if name:
@@ -31,13 +32,6 @@ def find_sheet(job: Job, stated: Value, size: tuple[int, int] = (0, 0), *, guess
     if min(size) > 0 and size != actual:
         job.warn(f"made for a {size[0]}x{size[1]} image, but {path.name} is {actual[0]}x{actual[1]}")
     return path, actual
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # A name that is too long, for one.
-        return False
 
 
 def packed_frame(

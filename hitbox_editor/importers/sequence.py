@@ -22,13 +22,15 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _images(folder: Path) -> list[Path]:
-    return [path for path in _entries(folder) if path.suffix.lower() in IMAGE_SUFFIXES and path.is_file()]
+    return [
+        path for path in _entries(folder) if path.suffix.lower() in IMAGE_SUFFIXES and os.path.isfile(path)
+    ]
 
 
 def folder_images(folder: Path) -> list[Path]:
     """A folder's images in natural order or, if it has none, those of each folder in it."""
     images = _images(folder) or [
-        path for inner in _entries(folder) if inner.is_dir() for path in _images(inner)
+        path for inner in _entries(folder) if os.path.isdir(inner) for path in _images(inner)
     ]
     if not images:
         raise HitboxError(f"{folder}: the folder holds no images")
@@ -46,9 +48,9 @@ def numbered_siblings(path: Path) -> list[Path]:
         return split and (split[0].casefold(), file.suffix.lower())
 
     wanted = family(path)
-    if wanted is None or not path.parent.is_dir():
-        return [path] if path.is_file() else []
-    return [file for file in _entries(path.parent) if family(file) == wanted and file.is_file()]
+    if wanted is None or not os.path.isdir(path.parent):
+        return [path] if os.path.isfile(path) else []
+    return [file for file in _entries(path.parent) if family(file) == wanted and os.path.isfile(file)]
 
 
 def joined(parts: Sequence[tuple[Path, Document]]) -> Document:

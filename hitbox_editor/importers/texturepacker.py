@@ -1,5 +1,6 @@
 """TexturePacker JSON: hash, array, Phaser's `textures`, and pages that name each other."""
 
+import os
 from pathlib import Path
 
 from hitbox_editor.importers.atlas import distinct, find_sheet, json_frames
@@ -39,7 +40,7 @@ def _files(job: Job) -> list[Value]:
         file = waiting.pop()
         for name in file["meta"]["related_multi_packs"].items():
             path = find_file(name.text(), file.file.parent)
-            if not path.is_file():
+            if not os.path.isfile(path):
                 name.fail(f"the page {brief(name.text(), 200)} is not there")
             if path.resolve() not in seen:
                 seen.add(path.resolve())

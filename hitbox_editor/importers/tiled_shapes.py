@@ -1,6 +1,7 @@
 """The collision objects of a Tiled tile as zones and points."""
 
 import math
+import os
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -27,6 +28,8 @@ MAX_CORNERS = 1_000_000
 """Corners of all the shapes in a tileset. A template can repeat many at no cost to the file."""
 MAX_TILE_CORNERS = 20_000
 """Corners of the shapes on one tile."""
+MAX_REACH = 100_000
+"""Pixels from a tile's origin to any corner of its shapes."""
 MAX_CROSSINGS = 50_000
 """Places in a tileset where the edges of one zone cross. A few edges can cross in their number squared."""
 _MAX_NEAR_EDGES = 100 * MAX_CROSSINGS
@@ -144,7 +147,7 @@ class ShapeReader:
             return item, properties_of(item)
         if stated not in self.templates:
             path = find_file(stated, self.job.path.parent)
-            if not path.is_file():
+            if not os.path.isfile(path):
                 item["template"].fail(f"the template {brief(stated, 200)} is not there")
             self.templates[stated] = _template(path)
             self.job.also_read.append(path)
@@ -213,7 +216,10 @@ def _placed(frame: Frame, item: Value, ring: list[Vec]) -> list[Vec]:
     """An object's own coordinates in the hull's. It turns clockwise about its x, y."""
     x, y, turn = item["x"].number(0), item["y"].number(0), math.radians(item["rotation"].number(0))
     cos, sin = math.cos(turn), math.sin(turn)
-    return [rounded(frame.to_hull(x + u * cos - v * sin, y + u * sin + v * cos)) for u, v in ring]
+    placed = [rounded(frame.to_hull(x + u * cos - v * sin, y + u * sin + v * cos)) for u, v in ring]
+    if any(math.hypot(*corner) > MAX_REACH for corner in placed):
+        item.fail(f"lies more than the limit of {MAX_REACH:,} px from its tile")
+    return placed
 
 
 def _with_zones(frame: Frame, groups: list[_Group]) -> Frame:

@@ -205,31 +205,40 @@ def _aseprite(path: Path) -> Picture:
 
 def _frames(image: Image.Image, path: Path) -> Picture:
     check_size(image.size, path)
-    count = getattr(image, "n_frames", 1) if image.format in _ANIMATED else 1
-    if count == 1:
+    if image.format not in _ANIMATED or not getattr(image, "is_animated", False):
         still = _upright(_rgba(image, shared=False))
-        return Picture(
-            still.size, (DEFAULT_DURATION_MS,), True, lambda _: still, 4 * still.width * still.height
-        )
-    size = image.size
-    held = 4 * size[0] * size[1] * count
-    if count > MAX_FRAMES:
-        raise HitboxError(f"{path}: {count:,} frames; the limit is {MAX_FRAMES:,}")
-    if held > MAX_UNPACKED_BYTES:
-        raise HitboxError(
-            f"{path}: its frames unpack to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB"
-        )
-    loop = image.info.get("loop") == 0
+        held = 4 * still.width * still.height
+        return Picture(still.size, (DEFAULT_DURATION_MS,), True, lambda _: still, held)
+    size, loop = image.size, image.info.get("loop") == 0
+    each = 4 * size[0] * size[1]
+    # A GIF does not state how many frames it has, and counting them takes a pass over the file.
+    count = None if image.format == "GIF" else getattr(image, "n_frames", 1)
+    _check_frames(count or 1, each, path)
     frames, durations = [], []
     # An APNG may start with a poster for programs that cannot animate.
-    for index in range(1 if image.info.get("default_image") else 0, count):
-        image.seek(index)
+    for index in range(1 if image.info.get("default_image") else 0, count or MAX_FRAMES + 1):
+        try:
+            image.seek(index)
+        except EOFError:
+            if count is None:
+                break
+            raise
+        _check_frames(index + 1, each, path)
         if image.size != size:
             raise HitboxError(f"{path}: the image is damaged (frame {index} lies outside the picture)")
         frames.append(_rgba(image, shared=True))
         duration = round(float(image.info.get("duration") or DEFAULT_DURATION_MS), 3)
         durations.append(int(duration) if duration.is_integer() else duration)
-    return Picture(size, tuple(durations), loop, frames.__getitem__, held)
+    return Picture(size, tuple(durations), loop, frames.__getitem__, each * len(frames))
+
+
+def _check_frames(count: int, bytes_each: int, path: Path) -> None:
+    if count > MAX_FRAMES:
+        raise HitboxError(f"{path}: more than the limit of {MAX_FRAMES:,} frames")
+    if count * bytes_each > MAX_UNPACKED_BYTES:
+        raise HitboxError(
+            f"{path}: its frames unpack to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB"
+        )
 
 
 def _upright(image: Image.Image) -> Image.Image:

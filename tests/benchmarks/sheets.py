@@ -60,7 +60,8 @@ def write_sheet(folder, count, side, columns):
         )
     samples.write_json(folder / "sheet.json", {"frames": entries, "meta": {"image": "sheet.png"}})
     (folder / "sheet.xml").write_text(f'<TextureAtlas imagePath="sheet.png">{"".join(lines)}</TextureAtlas>')
-    shape = '<objectgroup><object x="2" y="2"><polygon points="0,0 9,0 9,9 19,9 19,19 0,19"/></object></objectgroup>'
+    corners = "0,0 9,0 9,9 19,9 19,19 0,19"
+    shape = f'<objectgroup><object x="2" y="2"><polygon points="{corners}"/></object></objectgroup>'
     tiles = "".join(f'<tile id="{index}">{shape}</tile>' for index in range(count))
     head = f'<tileset tilewidth="{side}" tileheight="{side}"><image source="sheet.png"/>'
     (folder / "sheet.tsx").write_text(f"{head}{tiles}</tileset>")

@@ -36,7 +36,7 @@ def _slots(value):
 
 def _changed_json(data, rng):
     root = json.loads(data)
-    for _ in range(rng.randint(1, 3)):
+    for _ in range(rng.choice((1, 1, 1, 2, 3))):
         if slots := list(_slots(root)):
             parent, key = rng.choice(slots)
             other, other_key = rng.choice(slots)
@@ -50,7 +50,7 @@ def _changed_json(data, rng):
 
 def _changed_xml(data, rng):
     text = data.decode()
-    for _ in range(rng.randint(1, 3)):
+    for _ in range(rng.choice((1, 1, 1, 2, 3))):
         match = rng.choice(list(re.finditer(r'(\w+)="[^"]*"|(?<=[" ,])\d+(?=[ ,])', text)))
         value = str(rng.choice(ODD_VALUES)).replace('"', "")
         new = value if not match[1] else "" if rng.random() < 0.2 else f'{match[1]}="{value}"'
@@ -60,7 +60,7 @@ def _changed_xml(data, rng):
 
 def _changed_bytes(data, rng):
     data = bytearray(data)
-    for _ in range(rng.randint(1, 4)):
+    for _ in range(rng.choice((1, 1, 1, 2, 4))):
         at, roll = rng.randrange(len(data) + 1), rng.random()
         if roll < 0.75:
             patch = rng.choice(

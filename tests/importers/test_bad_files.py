@@ -110,6 +110,20 @@ def test_a_lattice_of_thin_shapes(tmp_path):
     assert "crossings of edges" in refusal(path)
 
 
+def test_a_shape_far_from_its_tile(tmp_path):
+    path = samples.tileset(tmp_path / "a.tsx")
+    path.write_text(samples.TILESET_XML.replace('width="12"', 'width="2e8"'))
+    assert "objects[4]: lies more than the limit" in refusal(path)
+
+
+def test_a_page_or_template_whose_name_is_too_long_to_exist(tmp_path):
+    meta = {"related_multi_packs": ["a" * 5000]}
+    assert "is not there" in refusal(samples.texturepacker(tmp_path / "a.json", {"a": sprite(0)}, meta=meta))
+    path = samples.tileset(tmp_path / "a.tsx")
+    path.write_text(samples.TILESET_XML.replace("block.tx", "a" * 5000))
+    assert "is not there" in refusal(path)
+
+
 def test_repeated_names_and_warnings_stay_in_bounds(tmp_path):
     sprite(0).save(tmp_path / "a.png")
     entry = {"filename": "a\x1b[2J", "frame": {"x": 0, "y": 0, "w": 2, "h": 2}}
