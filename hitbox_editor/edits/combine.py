@@ -1,19 +1,23 @@
 """Edits on whole areas: union, subtraction, intersection and simplifying."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
-
-import shapely
-from shapely.geometry.base import BaseGeometry
+from typing import TYPE_CHECKING
 
 from hitbox_editor.edits.shapes import reshape
 from hitbox_editor.edits.vertices import unlocked
+from hitbox_editor.geometry.deferred import shapely
 from hitbox_editor.geometry.mesh import boundary_edges, tidy, zone_area, zone_shape
 from hitbox_editor.geometry.plane import distance_to_segment
 from hitbox_editor.geometry.repair import fill, skipping
 from hitbox_editor.geometry.tolerances import SAME_AREA
 from hitbox_editor.model import Frame, Zone
 from hitbox_editor.runtime.errors import HitboxError
+
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
 
 
 def _operands(frame: Frame, names: Sequence[str]) -> tuple[Zone, list[Zone]]:

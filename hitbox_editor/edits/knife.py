@@ -1,21 +1,25 @@
 """Cutting zones in two along a line."""
 
+from __future__ import annotations
+
 import math
 from itertools import pairwise
-
-import shapely
-from shapely.geometry.base import BaseGeometry
+from typing import TYPE_CHECKING
 
 from hitbox_editor.edits.items import new_zone_name
 from hitbox_editor.edits.shapes import reshape
 from hitbox_editor.edits.twins import reflect
 from hitbox_editor.edits.vertices import stitch
+from hitbox_editor.geometry.deferred import shapely
 from hitbox_editor.geometry.mesh import with_area, zone_area
 from hitbox_editor.geometry.plane import distance_to_segment, rounded
 from hitbox_editor.geometry.tolerances import GRID
 from hitbox_editor.geometry.triangulate import polygons_of
 from hitbox_editor.model import Frame, Vec, Zone
 from hitbox_editor.runtime.errors import HitboxError
+
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
 
 CRUMB = 0.08
 """A part this small beside the largest that a stroke cuts off is a neighbour's corner, clipped by chance."""

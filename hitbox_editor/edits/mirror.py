@@ -1,19 +1,30 @@
 """Mirrored copies, and live mirroring: after any edit, `follow` brings the other side in step."""
 
-from dataclasses import replace
+from __future__ import annotations
 
-import shapely
-from shapely import affinity
-from shapely.geometry.base import BaseGeometry
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from hitbox_editor.edits.twins import reflect, twin_name
 from hitbox_editor.edits.vertices import add_landmark, unlocked
-from hitbox_editor.geometry.mesh import corners_of, tidy, with_area, with_triangles, zone_area, zone_shape
+from hitbox_editor.geometry.deferred import shapely
+from hitbox_editor.geometry.mesh import (
+    corners_of,
+    flipped,
+    tidy,
+    with_area,
+    with_triangles,
+    zone_area,
+    zone_shape,
+)
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.geometry.tolerances import GRID, ON_EDGE
 from hitbox_editor.geometry.triangulate import polygons_of
 from hitbox_editor.model import Frame, Point, Vec, Zone
 from hitbox_editor.model.names import mirrored_name
+
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
 
 NEARLY_MIRRORED = 0.8
 """Intersection over union from which two areas are taken to be meant as mirror images."""
@@ -74,7 +85,7 @@ def follow(before: Frame, after: Frame) -> Frame:
 
 
 def _reflected(geometry: BaseGeometry, axis: float) -> BaseGeometry:
-    return affinity.affine_transform(geometry, (-1, 0, 0, 1, 2 * axis, 0))
+    return flipped(geometry, (-1, 1), (2 * axis, 0))
 
 
 def _likeness(a: BaseGeometry, b: BaseGeometry) -> float:

@@ -3,13 +3,14 @@
 Each takes the name of the zone to draw into, and makes the zone if the frame has none of that name.
 """
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-
-import shapely
-from shapely.geometry.base import BaseGeometry
+from typing import TYPE_CHECKING
 
 from hitbox_editor.edits.vertices import stitch, unlocked, vertex_at
+from hitbox_editor.geometry.deferred import shapely
 from hitbox_editor.geometry.mesh import (
     corners_of,
     interior_ids,
@@ -23,6 +24,9 @@ from hitbox_editor.geometry.plane import rounded, signed_area
 from hitbox_editor.geometry.tolerances import EDIT_DECIMALS, SAME_AREA, ZERO_AREA
 from hitbox_editor.model import Frame, Triangle, Vec, Zone
 from hitbox_editor.runtime.errors import HitboxError
+
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
 
 
 def crosses_itself(outline: Sequence[Vec], *, closed: bool) -> bool:

@@ -44,7 +44,9 @@ def move_vertices(frame: Frame, moves: Mapping[int, Vec]) -> Frame:
         ids = zone.vertex_ids()
         if not ids.isdisjoint(moves):
             survivor = {points[vertex]: vertex for vertex in sorted(ids, key=lambda v: (v in moves, v))}
-            triangles = _renamed(unlocked(zone).triangles, {v: survivor[points[v]] for v in ids})
+            triangles = list(unlocked(zone).triangles)
+            if len(survivor) < len(ids):
+                triangles = _renamed(triangles, {vertex: survivor[points[vertex]] for vertex in ids})
             zone = _mended(frame, points, zone, triangles)
         zones.append(zone)
     return tidy(frame, replace(frame, vertices=points, zones=tuple(zones)))

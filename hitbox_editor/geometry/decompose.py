@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
+from hitbox_editor.geometry.deferred import np
 
 #: Three points are in line when their cross product is below this share of the largest squared coordinate:
 #: some tens of times the rounding error of a double, and far below what a 0.001 px grid can express.

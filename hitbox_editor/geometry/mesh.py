@@ -1,17 +1,21 @@
 """Between a zone's triangles and its area as a shapely geometry."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
-import shapely
-from shapely import affinity
-from shapely.geometry.base import BaseGeometry
-
-from hitbox_editor.geometry.plane import circle_ring, rounded, signed_area
+from hitbox_editor.geometry.deferred import shapely
+from hitbox_editor.geometry.plane import circle_ring, rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS, GRID, ZERO_AREA
 from hitbox_editor.geometry.triangulate import Corners, Edge, area_of, edges_of, polygons_of, triangulate
 from hitbox_editor.model import Frame, Triangle, Vec, Zone
+
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
 
 
 def triangles_area(points: Mapping[int, Vec], triangles: Iterable[Triangle]) -> BaseGeometry:
@@ -33,14 +37,19 @@ def zone_shape(frame: Frame, zone: Zone) -> BaseGeometry:
     return shapely.union_all([area, *(shapely.Polygon(circle_ring(circle)) for circle in zone.circles)])
 
 
+def flipped(geometry: BaseGeometry, signs: Vec, shift: Vec) -> BaseGeometry:
+    """With x and y multiplied by their signs, and then shifted."""
+    return shapely.transform(geometry, lambda points: points * signs + shift)
+
+
 def to_hull(frame: Frame, geometry: BaseGeometry) -> BaseGeometry:
     """A geometry in image coordinates, moved to hull coordinates."""
-    return affinity.affine_transform(geometry, (1, 0, 0, -1, -frame.origin[0], frame.origin[1]))
+    return flipped(geometry, (1, -1), (-frame.origin[0], frame.origin[1]))
 
 
 def to_image(frame: Frame, geometry: BaseGeometry) -> BaseGeometry:
     """A geometry in hull coordinates, moved to image coordinates."""
-    return affinity.affine_transform(geometry, (1, 0, 0, -1, frame.origin[0], frame.origin[1]))
+    return flipped(geometry, (1, -1), frame.origin)
 
 
 def boundary_edges(triangles: Iterable[Triangle]) -> list[Edge]:
@@ -49,8 +58,12 @@ def boundary_edges(triangles: Iterable[Triangle]) -> list[Edge]:
     return [(a, b) for a, b in edges if (b, a) not in edges]
 
 
-def outline_rings(triangles: Iterable[Triangle]) -> list[list[int]]:
-    """The boundary as closed rings: outer ones counter-clockwise, holes clockwise."""
+@lru_cache(maxsize=256)
+def outline_rings(triangles: tuple[Triangle, ...]) -> Sequence[Sequence[int]]:
+    """The boundary as closed rings: outer ones counter-clockwise, holes clockwise.
+
+    Remembered, as the triangles stay the same through most of a drag.
+    """
     onward: dict[int, list[int]] = {}
     for a, b in boundary_edges(triangles):
         onward.setdefault(a, []).append(b)
@@ -67,18 +80,22 @@ def outline_rings(triangles: Iterable[Triangle]) -> list[list[int]]:
 
 def zone_middle(frame: Frame, zone: Zone) -> Vec:
     """A place well inside a zone that is not empty, for its name."""
-    parts = [(math.pi * radius**2, (x, y)) for x, y, radius in zone.circles]
-    corners = corners_of(frame, zone)
-    for a, b, c in corners:
-        parts.append((signed_area(a, b, c), ((a[0] + b[0] + c[0]) / 3, (a[1] + b[1] + c[1]) / 3)))
-    total = sum(area for area, _ in parts) or 1.0
-    centroid = (
-        sum(area * x for area, (x, _) in parts) / total,
-        sum(area * y for area, (_, y) in parts) / total,
-    )
-    if any(min(signed_area(p, q, centroid) for p, q in ((a, b), (b, c), (c, a))) >= 0 for a, b, c in corners):
-        return centroid
-    return max(parts)[1]
+    discs = [(math.pi * radius**2, (x, y)) for x, y, radius in zone.circles]
+    rings = [[frame.vertices[vertex] for vertex in ring] for ring in outline_rings(zone.triangles)]
+    edges = [edge for ring in rings for edge in zip(ring, [*ring[1:], ring[0]], strict=True)]
+    fans = [((ax * by - ay * bx) / 2, (ay + by) / 3) for (ax, ay), (bx, by) in edges]
+    area = sum(part for part, _ in fans)
+    if discs and max(discs)[0] >= area:
+        return max(discs)[1]
+    # The middle of the longest stretch on the level of the centroid or, between islands, of a triangle.
+    centroid_y = sum(part * y for part, y in fans) / (area or 1)
+    for y in (centroid_y, sum(frame.vertices[vertex][1] for vertex in zone.triangles[0]) / 3):
+        crossed = ((a, b) for a, b in edges if (a[1] > y) != (b[1] > y))
+        xs = sorted(ax + (bx - ax) * (y - ay) / (by - ay) for (ax, ay), (bx, by) in crossed)
+        if xs:
+            left, right = max(zip(xs[::2], xs[1::2], strict=False), key=lambda span: span[1] - span[0])
+            return ((left + right) / 2, y)
+    return frame.vertices[zone.triangles[0][0]]
 
 
 def interior_ids(triangles: Sequence[Triangle]) -> list[int]:

@@ -1,15 +1,18 @@
 """Keeping a mesh valid while its vertices move or go, redoing as few triangles as will do."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-import numpy as np
-import shapely
-from shapely.geometry.base import BaseGeometry
-
-from hitbox_editor.geometry.mesh import boundary_edges, interior_ids, triangles_area
+from hitbox_editor.geometry.deferred import np, shapely
+from hitbox_editor.geometry.mesh import boundary_edges, interior_ids, outline_rings, triangles_area
 from hitbox_editor.geometry.tolerances import SAME_AREA, ZERO_AREA
-from hitbox_editor.geometry.triangulate import Edge, area_of, triangulate
+from hitbox_editor.geometry.triangulate import Edge, area_of, edges_of, triangulate
 from hitbox_editor.model import Triangle, Vec
+
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
 
 Points = Mapping[int, Vec]
 
@@ -42,6 +45,10 @@ def is_sound(points: Points, triangles: Sequence[Triangle]) -> bool:
         return False
     if len(triangles) < 2:
         return True
+    rings = [[points[vertex] for vertex in ring] for ring in outline_rings(tuple(triangles))]
+    if len(rings) == 1 and len(rings[0]) > 2 and shapely.is_simple(shapely.linearrings(rings[0])):
+        # Upright triangles cover a place as often as their outline winds round it, unless one is repeated.
+        return len({edge for triangle in triangles for edge in edges_of(triangle)}) == 3 * len(triangles)
     # The outline is the quick way. It looks crossed where a corner rests on another triangle's edge.
     covered = enclosed(points, boundary_edges(triangles)) or triangles_area(points, triangles)
     return abs(covered.area - sum(areas)) <= SAME_AREA * max(1.0, sum(areas) / 1000)
@@ -59,14 +66,14 @@ def fill(points: Points, edges: Sequence[Edge], interior: Iterable[int] = ()) ->
 
 def mend(points: Points, triangles: Sequence[Triangle]) -> tuple[Triangle, ...] | None:
     """A sound mesh with the same outline and interior vertices, or None if there is none."""
+    if is_sound(points, triangles):
+        return tuple(triangles)
     inverted = [triangle for triangle in triangles if area_of(points, triangle) <= ZERO_AREA]
     if len(inverted) == len(triangles):
         turned = tuple((a, c, b) for a, b, c in triangles)
         if is_sound(points, turned):
             return turned
-    if not inverted:
-        return tuple(triangles) if is_sound(points, triangles) else None
-    if enclosed(points, boundary_edges(triangles)) is None:
+    if not inverted or enclosed(points, boundary_edges(triangles)) is None:
         return None
     needed = {vertex for triangle in triangles for vertex in triangle}
     patch = inverted

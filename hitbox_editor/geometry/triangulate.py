@@ -1,13 +1,17 @@
 """Constrained Delaunay triangulation of an area, with interior points."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-import shapely
-from shapely.geometry.base import BaseGeometry
-
+from hitbox_editor.geometry.deferred import shapely
 from hitbox_editor.geometry.plane import distance_to_segment, signed_area
 from hitbox_editor.geometry.tolerances import ON_EDGE, ZERO_AREA
 from hitbox_editor.model import Triangle, Vec
+
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
 
 Corners = tuple[Vec, Vec, Vec]
 Edge = tuple[int, int]

@@ -16,7 +16,8 @@ from hitbox_editor.gui.window import MainWindow
 
 
 def run(files: Sequence[Path]) -> int:
-    app = QApplication.instance() or QApplication(["hitbox-editor"])
+    # Fusion is the one style that takes all its colours from the palette, on every system.
+    app = QApplication(["hitbox-editor", "-style", "fusion"])
     window = MainWindow()
     sys.excepthook = FaultReporter(window)
     window.recovery.offer(window)

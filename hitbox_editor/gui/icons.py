@@ -3,7 +3,7 @@
 from functools import cache
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QAction, QGuiApplication, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton
 
@@ -14,6 +14,7 @@ def _ring(x: float, y: float, r: float) -> str:
     return f"M{x - r} {y}a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0 {-2 * r} 0"
 
 
+_SIDE = 20
 _EYE = "M2.5 12Q12 1 21.5 12Q12 23 2.5 12Z"
 _PATHS = {
     "app": "M12 3L21 18L12 21L3 18ZM12 3V21M7.5 10.5L12 14L16.5 10.5",
@@ -71,29 +72,30 @@ _PATHS = {
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
-    return _icon(name, colour or theme.current().text)
+    """With a colour of its own it is for a list, where it turns white when selected; else for a button."""
+    ratio = max((screen.devicePixelRatio() for screen in QGuiApplication.screens()), default=1.0)
+    return _icon(name, colour or theme.current().text, round(_SIDE * ratio), colour is not None)
 
 
 @cache
-def _icon(name: str, colour: str) -> QIcon:
+def _icon(name: str, colour: str, side: int, in_a_list: bool) -> QIcon:
     result = QIcon()
-    for mode, ink, opacity, sides in (
-        (QIcon.Mode.Normal, colour, 1, (20, 64)),
-        (QIcon.Mode.Disabled, colour, 0.3, (40,)),
-        (QIcon.Mode.Selected, "white", 1, (32,)),
-    ):
+    other = (QIcon.Mode.Selected, "white", 1) if in_a_list else (QIcon.Mode.Disabled, colour, 0.3)
+    for mode, ink, opacity in ((QIcon.Mode.Normal, colour, 1), other):
         svg = (
             f'<svg viewBox="0 0 24 24"><path d="{_PATHS[name]}" fill="none" stroke="{ink}" '
             f'opacity="{opacity}" stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round"/></svg>'
         )
-        renderer = QSvgRenderer(svg.encode())
-        for side in sides:
-            pixmap = QPixmap(side, side)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as painter:
-                renderer.render(painter)
-            result.addPixmap(pixmap, mode)
+        pixmap = QPixmap(side, side)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            QSvgRenderer(svg.encode()).render(painter)
+        result.addPixmap(pixmap, mode)
     return result
+
+
+def window_icon() -> QIcon:
+    return _icon("app", theme.DARK.accent, 64, False)
 
 
 def set_icon(target: QAction | QAbstractButton, name: str) -> None:

@@ -116,8 +116,6 @@ def apply(choice: str) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.faint, 150))
-    if not app.styleSheet():
-        app.setStyle("Fusion")
     app.setPalette(palette)
     tint, dim = (
         each.name(QColor.NameFormat.HexArgb) for each in (faded(theme.accent, 70), faded(theme.faint, 150))

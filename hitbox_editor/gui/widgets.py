@@ -36,7 +36,8 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 def set_role(widget: QWidget, role: str) -> None:
     if widget.property("role") != role:
         widget.setProperty("role", role)
-        widget.style().polish(widget)
+        # Qt applies the theme's rules anew whenever a widget's own style sheet changes.
+        widget.setStyleSheet(f"/* {role} */")
 
 
 def tooltip(text: str) -> str:
@@ -98,10 +99,8 @@ class NumberBox(QDoubleSpinBox):
         self.setMinimumWidth(56)
 
     def textFromValue(self, value: float) -> str:
-        text = f"{value + 0.0:.{self.decimals()}f}"
-        return (text.rstrip("0").rstrip(".") if "." in text else text).replace(
-            ".", self.locale().decimalPoint()
-        )
+        text = super().textFromValue(value + 0.0).rstrip("0")
+        return text if text[-1].isdigit() else text[:-1]
 
     def show_value(self, value: float) -> None:
         """Set the value without reporting it as the user's."""

@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self._build_panels()
         self.status = StatusBar(self.canvas)
         self.setStatusBar(self.status)
-        self.setWindowIcon(icons.icon("app", theme.DARK.accent))
+        self.setWindowIcon(icons.window_icon())
         self.setAcceptDrops(True)
 
         self.workspace.settled.connect(self._show_sessions)

@@ -9,8 +9,8 @@ _compact = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 def json_bytes(value: Any) -> bytes:
     """UTF-8 with LF line ends. Keys stay in the order given."""
-    # Half a surrogate pair cannot be UTF-8, and its backslash form is a valid JSON escape.
-    return (_lay_out(value, "") + "\n").encode("utf-8", "backslashreplace")
+    # A file name that is not valid Unicode gives half a character, which no reader would take.
+    return (_lay_out(value, "") + "\n").encode("utf-8", "replace")
 
 
 def _lay_out(value: Any, indent: str) -> str:

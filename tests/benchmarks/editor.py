@@ -5,6 +5,7 @@
 It uses the display if there is one, and otherwise Qt's offscreen platform.
 """
 
+import compileall
 import json
 import math
 import os
@@ -24,7 +25,7 @@ from hitbox_editor.edits.shapes import add_outline
 from hitbox_editor.importers import import_path
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.gui.driver import Driver
-from tests.inputs import SAMPLES
+from tests.inputs import ROOT, SAMPLES
 
 STARTS, STEPS, ROUNDS = 9, 60, 5
 
@@ -60,6 +61,8 @@ def startup():
         subprocess.run([sys.executable, "-c", *program], check=True, stderr=subprocess.DEVNULL)
         return time.perf_counter() - start
 
+    # An installation has bytecode, and a checkout may not.
+    compileall.compile_dir(ROOT / "hitbox_editor", quiet=1)
     runs = [(seconds(EDITOR, SAMPLES / "ship.hitbox.json"), seconds(EMPTY_WINDOW)) for _ in range(STARTS + 1)]
     return [statistics.median(times) for times in zip(*runs[1:], strict=True)]
 
@@ -90,7 +93,9 @@ def write_documents(folder):
 def drag_steps(ui, path):
     """Milliseconds for each mouse move of a drag, with all the repainting that it causes."""
     ui.open(path)
+    ui.window.docks.reveal("timeline")  # So that the canvas has one size for all documents.
     ui.wait(lambda: ui.window.checker.document is ui.session.committed)
+    ui.settle()
     x, y = max(ui.frame.vertices.values())
     ui.hold((x, y), (x + 1, y))
     times = []

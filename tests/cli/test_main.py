@@ -34,7 +34,8 @@ def test_a_wrong_call_exits_2_and_bad_input_1(tmp_path):
 
 def test_the_copied_runtime_runs_without_site_packages(tmp_path):
     assert run("runtime", tmp_path).returncode == 0
-    game = "import sys; from hitbox_runtime import *; print(Body(load(sys.argv[1])).raycast((0, 99), (0, 0)).zone.name)"
+    game = "import sys; from hitbox_runtime import *\n"
+    game += "print(Body(load(sys.argv[1])).raycast((0, 99), (0, 0)).zone.name)"
     command = [sys.executable, "-S", "-c", game, SAMPLES / "ship.hitbox.json"]
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "nose\n"
 

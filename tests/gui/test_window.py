@@ -1,6 +1,8 @@
 """The view, themes, layout, keyboard access and names as plain text."""
 
 import json
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -22,6 +24,7 @@ from PySide6.QtWidgets import (
 from hitbox_editor.gui.actions import ACTIONS
 from hitbox_editor.gui.options import settings
 from tests.gui.driver import CTRL, MIDDLE, NONE, Driver
+from tests.inputs import ROOT
 
 
 def wheel(ui, spot, turn, *, pixels=(0, 0), held=NONE, phase=Qt.ScrollPhase.NoScrollPhase):
@@ -175,3 +178,18 @@ def test_the_lab_is_one_click_away(ui, art):
     ui.open(art("ship"))
     ui.push("Lab")
     assert [each.isVisible() for each in ui.window.children() if type(each).__name__ == "LabWindow"] == [True]
+
+
+def test_showing_a_file_imports_no_heavy_library():
+    script = """
+import sys
+from PySide6.QtWidgets import QApplication
+from hitbox_editor.gui.app import MainWindow, open_paths
+from tests.inputs import SAMPLES
+app, window = QApplication([]), MainWindow()
+open_paths(window, [SAMPLES / "ship.png"])
+window.show()
+window.grab()
+print(len(window.session.frame.zones), *{"numpy", "shapely", "jsonschema", "rich"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "5\n"

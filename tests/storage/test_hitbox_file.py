@@ -78,10 +78,10 @@ def test_unknown_fields_survive_at_every_level(path):
         return [file, frame, frame["zones"][0], frame["points"][0], file["animations"][0]]
 
     for number, level in enumerate(levels(data)):
-        level["future"] = {"n": [number, None, "é\ud800"]}
+        level["future"] = {"n": [number, None, "é🚀"]}
         level.setdefault("editor", {})["later"] = number
     for number, level in enumerate(levels(rewritten(path, data))):
-        assert level["future"] == {"n": [number, None, "é\ud800"]} and level["editor"]["later"] == number
+        assert level["future"] == {"n": [number, None, "é🚀"]} and level["editor"]["later"] == number
 
 
 @pytest.mark.parametrize("nonsense", [3, "x", [[1]], [[99, 1]], [[-1, "a"]], {"a": 1}, None, [[1e300, 0]]])

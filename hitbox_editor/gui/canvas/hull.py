@@ -26,6 +26,8 @@ _HATCHES = (
 )
 _MORE_HATCHES = (Qt.BrushStyle.DiagCrossPattern, Qt.BrushStyle.Dense7Pattern, Qt.BrushStyle.CrossPattern)
 _LONGEST_LABEL = 140
+_DENSE = 200
+"""An outline of more vertices lies under its handles, and gets a hairline, which is far quicker."""
 
 
 def hatch_of(place: int) -> Qt.BrushStyle:
@@ -35,17 +37,15 @@ def hatch_of(place: int) -> Qt.BrushStyle:
 
 
 @lru_cache(maxsize=256)
-def _topology(triangles: tuple[Triangle, ...]) -> tuple[list[list[int]], list[Edge]]:
-    """The outline's rings and the inner edges, which stay the same through most of a drag."""
+def _inner_edges(triangles: tuple[Triangle, ...]) -> list[Edge]:
     outer = set(boundary_edges(triangles))
-    inner = [edge for t in triangles for edge in edges_of(t) if edge[0] < edge[1] and edge not in outer]
-    return outline_rings(triangles), inner
+    return [edge for t in triangles for edge in edges_of(t) if edge[0] < edge[1] and edge not in outer]
 
 
 def _path(mapping: Mapping, screen: dict[int, QPointF], zone: Zone) -> QPainterPath:
     path = QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
-    for ring in _topology(zone.triangles)[0]:
+    for ring in outline_rings(zone.triangles):
         path.addPolygon(QPolygonF([screen[vertex] for vertex in reversed(ring)]))
         path.closeSubpath()
     for x, y, radius in zone.circles:
@@ -53,14 +53,10 @@ def _path(mapping: Mapping, screen: dict[int, QPointF], zone: Zone) -> QPainterP
     return path
 
 
-def on_screen(mapping: Mapping, frame: Frame) -> dict[int, QPointF]:
-    return {vertex: mapping.to_screen(at) for vertex, at in frame.vertices.items()}
-
-
 def paint_zones(
     painter: QPainter, mapping: Mapping, frame: Frame, chosen: Iterable[str], *, triangles: bool, filled: bool
 ) -> None:
-    screen, chosen = on_screen(mapping, frame), set(chosen)
+    screen, chosen = mapping.vertices, set(chosen)
     shown = [(place, zone) for place, zone in enumerate(frame.zones) if not zone.hidden]
     shown.sort(key=lambda entry: (entry[1].name in chosen, -entry[0]))
     paths = [_path(mapping, screen, zone) for _, zone in shown]
@@ -73,7 +69,7 @@ def paint_zones(
             painter.fillPath(path, QBrush(theme.faded(colour, 56), hatch_of(place)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if triangles:
-            lines = [QLineF(screen[a], screen[b]) for a, b in _topology(zone.triangles)[1]]
+            lines = [QLineF(screen[a], screen[b]) for a, b in _inner_edges(zone.triangles)]
             for ink, shift in ((theme.faded(SHADOW, 110), 0.7), (QColor(colour).lighter(120), -0.7)):
                 painter.setPen(QPen(ink, 0))
                 painter.translate(shift, shift)
@@ -81,12 +77,15 @@ def paint_zones(
     for (_, zone), path in zip(shown, paths, strict=True):
         width = 2.6 if zone.name in chosen else 1.6
         style = Qt.PenStyle.DashLine if zone.locked else Qt.PenStyle.SolidLine
-        painter.strokePath(path, QPen(theme.faded(SHADOW, 120), width + 1.6))
+        if path.elementCount() > _DENSE:
+            width = 1
+        else:
+            painter.strokePath(path, QPen(theme.faded(SHADOW, 120), width + 1.6))
         painter.strokePath(path, QPen(QColor(zone_colour(frame, zone)), width, style))
 
 
 def paint_ghost_zones(painter: QPainter, mapping: Mapping, other: Frame) -> None:
-    screen = on_screen(mapping, other)
+    screen = {vertex: mapping.to_screen(at) for vertex, at in other.vertices.items()}
     for zone in other.zones:
         if not zone.hidden:
             pen = QPen(theme.faded(zone_colour(other, zone), 130), 1, Qt.PenStyle.DashLine)
@@ -126,7 +125,7 @@ def paint_handles(
 
 def paint_vertices(painter: QPainter, mapping: Mapping, frame: Frame, selection: Selection) -> None:
     """Round for a zone's vertex, square for a loose landmark; larger when selected."""
-    screen, loose = on_screen(mapping, frame), frame.loose_ids()
+    screen, loose = mapping.vertices, frame.loose_ids()
     plain = visible_ids(frame) - locked_ids(frame) - selection.vertices
     paint_handles(painter, (screen[vertex] for vertex in plain - loose))
     paint_handles(painter, (screen[vertex] for vertex in plain & loose), "#ffd166", square=True)
@@ -173,7 +172,7 @@ def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame) -> None:
         )
     taken: list[QRectF] = []
     centres = ((x, y) for zone in frame.zones for x, y, _ in zone.circles)
-    handles = [mapping.to_screen(at) for at in (*frame.vertices.values(), *centres)]
+    handles = [*mapping.vertices.values(), *map(mapping.to_screen, centres)]
     for name, at, colour in wanted:
         box = label_box(painter, name, mapping.to_screen(at))
         shifts = (box.translated(0, step * (box.height() + 2)) for step in (0, -0.8, 0.8, -1.6, 1.6))

@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QTransform
 
 from hitbox_editor.model import Frame, Vec
 
@@ -87,13 +87,16 @@ class Mapping:
     """Where one frame lies on the screen."""
 
     def __init__(self, view: View, frame: Frame, size: QSize) -> None:
-        self.zoom = view.zoom
+        self.zoom, self._frame = view.zoom, frame
         width, height = frame.size[0] * view.zoom, frame.size[1] * view.zoom
         left = math.floor((size.width() - width) / 2 + view.pan[0])
         top = math.floor((size.height() - height) / 2 + view.pan[1])
         self.image = QRectF(left, top, width, height)
         self._x, self._y = left + frame.origin[0] * view.zoom, top + frame.origin[1] * view.zoom
-        self.transform = QTransform(view.zoom, 0, 0, -view.zoom, self._x, self._y)
+
+    @cached_property
+    def vertices(self) -> dict[int, QPointF]:
+        return {vertex: self.to_screen(at) for vertex, at in self._frame.vertices.items()}
 
     def to_screen(self, at: Vec) -> QPointF:
         return QPointF(self._x + at[0] * self.zoom, self._y - at[1] * self.zoom)

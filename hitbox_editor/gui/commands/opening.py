@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QFileDialog
 
 from hitbox_editor.edits.frames import relink_image
 from hitbox_editor.edits.reimport import merge_import
-from hitbox_editor.gui.dialogs.grid import GridDialog
 from hitbox_editor.gui.dialogs.messages import show_error
 from hitbox_editor.gui.options import add_recent_file, recent_files
 from hitbox_editor.gui.pixels import forget_art, to_qimage
@@ -143,6 +142,8 @@ def _import(window: MainWindow, path: Path) -> Imported | None:
 
 
 def _cut(window: MainWindow, path: Path, guess: Grid) -> Imported | None:
+    from hitbox_editor.gui.dialogs.grid import GridDialog
+
     dialog = GridDialog(window, path.name, to_qimage(read_image(path)), guess)
     return import_path(path, None if dialog.whole else dialog.grid) if dialog.run() else None
 

@@ -13,7 +13,6 @@ from hitbox_editor import __version__
 from hitbox_editor.gui import widgets
 from hitbox_editor.gui.canvas import picking
 from hitbox_editor.gui.commands import editing
-from hitbox_editor.gui.dialogs.palette import CommandList
 
 if TYPE_CHECKING:
     from hitbox_editor.gui.window import MainWindow
@@ -46,12 +45,14 @@ def open_lab(window: MainWindow) -> None:
     from hitbox_editor.gui.lab.window import LabWindow
 
     lab = window.findChild(LabWindow) or LabWindow(window.workspace, window)
-    lab.show()
+    lab.showNormal() if lab.isMinimized() else lab.show()
     lab.raise_()
     lab.activateWindow()
 
 
 def list_commands(window: MainWindow, *, sheet: bool) -> None:
+    from hitbox_editor.gui.dialogs.palette import CommandList
+
     dialog = CommandList(window, window.commands.values(), sheet=sheet)
     dialog.exec()
     dialog.deleteLater()

@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QImage, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
@@ -32,6 +33,8 @@ _SHAPES = {
 }
 _MODES = {"Balanced": "balanced", "Cover all art": "cover", "Inside the art": "inside"}
 MOST_CIRCLES = 16
+_MEASURE_AFTER_MS = 150
+"""The score alone can wait, so that start-up and playback do not."""
 
 
 class AutofitPanel(QWidget):
@@ -41,6 +44,8 @@ class AutofitPanel(QWidget):
         self._pixels: dict[str, Any] = {}
         """The region, colour and background that tools picked."""
         self._measured: object = None
+        self._later = QTimer(self, singleShot=True, interval=_MEASURE_AFTER_MS)
+        self._later.timeout.connect(self._measure)
         self.fitting, self.measuring = Latest(self), Latest(self)
         self.shape, self.mode = widgets.choice("Shape", _SHAPES), widgets.choice("Fit", _MODES)
         self.budget = widgets.whole_number("Vertices", 3, 2000, 24)
@@ -205,7 +210,14 @@ class AutofitPanel(QWidget):
             self._canvas.set_overlay(None)
         if not wanted or (frame is self._measured and not again):
             return
-        self._measured = frame
+        if overlay or session.proposal or again:
+            self._measure()
+        else:
+            self._later.start()
+
+    def _measure(self) -> None:
+        session, overlay = self._workspace.session, self._canvas.options["fit_overlay"]
+        frame = self._measured = session.frame
         if not frame.zones:
             self.measuring.drop()
             self.score.setText("No hull yet")

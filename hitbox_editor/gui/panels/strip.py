@@ -48,9 +48,8 @@ class Strip(QAbstractScrollArea):
         self.verticalScrollBar().setSingleStep(ROW)
         workspace.settled.connect(self.relist)
         workspace.changed.connect(self._follow)
-        workspace.art_changed.connect(self.thumbnails.clear)
-        workspace.art_changed.connect(self.viewport().update)
-        checker.found.connect(self.viewport().update)
+        workspace.art_changed.connect(self._forget_thumbnails)
+        checker.found.connect(self._redraw)
 
     def sizeHint(self) -> QSize:
         return QSize(400, HEAD + 4 * ROW + 4)
@@ -87,6 +86,13 @@ class Strip(QAbstractScrollArea):
         ):
             bar.setRange(0, max(0, whole - seen))
             bar.setPageStep(seen)
+        self.viewport().update()
+
+    def _forget_thumbnails(self) -> None:
+        self.thumbnails.clear()
+        self._redraw()
+
+    def _redraw(self) -> None:
         self.viewport().update()
 
     def _follow(self) -> None:

@@ -19,6 +19,8 @@ from hitbox_editor.runtime import Body
 
 _FRAME_MS = 16
 _SPIN_DEGREES_PER_S = 40
+_MANY_VERTICES, _CATCH_UP_MS = 200, 250
+"""A hull this large is followed a few times a second during a drag, to leave the time to the canvas."""
 _SPIN, _ANIMATE = 1, 2
 
 
@@ -39,6 +41,8 @@ class PreviewPanel(QWidget):
         self._listed: tuple[object, object, object] = (None, None, None)
         self._timer, self._clock = QTimer(self, interval=_FRAME_MS), QElapsedTimer()
         self._timer.timeout.connect(lambda: self.advance(self._clock.restart()))
+        self._catching_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
+        self._catching_up.timeout.connect(self._redraw)
         self.encounter = Encounter()
         """What was last painted."""
         self._build()
@@ -147,7 +151,10 @@ class PreviewPanel(QWidget):
         if any(old is not new for old, new in zip(before, self._listed, strict=True)):
             self._reel = None
             self._offer_what_applies()
-        self.stage.update()
+        if not session.has_draft or len(session.frame.vertices) < _MANY_VERTICES:
+            self.stage.update()
+        elif not self._catching_up.isActive():
+            self._catching_up.start()
 
     def _offer_what_applies(self) -> None:
         session = self._workspace.session

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainterPath
 
-from hitbox_editor.geometry.mesh import boundary_edges
+from hitbox_editor.geometry.mesh import outline_rings
 from hitbox_editor.model import Document, Frame, Zone, blank_frame
 from hitbox_editor.model.palette import zone_colour
 from hitbox_editor.runtime import Hitbox
@@ -92,17 +92,9 @@ def reach(sprite: Sprite) -> float:
 def _path(frame: Frame, zone: Zone) -> QPainterPath:
     path = QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
-    onward: dict[int, list[int]] = {}
-    for start, end in boundary_edges(zone.triangles):
-        onward.setdefault(start, []).append(end)
-    for start, ends in onward.items():
-        while ends:
-            path.moveTo(*frame.vertices[start])
-            vertex = start
-            while onward.get(vertex):
-                vertex = onward[vertex].pop()
-                path.lineTo(*frame.vertices[vertex])
-            path.closeSubpath()
+    for ring in outline_rings(zone.triangles):
+        path.addPolygon([QPointF(*frame.vertices[vertex]) for vertex in ring])
+        path.closeSubpath()
     for x, y, radius in zone.circles:
         path.addEllipse(QPointF(x, y), radius, radius)
     return path
