@@ -66,7 +66,7 @@ def _animations(job: Job, tags: Value, durations: Sequence[int]) -> list[Animati
         if not first <= last < len(durations):
             job.warn(f"tag {brief(stated)} is left out: it has frames {first} to {last} of {len(durations)}")
             continue
-        direction = tag["direction"].text("forward")
+        direction = tag["direction"].text("forward").strip().lower()
         if direction not in DIRECTIONS:
             job.warn(f"tag {brief(stated)} has the unknown direction {brief(direction)}, and plays forward")
             direction = "forward"

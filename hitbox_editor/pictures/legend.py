@@ -25,7 +25,8 @@ def draw_legend(frames: Sequence[Frame], width: int) -> Image.Image:
     points = dict.fromkeys((point.name, point.kind) for frame in frames for point in frame.points)
     wanted = [*colours.items(), *((key, None) for key in points)]
     entries = [
-        (_sign(shades and list(shades)), name, kind) for (name, kind), shades in wanted[:_MOST_ENTRIES]
+        (_sign(list(shades) if shades else None), name, kind)
+        for (name, kind), shades in wanted[:_MOST_ENTRIES]
     ]
     if len(wanted) > _MOST_ENTRIES:
         entries.append((Image.new("RGB", _SIGN, BACKGROUND), "", f"and {len(wanted) - _MOST_ENTRIES:,} more"))

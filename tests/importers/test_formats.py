@@ -88,6 +88,7 @@ def test_aseprite_inner_padding_is_left_out(tmp_path):
     [
         ("forward", None, (0, 1, 2, 3)),
         ("reverse", None, (3, 2, 1, 0)),
+        ("Reverse ", None, (3, 2, 1, 0)),
         ("pingpong", None, (0, 1, 2, 3, 2, 1)),
         ("pingpong_reverse", None, (3, 2, 1, 0, 1, 2)),
         ("forward", "2", (0, 1, 2, 3) * 2),
