@@ -37,7 +37,7 @@ def halve(
         for pair in pairs:
             if not circles_meet(pair, t0, t1):
                 continue
-            level = _AIM if pair.is_flat() and pair not in resting else floor
+            level = _flat_level(resting.get(pair), floor) if pair.is_flat() else floor
             gap, bounds = _gap_bounds(pair, t0, t1)
             if max(_holds_until(*bound, level) for bound in bounds) > 1.0:
                 continue
@@ -47,7 +47,7 @@ def halve(
                 blockers.append(pair)
             elif gap <= _ARRIVED:
                 straight = min(bound[2] for bound in bounds) < EPSILON / 8
-                if level > 0.0 or (straight and pair.gap(t1) < level):
+                if (level > 0.0 and pair not in resting) or (straight and pair.gap(t1) < level):
                     blockers.append(pair)
         tally.note(t0, t1, not live)
         if blockers:
@@ -58,6 +58,13 @@ def halve(
             middle = (t0 + t1) / 2
             parts += [(middle, t1, live), (t0, middle, live)]
     return inf, []
+
+
+def _flat_level(start_gap: float | None, floor: float) -> float:
+    """Two lines can cross without ever overlapping, so they are kept on the side that they started."""
+    if start_gap is None:
+        return _AIM
+    return min(start_gap - EPSILON / 1e4, _AIM / 2) if start_gap > _AIM / 4 else floor
 
 
 def _gap_bounds(pair: Pair, t0: float, t1: float) -> tuple[float, list[tuple[float, float, float]]]:

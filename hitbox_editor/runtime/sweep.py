@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import ceil, hypot, inf
+from math import ceil, dist, hypot, inf
 
 from .convex import furthest, gap_along, obstacle, separation, tied_normals, touch_point
 from .errors import HitboxError, brief
@@ -72,7 +72,7 @@ def _in_seams(resting: dict[Pair, float]) -> list[Pair]:
                         line = p if thin is pair.p else q
                         if opposite and furthest(line, nx, ny) + furthest(line, -nx, -ny) <= EPSILON:
                             return [other, pair]
-                if len(normals) == 1:
+                if all(dist(normal, normals[0]) < 1e-9 for normal in normals):  # not at a corner
                     seen[key].append((pair, normals[0]))
     return []
 
@@ -99,7 +99,7 @@ def _straight(pairs: list[Pair], resting: dict[Pair, float]) -> tuple[float, lis
         if pair in resting:
             t = inf if _leaves(pair, resting[pair]) else 0.0
         else:
-            t = inf if sliding and _grazed_side(pair) in sliding else _entry(pair, length)
+            t = inf if sliding and _grazed_side(pair) in sliding else _entry(pair)
         if t < best - tie:
             best, blockers = t, [pair]
         elif t <= min(best + tie, 1.0):
@@ -108,21 +108,25 @@ def _straight(pairs: list[Pair], resting: dict[Pair, float]) -> tuple[float, lis
     return best, blockers
 
 
-def _entry(pair: Pair, length: float) -> float:
+def _entry(pair: Pair) -> float:
     p, q, x, y = pair.at(0.0)
     dx, dy = pair.move()
     planes, discs = obstacle(p, q)
-    t = enter_planes(planes, x, y, dx, dy, EPSILON) if planes else inf
+    slack = EPSILON
+    if pair.is_flat():
+        # Two lines stop a hair short, or the next sweep could not tell which side of each other they are on.
+        slack = EPSILON / 2
+        planes = [(nx, ny, d + slack) for nx, ny, d in planes]
+    t = enter_planes(planes, x, y, dx, dy, slack) if planes else inf
     for cx, cy, radius in discs:
         t = min(t, enter_circle(x - cx, y - cy, dx, dy, radius, EPSILON))
-    # Two lines stop a hair short, or the next sweep could not tell which side of each other they are on.
-    return max(t - EPSILON / 2 / length, 0.0) if pair.is_flat() else t
+    return t
 
 
 def _leaves(pair: Pair, gap: float) -> bool:
     """Whether pieces that touch at the start move along or away from each other."""
     dx, dy = pair.move()
-    allowed = max(gap + EPSILON / 2, 1e-14 * hypot(dx, dy))
+    allowed = max(gap - EPSILON / 4 if pair.is_flat() else gap + EPSILON / 2, 1e-14 * hypot(dx, dy))
     slack = EPSILON / 1000 if pair.is_flat() else 2 * EPSILON
     return any(nx * dx + ny * dy >= -allowed for nx, ny in tied_normals(*pair.at(0.0), slack))
 

@@ -21,6 +21,7 @@ _MARKS = (
 )
 _CONFLICT = r"(?m)^(?:<{7}|>{7})(?:[ \r]|$)"
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+_TOKEN = r"[\w.+\\-]{0,6}\s*+"
 _TOO_DEEP = f"lists and objects are nested more than {MAX_NESTING} deep"
 
 
@@ -86,7 +87,8 @@ def parse_json(text: str) -> Any:
     try:
         data = json.loads(text, parse_constant=refuse, parse_float=real, parse_int=whole)
     except json.JSONDecodeError as error:
-        if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated string"):
+        in_last_token = error.pos and error.msg != "Extra data" and re.fullmatch(_TOKEN, text[error.pos :])
+        if in_last_token or error.msg.startswith("Unterminated string"):
             cause = "the JSON is cut off"
         else:
             cause = f"not valid JSON ({error.msg[0].lower()}{error.msg[1:].removesuffix(' at')})"

@@ -303,7 +303,10 @@ def _ignored(ignore: Ignore) -> set[Body]:
 
 def _as_doubles(rows: Any, count: int) -> memoryview[Any]:
     """The rows as one flat run of doubles."""
-    if hasattr(rows, "astype") and getattr(rows.dtype, "kind", "") in ("f", "i", "u"):
+    number_kind = getattr(getattr(rows, "dtype", None), "kind", "")  # numpy's, without importing it
+    if number_kind == "c":
+        raise HitboxError("poses must be real numbers")
+    if number_kind in ("f", "i", "u"):
         rows = rows.astype("d", order="C", copy=False)
     if not isinstance(rows, list | tuple):
         try:
