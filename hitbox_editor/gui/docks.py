@@ -38,6 +38,7 @@ class Docks(QObject):
         self._closed: set[str] = set()
         self._useful: set[str] = set(DOCKS)
         self._sized = False
+        self._in_front = [self.widgets["autofit"]]
         for key, dock in self.widgets.items():
             dock.setWidget(panels[key])
             dock.visibilityChanged.connect(self._drop_doubled_titles, Qt.ConnectionType.QueuedConnection)
@@ -94,12 +95,21 @@ class Docks(QObject):
         useful = set() if not frames else set(DOCKS) if frames > 1 else set(DOCKS) - {"timeline"}
         if useful != self._useful:
             self._note_closed()
+            # Qt forgets which tab was in front once all are hidden.
+            self._in_front = [
+                self.widgets[key] for key in self._useful if self._is_in_front(key)
+            ] or self._in_front
             for key in useful ^ self._useful:
                 self.widgets[key].setVisible(key in useful - self._closed)
+            for dock in self._in_front:
+                dock.raise_()
             self._useful = useful
         if useful and not self._sized:
             self._sized = True
             self._size()
+
+    def _is_in_front(self, key: str) -> bool:
+        return not self.widgets[key].visibleRegion().isEmpty()
 
     def is_open(self, key: str) -> bool:
         return not self.widgets[key].isHidden()

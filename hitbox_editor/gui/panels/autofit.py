@@ -121,6 +121,11 @@ class AutofitPanel(QWidget):
     def zone_name(self) -> str:
         return self.zone.currentText().strip() or "hull"
 
+    @property
+    def is_measured(self) -> bool:
+        """Whether the score on show is that of the frame on show."""
+        return self._measured is self._workspace.session.frame and not self.measuring.busy
+
     def propose(self) -> None:
         from hitbox_editor.gui.panels.fit_jobs import fitted
 
