@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import struct
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from math import inf, nan
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import kernel_broad, kernel_narrow
 from .broad import quadtree_pairs
-from .kernel_narrow import BOX, CIRCLE, NODE, NODE_FORMAT, POLYGON
+from .kernel_narrow import BOX, CIRCLE, FRAME_NUMBERS, NODE, NODE_FORMAT, POLYGON
+from .lanes import WIDTH
 from .numeric import EPSILON, Box
 from .plain import KindSet
 from .results import Hit, Hits
@@ -43,30 +45,49 @@ class ShapeTable:
             return self.places[shape]
         place = self.places[shape] = len(self.zones)
         first = place + 1 + len(shape.parts)
-        self._add(shape, None, shape.reach, place + 1, first, 0, shape.slender)
+        self._add(shape, None, shape.reach, place + 1, first, self._add_boxes(shape.parts), shape.slender)
         for part in shape.parts:
             kind = self.kinds.setdefault(part.zone.kind, len(self.kinds))
-            self._add(part, part.zone, 0.0, first, first + len(part.pieces), kind, 0)
+            self._add(
+                part, part.zone, 0.0, first, first + len(part.pieces), self._add_boxes(part.pieces), 0, kind
+            )
             first += len(part.pieces)
         for part in shape.parts:
             for piece in part.pieces:
-                first = len(self.numbers)
-                self.numbers.extend([value for row in (*piece.points, *piece.slants) for value in row])
+                at = self._add_lanes(piece.points, piece.points[-1])
+                self._add_lanes(piece.slants, (0.0, 0.0, inf))
                 form = CIRCLE if piece.round else POLYGON if piece.slants else BOX
-                self._add(
-                    piece, None, piece.radius, first, first + 2 * len(piece.points), len(self.numbers), form
-                )
+                self._add(piece, None, piece.radius, len(piece.slants), len(piece.points), at, form)
         return place
 
-    def _add(self, box: Bounded | Shape, zone: Zone | None, radius: float, *integers: int) -> None:
-        x, y, w, h = (
-            (box.x0 + box.x1) / 2,
-            (box.y0 + box.y1) / 2,
-            (box.x1 - box.x0) / 2,
-            (box.y1 - box.y0) / 2,
-        )
-        self.nodes += struct.pack(NODE_FORMAT, x, y, w, h, radius, *integers)
+    def _add(
+        self,
+        box: Bounded | Shape,
+        zone: Zone | None,
+        radius: float,
+        first: int,
+        last: int,
+        at: int,
+        form: int,
+        kind: int = 0,
+    ) -> None:
+        self.nodes += struct.pack(NODE_FORMAT, *_centred(box), radius, first, last, at, form, kind, 0)
         self.zones.append(zone)
+
+    def _add_boxes(self, children: Sequence[Bounded]) -> int:
+        return self._add_lanes([_centred(child) for child in children], (nan, nan, nan, nan))
+
+    def _add_lanes(self, rows: Sequence[tuple[float, ...]], filler: tuple[float, ...]) -> int:
+        """Append rows in blocks of WIDTH, each block column by column. Returns where they start."""
+        at = len(self.numbers)
+        for start in range(0, len(rows) or 1, WIDTH):
+            for column in zip(*[*rows[start : start + WIDTH], *[filler] * WIDTH][:WIDTH], strict=True):
+                self.numbers.extend(column)
+        return at
+
+
+def _centred(box: Bounded | Shape) -> Box:
+    return (box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2, (box.x1 - box.x0) / 2, (box.y1 - box.y0) / 2
 
 
 class _LazyHits(Hits):
@@ -102,14 +123,23 @@ class CompiledEngine:
         self._table = ShapeTable()
         self._boxes_version = -1
         self._reserve(64)
-        self._pairs, self._spare = np.empty((2, 256, 2), np.int32)
-        self._hits = np.empty((256, 4), np.int32)
+        self._reserve_pairs(64)
+        self._reserve_hits(64)
+        self._roles: tuple[object, Any] = (None, None)
+
+    def _reserve_pairs(self, count: int) -> None:
+        self._pairs, self._spare = np.empty((2, count, 2), np.int32)
+        self._cosines, self._sines = np.empty((2, 2 * count))
+        self._frames = np.empty((count, FRAME_NUMBERS))
+
+    def _reserve_hits(self, count: int) -> None:
+        self._unsure, self._hits = np.empty(count, np.int32), np.empty((count, 4), np.int32)
 
     def _reserve(self, count: int) -> None:
-        self._boxes, self._held = np.empty((2, count, 4))
-        self._waiting, self._homes = np.empty((2, count), np.int32)
-        self._starts = np.empty(4 * count + 1, np.int32)
-        self._tags = np.empty((count, 2), np.int64)
+        self._boxes = np.empty((count, 4))
+        self._waiting, self._homes, self._ids = np.zeros((3, count + WIDTH), np.int32)
+        self._held = np.zeros(4 * (count + WIDTH))
+        self._starts = np.empty(2 * count + kernel_broad.FEWEST_BUCKETS + 1, np.int32)
 
     def all_finite(self, values: memoryview) -> bool:
         return bool(kernel_broad.all_finite(np.frombuffer(values.toreadonly())))
@@ -159,11 +189,15 @@ class CompiledEngine:
         boxes = self._boxes[: len(traits)]
         if self._quadtree:
             found = quadtree_pairs([(x0, y0, x1, y1, i) for i, (x0, y0, x1, y1) in enumerate(boxes.tolist())])
-            pairs = np.array(found, np.int32).reshape(-1, 2)
-            return pairs[: kernel_broad.filter_and_sort(pairs, traits, self._starts, np.empty_like(pairs))]
-        scratch = (self._waiting, self._homes, self._starts, self._held, self._tags)
-        while (count := kernel_broad.grid_pairs(boxes, traits, *scratch, self._pairs)) >= len(self._pairs):
-            self._pairs, self._spare = np.empty((2, count * 3 // 2, 2), np.int32)
+            if (count := len(found)) > len(self._pairs):
+                self._reserve_pairs(count * 3 // 2)
+            self._pairs[:count] = np.reshape(found, (-1, 2))
+        else:
+            scratch = (self._waiting, self._homes, self._starts, self._held, self._ids)
+            while (count := kernel_broad.grid_pairs(boxes, traits, *scratch, self._pairs)) >= len(
+                self._pairs
+            ):
+                self._reserve_pairs(count * 3 // 2)
         return self._pairs[
             : kernel_broad.filter_and_sort(self._pairs[:count], traits, self._starts, self._spare)
         ]
@@ -171,19 +205,16 @@ class CompiledEngine:
     def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
         bodies, poses, traits, nodes = self._refresh()
         table, pairs = self._table, self._broad_pairs(traits)
-        roles = bytearray(
-            (kinds is None or kind in kinds) + 2 * (other_kinds is None or kind in other_kinds)
-            for kind in table.kinds
+        if self._roles[0] != (key := (table, len(table.kinds), kinds, other_kinds)):
+            roles = [
+                (kinds is None or k in kinds) + 2 * (other_kinds is None or k in other_kinds)
+                for k in table.kinds
+            ]
+            self._roles = (key, np.array(roles, np.uint8))
+        count = kernel_narrow.relate(
+            pairs, poses, traits, nodes, EPSILON, self._cosines, self._sines, self._frames
         )
-        inputs = (
-            pairs,
-            poses,
-            traits,
-            nodes,
-            np.frombuffer(table.numbers),
-            np.frombuffer(roles, np.uint8),
-            EPSILON,
-        )
-        while (count := kernel_narrow.find_hits(*inputs, self._hits)) > len(self._hits):
-            self._hits = np.empty((count * 3 // 2, 4), np.int32)
+        inputs = (pairs[:count], self._frames, traits, nodes, np.frombuffer(table.numbers), self._roles[1])
+        while (count := kernel_narrow.find_hits(*inputs, self._unsure, self._hits)) >= len(self._hits):
+            self._reserve_hits(count * 3 // 2)
         return _LazyHits(self._hits[:count].copy(), bodies, table.zones)

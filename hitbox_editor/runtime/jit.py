@@ -7,6 +7,9 @@ import numba
 
 Kernel = Callable[..., Any]
 
+index = numba.uintp
+"""An index cast to this skips numba's check for counting from the end."""
+
 # Kernels get all their memory from the caller, so numba's reference counting is switched off.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 

@@ -8,11 +8,25 @@ from math import floor, sqrt
 from typing import Any
 
 import numpy as np
-from numba import float64, int32, int64, types
+from numba import float64, int32, types
 
-from .jit import helper, kernel
+from .jit import helper, index, kernel
+from .lanes import WIDTH, load, lowest_bit
 
-_FURTHEST_CELL = 2.0**61
+Grid = tuple[float, int, int]
+"""Cells per world unit, the number of buckets (a power of two), and the buckets from one row to the next."""
+
+FEWEST_BUCKETS = 64
+
+_CELL_MARGIN = 1.01
+"""A cell's size over that of its largest box, so that boxes which meet are neighbours despite rounding."""
+
+_FURTHEST_CELL = 2.0**44
+"""Cells from the origin up to which that margin is enough. Whatever lies beyond shares the last cell."""
+
+_SMALLEST_CELL = 1e-3
+"""World units. It keeps that last cell far away when all bodies are points."""
+
 _SAMPLE = 15
 
 
@@ -48,9 +62,65 @@ def _cell_size(boxes: Any, waiting: Any, count: int) -> Any:
             typical = min(typical, size)
     largest = 0.0
     for a in range(count):
-        size = _size(boxes, waiting[a])
+        size = _size(boxes, index(waiting[a]))
         largest = max(largest, size if size <= 2 * typical else 0.0)
     return largest
+
+
+@helper
+def _pair_with_run(a: int, begin: int, end: int, held: Any, ids: Any, pairs: Any, found: int) -> int:
+    """Pair the box at place `a` of `held` with those from `begin` to `end` that it meets."""
+    side, last = len(ids), len(pairs) - 1
+    x0, y0, x1, y1 = (
+        held[index(a)],
+        held[index(a + side)],
+        held[index(a + 2 * side)],
+        held[index(a + 3 * side)],
+    )
+    while True:
+        bits = (1 << min(end - begin, WIDTH)) - 1
+        bits &= (load(held, begin) <= x1) & (x0 <= load(held, begin + 2 * side))
+        bits &= (load(held, begin + side) <= y1) & (y0 <= load(held, begin + 3 * side))
+        while True:  # the first round writes a row whether or not it counts, which saves a branch
+            at = index(min(found, last))
+            pairs[at, 0], pairs[at, 1] = ids[index(a)], ids[index(begin + lowest_bit(bits | 1 << WIDTH - 1))]
+            found += bits != 0
+            bits &= bits - 1
+            if not bits:
+                break
+        begin += WIDTH
+        if begin >= end:
+            return found
+
+
+@helper
+def _fill_grid(boxes: Any, waiting: Any, count: int, limit: float, grid: Grid, scratch: Any) -> int:
+    """Sort the boxes up to `limit` in size into `held` by bucket, with the larger ones after them.
+
+    Returns how many are larger; they are left in `waiting`.
+    """
+    per_unit, buckets, stride = grid
+    homes, starts, held, ids = scratch
+    for bucket in range(buckets + 1):
+        starts[bucket] = 0
+    for a in range(count):
+        i = index(waiting[a])
+        bucket = (_cell(boxes[i, 1], per_unit) * stride + _cell(boxes[i, 0], per_unit)) & (buckets - 1)
+        homes[a] = bucket = bucket if _size(boxes, i) <= limit else buckets
+        starts[index(bucket)] += 1
+    large, total = starts[buckets], 0
+    for bucket in range(buckets + 1):
+        total += starts[bucket]
+        starts[bucket] = total
+    for a in range(count):
+        i, home = index(waiting[a]), index(homes[a])
+        starts[home] = at = starts[home] - 1
+        for side in range(4):
+            held[index(at + side * len(ids))] = boxes[i, side]
+        ids[index(at)] = i
+    for a in range(large):
+        waiting[a] = ids[count - large + a]
+    return large
 
 
 @kernel(
@@ -59,87 +129,57 @@ def _cell_size(boxes: Any, waiting: Any, count: int) -> Any:
     int32[::1],
     int32[::1],
     int32[::1],
-    float64[:, ::1],
-    int64[:, ::1],
+    float64[::1],
+    int32[::1],
     int32[:, ::1],
 )
 def grid_pairs(
-    boxes: Any, traits: Any, waiting: Any, homes: Any, starts: Any, held: Any, tags: Any, pairs: Any
+    boxes: Any, traits: Any, waiting: Any, homes: Any, starts: Any, held: Any, ids: Any, pairs: Any
 ) -> int:
     """Fill `pairs` with the bodies whose boxes meet. The arrays between are scratch space.
 
-    Each box lies in the cell of its lowest corner. `held` has the boxes sorted by cell, so that a row of
-    neighbouring cells is one run of it, and `tags` has the body and the row of each.
+    Each box lies in the cell of its lowest corner, and a row of cells maps to consecutive buckets. `held` has
+    the boxes in bucket order, as four columns as long as `ids`, which is WIDTH longer than there are bodies.
     """
-    count = 0
+    count = found = 0
     for i in range(len(boxes)):
-        waiting[count] = i
+        waiting[index(count)] = i
         count += (traits[i, 2] != 0.0) & (traits[i, 3] != 0.0)
-    found, last = 0, len(pairs) - 1
     while count:
         limit = _cell_size(boxes, waiting, count)
-        size = max(limit * (1 + 1e-9), 1e-9)
-        per_unit = 1 / size
-        buckets = 4
-        while buckets < 2 * count:
+        size = max(limit * _CELL_MARGIN, _SMALLEST_CELL)
+        per_unit, buckets = 1 / size, FEWEST_BUCKETS
+        while buckets < count:
             buckets *= 2
         wrap, stride = buckets - 1, int(sqrt(buckets) * 1.618) | 1
-        for bucket in range(buckets + 1):
-            starts[bucket] = 0
-        small = 0
-        for a in range(count):
-            i = waiting[a]
-            homes[a] = -1
-            if _size(boxes, i) <= limit:
-                bucket = (
-                    (_cell(boxes[i, 1], per_unit) & wrap) * stride + _cell(boxes[i, 0], per_unit)
-                ) & wrap
-                homes[a] = bucket
-                starts[bucket] += 1
-                small += 1
-        total = 0
-        for bucket in range(buckets + 1):
-            total += starts[bucket]
-            starts[bucket] = total
-        large = 0
-        for a in range(count):
-            i, bucket = waiting[a], homes[a]
-            if bucket < 0:
-                waiting[large] = i
-                at = small + large
-                large += 1
-            else:
-                starts[bucket] -= 1
-                at = starts[bucket]
-            for side in range(4):
-                held[at, side] = boxes[i, side]
-            tags[at, 0], tags[at, 1] = i, _cell(boxes[i, 1], per_unit)
-        for a in range(count):
-            i, x0, y0, x1, y1 = tags[a, 0], held[a, 0], held[a, 1], held[a, 2], held[a, 3]
-            # Of two small boxes, the one in the lower row, or else the earlier, reports the pair.
-            own_row = tags[a, 1] if a < small else -(2**62)
-            low, high = own_row if a < small else _cell(y0 - size, per_unit), _cell(y1, per_unit)
-            left = _cell(x0 - size, per_unit)
-            columns = _cell(x1, per_unit) - left + 1
-            if columns >= buckets or (high - low + 1.0) * (1.0 + columns / 2) > small + 16:
-                for b in range(small):
-                    meets = (held[b, 0] <= x1) & (held[b, 2] >= x0) & (held[b, 1] <= y1) & (held[b, 3] >= y0)
-                    if meets & ((tags[b, 1] > own_row) | ((tags[b, 1] == own_row) & (b > a))):
-                        pairs[min(found, last), 0], pairs[min(found, last), 1] = i, tags[b, 0]
-                        found += 1
+        large = _fill_grid(
+            boxes, waiting, count, limit, (per_unit, buckets, stride), (homes, starts, held, ids)
+        )
+        small, side = count - large, len(ids)
+        # A small box looks at the rest of its own cell, the next cell, and the three cells above.
+        for a in range(small):
+            home = (_cell(held[a + side], per_unit) * stride + _cell(held[a], per_unit)) & wrap
+            above = (home + stride - 1) & wrap
+            found = _pair_with_run(a, a + 1, starts[index(min(home + 2, buckets))], held, ids, pairs, found)
+            begin, end = starts[index(above)], starts[index(min(above + 3, buckets))]
+            found = _pair_with_run(a, begin, end, held, ids, pairs, found)
+            beyond = max(home + 2, above + 3) - buckets
+            if beyond > 0:
+                found = _pair_with_run(a, 0, starts[beyond], held, ids, pairs, found)
+        # A large box looks at all the cells it covers, or at every small box if the cells would wrap round.
+        for a in range(small, count):
+            left, low = _cell(held[a], per_unit) - 1, _cell(held[a + side], per_unit) - 1
+            columns = _cell(held[a + 2 * side], per_unit) + 1 - left
+            rows = _cell(held[a + 3 * side], per_unit) + 1 - low
+            if columns > stride or rows > buckets // stride:
+                found = _pair_with_run(a, 0, small, held, ids, pairs, found)
                 continue
-            for row in range(low, high + 1):
-                first = ((row & wrap) * stride + left) & wrap
-                end = first + columns
-                begin = starts[first]
-                stop = starts[end] if end <= buckets else small + starts[end - buckets]
-                after = a if row == own_row else -1
-                for run in range(begin, stop):
-                    b = np.uint64(run if run < small else run - small)
-                    meets = (held[b, 0] <= x1) & (held[b, 2] >= x0) & (held[b, 1] <= y1) & (held[b, 3] >= y0)
-                    at = min(found, last)
-                    pairs[at, 0], pairs[at, 1] = i, tags[b, 0]
-                    found += meets & (tags[b, 1] == row) & (np.int64(b) > after)
+            for row in range(low, low + rows):
+                first = (row * stride + left) & wrap
+                begin, end = starts[first], starts[min(first + columns, buckets)]
+                found = _pair_with_run(a, begin, end, held, ids, pairs, found)
+                if first + columns > buckets:
+                    found = _pair_with_run(a, 0, starts[first + columns - buckets], held, ids, pairs, found)
         count = large
     return found
 

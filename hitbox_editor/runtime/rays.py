@@ -116,7 +116,8 @@ def _normal(met: list[Piece], x: float, y: float, backward: Vec, slack: float, a
     for piece in met:
         if piece.round:
             px, py = x - piece.points[0][0], y - piece.points[0][1]
-            if (distance := hypot(px, py)) > max(piece.radius - slack, slack):
+            facing = not at_start or px * backward[0] + py * backward[1] > 0.0
+            if facing and (distance := hypot(px, py)) > max(piece.radius - slack, slack):
                 normals.append((px / distance, py / distance))
         for nx, ny, d in piece.planes:
             if nx * x + ny * y - d >= -slack and nx * backward[0] + ny * backward[1] > 0.0:

@@ -90,7 +90,7 @@ def pymunk_space(callbacks, hashed):
         space = pymunk.Space()
         space.iterations = 1
         if hashed:
-            space.use_spatial_hash(32, 100 * count)
+            space.use_spatial_hash(40, 30 * count)  # the best of a search over both
         side = math.ceil(math.sqrt(count))
         for index in range(count):
             body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
