@@ -113,7 +113,7 @@ class Body(Placement):
         return first_touch(mine, [theirs], method, step, stats)
 
     def point(self, name: str, *, kinds: Kinds = None) -> tuple[float, float, float]:
-        """The x, y and angle (above -180, up to 180) of a point. Raises HitboxError if this frame has none."""
+        """A point's x, y and angle (above -180, up to 180). Raises HitboxError if this frame has none."""
         frame = self._hitbox.frames[self._frame]
         wanted = kind_set(kinds)
         for point in frame.points:

@@ -66,7 +66,8 @@ def quadtree_pairs(items: list[Item], cells: list[Box] | None = None) -> list[tu
         cell, inside, above = work.pop()
         if cells is not None:
             cells.append(cell)
-        own, quarters = inside, []
+        own = inside
+        quarters: list[tuple[Box, list[Item]]] = []
         if len(inside) > _LEAF:
             own, quarters = _split(cell, inside)
             if any(len(held) == len(inside) for _, held in quarters):

@@ -162,7 +162,7 @@ class CompiledEngine:
         store.untabled = set()
 
     def _refresh(self) -> tuple[tuple[Body, ...], Any, Any, Any]:
-        """Bring the traits and boxes up to date. Gives the bodies, and views of the poses, traits and nodes."""
+        """Update the traits and boxes. Gives the bodies, and views of the poses, traits and nodes."""
         store = self._store
         bodies = store.bodies()
         if store.untabled:

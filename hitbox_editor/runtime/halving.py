@@ -17,6 +17,9 @@ _AIM = EPSILON / 2
 _ARRIVED = 0.75 * EPSILON
 """World units. A gap this small ends the search."""
 
+_FEW, _SWING = 4, 0.06
+"""Pairs, and radians. With more of both, halving by circles alone is cheaper than measuring gaps."""
+
 _SHORTEST = 1e-16
 """Share of the move below which floats cannot halve it further."""
 
@@ -34,9 +37,13 @@ def halve(
     while parts:
         t0, t1, pairs = parts.pop()
         live, blockers, clear_share = [], [], 1.0
-        for pair in pairs:
-            if not circles_meet(pair, t0, t1):
-                continue
+        near = [pair for pair in pairs if circles_meet(pair, t0, t1)]
+        if (
+            len(near) > _FEW
+            and (t1 - t0) * max(abs(pair.a.spin) + abs(pair.b.spin) for pair in near) > _SWING
+        ):
+            live, near, clear_share = near, [], 0.0
+        for pair in near:
             level = _flat_level(resting.get(pair), floor) if pair.is_flat() else floor
             gap, bounds = _gap_bounds(pair, t0, t1)
             if max(_holds_until(*bound, level) for bound in bounds) > 1.0:

@@ -1,4 +1,4 @@
-"""What a hitbox file holds, in world units about each frame's origin. Bodies share it: treat it as read-only."""
+"""What a hitbox file holds, in world units about each frame's origin. It is shared, so read-only."""
 
 from __future__ import annotations
 

@@ -5,6 +5,9 @@ from typing import Any
 
 import numba
 
+if numba.config.DISABLE_JIT:
+    raise ImportError("NUMBA_DISABLE_JIT is set")
+
 Kernel = Callable[..., Any]
 
 index = numba.uintp
@@ -15,7 +18,7 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 
 def helper(function: Kernel) -> Kernel:
-    """Compile a function into the kernels that call it. They must be in the same file, for the cache's sake."""
+    """Compile a function into the kernels that call it. The cache watches only a kernel's own file."""
     compiled: Kernel = numba.njit(
         forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS
     )(function)

@@ -94,7 +94,7 @@ def _pair_with_run(a: int, begin: int, end: int, held: Any, ids: Any, pairs: Any
 
 
 @helper
-def _fill_grid(boxes: Any, waiting: Any, count: int, limit: float, grid: Grid, scratch: Any) -> int:
+def _fill_grid(boxes: Any, waiting: Any, count: int, limit: float, grid: Grid, scratch: Any) -> Any:
     """Sort the boxes up to `limit` in size into `held` by bucket, with the larger ones after them.
 
     Returns how many are larger; they are left in `waiting`.

@@ -16,7 +16,7 @@ NODE = np.dtype(
 """A shape, a zone or a piece, with the centre and the half sizes of its box.
 
 The children of a shape or zone are the nodes from `first` to `last`; their boxes are also in the table of
-numbers from `at`, in blocks of WIDTH. A shape has its reach as `radius`, and `form` 1 if it is slender. A piece
+numbers from `at`, in blocks of WIDTH. A shape's `radius` is its reach, and its `form` 1 if slender. A piece
 has `last` points and `first` slanted planes, and from `at` five blocks: their x, y, nx, ny and d.
 """
 NODE_FORMAT = "=5d6i"
@@ -276,7 +276,7 @@ def _near_zones(pairs: Any, frames: Any, traits: Any, nodes: Any, numbers: Any, 
 )
 def find_hits(
     pairs: Any, frames: Any, traits: Any, nodes: Any, numbers: Any, roles: Any, unsure: Any, hits: Any
-) -> int:
+) -> Any:
     """Fill `hits` with rows of two bodies and the nodes of two zones, and return how many.
 
     A result of `len(hits)` or more means that it needs more rows than that. `unsure` is scratch space as long

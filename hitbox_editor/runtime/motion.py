@@ -33,7 +33,7 @@ def distance(value: float, name: str) -> float:
 class Motion:
     """A body that moves by (dx, dy) and turns about its position, both evenly as t goes from 0 to 1."""
 
-    __slots__ = ("angle", "body", "dx", "dy", "reach", "shape", "spin", "turn", "x", "y")
+    __slots__ = ("_placed", "angle", "body", "dx", "dy", "reach", "shape", "spin", "turn", "x", "y")
 
     def __init__(self, body: Body, shape: Shape, dx: float = 0.0, dy: float = 0.0, turn: float = 0.0) -> None:
         self.body, self.shape = body, shape
@@ -43,13 +43,16 @@ class Motion:
             raise HitboxError(f"turn must be within {MAX_TURN:,.0f} degrees, not {turn:g}")
         if shape.circle is not None and shape.circle.points[0] == (0.0, 0.0):
             self.turn = 0.0
+        self._placed: dict[tuple[Piece, float], Piece] = {}
         self.spin = self.turn * RADIANS
         self.reach = shape.reach * body.scale
 
     def piece_at(self, piece: Piece, t: float) -> Piece:
         """One of the shape's pieces, scaled and turned as at time t."""
         if t and self.turn:
-            return piece.turned(*cos_sin(self.angle + self.turn * t), self.body.scale)
+            if (piece, t) not in self._placed:
+                self._placed[piece, t] = piece.turned(*cos_sin(self.angle + self.turn * t), self.body.scale)
+            return self._placed[piece, t]
         return self.body._turned(piece)
 
     def pieces_near(self, other: Motion) -> list[tuple[Zone, Piece]]:

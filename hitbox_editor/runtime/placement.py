@@ -31,7 +31,7 @@ def layer_bits(value: Any, name: str) -> int:
 
 
 class Placement:
-    """The state of a Body. In a world, x, y and angle live in the world's array, so it can set all at once."""
+    """The state of a Body. In a world, x, y and angle live in the world's array, to be set all at once."""
 
     __slots__ = (
         "__weakref__",
@@ -260,7 +260,7 @@ class Placement:
     def _pieces_along(
         self, shape: Shape, x: float, y: float, dx: float, dy: float, reach: float
     ) -> list[tuple[Zone, Piece]]:
-        """The pieces that may be within `reach` of a segment, which is given relative to the body's position."""
+        """The pieces that may be within `reach` of a segment, given relative to the body's position."""
         cos, sin = cos_sin(self.angle)
         c, s = cos / self._scale, sin / self._scale
         margin = (reach + 4 * EPSILON + 1e-15 * (abs(x) + abs(y))) / self._scale

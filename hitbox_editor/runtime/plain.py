@@ -55,7 +55,11 @@ class PlainEngine:
         if self._style_version != self._store.style_version:
             self._style_version = self._store.style_version
             self._reach = [body._shape.reach * body._scale + EPSILON for body in bodies]
-            self._slender = [index for index, body in enumerate(bodies) if body._shape.slender]
+            # A turned box is dear, so it is kept for slender bodies that are not small as well.
+            least = sum(self._reach) / (2 * len(bodies) or 1)
+            self._slender = [
+                i for i, body in enumerate(bodies) if body._shape.slender and self._reach[i] > least
+            ]
             self._moving = [index for index, body in enumerate(bodies) if not body._static]
         return bodies
 

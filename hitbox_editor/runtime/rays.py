@@ -111,7 +111,7 @@ def cast(
 
 
 def _normal(met: list[Piece], x: float, y: float, backward: Vec, slack: float, at_start: bool) -> Vec:
-    """The surface's normal at (x, y), or `backward` for a start inside. Never that of a seam between pieces."""
+    """The surface's normal at (x, y), or `backward` for a start inside. Never that of an inner seam."""
     normals = []
     for piece in met:
         if piece.round:

@@ -1,6 +1,6 @@
 """All bodies' poses, frames, flips and scales as compact bytes.
 
-Little-endian: the four bytes `HBS1`, the number of bodies (uint32) and a byte of flags; x, y and angle for each
+Little-endian: the bytes `HBS1`, the number of bodies (uint32) and a byte of flags; x, y and angle for each
 body (float64, or float32); then, each only if some body differs from the default, the frames (uint16), the
 flips (uint8: 1 for x, 2 for y) and the scales (float64).
 """

@@ -65,7 +65,7 @@ class Finder:
 
 
 class Store:
-    """Removing a body leaves a hole, and `bodies` closes all holes at once; call it before using the arrays."""
+    """Removing a body leaves a hole, and `bodies` closes them all; call it before using the arrays."""
 
     def __init__(self) -> None:
         self.poses = array("d")

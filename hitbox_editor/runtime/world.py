@@ -222,9 +222,9 @@ class World:
         step: float | None = None,
         stats: SweepStats | None = None,
     ) -> SweepHit | None:
-        """As `Body.sweep`, against all that the body's layer and mask let it meet. It need not be in the world.
+        """As `Body.sweep`, against all that the body's layer and mask let it meet.
 
-        A body that slides along a floor of many tiles is not stopped by their seams.
+        The body need not be in the world. Sliding along a floor of tiles, it is not stopped by their seams.
         """
         motion, other_kinds = Motion(_checked(body), body._only(kinds), dx, dy, turn), kind_set(other_kinds)
         x, y, reach = motion.x, motion.y, motion.reach + EPSILON

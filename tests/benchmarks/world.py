@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.world [N ...]
 
-Prints the tables of docs/runtime-speed.md. Contestants take turns on the same poses and are timed by CPU time.
+Prints the tables of docs/runtime-speed.md. Contestants take turns on the same poses, timed by CPU time.
 """
 
 import gc

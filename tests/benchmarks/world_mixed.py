@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.world_mixed
 
-Bullets ignore each other. A tick sets all poses from a list and reads both bodies' data and both zones' names.
+Bullets ignore each other. A tick sets all poses from a list and reads each hit's bodies and zones.
 """
 
 import math

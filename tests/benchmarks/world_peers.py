@@ -1,4 +1,4 @@
-"""The contestants of the world benchmark. Each is made for N ships and then called with an (N, 3) array of poses.
+"""The world benchmark's contestants. Each is made for N ships, then called with an (N, 3) array of poses.
 
 A call returns the number of touching pairs of zones, or None where the contestant does not report zones.
 """

@@ -105,6 +105,7 @@ def test_rays_that_start_inside_end_on_the_surface_or_have_no_length():
     assert body.raycast((-9, 0), (-5, 0))[::3] == (1, (-1, 0))
     assert body.raycast((-15, 5), (5, 5))[::3] == (0.5, (-1, 0))
     assert body.raycast((1, 1), (1, 1)).t == 0 and body.raycast((6, 6), (6, 6)) is None
+    assert Body(Hitbox.circle(1)).raycast((1, 0), (9, 0))[::3] == (0, (-1, 0))
     assert Body(Hitbox.circle(1)).raycast((-1e9, 0), (1e9, 0)).point == pytest.approx((-1, 0), abs=1e-6)
 
 

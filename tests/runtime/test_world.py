@@ -11,7 +11,7 @@ import shapely
 from hitbox_editor.runtime import Body, Hitbox, HitboxError, World, from_dict
 
 from . import properties
-from .oracle import check_set, document, everything, gap, placed, random_body
+from .oracle import check_set, document, everything, gap, hitboxes, placed, random_body, star
 
 BALL, TILE = Hitbox.circle(5), Hitbox.box(16, 16)
 
@@ -123,6 +123,20 @@ def test_awkward_layouts(world, pose):
         world.add(Body(rng.choice((BALL, TILE, Hitbox.box(40, 1))), x, y, rng.uniform(0, 360), scale))
     assert len(world.collisions()) > 30
     assert world.collisions() == pair_by_pair(world)
+
+
+def test_frames_of_many_zones_and_many_pieces(world):
+    rng = random.Random(8)
+    zones = {
+        f"z{i}": star(rng, 12 * (i % 5) - 24, 12 * (i // 5) - 18, 9, 5 if i % 7 else 90) for i in range(19)
+    }
+    pool = [
+        (from_dict(document(zones)), {name: [(area, 0)] for name, area in zones.items()}),
+        *hitboxes()[:3],
+    ]
+    for _ in range(16):
+        world.add(random_body(rng, 40, pool))
+    assert properties.check_collisions(world) > 100
 
 
 def test_kinds_pick_and_orient_hits(world):
