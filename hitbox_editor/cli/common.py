@@ -34,6 +34,10 @@ def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(expanded))
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def say(text: str) -> None:
     click.echo(printable(text))
 

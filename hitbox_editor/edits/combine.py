@@ -28,7 +28,8 @@ def _operands(frame: Frame, names: Sequence[str]) -> tuple[Zone, list[Zone]]:
 
 
 def union(frame: Frame, names: Sequence[str]) -> Frame:
-    """Merge the others into the first zone."""
+    """Merge the others into the first zone or, while mirroring, into the first that is symmetric."""
+    names = sorted(names, key=lambda name: (zone := frame.zone(name)) is None or zone.twin != name)
     first, others = _operands(frame, names)
     circles = tuple(circle for zone in (first, *others) for circle in unlocked(zone).circles)
     area = shapely.union_all([zone_area(frame, zone) for zone in (first, *others)])

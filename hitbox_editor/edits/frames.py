@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_hash
+from hitbox_editor.storage.art import frame_hash, frame_image
 from hitbox_editor.storage.images import read_image
 from hitbox_editor.storage.paths import find_file
 
@@ -54,6 +54,14 @@ def drop_frames(document: Document, indices: Collection[int]) -> Document:
             frames, durations = zip(*left, strict=True)
             animations.append(replace(animation, frames=frames, durations_ms=durations))
     return replace(document, frames=tuple(document.frames[i] for i in kept), animations=tuple(animations))
+
+
+def without_blank_frames(document: Document) -> Document:
+    """Without the frames that show nothing, unless all are so."""
+    blank = {
+        i for i, frame in enumerate(document.frames) if frame_image(frame).getbbox(alpha_only=True) is None
+    }
+    return drop_frames(document, blank) if len(blank) < len(document.frames) else document
 
 
 def set_animation(document: Document, place: int, animation: Animation) -> Document:

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.twins import sided_name, twin_name
-from hitbox_editor.geometry.mesh import corners_of, tidy
+from hitbox_editor.geometry.mesh import tidy
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.model import Frame, Point, Vec, Zone
-from hitbox_editor.model.names import unique_name
+from hitbox_editor.model.names import mirrored_name, unique_name
 from hitbox_editor.runtime.errors import HitboxError
 
 _Item = TypeVar("_Item", Zone, Point)
@@ -29,6 +29,9 @@ def place_point(frame: Frame, name: str, position: Vec, angle: float) -> Frame:
 
 
 def change_zones(frame: Frame, names: tuple[str, ...], **fields: Any) -> Frame:
+    """A lock holds for a mirror twin too, as neither could be edited without the other."""
+    if "locked" in fields:
+        names += tuple(zone.name for zone in frame.zones if zone.twin in names)
     return replace(frame, zones=tuple(replace(z, **fields) if z.name in names else z for z in frame.zones))
 
 
@@ -41,12 +44,29 @@ def name_of(item: Selection) -> str:
     return next(iter(item.zones or item.points))
 
 
-def renamed(item: Selection, name: str) -> Selection:
-    return Selection(zones=(name,)) if item.zones else Selection(points=frozenset({name}))
+def renamed(before: Frame, after: Frame, item: Selection) -> Selection:
+    """A zone or a point of one frame, as it is called on that frame after `rename`."""
+    zones = (new.name for old, new in zip(before.zones, after.zones, strict=False) if old.name in item.zones)
+    points = (
+        new.name for old, new in zip(before.points, after.points, strict=False) if old.name in item.points
+    )
+    return Selection(points=frozenset(points), zones=tuple(zones))
 
 
 def rename(frame: Frame, item: Selection, name: str) -> Frame:
-    """Rename a zone or a point, if the frame has it, and its mirror twin to match."""
+    """Rename a zone or a point, if the frame has it, and its mirror twin to match.
+
+    Twins given a name with no side in it, such as `wing`, become `left_wing` and `right_wing`.
+    """
+    named = frame.zone(name_of(item)) if item.zones else frame.point(name_of(item))
+    has_twin = named is not None and named.twin not in (None, named.name)
+    if (
+        has_twin
+        and frame.mirror_x is not None
+        and name.strip()
+        and name_of(item) != name == mirrored_name(name)
+    ):
+        name = f"left_{name}" if item.centre(frame)[0] < frame.mirror_x else f"right_{name}"
     if item.zones:
         return replace(frame, zones=_renamed(frame.zones, name_of(item), name, "zone"))
     return replace(frame, points=_renamed(frame.points, name_of(item), name, "point"))
@@ -58,7 +78,7 @@ def _renamed(items: tuple[_Item, ...], old: str, new: str, what: str) -> tuple[_
         return items
     if not new.strip():
         raise HitboxError(f"A {what} needs a name.")
-    taken = {other.name for other in items} - {old, item.twin}
+    taken: set[str] = {other.name for other in items if other.name not in (old, item.twin)}
     if new in taken:
         raise HitboxError(f"There is a {what} called “{new}” already.")
     names = {old: new}
@@ -128,23 +148,13 @@ def paste(frame: Frame, source: Frame, *, as_copies: bool = False) -> tuple[Fram
         old = result.zone(name)
         colour = None if as_copies else zone.colour
         pasted = replace(
-            zone, name=name, triangles=triangles, twin=old and old.twin, colour=colour, locked=False
+            zone, name=name, triangles=triangles, twin=old.twin if old else None, colour=colour, locked=False
         )
         result = result.with_zone(pasted)
         added |= Selection(zones=(name,))
     for point in source.points:
         name = unique_name(point.name, {other.name for other in result.points}) if as_copies else point.name
         replaced = result.point(name)
-        result = result.with_point(replace(point, name=name, twin=replaced and replaced.twin))
+        result = result.with_point(replace(point, name=name, twin=replaced.twin if replaced else None))
         added |= Selection(points=frozenset({name}))
     return result, added
-
-
-def holds(frame: Frame, source: Frame) -> bool:
-    """Whether the frame has each zone and point of `source` already, under that name and in that place."""
-
-    def marks(each: Frame) -> set[object]:
-        zones = {(zone.name, frozenset(corners_of(each, zone)), zone.circles) for zone in each.zones}
-        return {*zones, *((point.name, point.position, point.angle) for point in each.points)}
-
-    return bool(marks(source)) and marks(source) <= marks(frame)

@@ -81,7 +81,7 @@ def _parts(frame: Frame, zone: Zone, path: list[Vec]) -> tuple[BaseGeometry, Bas
     untouched = []
     for island in polygons_of(zone_area(frame, zone)):
         noded = shapely.union(island.boundary, line, grid_size=GRID)
-        faces = polygons_of(shapely.polygonize(shapely.get_parts(noded)))
+        faces = list(shapely.get_parts(shapely.polygonize(shapely.get_parts(noded))))
         faces = [face for face in faces if island.contains(face.point_on_surface())]
         if len(faces) < 2:
             untouched.append(island)

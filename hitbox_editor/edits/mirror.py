@@ -29,7 +29,17 @@ if TYPE_CHECKING:
 NEARLY_MIRRORED = 0.8
 """Intersection over union from which two areas are taken to be meant as mirror images."""
 
+_NEARLY_CENTRED = 0.3
+"""A circle whose centre is within this share of its radius from the axis is meant to be on it."""
 _FAR = 1e7
+
+
+def usual_axis(frame: Frame) -> float:
+    """The live mirror's; else through the origin or, if that is off to one side, the frame's middle."""
+    if frame.mirror_x is not None:
+        return frame.mirror_x
+    middle = frame.size[0] / 2 - frame.origin[0]
+    return 0.0 if abs(middle) <= frame.size[0] / 4 else middle
 
 
 def mirrored_copy(frame: Frame, name: str) -> tuple[Frame, str]:
@@ -38,41 +48,42 @@ def mirrored_copy(frame: Frame, name: str) -> tuple[Frame, str]:
     wanted = mirrored_name(name)
     copy_name = wanted if wanted != name else twin_name(name, {zone.name for zone in frame.zones})
     copy = frame.zone(copy_name) or replace(zone, name=copy_name, colour=None, locked=False, twin=None)
-    return _reflected_into(frame, zone, copy, frame.mirror_x or 0.0), copy_name
+    return _reflected_into(frame, zone, copy, usual_axis(frame)), copy_name
 
 
 def mirrored_point(frame: Frame, name: str) -> Frame:
     point = next(point for point in frame.points if point.name == name)
     wanted = mirrored_name(name)
     copy_name = wanted if wanted != name else twin_name(name, {point.name for point in frame.points})
-    return frame.with_point(_reflected_point(point, copy_name, frame.mirror_x or 0.0, None))
+    return frame.with_point(_reflected_point(point, copy_name, usual_axis(frame), None))
 
 
 def set_live_mirror(frame: Frame, on: bool) -> Frame:
-    """Turn live mirroring on, about the vertical through the origin, or off.
+    """Turn live mirroring on, about `usual_axis`, or off.
 
     Turning it on pairs what is symmetric or nearly so, and makes the right side match the left.
     """
     zones = tuple(replace(zone, twin=None) for zone in frame.zones)
     points = tuple(replace(point, twin=None) for point in frame.points)
-    frame = replace(frame, zones=zones, points=points, mirror_x=0.0 if on else None)
+    axis = usual_axis(frame)
+    frame = replace(frame, zones=zones, points=points, mirror_x=axis if on else None)
     if not on:
         return frame
     shapes = {zone.name: zone_shape(frame, zone) for zone in zones if not zone.is_empty() and not zone.locked}
     for name in sorted(shapes, key=lambda name: shapes[name].centroid.x):
         if name in shapes:
-            image = _reflected(shapes[name], 0)
+            image = _reflected(shapes[name], axis)
             likeness = {other: _likeness(image, shape) for other, shape in shapes.items()}
             best = max(likeness, key=likeness.__getitem__)
             if likeness[best] >= NEARLY_MIRRORED:
-                frame = _in_step(_paired(frame, name, best), name, 0, side=-1)
+                frame = _in_step(_paired(frame, name, best), name, axis, side=-1)
                 shapes = {other: shape for other, shape in shapes.items() if other not in (name, best)}
     for point in sorted(points, key=lambda point: point.position[0]):
         free = [other for other in frame.points if other.twin is None]
-        opposite = [other for other in free if other.position == reflect(point.position, 0)]
+        opposite = [other for other in free if other.position == reflect(point.position, axis)]
         opposite += [other for other in free if other.name == mirrored_name(point.name) != point.name]
         if point in free and opposite:
-            frame = _point_in_step(frame, replace(point, twin=opposite[0].name), 0)
+            frame = _point_in_step(frame, replace(point, twin=opposite[0].name), axis)
     return frame
 
 
@@ -136,7 +147,10 @@ def _in_step(frame: Frame, name: str, axis: float, side: int) -> Frame:
         area = area.intersection(shapely.box(axis, -_FAR, axis + side * _FAR, _FAR))
     area = shapely.MultiPolygon(polygons_of(area))
     kept = [at for vertex in zone.vertex_ids() if ((at := frame.vertices[vertex])[0] - axis) * side >= 0]
-    circles = [circle for circle in zone.circles if (circle[0] - axis) * side >= 0]
+    centred = (
+        (axis if abs(x - axis) <= radius * _NEARLY_CENTRED else x, y, radius) for x, y, radius in zone.circles
+    )
+    circles = [circle for circle in centred if (circle[0] - axis) * side >= 0]
     circles += [(*reflect((x, y), axis), radius) for x, y, radius in circles]
     # Simplifying drops the corners that the cut at the axis made; the zone's own come back as `kept`.
     whole = area.union(_reflected(area, axis)).simplify(ON_EDGE / 10)
@@ -160,7 +174,8 @@ def _follow_zones(before: Frame, after: Frame, axis: float) -> Frame:
         ):
             continue
         others = [z for z in frame.zones if z.name in changed or z.twin in (None, name)]
-        others.sort(key=lambda other: (other.name != zone.twin, other.name != name))
+        likeliest = (zone.twin, name)
+        others.sort(key=lambda other: [other.name != each for each in likeliest])
         match = next((z for z in others if z.name not in done and _are_opposite(frame, zone, z, axis)), None)
         side = 0
         if match is not None:

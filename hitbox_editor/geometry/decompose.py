@@ -14,10 +14,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from hitbox_editor.geometry.deferred import np
+from hitbox_editor.geometry.tolerances import FILE_DECIMALS
 
 #: Three points are in line when their cross product is below this share of the largest squared coordinate:
 #: some tens of times the rounding error of a double, and far below what a 0.001 px grid can express.
 IN_LINE = 1e-14
+
+#: Square pixels. Where being in line would allow more, as far from the origin, real corners would be lost. The
+#: arithmetic is then done exactly, in whole steps of the file's grid.
+_MOST_FLAT = 1e-7
 
 #: (most triangles in the zone, most corners in a patch, most passes). A patch costs the cube of its corners.
 _EFFORT = ((64, 66, 5), (200, 36, 4), (1000, 24, 3), (float("inf"), 14, 2))
@@ -61,13 +66,30 @@ def convex_pieces(
     """
     if max_vertices < 3:
         raise ValueError(f"a piece needs at least 3 vertices, not {max_vertices}")
+    used = {vertex: points[vertex] for vertex in sorted({v for triangle in triangles for v in triangle})}
+    reach = max((abs(value) for place in used.values() for value in place), default=0.0)
+    if (flat := IN_LINE * reach * reach) <= _MOST_FLAT:
+        rings = _rings(used, triangles, max_vertices, flat)
+        # Points that are in line to within the tolerance in one order need not be so in another.
+        if all(3 <= len(ring) <= max_vertices for ring in rings):
+            return rings
+    steps = 10**FILE_DECIMALS
+    whole = {vertex: (round(x * steps), round(y * steps)) for vertex, (x, y) in used.items()}
+    return _rings(whole, triangles, max_vertices, 0)
+
+
+def _rings(
+    points: Mapping[int, tuple[float, float]],
+    triangles: Sequence[tuple[int, int, int]],
+    max_vertices: int,
+    flat: float,
+) -> list[tuple[int, ...]]:
     id_at: dict[tuple[float, float], int] = {}
-    for vertex in sorted({vertex for triangle in triangles for vertex in triangle}):
-        id_at.setdefault(points[vertex], vertex)
+    for vertex, place in points.items():
+        id_at.setdefault(place, vertex)
     places = sorted(id_at)
     rank = {place: i for i, place in enumerate(places)}
-    reach = max((abs(value) for place in places for value in place), default=0.0)
-    plane = _Plane([x for x, _ in places], [y for _, y in places], IN_LINE * reach * reach)
+    plane = _Plane([x for x, _ in places], [y for _, y in places], flat)
 
     pieces = []
     for triangle in triangles:
@@ -101,7 +123,7 @@ def _edges(ring: _Ring) -> list[tuple[int, int]]:
 def _with_junctions(plane: _Plane, pieces: list[_Ring]) -> list[_Ring]:
     """Put each vertex that lies on an unshared edge into that edge, so that neighbours share whole edges."""
     edges = {edge for piece in pieces for edge in _edges(piece)}
-    xs, ys = np.array(plane.xs), np.array(plane.ys)
+    xs, ys = (np.array(values, float if plane.flat else object) for values in (plane.xs, plane.ys))
     result = []
     for piece in pieces:
         ring = []

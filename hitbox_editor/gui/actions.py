@@ -147,8 +147,8 @@ MENUS: dict[str, tuple[Group, ...]] = {
     ),
     "&Edit": (
         (
-            Action("undo", "Undo", lambda w: w.session.undo(), "Ctrl+Z", "undo",
-                   lambda w: w.session.history.canUndo() or w.session.proposal),
+            Action("undo", "Undo", editing.undo, "Ctrl+Z", "undo",
+                   lambda w: w.session.history.canUndo() or w.session.proposal or w.canvas.tool.has_points()),
             Action("redo", "Redo", lambda w: w.session.redo(), "Ctrl+Shift+Z Ctrl+Y", "redo",
                    lambda w: w.session.history.canRedo()),
         ),
@@ -245,7 +245,7 @@ MENUS: dict[str, tuple[Group, ...]] = {
         ),
         (
             Action("follow", "Follow the art", ranges.follow, "Ctrl+F", "follow", _marked_sheet),
-            Action("copy_to_frames", "Copy to frames", ranges.copy_to_frames, "Ctrl+Shift+C", "duplicate",
+            Action("copy_to_frames", "Copy all to frames", ranges.copy_to_frames, "Ctrl+Shift+C", "duplicate",
                    _marked_sheet),
             Action("interpolate", "Interpolate from first to last", ranges.interpolate, "Ctrl+Shift+I",
                    when=_sheet),

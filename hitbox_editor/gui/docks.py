@@ -34,12 +34,13 @@ class Docks(QObject):
     def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
         super().__init__(window)
         self._window = window
-        self.widgets = {key: QDockWidget(dock.title, window, objectName=key) for key, dock in DOCKS.items()}
+        self.widgets = {key: QDockWidget(dock.title, window) for key, dock in DOCKS.items()}
         self._closed: set[str] = set()
         self._useful: set[str] = set(DOCKS)
         self._sized = False
         self._in_front = [self.widgets["autofit"]]
         for key, dock in self.widgets.items():
+            dock.setObjectName(key)
             dock.setWidget(panels[key])
             dock.visibilityChanged.connect(self._drop_doubled_titles, Qt.ConnectionType.QueuedConnection)
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)

@@ -1,12 +1,26 @@
-"""Keeps the panels' text fields from holding on to the keyboard."""
+"""How the window's text fields share the keyboard with its shortcuts."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
+
+_LEAVING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+
+
+def line_of(widget: QObject | None) -> QLineEdit | None:
+    """The text that a widget edits, if it is any kind of text field."""
+    if isinstance(widget, QAbstractSpinBox | QComboBox):
+        return widget.findChild(QLineEdit)
+    return widget if isinstance(widget, QLineEdit) else None
+
+
+def is_typing() -> bool:
+    line = line_of(QApplication.focusWidget())
+    return line is not None and line.isModified()
 
 
 class FieldKeys(QObject):
-    """Enter and Esc lead back to the canvas, and undo means the document unless something is half typed."""
+    """Enter takes a value and Esc drops it. Undo means the document, unless something is half typed."""
 
     def __init__(self, canvas: QWidget, *panels: QWidget) -> None:
         super().__init__(canvas)
@@ -14,21 +28,23 @@ class FieldKeys(QObject):
         for panel in panels:
             for line in panel.findChildren(QLineEdit):
                 owner = line.parent()
-                (owner if isinstance(owner, QAbstractSpinBox | QComboBox) else line).installEventFilter(self)
+                (owner if owner is not None and line_of(owner) else line).installEventFilter(self)
+
+    def finish_typing(self) -> None:
+        """Take in a half-typed value now, while it still belongs to what is on screen."""
+        if line_of(self._canvas.window().focusWidget()) is not None:
+            self._canvas.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent):
+        line = line_of(watched) if isinstance(event, QKeyEvent) else None
+        if line is None or not isinstance(event, QKeyEvent):
             return False
         if event.type() == QEvent.Type.ShortcutOverride:
-            line = watched if isinstance(watched, QLineEdit) else watched.findChild(QLineEdit)
-            history = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
-                QKeySequence.StandardKey.Redo
-            )
-            return history and line is not None and not line.isModified()
-        if event.type() == QEvent.Type.KeyPress and event.key() in (
-            Qt.Key.Key_Return,
-            Qt.Key.Key_Enter,
-            Qt.Key.Key_Escape,
-        ):
+            keys = QKeySequence.StandardKey
+            return (event.matches(keys.Undo) or event.matches(keys.Redo)) and not line.isModified()
+        on_canvas = line.parent() is self._canvas
+        if event.type() == QEvent.Type.KeyPress and event.key() in _LEAVING_KEYS and not on_canvas:
+            while event.key() == Qt.Key.Key_Escape and line.isUndoAvailable():
+                line.undo()
             QTimer.singleShot(0, self._canvas, self._canvas.setFocus)
         return False

@@ -55,6 +55,10 @@ def _action(window: MainWindow, row: Action, menu: str) -> QAction:
 
 
 def _run(window: MainWindow, row: Action, menu: str) -> None:
+    if menu != "View":
+        window.fields.finish_typing()
+        if window.session.in_a_gesture:
+            window.session.interrupt()
     try:
         row.run(window)
     except HitboxError as error:
@@ -77,7 +81,7 @@ def _list_files(window: MainWindow, menu: QMenu) -> None:
 
 def update_actions(window: MainWindow) -> None:
     session, is_open = window.session, bool(window.workspace.sessions)
-    if session.has_draft and session.proposal is None:
+    if session.in_a_gesture:
         return
     for key, row in ACTIONS.items():
         action = window.commands[key]
@@ -94,7 +98,8 @@ def update_actions(window: MainWindow) -> None:
 
 def build_toolbars(window: MainWindow) -> list[QToolBar]:
     def toolbar(name: str, area: Qt.ToolBarArea, groups: list[list[str]], worded: set[str]) -> QToolBar:
-        bar = QToolBar(name, objectName=name, movable=False, iconSize=QSize(20, 20))
+        bar = QToolBar(name, movable=False, iconSize=QSize(20, 20))
+        bar.setObjectName(name)
         bar.toggleViewAction().setVisible(False)
         window.addToolBar(area, bar)
         for place, keys in enumerate(groups):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -11,59 +13,79 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 from hitbox_editor.gui import widgets
 from hitbox_editor.gui.commands import opening, ranges
 from hitbox_editor.gui.pixels import art_error
+from hitbox_editor.model import Frame
 from hitbox_editor.model.names import printable
 from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.hitbox_file import file_digest
 
 if TYPE_CHECKING:
     from hitbox_editor.gui.window import MainWindow
 
 Buttons = dict[str, Callable[[], object]]
+Notice = tuple[str, Buttons] | None
 _MOST_NOTES = 4
 
 
-def _notice(window: MainWindow) -> tuple[str, Buttons] | None:
-    session, commands = window.session, window.commands
-    frame = session.committed_frame
-    if session.proposal is not None:
-        return "Adjust the fit in the Auto-fit panel.", {
-            "Apply": session.interrupt,
-            "Discard": window.autofit.discard.click,
-        }
-    if session.conflict:
-
-        def keep() -> None:
-            session.conflict = False
-            session.settled.emit()
-
-        return f"{session.title} has changed on disk.", {
-            "Reload": commands["revert"].trigger,
-            "Keep mine": keep,
-        }
-    if frame.image is not None and (error := art_error(frame)):
-        text = f"The image {frame.image.name} is missing." if not frame.image.exists() else error
-        return printable(text), {"Locate…": commands["locate"].trigger}
-    if session.notes:
-        more = [f"…and {len(session.notes) - _MOST_NOTES} more."] if len(session.notes) > _MOST_NOTES else []
-        return "\n".join(map(printable, [*session.notes[:_MOST_NOTES], *more])), {
-            "OK": lambda: session.set_notes(())
-        }
-    problem = window.checker.art_problems.get(session.index)
-    if problem is not None and problem.fix:
-        fix: Buttons = {
-            "Drop the frame" if problem.code == "art-gone" else "Accept": lambda: window.checker.fix(problem)
-        }
-        if problem.code == "stale" and frame.zone(window.autofit.zone_name):
-            fix["Refit"] = lambda: ranges.trace_frames(window, [session.index])
-        texts = {
-            "art-gone": "This frame is no longer in the art.",
-            "stale": "The art has changed since this hull was made.",
-            "review": "The match was unsure here. Check this frame.",
-        }
-        return texts[problem.code], fix
-    if frame.image is None or frame.has_work() or window.options["tool"] != "select":
+def _proposal(window: MainWindow) -> Notice:
+    if window.session.proposal is None:
         return None
-    frames = session.committed.frames
-    if any(other.has_work() for other in frames):
+    return "Adjust the fit in the Auto-fit panel.", {
+        "Apply": window.session.interrupt,
+        "Discard": window.autofit.discard.click,
+    }
+
+
+def _conflict(window: MainWindow) -> Notice:
+    session = window.session
+
+    def keep() -> None:
+        session.conflict, session.saved = False, None
+        session.disk_digest = file_digest(session.path) if session.path else None
+        session.settled.emit()
+
+    buttons: Buttons = {"Reload": window.commands["revert"].trigger, "Keep mine": keep}
+    return (f"{printable(session.title)} has changed on disk.", buttons) if session.conflict else None
+
+
+def _missing_art(window: MainWindow) -> Notice:
+    frame = window.session.frame
+    if frame.image is None or not (error := art_error(frame)):
+        return None
+    text = error if frame.image.is_file() else f"The image {frame.image.name} is missing."
+    return printable(text), {"Locate…": window.commands["locate"].trigger}
+
+
+def _flagged_frame(window: MainWindow) -> Notice:
+    session, problem = window.session, window.checker.art_problems.get(window.session.index)
+    if problem is None or not problem.fix:
+        return None
+
+    def fix() -> None:
+        session.notes = ()
+        window.checker.fix(problem)
+
+    def refit() -> None:
+        session.notes = ()
+        ranges.trace_frames(window, [session.index])
+
+    buttons: Buttons = {"Drop the frame" if problem.code == "art-gone" else "Accept": fix}
+    if problem.code == "stale" and [zone.name for zone in session.frame.zones] == [window.autofit.zone_name]:
+        buttons["Refit"] = refit
+    return printable(f"{problem.message[:1].upper()}{problem.message[1:]}."), buttons
+
+
+def _notes(window: MainWindow) -> Notice:
+    session = window.session
+    folder = f"{session.path.parent}{os.sep}" if session.path else ""
+    lines = [printable(note.replace(folder, "")) for note in session.notes]
+    if len(lines) > _MOST_NOTES:
+        lines[_MOST_NOTES:] = [f"…and {len(lines) - _MOST_NOTES} more."]
+    return ("\n".join(lines), {"OK": lambda: session.set_notes(())}) if lines else None
+
+
+def _no_hull(window: MainWindow) -> Notice:
+    session, frames = window.session, window.session.committed.frames
+    if session.frame.image is None or window.options["tool"] != "select" or any(map(Frame.has_work, frames)):
         return None
 
     def fit() -> None:
@@ -73,9 +95,14 @@ def _notice(window: MainWindow) -> tuple[str, Buttons] | None:
     buttons: Buttons = {"Fit a hull": fit}
     if len(frames) > 1:
         buttons["Fit all frames"] = lambda: ranges.trace_frames(window, range(len(frames)))
-    elif sequence := opening.sequence_of(frame.image):
+    elif sequence := opening.sequence_of(session.frame.image):
         buttons[f"Open all {len(sequence)} frames"] = lambda: opening.open_whole_sequence(window)
-    return "No hull yet.", {**buttons, "Draw one": commands["tool_outline"].trigger}
+    return "No hull yet.", {**buttons, "Draw one": window.commands["tool_outline"].trigger}
+
+
+def _notice(window: MainWindow) -> Notice:
+    by_urgency = (_proposal, _conflict, _missing_art, _flagged_frame, _notes, _no_hull)
+    return next(filter(None, (find(window) for find in by_urgency)), None)
 
 
 class NoticeBar(QFrame):
@@ -92,9 +119,7 @@ class NoticeBar(QFrame):
         layout.setContentsMargins(12, 5, 6, 5)
         layout.addWidget(self.text, 1)
         for place in range(3):
-            self.buttons.append(
-                widgets.button("", lambda place=place: self._press(place), "" if place else "primary")
-            )  # type: ignore[misc]
+            self.buttons.append(widgets.button("", partial(self._press, place), "" if place else "primary"))
             self.buttons[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
             layout.addWidget(self.buttons[-1])
         window.canvas.installEventFilter(self)
@@ -108,7 +133,7 @@ class NoticeBar(QFrame):
 
     def refresh(self) -> None:
         session = self._window.session
-        if session.has_draft and session.proposal is None:
+        if session.in_a_gesture:
             return
         notice = _notice(self._window) if self._window.workspace.sessions else None
         self.setVisible(notice is not None)

@@ -1,6 +1,7 @@
 """The user's choices that belong to no document."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -40,6 +41,10 @@ class Options(QObject):
         if self._values["snap"] not in SNAP_MODES:
             self._values["snap"] = _REMEMBERED["snap"]
         self._values.update(_FOR_THIS_RUN)
+
+    def on(self, key: str, call: Callable[[], object]) -> None:
+        """Have something called whenever one option changes."""
+        self.changed.connect(lambda changed: call() if changed == key else None)
 
     def __getitem__(self, key: str) -> Any:
         return self._values[key]

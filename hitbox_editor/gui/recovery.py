@@ -8,14 +8,16 @@ import itertools
 import shutil
 import uuid
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QThreadPool, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QThreadPool, QTimer
 from PySide6.QtWidgets import QWidget
 
 from hitbox_editor.gui.dialogs.messages import ask, show_error
 from hitbox_editor.gui.options import settings
 from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.tasks import call_back
 from hitbox_editor.gui.widgets import counted
 from hitbox_editor.gui.workspace import Workspace
 from hitbox_editor.model import Document
@@ -39,8 +41,6 @@ def _lock(folder: Path) -> QLockFile | None:
 
 
 class Recovery(QObject):
-    _failed = Signal(str)
-
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
@@ -53,15 +53,14 @@ class Recovery(QObject):
         self._worker = QThreadPool(self, maxThreadCount=1)
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.copy_now)
-        self._failed.connect(workspace.refuse)
         workspace.settled.connect(self._schedule)
-        workspace.changed.connect(lambda: workspace.session.proposal and self._schedule())
+        workspace.changed.connect(lambda: self._schedule() if workspace.session.proposal else None)
 
     def _schedule(self) -> None:
         unsaved = [session for session in self._workspace.sessions if session.modified or session.proposal]
         for session in [session for session in self._copies if session not in unsaved]:
             file = self._copies.pop(session)[0]
-            self._in_turn(lambda file=file: file.unlink(missing_ok=True))  # type: ignore[misc]
+            self._in_turn(partial(file.unlink, missing_ok=True))
         if unsaved and not self._timer.isActive():
             self._timer.start()
 
@@ -76,7 +75,7 @@ class Recovery(QObject):
                     self._lock = _lock(self.folder)
                 self._copies[session] = (file, document)
                 unsaved = Unsaved(document, session.title, session.path, session.disk_digest)
-                self._in_turn(lambda unsaved=unsaved, file=file: write_unsaved(unsaved, file))  # type: ignore[misc]
+                self._in_turn(partial(write_unsaved, unsaved, file))
 
     def _in_turn(self, job: Callable[[], None]) -> None:
         def work() -> None:
@@ -84,7 +83,7 @@ class Recovery(QObject):
                 job()
             except (HitboxError, OSError) as error:
                 self._broken = True
-                self._failed.emit(f"No recovery copy was made: {error}")
+                call_back(self, partial(self._workspace.refuse, f"No recovery copy was made: {error}"))
 
         self._worker.start(work)
 

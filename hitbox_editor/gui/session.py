@@ -10,10 +10,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from hitbox_editor.edits import mirror
-from hitbox_editor.edits.frames import with_art_hash
+from hitbox_editor.edits import items, mirror
+from hitbox_editor.edits.frames import each_frame, with_art_hash
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.model import Animation, Document, Frame, Zone
+from hitbox_editor.model.palette import keep_colours
 from hitbox_editor.runtime.errors import HitboxError
 
 FrameEdit = Callable[[Frame], Frame]
@@ -96,6 +97,10 @@ class Session(QObject):
         return self.document is not self.committed
 
     @property
+    def in_a_gesture(self) -> bool:
+        return self.has_draft and self.proposal is None
+
+    @property
     def chosen_animation(self) -> Animation | None:
         return next((each for each in self.document.animations if each.name == self.animation), None)
 
@@ -125,7 +130,7 @@ class Session(QObject):
         """Show an edit of the current frame. If it is refused, the last draft stays."""
         before = self.committed_frame
         try:
-            after = mirror.follow(before, edit(before))
+            after = _edited(before, edit)
         except HitboxError as error:
             self.refused.emit(str(error))
             return False
@@ -159,6 +164,21 @@ class Session(QObject):
         self.commit(label)
         return True
 
+    def edit_range(self, label: str, edit: FrameEdit) -> bool:
+        """Change each frame that is selected in the timeline, as one undo step."""
+        if len(self.frame_range) == 1:
+            return self.edit(label, edit)
+        return self.edit_document(
+            label, lambda whole: each_frame(whole, self.frame_range, lambda f: _edited(f, edit))
+        )
+
+    def rename(self, item: Selection, name: str) -> bool:
+        """Rename a zone or a point on the selected frames, and leave it selected."""
+        before = self.frame
+        done = self.edit_range("Rename", lambda frame: items.rename(frame, item, name))
+        self.select(items.renamed(before, self.frame, item))
+        return done
+
     def edit_document(self, label: str, edit: Callable[[Document], Document]) -> bool:
         self.interrupt()
         try:
@@ -171,6 +191,7 @@ class Session(QObject):
 
     def undo(self) -> None:
         self.interrupt()
+        self.notes = ()
         self.history.undo()
         self.settled.emit()
 
@@ -210,9 +231,15 @@ class Session(QObject):
         self.proposal = None
         count = len(document.frames)
         self.index = min(index, count - 1)
+        if self.index not in self.sequence:
+            self.animation = None
         if self.index not in self.frame_range or max(self.frame_range) >= count:
             self.frame_range = (self.index,)
         self.select(selection)
+
+
+def _edited(before: Frame, edit: FrameEdit) -> Frame:
+    return keep_colours(before, mirror.follow(before, edit(before)))
 
 
 def _stamped(old: Frame, new: Frame) -> Frame:

@@ -52,7 +52,7 @@ class StartPage(QWidget):
         title.setStyleSheet("font-size: 24pt; font-weight: 600")
         self.sample_buttons = {stem_of(path): self._sample(path) for path in samples()}
         self._recent_heading = widgets.label("Recent", "heading")
-        self.recent = QListWidget(accessibleName="Recent files", textElideMode=Qt.TextElideMode.ElideRight)
+        self.recent = widgets.named(QListWidget(), "Recent files")
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.setStyleSheet("QListWidget::item { padding: 3px; }")
         for signal in (self.recent.itemClicked, self.recent.itemActivated):
@@ -80,7 +80,9 @@ class StartPage(QWidget):
         QVBoxLayout(self).addWidget(column, alignment=Qt.AlignmentFlag.AlignCenter)
 
     def _sample(self, path: Path) -> QToolButton:
-        button = QToolButton(text=stem_of(path).replace("_", " "), iconSize=QSize(_PICTURE, _PICTURE))
+        button = QToolButton()
+        button.setText(stem_of(path).replace("_", " "))
+        button.setIconSize(QSize(_PICTURE, _PICTURE))
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setAccessibleName(f"Open the sample {button.text()}")
         button.clicked.connect(lambda: self.chosen.emit([path]))
@@ -95,7 +97,7 @@ class StartPage(QWidget):
 
 def _centred(art: QImage, side: int) -> QPixmap:
     """The art on a square, enlarged by a whole factor so that it stays crisp."""
-    box = QRect(QPoint(), art.size() * max(1, min(side // max(art.width(), art.height()), side // 44)))
+    box = QRect(QPoint(), art.size() * max(1, min(side // max(art.width(), art.height()), side // 48)))
     picture = QPixmap(side, side)
     picture.fill(Qt.GlobalColor.transparent)
     box.moveCenter(picture.rect().center())

@@ -32,7 +32,7 @@ class StatusBar(QStatusBar):
         canvas.workspace.message.connect(self._say)
         canvas.workspace.changed.connect(self._refresh)
         canvas.workspace.switched.connect(self._show_hint)
-        canvas.options.changed.connect(lambda key: key == "tool" and self._show_hint())
+        canvas.options.on("tool", self._show_hint)
         canvas.view_changed.connect(self._refresh)
         canvas.pointer_moved.connect(self._show_position)
 

@@ -1,9 +1,11 @@
 """Work off the interface's thread."""
 
 import threading
+from collections import deque
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import shiboken6
 from PySide6.QtCore import QEventLoop, QObject, Qt, QThreadPool, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
@@ -18,20 +20,43 @@ class Cancelled(Exception):
     """The user stopped a long job."""
 
 
+class _Relay(QObject):
+    """Never deleted: a worker that signalled an object of a closing dialog would crash the process."""
+
+    posted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.calls: deque[tuple[QObject, Callable[[], object]]] = deque()
+        self.posted.connect(self._call_next, Qt.ConnectionType.QueuedConnection)
+
+    def _call_next(self) -> None:
+        owner, call = self.calls.popleft()
+        if shiboken6.isValid(owner):
+            call()
+
+
+_relay = _Relay()
+
+
+def call_back(owner: QObject, call: Callable[[], object]) -> None:
+    """From any thread, have something called on the interface's, if its owner still exists by then."""
+    _relay.calls.append((owner, call))
+    _relay.posted.emit()
+
+
 class Latest(QObject):
     """Runs one job at a time, and delivers only the result of the one last asked for."""
 
     done = Signal(object)
     failed = Signal(str)
     """The job raised `HitboxError`. Any other exception is raised again on the interface's thread."""
-    _finished = Signal(int, object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._ticket = 0
         self._waiting: Callable[[], Any] | None = None
         self.busy = False
-        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def run(self, job: Callable[[], Any]) -> None:
         self._ticket += 1
@@ -52,10 +77,7 @@ class Latest(QObject):
 
     def _work(self, job: Callable[[], Any], ticket: int) -> None:
         result, error = _outcome(job)
-        try:
-            self._finished.emit(ticket, result, error)
-        except RuntimeError:
-            return  # The window closed meanwhile, and nobody waits for the result.
+        call_back(self, lambda: self._deliver(ticket, result, error))
 
     def _deliver(self, ticket: int, result: object, error: Exception | None) -> None:
         self._start()

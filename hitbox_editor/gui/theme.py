@@ -72,6 +72,9 @@ QMenu::item:selected {{ background: {accent}; color: white; border-radius: 3px; 
 QMenu::item:disabled {{ color: {dim}; }}
 QMenu::separator {{ height: 1px; background: {border}; margin: 3px 6px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QCheckBox::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {faint}; border-radius: 2px; background: {base};
+}}
 QStatusBar::item {{ border: 0; }}
 QLabel[role="faint"] {{ color: {faint}; }}
 QLabel[role="error"] {{ color: {error}; }}

@@ -1,6 +1,7 @@
 """Noticing when something else changes a hitbox file or its art."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
@@ -44,9 +45,9 @@ def reload_file(session: Session) -> None:
 
 
 class Watcher(QObject):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, is_busy: Callable[[], bool]) -> None:
         super().__init__(workspace)
-        self._workspace = workspace
+        self._workspace, self._is_busy = workspace, is_busy
         self._stamps: dict[Session, dict[Path, Stamp]] = {}
         self._system = QFileSystemWatcher(self)
         self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -75,7 +76,7 @@ class Watcher(QObject):
         self._timer.start()
 
     def look(self) -> None:
-        if self._workspace.is_busy():
+        if self._is_busy():
             self._timer.start()
             return
         for session, known in list(self._stamps.items()):

@@ -2,16 +2,19 @@
 
 import html
 from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QMenu,
     QPushButton,
     QScrollArea,
@@ -22,6 +25,25 @@ from PySide6.QtWidgets import (
 )
 
 from hitbox_editor.gui.icons import set_icon
+
+_Widget = TypeVar("_Widget", bound=QWidget)
+
+
+def named(widget: _Widget, name: str, tip: str = "") -> _Widget:
+    """The widget, with the name by which a screen reader knows it."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip)
+    return widget
+
+
+def text_field(name: str, text: str = "", tip: str = "") -> QLineEdit:
+    return named(QLineEdit(text), name, tip)
+
+
+def tick_box(text: str, on: bool = False, tip: str = "") -> QCheckBox:
+    result = named(QCheckBox(text), text, tip)
+    result.setChecked(on)
+    return result
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from hitbox_editor.gui import icons, menus, theme, widgets
 from hitbox_editor.gui.canvas.canvas import Canvas
 from hitbox_editor.gui.checker import Checker
 from hitbox_editor.gui.commands import opening, saving, viewing
 from hitbox_editor.gui.docks import Docks
-from hitbox_editor.gui.fields import FieldKeys
+from hitbox_editor.gui.fields import FieldKeys, is_typing
 from hitbox_editor.gui.notices import NoticeBar
 from hitbox_editor.gui.options import Options, settings
 from hitbox_editor.gui.panels.autofit import AutofitPanel
@@ -31,13 +31,19 @@ from hitbox_editor.model.names import printable
 
 
 class MainWindow(QMainWindow):
+    options: Options
+    canvas: Canvas
+    checker: Checker
+    docks: Docks
+    timeline: Timeline
+
     def __init__(self) -> None:
         super().__init__()
         self.options = Options(self)
         theme.apply(self.options["theme"])
         self.workspace = Workspace(self)
         self.checker = Checker(self.workspace)
-        self.watcher = Watcher(self.workspace)
+        self.watcher = Watcher(self.workspace, self._is_busy)
         self.recovery = Recovery(self.workspace)
         self.canvas = Canvas(self.workspace, self.options)
         self.commands = menus.build_menus(self)
@@ -53,9 +59,14 @@ class MainWindow(QMainWindow):
         self.workspace.settled.connect(self._show_sessions)
         for signal in (self.workspace.changed, self.workspace.settled, self.workspace.art_changed):
             signal.connect(self._refresh)
-        for signal in (self.options.changed, self.checker.found, self.timeline.playing_changed):
+        for signal in (
+            self.options.changed,
+            self.checker.found,
+            self.timeline.playing_changed,
+            self.canvas.points_changed,
+        ):
             signal.connect(self._refresh)
-        self.options.changed.connect(lambda key: key == "theme" and self._apply_theme())
+        self.options.on("theme", self._apply_theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._show_sessions()
         self._refresh()
@@ -91,7 +102,9 @@ class MainWindow(QMainWindow):
         self.timeline = Timeline(self.workspace, self.checker, self.commands)
         panels = {key: getattr(self, key) for key in ("zones", "preview", "autofit", "problems", "timeline")}
         self.docks = Docks(self, {**panels, "inspector": widgets.scrolling(self.inspector)})
-        FieldKeys(self.canvas, self.inspector, self.autofit, self.preview)
+        self.fields = FieldKeys(self.canvas, self.canvas, self.inspector, self.autofit, self.preview)
+        self.workspace.leaving.connect(self.fields.finish_typing)
+        self.canvas.pressed.connect(self.timeline.stop_for_an_edit)
         self.preview.lab_requested.connect(self.commands["lab"].trigger)
         title = self.docks.widgets["problems"].setWindowTitle
         self.problems.counted.connect(lambda count: title(f"Problems ({count})" if count else "Problems"))
@@ -112,11 +125,15 @@ class MainWindow(QMainWindow):
         self.docks.show_for(len(session.committed.frames) if is_open else 0)
         title = printable(session.title).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title}[*] – Hitbox Editor" if is_open else "Hitbox Editor[*]")
-        self.setWindowModified(session.modified)
 
     def _refresh(self) -> None:
         menus.update_actions(self)
         self.notice.refresh()
+        self.setWindowModified(self.session.modified or self.session.proposal is not None)
+
+    def _is_busy(self) -> bool:
+        """Whether a drag, a dialog or typing is under way, which a change from outside must wait for."""
+        return self.session.in_a_gesture or is_typing() or QApplication.activeModalWidget() is not None
 
     def _apply_theme(self) -> None:
         theme.apply(self.options["theme"])

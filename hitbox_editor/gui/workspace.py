@@ -1,7 +1,6 @@
 """The open sessions, and which is current. Widgets listen here once, instead of to each session."""
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication
 
 from hitbox_editor.gui.session import Session
 from hitbox_editor.model import Document, blank_frame
@@ -14,6 +13,8 @@ class Workspace(QObject):
     """A session's committed document or saved state is different; also sent on a switch."""
     switched = Signal()
     """Another session is current."""
+    leaving = Signal()
+    """Another session is about to be current."""
     interrupted = Signal()
     art_changed = Signal()
     """Image files changed on disk, so pictures made from them are out of date."""
@@ -45,16 +46,12 @@ class Workspace(QObject):
         session.deleteLater()
 
     def switch(self, session: Session) -> None:
+        self.leaving.emit()
         self.session.interrupt()
         self.session = session
         self.switched.emit()
         self.changed.emit()
         self.settled.emit()
-
-    def is_busy(self) -> bool:
-        """Whether a drag or a dialog is under way, which a change from outside must wait for."""
-        dragging = self.session.has_draft and self.session.proposal is None
-        return dragging or QApplication.activeModalWidget() is not None
 
     def tell(self, text: str) -> None:
         self.message.emit(text, False)

@@ -1,5 +1,7 @@
 """Zone colours, shared by the canvas and the rendered pictures."""
 
+from dataclasses import replace
+
 from hitbox_editor.model.document import Frame, Zone
 
 PALETTE = (
@@ -19,10 +21,24 @@ KIND_COLOURS = {"hit": "#ff4040", "push": "#f5e050"}
 
 
 def zone_colour(frame: Frame, zone: Zone) -> str:
-    """The zone's own colour, else that of its kind, else one by its place in the frame."""
+    """The zone's own colour, else that of its kind, else the next of the palette that no zone has chosen."""
     if zone.colour is not None:
         return zone.colour
     if zone.kind in KIND_COLOURS:
         return KIND_COLOURS[zone.kind]
-    place = next((i for i, other in enumerate(frame.zones) if other.name == zone.name), len(frame.zones))
-    return PALETTE[place % len(PALETTE)]
+    chosen = {other.colour for other in frame.zones}
+    free = [colour for colour in PALETTE if colour not in chosen] or PALETTE
+    waiting = [other.name for other in frame.zones if other.colour is None]
+    return free[(waiting.index(zone.name) if zone.name in waiting else len(waiting)) % len(free)]
+
+
+def keep_colours(before: Frame, after: Frame) -> Frame:
+    """Where an edit would pass the palette's colours on to other zones, fix each zone's as it was."""
+    if [(zone.name, zone.colour) for zone in before.zones] == [(z.name, z.colour) for z in after.zones]:
+        return after
+    old = {zone.name: zone_colour(before, zone) for zone in before.zones if zone.kind not in KIND_COLOURS}
+    kept = [z for z in after.zones if z.colour is None and z.name in old and z.kind not in KIND_COLOURS]
+    if any(zone_colour(after, zone) != old[zone.name] for zone in kept):
+        for zone in kept:
+            after = after.with_zone(replace(zone, colour=old[zone.name]))
+    return after

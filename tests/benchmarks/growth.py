@@ -60,10 +60,9 @@ def main():
             runs = [[costs(*size, path, False, run / 7 + size[0] / 9) for run in range(3)] for size in sizes]
             small, large = ({name: min(run[name] for run in each) for name in each[0]} for each in runs)
             less, more = (costs(*size, path, True, 0.77 + size[0] / 9) for size in sizes)
-            for name in small:
-                print(
-                    f"  {name:16} {large[name] / small[name]:5.1f}x {more[name] / less[name]:5.1f}x   ({large[name]:.2f} s)"
-                )
+            for name, seconds in large.items():
+                time_ratio, memory_ratio = seconds / small[name], more[name] / less[name]
+                print(f"  {name:16} {time_ratio:5.1f}x {memory_ratio:5.1f}x  ({seconds:.2f} s)")
 
 
 if __name__ == "__main__":

@@ -204,11 +204,15 @@ class Driver:
             QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
             self.settle()
 
-    def type(self, text):
+    def type(self, text, *, enter=True):
         """Type into whatever has the focus, and press Enter."""
         for char in text:
-            QTest.keyClick(self.window.windowHandle(), char)
-        self.keys("Return")
+            QTest.keyClick(
+                self.window.windowHandle(), {"\r": Qt.Key.Key_Return, "\t": Qt.Key.Key_Tab}.get(char, char)
+            )
+            QApplication.processEvents()
+        if enter:
+            self.keys("Return")
 
     def fill(self, field, text):
         self.click(self.within(field, QPoint(8, field.height() // 2)))

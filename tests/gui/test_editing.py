@@ -162,12 +162,9 @@ def test_kind_colour_and_properties(squares):
     squares.expect(lambda dialog: (dialog.setCurrentColor(QColor("#123456")), dialog.accept()))
     squares.push("Choose the zone's colour")
     table = inspector.properties
-    for place, name, value in ((0, "damage", "2"), (1, "sound", "clank")):
-        for column, text in enumerate((name, value)):
-            squares.click(
-                squares.within(table.viewport(), table.visualItemRect(table.item(place, column)).center())
-            )
-            squares.type(text)
+    for place, typed in enumerate(("damage\r2", "sound\tclank")):
+        squares.click(squares.within(table.viewport(), table.visualItemRect(table.item(place, 0)).center()))
+        squares.type(typed)
     zone = squares.frame.zone("b")
     assert (zone.kind, zone.colour, zone.properties) == ("hurt", "#123456", {"damage": 2, "sound": "clank"})
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from PIL import Image, ImageDraw
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -31,6 +31,7 @@ def rename_on_disk(path, old, new):
     path.write_text(path.read_text().replace(f'"{old}"', f'"{new}"'))
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Its successor is missing from older Qt versions.
 def test_open_by_dialog_by_drop_and_from_the_recent_files(ui, art):
     ui.expect(choose_file(art("ship")))
     ui.keys("Ctrl+O")
@@ -38,7 +39,7 @@ def test_open_by_dialog_by_drop_and_from_the_recent_files(ui, art):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(art("face")))])
     action = Qt.DropAction.CopyAction
-    QApplication.sendEvent(ui.window, QDragEnterEvent(ui.window.rect().center(), action, data, LEFT, NONE))
+    QApplication.sendEvent(ui.window, QDragEnterEvent(QPoint(9, 9), action, data, LEFT, NONE))
     QApplication.sendEvent(ui.window, QDropEvent(QPointF(9, 9), action, data, LEFT, NONE))
     ui.wait(lambda: ui.session.title == "face.hitbox.json")
     ui.keys("Ctrl+W", "Ctrl+W")
@@ -141,14 +142,18 @@ def test_with_edits_the_user_chooses_and_nothing_is_overwritten_silently(ui, art
     mine = ui.session.document
     rename_on_disk(path, "nose", "snout")
     ui.wait(lambda: "changed on disk" in notice(ui))
-    ui.push("Keep mine")
     ui.expect(press("Cancel"))
     ui.keys("Ctrl+S")
     assert "snout" in path.read_text() and ui.session.document is mine
-    ui.command("reload from disk")
+    ui.push("Reload")
     assert "snout" in ui.names()
     ui.keys("Ctrl+Z")
     assert ui.session.document is mine
+    rename_on_disk(path, "snout", "beak")
+    ui.wait(lambda: "changed on disk" in notice(ui))
+    ui.push("Keep mine")
+    ui.keys("Ctrl+S")
+    assert '"nose"' in path.read_text()
 
 
 def test_merge_conflict_markers_on_disk_are_named_and_the_document_stays(ui, art, tmp_path):

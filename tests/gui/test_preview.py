@@ -91,7 +91,7 @@ def test_a_beam_stops_at_the_zone_it_hits(qtbot, panel):
     beams = {beam.muzzle: beam for beam in panel.encounter.beams}
     assert beams["laser_left"].zone is None
     assert beams["laser_right"].end == pytest.approx((muzzle[0], 24 - 6), abs=0.5)
-    assert panel.stage.caption == "laser_right → hull"
+    assert panel.stage.caption == "laser_right → its hull"
 
 
 def test_a_segment_right_through_the_nose_is_a_hit(qtbot, panel):

@@ -119,6 +119,7 @@ def test_tracing_and_copying_across_64_frames_are_one_step_each(ui, tmp_path):
     assert len(ui.window.timeline.strip.thumbnails) < 32
     ui.keys("Shift+A")
     assert lefts(ui, "hull") == [-12 + 2 * (step % 6) for step in range(64)] and ui.steps == 1
+    ui.expect(press("Replace"))
     ui.keys("Ctrl+Shift+C")
     assert lefts(ui, "hull") == [-12] * 64 and ui.steps == 2
     ui.keys("Ctrl+Z", "Ctrl+Z")
@@ -129,6 +130,7 @@ def test_a_long_job_can_be_cancelled(ui, art, tmp_path):
     ship = Image.open(art("ship", marked=False))
     for number in range(300):
         ship.rotate(number).save(tmp_path / f"turn_{number}.png")
+    ui.expect(press("Open as frames"))
     ui.open(*tmp_path.glob("turn_*.png"))
     cancel = press("Cancel")
     cancel.progress = True

@@ -14,6 +14,7 @@ from hitbox_editor.gui.canvas.navigation import Navigation
 from hitbox_editor.gui.canvas.scene import paint_scene
 from hitbox_editor.gui.canvas.snapping import Snap
 from hitbox_editor.gui.canvas.view import Mapping, View
+from hitbox_editor.gui.fields import line_of
 from hitbox_editor.gui.options import Options
 from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.tools.base import Pointer, Tool
@@ -34,6 +35,9 @@ class Canvas(QWidget):
     pointer_moved = Signal(object)
     """The cursor's hull position, or None once it has left."""
     view_changed = Signal()
+    pressed = Signal()
+    points_changed = Signal()
+    """The tool has one corner more or fewer of a shape under way."""
     fit_requested = Signal(dict)
     """A tool asks Auto-fit to trace with these options."""
 
@@ -48,6 +52,7 @@ class Canvas(QWidget):
         self._navigation = Navigation(self)
         self._views: WeakKeyDictionary[Session, View] = WeakKeyDictionary()
         self._fitted: object = None
+        self._place: object = None
         self._pressed: Pointer | None = None
         self._dragging = False
         self.tool: Tool = TOOLS[options["tool"]](self)
@@ -76,9 +81,16 @@ class Canvas(QWidget):
     def abort(self) -> None:
         """The one way out of a gesture: for Esc, a change of tool, and any edit from elsewhere."""
         self._pressed = self.marker = None
-        self.tool.reset()
+        # Clicked corners are only places, so they outlast a save or another edit of the same frame.
+        if not self.tool.has_points():
+            self.tool.reset()
         self.name_field.dismiss()
         self.session.cancel()
+        self.update()
+
+    def take_back(self) -> None:
+        self.tool.take_back()
+        self.points_changed.emit()
         self.update()
 
     def fit(self) -> None:
@@ -115,6 +127,9 @@ class Canvas(QWidget):
         self.update()
 
     def _refresh(self) -> None:
+        if (place := (id(self.session), self.session.index)) != self._place:
+            self._place = place
+            self.tool.reset()
         shown = (id(self.session), self.session.frame.size)
         if shown != self._fitted:
             self._fitted = shown
@@ -163,11 +178,12 @@ class Canvas(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         session = self.session
         if self._tool_key(event):
-            self.tool.take_back()
+            self.take_back()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             session.interrupt() if session.proposal else self.tool.finish()
         elif event.key() == Qt.Key.Key_Escape:
             if self._pressed or self.tool.has_points() or session.has_draft:
+                self.tool.reset()
                 session.cancel()
                 session.interrupt()
             elif self.options["tool"] != "select":
@@ -187,6 +203,7 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
+            self.pressed.emit()
             if self.session.has_draft and not self.tool.refines_fit:
                 self.session.interrupt()
             self._pressed, self._dragging = self._pointer(event), False
@@ -200,6 +217,9 @@ class Canvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer(event)
         if self._pressed is None:
+            # Space and the arrows are for what the mouse is over, unless a field is being filled in.
+            if self.isActiveWindow() and line_of(QApplication.focusWidget()) is None:
+                self.setFocus()
             self.tool.hover(pointer)
             self._show_cursor()
         elif self._dragging or (pointer.screen - self._pressed.screen).manhattanLength() >= _drag_distance():
@@ -216,6 +236,7 @@ class Canvas(QWidget):
             else:
                 self.tool.click(start)
             self.tool.hover(pointer)
+            self.points_changed.emit()
             self.update()
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -159,8 +159,8 @@ def paint_point(painter: QPainter, mapping: Mapping, point: Point, *, selected: 
     painter.restore()
 
 
-def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame) -> None:
-    """Names, moved clear of handles where they can be, and left out where they would cover each other."""
+def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame, selection: Selection) -> None:
+    """Names, clear of handles and of each other. One with no room is left out, unless it is selected."""
     wanted: list[tuple[str, Vec, str]] = []
     for zone in frame.zones:
         if not zone.hidden and not zone.is_empty():
@@ -173,14 +173,15 @@ def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame) -> None:
     taken: list[QRectF] = []
     centres = ((x, y) for zone in frame.zones for x, y, _ in zone.circles)
     handles = [*mapping.vertices.values(), *map(mapping.to_screen, centres)]
-    for name, at, colour in wanted:
+    chosen = {*selection.zones, *selection.points}
+    for name, at, colour in sorted(wanted, key=lambda label: label[0] not in chosen):
         box = label_box(painter, name, mapping.to_screen(at))
-        shifts = (box.translated(0, step * (box.height() + 2)) for step in (0, -0.8, 0.8, -1.6, 1.6))
+        shifts = (box.translated(0, step * (box.height() + 2)) for step in (0, -0.8, 0.8))
         free = [place for place in shifts if not any(place.intersects(other) for other in taken)]
-        if free:
-            clear = (place for place in free if not any(map(place.adjusted(-3, -3, 3, 3).contains, handles)))
-            taken.append(next(clear, free[0]))
-            paint_label(painter, name, taken[-1], colour)
+        clear = (place for place in free if not any(map(place.adjusted(-3, -3, 3, 3).contains, handles)))
+        if (place := next(clear, box if name in chosen else None)) is not None:
+            taken.append(place)
+            paint_label(painter, name, place, colour)
 
 
 def _short(painter: QPainter, text: str) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from hitbox_editor.edits.items import name_of, rename, renamed
+from hitbox_editor.edits.items import name_of
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.geometry.mesh import zone_middle
 
@@ -84,6 +84,4 @@ class NameField(QLineEdit):
     def _rename(self) -> bool:
         item, name = self._waiting[0], self.text().strip()
         self.dismiss()
-        return self._canvas.session.edit(
-            "Rename", lambda frame: rename(frame, item, name), renamed(item, name)
-        )
+        return self._canvas.session.rename(item, name)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from hitbox_editor.edits.selection import CircleKey, Selection, locked_ids, visible_ids
 from hitbox_editor.geometry.mesh import boundary_edges
-from hitbox_editor.geometry.plane import distance_to_segment, signed_area
+from hitbox_editor.geometry.plane import distance_to_segment, nearest_on_segment, signed_area
 from hitbox_editor.geometry.triangulate import Edge, edges_of
 from hitbox_editor.model import Frame, Point, Triangle, Vec, Zone
 
@@ -64,7 +64,12 @@ def pick(frame: Frame, at: Vec, zoom: float, active: Zone | None, selected: Sele
     if rims:
         return rims[0]
     if found := edge_at(frame, at, zoom, zones):
-        return Target("edge", at, Selection(frozenset(found[1])), found[0], found[1])
+        zone, (a, b) = found
+        # Where zones overlap, a click is more likely meant to choose one than to change it.
+        others = [other for other in zones if not {a, b} <= other.vertex_ids()]
+        buried = zone_at(frame, nearest_on_segment(at, frame.vertices[a], frame.vertices[b]), others)
+        if zone is active or buried is None:
+            return Target("edge", at, Selection(frozenset({a, b})), zone, (a, b))
     inside = zone_at(frame, at, zones)
     return Target("zone", at, Selection(zones=(inside.name,)), inside) if inside else None
 

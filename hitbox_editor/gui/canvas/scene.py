@@ -33,7 +33,7 @@ def paint_scene(
         painter, mapping, frame, selection.zones, triangles=options["triangles"] and plain, filled=plain
     )
     if options["labels"]:
-        hull.paint_labels(painter, mapping, frame)
+        hull.paint_labels(painter, mapping, frame, selection)
     hull.paint_vertices(painter, mapping, frame, selection)
     for point in frame.points:
         hull.paint_point(painter, mapping, point, selected=point.name in selection.points)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 
 from hitbox_editor.edits import combine, items, mirror, shapes, transform, vertices
-from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.selection import Selection, everything
 from hitbox_editor.edits.twins import vertex_twins, with_twins
 from hitbox_editor.geometry.triangulate import Edge
@@ -26,9 +25,16 @@ if TYPE_CHECKING:
     from hitbox_editor.gui.window import MainWindow
 
 
+def undo(window: MainWindow) -> None:
+    window.canvas.take_back() if window.canvas.tool.has_points() else window.session.undo()
+
+
 def delete(window: MainWindow) -> None:
-    selection = window.session.selection
-    window.session.edit("Delete", lambda frame: transform.delete(frame, selection), Selection())
+    """Zones and points go from every selected frame. Vertices mean something on this one only."""
+    session, selection = window.session, window.session.selection
+    edit = session.edit if selection.vertices or selection.circles else session.edit_range
+    if edit("Delete", lambda frame: transform.delete(frame, selection)):
+        session.select(Selection())
 
 
 def copy(window: MainWindow) -> None:
@@ -47,21 +53,23 @@ def cut(window: MainWindow) -> None:
 
 
 def paste(window: MainWindow) -> None:
-    """Paste on every selected frame. What is there already, exactly, is pasted as a copy."""
+    """Paste on every selected frame, in place of namesakes. On the frame that it came from, as a copy."""
     session = window.session
     try:
         source = from_data(parse_json(QGuiApplication.clipboard().text()), Path()).frames[0]
     except HitboxError:
         window.workspace.refuse("The clipboard holds no zones or points.")
         return
-    session.interrupt()
+    frame = session.frame
+    taken = [zone.name for zone in source.zones if frame.zone(zone.name)]
+    taken += [point.name for point in source.points if frame.point(point.name)]
     if len(session.frame_range) > 1:
-        indices = session.frame_range
-        session.edit_document(
-            "Paste", lambda document: each_frame(document, indices, lambda f: items.paste(f, source)[0])
-        )
+        session.edit_range("Paste", lambda each: items.paste(each, source)[0])
+    elif taken and source.name == frame.name:
+        _add(window, "Paste", source, as_copies=True)
     else:
-        _add(window, "Paste", source, as_copies=items.holds(session.frame, source))
+        _add(window, "Paste", source, as_copies=False)
+        window.workspace.tell(f"Replaced {', '.join(taken)}." if taken else "")
 
 
 def duplicate(window: MainWindow) -> None:
@@ -117,16 +125,15 @@ def mirrored_copy(window: MainWindow) -> None:
 
 
 def toggle_mirror(window: MainWindow) -> None:
-    session = window.session
-    on = session.frame.mirror_x is None
+    session, before = window.session, window.session.frame
+    on = before.mirror_x is None
     if session.edit("Live mirror", lambda frame: mirror.set_live_mirror(frame, on)) and on:
-        alone = [zone.name for zone in session.frame.zones if zone.twin is None and not zone.is_empty()]
-        left_out = (
-            f" With no likeness across the axis, these stay on their own: {', '.join(alone)}."
-            if alone
-            else ""
-        )
-        window.workspace.tell(f"Edit one side, and the other follows.{left_out}")
+        said = ["Edit one side, and the other follows."]
+        if set(before.vertices.values()) != set(session.frame.vertices.values()):
+            said.insert(0, "The right side was changed to match the left.")
+        if alone := [zone.name for zone in session.frame.zones if zone.twin is None and not zone.is_empty()]:
+            said.append(f"Not symmetric, and left alone: {', '.join(alone)}.")
+        window.workspace.tell(" ".join(said))
 
 
 def toggle_zones(window: MainWindow, field: str, label: str) -> None:
@@ -143,7 +150,8 @@ def shift_zone(window: MainWindow, step: int) -> None:
 
 def combine_zones(window: MainWindow, label: str, edit: Callable[[Frame, Sequence[str]], Frame]) -> None:
     names = window.session.selection.zones
-    window.session.edit(label, lambda frame: edit(frame, names), Selection(zones=names[:1]))
+    if window.session.edit(label, lambda frame: edit(frame, names)):
+        window.session.select(Selection(zones=window.session.selection.zones[:1]))
 
 
 def weld(window: MainWindow) -> None:

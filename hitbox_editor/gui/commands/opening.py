@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from hitbox_editor.edits.frames import relink_image
+from hitbox_editor.edits.frames import relink_image, without_blank_frames
 from hitbox_editor.edits.reimport import merge_import
-from hitbox_editor.gui.dialogs.messages import show_error
+from hitbox_editor.gui.dialogs.messages import ask, show_error
 from hitbox_editor.gui.options import add_recent_file, recent_files
 from hitbox_editor.gui.pixels import forget_art, to_qimage
 from hitbox_editor.gui.session import Session
@@ -67,17 +68,23 @@ def choose_folder(window: MainWindow) -> None:
 
 
 def open_paths(window: MainWindow, paths: Sequence[Path]) -> None:
-    """Open each in a tab, or numbered images as the frames of one. A failure is shown and changes nothing."""
+    """Open each in a tab, or numbered images as one sprite. A failure is shown and changes nothing."""
     files = [any_case(absolute(path)) or absolute(path) for path in paths]
-    sequence = sequence_of(files[0]) if len(files) > 1 else []
-    one = set(files) <= set(sequence) and not any(hitbox_beside(file).is_file() for file in files)
-    for group in (
-        [[file for file in sequence if file in files]] if files and one else [[file] for file in files]
-    ):
-        try:
-            _open(window, group)
-        except HitboxError as error:
-            show_error(window, "Cannot open", error)
+    groups = [[file] for file in files]
+    frames = [file for file in sequence_of(files[0]) if file in files] if len(files) > 1 else []
+    if frames and len(frames) == len(files) and not any(hitbox_beside(file).is_file() for file in files):
+        text = f"Are these {len(files)} numbered images the frames of one sprite?"
+        answer = ask(window, "Open", text, "Open as frames", "Open separately")
+        groups = {"Open as frames": [frames], "Open separately": groups}.get(answer, [])
+    for group in groups:
+        _try_to_open(window, group)
+
+
+def _try_to_open(window: MainWindow, files: list[Path]) -> None:
+    try:
+        _open(window, files)
+    except HitboxError as error:
+        show_error(window, "Cannot open", error)
 
 
 def sequence_of(path: Path) -> list[Path]:
@@ -145,7 +152,14 @@ def _cut(window: MainWindow, path: Path, guess: Grid) -> Imported | None:
     from hitbox_editor.gui.dialogs.grid import GridDialog
 
     dialog = GridDialog(window, path.name, to_qimage(read_image(path)), guess)
-    return import_path(path, None if dialog.whole else dialog.grid) if dialog.run() else None
+    if not dialog.run():
+        return None
+    imported = import_path(path, None if dialog.whole else dialog.grid)
+    return (
+        replace(imported, document=without_blank_frames(imported.document))
+        if dialog.skip_empty.isChecked()
+        else imported
+    )
 
 
 def cut_into_frames(window: MainWindow) -> None:
@@ -161,7 +175,7 @@ def cut_into_frames(window: MainWindow) -> None:
 def open_whole_sequence(window: MainWindow) -> None:
     session = window.session
     if session.frame.image is not None and (files := sequence_of(session.frame.image)):
-        open_paths(window, files)
+        _try_to_open(window, files)
         if window.session is not session and not session.modified:
             window.workspace.remove(session)
 

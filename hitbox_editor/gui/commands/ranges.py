@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
-
-from PySide6.QtWidgets import QLineEdit
 
 from hitbox_editor.edits import frames, items, transform
 from hitbox_editor.edits.frames import Progress, each_frame
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.dialogs.animation import AnimationDialog
 from hitbox_editor.gui.dialogs.base import FormDialog
+from hitbox_editor.gui.dialogs.messages import ask
 from hitbox_editor.gui.tasks import Cancelled, with_progress
-from hitbox_editor.gui.widgets import counted
+from hitbox_editor.gui.widgets import counted, text_field
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.model.names import unique_name
 from hitbox_editor.runtime.errors import HitboxError
@@ -26,10 +25,29 @@ if TYPE_CHECKING:
 
 
 def targets(window: MainWindow) -> list[int]:
-    """The selected frames or, if only the current one is, all that the timeline shows."""
+    """The selected frames or, if only the current one is, those of its animation, or else all."""
     session = window.session
     session.interrupt()
-    return list(session.frame_range if len(session.frame_range) > 1 else dict.fromkeys(session.sequence))
+    if len(session.frame_range) > 1:
+        return list(session.frame_range)
+    around = (each.frames for each in session.document.animations if session.index in each.frames)
+    return list(
+        dict.fromkeys(session.sequence if session.chosen_animation else next(around, session.sequence))
+    )
+
+
+def _may_replace(window: MainWindow, label: str, indices: Sequence[int], names: Collection[str]) -> bool:
+    """Ask before replacing zones or points on frames that the user has not picked."""
+    every = window.session.committed.frames
+    marked = sum(any(every[i].zone(name) or every[i].point(name) for name in names) for i in indices)
+    if not marked or len(window.session.frame_range) > 1:
+        return True
+    text = f"This replaces marks on {counted(marked, 'frame')}. To change fewer, select them in the timeline."
+    return ask(window, label, text, "Replace") == "Replace"
+
+
+def _names(frame: Frame) -> list[str]:
+    return [*(zone.name for zone in frame.zones), *(point.name for point in frame.points)]
 
 
 def _run(window: MainWindow, label: str, job: Callable[[Document, Progress], Document]) -> None:
@@ -53,20 +71,29 @@ def _on_each(window: MainWindow, label: str, indices: Sequence[int], edit: Calla
 
 
 def _others(window: MainWindow) -> list[int]:
-    return [index for index in targets(window) if index != window.session.index]
+    others = [index for index in targets(window) if index != window.session.index]
+    if not others:
+        raise HitboxError("This frame is alone in its animation. Select other frames in the timeline.")
+    return others
 
 
 def copy_to_frames(window: MainWindow) -> None:
     """All that is marked on the current frame. Copy and Paste carry a part of it."""
     indices, source = _others(window), window.session.frame
-    _on_each(window, "Copy to frames", indices, lambda frame: items.paste(frame, source)[0])
+    if _may_replace(window, "Copy all to frames", indices, _names(source)):
+        _on_each(window, "Copy all to frames", indices, lambda frame: items.paste(frame, source)[0])
 
 
 def follow(window: MainWindow) -> None:
     from hitbox_editor.edits.follow import follow_art
 
     indices, source = _others(window), window.session.index
-    _run(window, "Follow the art", lambda document, progress: follow_art(document, source, indices, progress))
+    if _may_replace(window, "Follow the art", indices, _names(window.session.frame)):
+        _run(
+            window,
+            "Follow the art",
+            lambda document, progress: follow_art(document, source, indices, progress),
+        )
 
 
 def interpolate(window: MainWindow) -> None:
@@ -80,7 +107,8 @@ def interpolate(window: MainWindow) -> None:
         between = iter(run.frames)
         return each_frame(document, indices, lambda _: next(between), progress)
 
-    _run(window, "Interpolate", job)
+    if _may_replace(window, "Interpolate", indices[1:-1], _names(window.session.document.frames[indices[0]])):
+        _run(window, "Interpolate", job)
 
 
 def trace_frames(window: MainWindow, indices: Sequence[int] = ()) -> None:
@@ -94,7 +122,8 @@ def trace_frames(window: MainWindow, indices: Sequence[int] = ()) -> None:
         skipped = frame.image is None or (zone is not None and zone.locked)
         return frame if skipped else fit_frame(frame, frame_image(frame), options, name)
 
-    _on_each(window, "Trace frames", indices or targets(window), fitted)
+    if indices or _may_replace(window, "Trace frames", targets(window), [name]):
+        _on_each(window, "Trace frames", indices or targets(window), fitted)
 
 
 def origin_to_frames(window: MainWindow) -> None:
@@ -115,14 +144,14 @@ def delete_from_frames(window: MainWindow) -> None:
 def rename_on_frames(window: MainWindow) -> None:
     item, indices = window.session.selection, targets(window)
     dialog = FormDialog(window, f"Rename on {counted(len(indices), 'frame')}", "Rename")
-    field = QLineEdit(items.name_of(item), accessibleName="Name")
+    field = text_field("Name", items.name_of(item))
     field.selectAll()
     dialog.form.addRow("Name", field)
     field.setFocus()
     if dialog.run():
-        name = field.text().strip()
+        name, before = field.text().strip(), window.session.frame
         _on_each(window, "Rename on frames", indices, lambda frame: items.rename(frame, item, name))
-        window.session.select(items.renamed(item, name))
+        window.session.select(items.renamed(before, window.session.frame, item))
 
 
 def accept_art(window: MainWindow) -> None:
@@ -146,7 +175,8 @@ def next_flagged(window: MainWindow) -> None:
 
 
 def new_animation(window: MainWindow) -> None:
-    indices, document = tuple(targets(window)), window.session.committed
+    session, document = window.session, window.session.committed
+    indices = tuple(session.frame_range if len(session.frame_range) > 1 else session.sequence)
     name = unique_name("animation", {each.name for each in document.animations})
     _edit_animation(
         window,

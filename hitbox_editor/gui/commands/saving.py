@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QFileDialog
 
 from hitbox_editor.edits.frames import relink_image
 from hitbox_editor.gui.commands.opening import is_sample, start_folder
@@ -29,9 +29,7 @@ if TYPE_CHECKING:
 
 def _settle(window: MainWindow) -> Session:
     """Take in a value that is still being typed, and a proposal on the canvas."""
-    if (focus := QApplication.focusWidget()) is not None:
-        focus.clearFocus()
-        window.canvas.setFocus()
+    window.fields.finish_typing()
     window.session.interrupt()
     return window.session
 

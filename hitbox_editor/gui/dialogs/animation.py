@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hitbox_editor.edits.frames import set_animation
 from hitbox_editor.gui import widgets
@@ -53,16 +53,17 @@ class AnimationDialog(FormDialog):
         durations = (
             animation.durations_ms if len(set(animation.durations_ms)) > 1 else animation.durations_ms[:1]
         )
-        self.name = QLineEdit(animation.name)
-        self.frames = QLineEdit(frames_text(animation.frames), toolTip="In playing order, such as 0-3, 2, 1")
-        self.durations = QLineEdit(
-            ", ".join(f"{each:.10g}" for each in durations), toolTip="One for all, or one each"
+        self.name = widgets.text_field("Name", animation.name)
+        self.frames = widgets.text_field(
+            "Frames", frames_text(animation.frames), "In playing order, such as 0-3, 2, 1"
         )
-        self.loop = QCheckBox("Loop", checked=animation.loop)
-        for text, field in (("Name", self.name), ("Frames", self.frames), ("Milliseconds", self.durations)):
-            field.setAccessibleName(text)
+        self.durations = widgets.text_field(
+            "Milliseconds", ", ".join(f"{each:.10g}" for each in durations), "One for all, or one each"
+        )
+        self.loop = widgets.tick_box("Loop", animation.loop)
+        for field in (self.name, self.frames, self.durations):
             field.textChanged.connect(self._read)
-            self.form.addRow(text, field)
+            self.form.addRow(field.accessibleName(), field)
         self.form.addRow("", self.loop)
         self.loop.toggled.connect(self._read)
         self.name.selectAll()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from hitbox_editor.exporters import EXPORTERS, Export, Exporter, Option, plan_export, resolve_options
 from hitbox_editor.gui import widgets
@@ -32,11 +32,9 @@ class ExportDialog(FormDialog):
         self.target.setCurrentIndex(max(0, self.target.findData(last.target if last else None)))
         self._suffix = _suffix(self._exporter)
         self.note = widgets.label(role="faint", wrap=True)
-        self.path = QLineEdit(
-            str(last.path) if last else f"{stem}{self._suffix}", accessibleName="Output file"
-        )
-        self.on_save = QCheckBox("Export again on every save", checked=bool(last and last.on_save))
-        self.warnings = QPlainTextEdit(readOnly=True, accessibleName="Warnings", tabChangesFocus=True)
+        self.path = widgets.text_field("Output file", str(last.path) if last else f"{stem}{self._suffix}")
+        self.on_save = widgets.tick_box("Export again on every save", bool(last and last.on_save))
+        self.warnings = widgets.named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Warnings")
         browse = widgets.button("Browse…", self._browse)
         browse.setAutoDefault(False)
         self.form.addRow("Format", self.target)
@@ -101,7 +99,7 @@ class ExportDialog(FormDialog):
             return box
 
         if option.type == "bool":
-            tick = QCheckBox(option.label, checked=value)
+            tick = widgets.tick_box(option.label, value)
             tick.toggled.connect(self._plan)
             return tick, tick.isChecked
         if option.type == "number":
@@ -109,6 +107,8 @@ class ExportDialog(FormDialog):
             return box, box.value
         if option.type == "scale":
             x, y = number(f"{option.label} x", value[0]), number(f"{option.label} y", value[1])
+            x.setPrefix("x ")
+            y.setPrefix("y ")
             x.valueChanged.connect(lambda now: y.setValue(now) if y.value() == x.property("was") else None)
             x.valueChanged.connect(lambda now: x.setProperty("was", now))
             x.setProperty("was", x.value())
@@ -118,7 +118,7 @@ class ExportDialog(FormDialog):
             choices.setCurrentText(value)
             choices.currentIndexChanged.connect(self._plan)
             return choices, choices.currentData
-        line = QLineEdit(value, accessibleName=option.label)
+        line = widgets.text_field(option.label, value)
         line.textChanged.connect(self._plan)
         return line, line.text
 

@@ -59,6 +59,10 @@ class GridDialog(FormDialog):
                 box.valueChanged.connect(self._show)
             self.fields[name] = boxes
             self.form.addRow(name, widgets.row(boxes[0], widgets.label("×"), boxes[1], None))
+        self.skip_empty = widgets.tick_box(
+            "Leave out empty cells", tip="Frame numbers then differ from cell numbers"
+        )
+        self.form.addRow("", self.skip_empty)
         self.one_sprite = self.buttons.addButton("Open as one sprite", QDialogButtonBox.ButtonRole.ActionRole)
         self.one_sprite.clicked.connect(self._keep_whole)
         self._show()

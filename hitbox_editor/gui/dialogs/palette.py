@@ -7,14 +7,13 @@ from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
-    QLineEdit,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
 
-from hitbox_editor.gui import theme
+from hitbox_editor.gui import theme, widgets
 
 MOUSE_HABITS = (
     ("Zoom at the cursor", "Wheel, Ctrl+wheel or pinch"),
@@ -41,8 +40,11 @@ class CommandList(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Shortcuts" if sheet else "Commands")
         self.chosen: QAction | None = None
-        self.search = QLineEdit(placeholderText="Type to search", accessibleName="Search")
-        self.list = QTreeWidget(rootIsDecorated=False, headerHidden=True, accessibleName=self.windowTitle())
+        self.search = widgets.text_field("Search")
+        self.search.setPlaceholderText("Type to search")
+        self.list = widgets.named(QTreeWidget(), self.windowTitle())
+        self.list.setRootIsDecorated(False)
+        self.list.setHeaderHidden(True)
         self.list.setColumnCount(3)
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -59,7 +61,8 @@ class CommandList(QDialog):
         layout.addWidget(self.list)
         self.resize(620, 560 if sheet else 380)
         self.search.textChanged.connect(self._narrow)
-        self.list.itemClicked.connect(lambda: sheet or self._choose())
+        if not sheet:
+            self.list.itemClicked.connect(self._choose)
         self._narrow("")
 
     def _add(self, texts: list[str], action: QAction | None) -> None:

@@ -8,9 +8,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction, QImage, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QImage, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
 from hitbox_editor.edits.items import new_zone_name
 from hitbox_editor.edits.selection import Selection
@@ -44,6 +44,7 @@ class AutofitPanel(QWidget):
         self._pixels: dict[str, Any] = {}
         """The region, colour and background that tools picked."""
         self._measured: object = None
+        self._names: list[str] | None = None
         self._later = QTimer(self, singleShot=True, interval=_MEASURE_AFTER_MS)
         self._later.timeout.connect(self._measure)
         self.fitting, self.measuring = Latest(self), Latest(self)
@@ -51,8 +52,8 @@ class AutofitPanel(QWidget):
         self.budget = widgets.whole_number("Vertices", 3, 2000, 24)
         self.circles = widgets.whole_number("Circles", 1, MOST_CIRCLES, 4)
         self.threshold = widgets.whole_number("Least alpha of a solid pixel", 1, 255, 128)
-        self.holes = QCheckBox("Keep holes", checked=True)
-        self.zone = QComboBox(editable=True, accessibleName="Zone to fit")
+        self.holes = widgets.tick_box("Keep holes", True)
+        self.zone = widgets.named(QComboBox(editable=True), "Zone to fit")
         self.zone.setEditText("hull")
         self.plot = Plot("Fit against the number of circles", Axis("circles", whole=True), Axis("fit", "%"))
         self.picked = widgets.button("", self._forget_pixels)
@@ -64,11 +65,13 @@ class AutofitPanel(QWidget):
         self._lay_out(overlay_action)
 
         for number in (self.budget, self.circles, self.threshold):
-            number.valueChanged.connect(self.propose)
+            number.valueChanged.connect(self._adjusted)
         for box in (self.shape, self.mode):
-            box.currentIndexChanged.connect(self.propose)
-        self.holes.toggled.connect(self.propose)
-        self.zone.editTextChanged.connect(lambda: self._workspace.session.proposal and self.propose())
+            box.currentIndexChanged.connect(self._adjusted)
+        self.holes.toggled.connect(self._adjusted)
+        self.zone.editTextChanged.connect(
+            lambda: self.propose() if self._workspace.session.proposal else None
+        )
         self.plot.picked.connect(lambda index: self.circles.setValue(index + 1))
         self.fitting.done.connect(self._show_fit)
         self.fitting.failed.connect(self._workspace.refuse)
@@ -79,7 +82,7 @@ class AutofitPanel(QWidget):
         self._workspace.settled.connect(self._settled)
         self._workspace.changed.connect(self._refresh)
         self._workspace.art_changed.connect(lambda: self._refresh(again=True))
-        canvas.options.changed.connect(lambda key: key == "fit_overlay" and self._refresh(again=True))
+        canvas.options.on("fit_overlay", lambda: self._refresh(again=True))
         canvas.fit_requested.connect(self._trace_picked)
 
     def _lay_out(self, overlay_action: QAction) -> None:
@@ -91,6 +94,7 @@ class AutofitPanel(QWidget):
         self._form.addRow("Vertices", self._budget_row)
         self._form.addRow("Circles", self._circles_row)
         self._form.addRow(self.plot)
+        self.plot.setMinimumHeight(130)
         self._form.addRow("Alpha", widgets.slider_with_number(self.threshold))
         self._form.addRow("Zone", widgets.row(self.zone, self.holes))
         self._form.addRow(self.picked)
@@ -126,6 +130,18 @@ class AutofitPanel(QWidget):
         """Whether the score on show is that of the frame on show."""
         return self._measured is self._workspace.session.frame and not self.measuring.busy
 
+    def _adjusted(self) -> None:
+        """A hull that has been cut into zones is finished work, which only the Fit button fits over."""
+        session = self._workspace.session
+        if session.proposal or self.fitting.busy or len(session.frame.zones) <= 1:
+            self.propose()
+        else:
+            self._show_fields()
+            self._workspace.tell(f"Press Fit to fit “{self.zone_name}” with these settings.")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._discard() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+
     def propose(self) -> None:
         from hitbox_editor.gui.panels.fit_jobs import fitted
 
@@ -140,8 +156,7 @@ class AutofitPanel(QWidget):
         self.plot.set_points(
             [PlotPoint(i + 1, 100 * iou) for i, iou in enumerate(curve)], self.circles.value() - 1
         )
-        in_a_gesture = session.has_draft and session.proposal is None
-        if before is session.committed_frame and not in_a_gesture:
+        if before is session.committed_frame and not session.in_a_gesture:
             session.proposal = "Auto-fit"
             if session.draft(lambda _: after):
                 session.select(Selection(zones=(name,)))
@@ -167,8 +182,7 @@ class AutofitPanel(QWidget):
         self.propose()
 
     def _switched(self) -> None:
-        self._pixels = {}
-        self.zone.setEditText("hull")
+        self._pixels, self._names = {}, None
 
     def _settled(self) -> None:
         """A region or a colour serves one fit. The background holds for all of the document."""
@@ -178,9 +192,12 @@ class AutofitPanel(QWidget):
                 {key: value for key, value in self._pixels.items() if key == "background"},
                 "hull",
             )
+        names = [zone.name for zone in self._workspace.session.committed_frame.zones]
+        if names != self._names:
+            self._names, name = names, names[0] if len(names) == 1 else "hull"
         self.zone.blockSignals(True)
         self.zone.clear()
-        self.zone.addItems([zone.name for zone in self._workspace.session.committed_frame.zones])
+        self.zone.addItems(names)
         self.zone.setEditText(name)
         self.zone.blockSignals(False)
         self._show_fields()
@@ -207,9 +224,7 @@ class AutofitPanel(QWidget):
         self.discard.setEnabled(session.proposal is not None)
         frame = session.frame
         wanted = overlay or (
-            self.isVisible()
-            and not self.visibleRegion().isEmpty()
-            and (session.proposal or not session.has_draft)
+            self.isVisible() and not self.visibleRegion().isEmpty() and not session.in_a_gesture
         )
         if not overlay or (frame is not self._measured and not frame.zones):
             self._canvas.set_overlay(None)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QColorDialog, QComboBox, QWidget
 
 from hitbox_editor.edits import frames, items, shapes, transform
 from hitbox_editor.edits.selection import Selection
@@ -22,9 +22,9 @@ class Inspector(QWidget):
         super().__init__()
         self._workspace = workspace
         self.heading = widgets.label(role="heading")
-        self.name = QLineEdit(accessibleName="Name")
-        self.kind = QComboBox(
-            editable=True, accessibleName="Kind", insertPolicy=QComboBox.InsertPolicy.NoInsert
+        self.name = widgets.text_field("Name")
+        self.kind = widgets.named(
+            QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Kind"
         )
         self.kind.setCompleter(None)  # type: ignore[arg-type]
         self.colour = widgets.icon_button("colour", "Choose the zone's colour", self._choose_colour)
@@ -125,7 +125,7 @@ class Inspector(QWidget):
             return
         self.name.setModified(False)
         if item:
-            session.edit("Rename", lambda frame: items.rename(frame, item, name), items.renamed(item, name))
+            session.rename(item, name)
         else:
             session.edit_document(
                 "Rename frame", lambda document: frames.rename_frame(document, session.index, name)
@@ -143,7 +143,7 @@ class Inspector(QWidget):
                 else replace(frame, **fields)
             )
 
-        self._session.edit(label, change)
+        self._session.edit_range(label, change)
 
     def _set_kind(self) -> None:
         kind, selection, frame = self.kind.currentText().strip(), self._session.selection, self._session.frame

@@ -28,7 +28,9 @@ class ProblemsPanel(QWidget):
         self._canvas, self._checker = canvas, checker
         self._listed: list[Problem] = []
         self.target = widgets.choice("Engine to check against", {"Any engine": None})
-        self.list = QListWidget(wordWrap=True, accessibleName="Problems", spacing=2)
+        self.list = widgets.named(QListWidget(), "Problems")
+        self.list.setWordWrap(True)
+        self.list.setSpacing(2)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from hitbox_editor.model import Json
 from hitbox_editor.runtime.errors import HitboxError
@@ -62,7 +63,7 @@ class PropertyTable(QTableWidget):
                     item.setText(text)
         self.blockSignals(False)
 
-    def _typed(self, row: int, column: int) -> None:
+    def _typed(self, row: int) -> None:
         old = self._values or {}
         name, text = (item.text() if (item := self.item(row, each)) else "" for each in (0, 1))
         entries = list(old.items())
@@ -74,5 +75,21 @@ class PropertyTable(QTableWidget):
         elif name or row < len(entries):
             entries[row : row + 1] = [(name, parsed(text))] if name else []
             self.edited.emit(dict(entries))
-            if name and column == 0:
-                self.setCurrentCell(row, 1)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter or Tab after a name goes on to its value, so that what is typed next is no shortcut."""
+        hints, item = QAbstractItemDelegate.EndEditHint, self.currentItem()
+        if hint in (hints.SubmitModelCache, hints.EditNextItem):
+            hint = (
+                hints.EditNextItem
+                if item is not None and item.column() == 0 and item.text()
+                else hints.NoHint
+            )
+        super().closeEditor(editor, hint)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(self.palette().placeholderText().color())
+            box = self.visualRect(self.model().index(self.rowCount() - 1, 0)).adjusted(4, 0, 0, 0)
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, "Add…")

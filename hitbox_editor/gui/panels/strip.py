@@ -1,10 +1,11 @@
 """The timeline's strip: a thumbnail per frame, and a row per zone or point that shows where it exists."""
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QImage,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -18,6 +19,7 @@ from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui import theme
 from hitbox_editor.gui.checker import Checker
 from hitbox_editor.gui.pixels import art_key, art_of
+from hitbox_editor.gui.widgets import counted
 from hitbox_editor.gui.workspace import Workspace
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import printable
@@ -161,8 +163,16 @@ class Strip(QAbstractScrollArea):
         }
         if event.key() in moves:
             (self.extend_to_column if extending else self.go_to_column)(moves[event.key()])
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            session.go_to(session.index, session.sequence)
         else:
             super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(event.matches(QKeySequence.StandardKey.SelectAll))
+            return True
+        return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn = event.angleDelta()
@@ -200,7 +210,7 @@ class Strip(QAbstractScrollArea):
             name = painter.fontMetrics().elidedText(
                 printable(session.frame.name), Qt.TextElideMode.ElideMiddle, NAMES - 10
             )
-            count = f"{len(chosen)} selected" if len(chosen) > 1 else f"{self.column + 1} of {len(sequence)}"
+            count = f"{len(chosen)} selected" if len(chosen) > 1 else counted(len(sequence), "frame")
             painter.drawText(QRect(6, 0, NAMES - 8, HEAD), Qt.AlignmentFlag.AlignVCenter, f"{name}\n{count}")
             painter.setClipRect(area.adjusted(0, HEAD, 0, 0))
             for row in rows:

@@ -29,7 +29,8 @@ class Timeline(QWidget):
         self._workspace, self._actions = workspace, actions
         self.strip = Strip(workspace, checker)
         self.animations = widgets.choice("Animation", {})
-        self.animations.setMinimumWidth(130)
+        self.animations.setMinimumWidth(70)
+        self.animations.setSizeAdjustPolicy(self.animations.SizeAdjustPolicy.AdjustToContents)
         self.animations.setMaximumWidth(200)
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._clock, self._due, self._stepping = QElapsedTimer(), 0.0, False
@@ -57,8 +58,7 @@ class Timeline(QWidget):
         self.animations.activated.connect(lambda: self.choose(self.animations.currentData()))
         self._timer.timeout.connect(self._advance)
         workspace.settled.connect(self._list_animations)
-        workspace.interrupted.connect(self._stop_for_an_edit)
-        workspace.changed.connect(lambda: workspace.session.has_draft and self._stop_for_an_edit())
+        workspace.interrupted.connect(self.stop_for_an_edit)
 
     @property
     def playing(self) -> bool:
@@ -102,7 +102,7 @@ class Timeline(QWidget):
         self._stepping = False
         self._wait()
 
-    def _stop_for_an_edit(self) -> None:
+    def stop_for_an_edit(self) -> None:
         if self.playing and not self._stepping:
             self.play(False)
 

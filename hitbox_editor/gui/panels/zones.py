@@ -125,11 +125,8 @@ class ZoneList(QTreeWidget):
         self.editItem(self._row(place), NAME)
 
     def _typed(self) -> None:
-        session, row = self._workspace.session, self.currentItem()
-        entry, name = self._rows[self.indexOfTopLevelItem(row)], row.text(NAME).strip()
-        self._listed = None
-        session.edit("Rename", lambda frame: items.rename(frame, entry, name), items.renamed(entry, name))
-        self.refresh()
+        place, self._listed = self.currentIndex().row(), None
+        self._workspace.session.rename(self._rows[place], self._row(place).text(NAME).strip())
 
     def _select(self) -> None:
         chosen = Selection()
@@ -147,14 +144,13 @@ class ZoneList(QTreeWidget):
             session.edit(label, lambda frame: items.change_zones(frame, names, **change))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        session = self._workspace.session
-        target = self.indexAt(event.position().toPoint())
+        session, target = self._workspace.session, self.indexAt(event.position().toPoint())
         place = target.row() if target.isValid() else len(self._rows)
         place += self.dropIndicatorPosition() == self.DropIndicatorPosition.BelowItem
-        names = [zone.name for zone in session.frame.zones]
-        for name in session.selection.zones[:1]:
-            to = place - (names.index(name) < place)
-            session.edit("Reorder zones", lambda frame, name=name, to=to: items.reorder_zone(frame, name, to))  # type: ignore[misc]
+        if session.selection.zones:
+            name = session.selection.zones[0]
+            place -= [zone.name for zone in session.frame.zones].index(name) < place
+            session.edit("Reorder zones", lambda frame: items.reorder_zone(frame, name, place))
         # The list follows the document; left to itself, Qt would move the row as well.
         event.setDropAction(Qt.DropAction.IgnoreAction)
         event.ignore()

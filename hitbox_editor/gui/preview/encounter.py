@@ -38,7 +38,8 @@ class Encounter:
     def summary(self) -> str:
         """A line for the zones that touch and one for the beams that hit, where there are any."""
         own, other = (_listed(pair[side] for pair in self.pairs) for side in (0, 1))
-        shots = (f"{b.muzzle} → {b.zone}" for b in (*self.beams, *self.return_beams) if b.zone is not None)
+        shots = [f"{b.muzzle} → its {b.zone}" for b in self.beams if b.zone is not None]
+        shots += [f"its {b.muzzle} → {b.zone}" for b in self.return_beams if b.zone is not None]
         return "\n".join(filter(None, (f"{own}  ↔  {other}" if self.pairs else "", _listed(shots))))
 
 

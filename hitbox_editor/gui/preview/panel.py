@@ -224,7 +224,7 @@ def _offer_kinds(box: QComboBox, kinds: list[str]) -> None:
     """Keeps the choice if it is still on offer."""
     chosen = box.currentData() if len(kinds) > 1 else None
     box.clear()
-    box.addItem("Any", None)
+    box.addItem("Any kind", None)
     for kind in kinds:
         box.addItem(kind, kind)
     box.setCurrentIndex(kinds.index(chosen) + 1 if chosen in kinds else 0)
