@@ -28,6 +28,12 @@ DOCKS = {
 _LAYOUT_VERSION = 1
 
 
+def _bring_to_front(dock: QDockWidget) -> None:
+    # Raising alone does nothing to a dock that is topmost already, even if another's tab is current.
+    dock.lower()
+    dock.raise_()
+
+
 class Docks(QObject):
     """All panels make way for the start page, and the timeline shows only for several frames."""
 
@@ -73,7 +79,7 @@ class Docks(QObject):
             "timeline": 190,
         }
         window.resizeDocks([docks[key] for key in heights], list(heights.values()), Qt.Orientation.Vertical)
-        docks["autofit"].raise_()
+        _bring_to_front(docks["autofit"])
 
     def _drop_doubled_titles(self) -> None:
         """A panel that has a tab needs no title bar under it. It is dragged by the tab."""
@@ -100,10 +106,10 @@ class Docks(QObject):
             self._in_front = [
                 self.widgets[key] for key in self._useful if self._is_in_front(key)
             ] or self._in_front
-            for key in useful ^ self._useful:
+            for key in sorted(useful ^ self._useful):
                 self.widgets[key].setVisible(key in useful - self._closed)
             for dock in self._in_front:
-                dock.raise_()
+                _bring_to_front(dock)
             self._useful = useful
         if useful and not self._sized:
             self._sized = True
@@ -118,7 +124,7 @@ class Docks(QObject):
     def reveal(self, key: str) -> None:
         self._useful.add(key)
         self.widgets[key].show()
-        self.widgets[key].raise_()
+        _bring_to_front(self.widgets[key])
 
     def toggle(self, key: str) -> None:
         """Go to a panel, or close it if the keyboard is in it already."""

@@ -190,6 +190,18 @@ app, window = QApplication([]), MainWindow()
 open_paths(window, [SAMPLES / "ship.png"])
 window.show()
 window.grab()
+assert not window.autofit.visibleRegion().isEmpty()
 print(len(window.session.frame.zones), *{"numpy", "shapely", "jsonschema", "rich"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "5\n"
+
+
+def test_the_tab_in_front_stays_there_across_the_start_page(ui, art):
+    def in_front():
+        return [not panel.visibleRegion().isEmpty() for panel in (ui.window.autofit, ui.window.problems)]
+
+    ui.open(art("ship"))
+    assert in_front() == [True, False]
+    ui.keys("Alt+5", "Ctrl+W")
+    ui.open(art("fighter"))
+    assert in_front() == [False, True]

@@ -17,13 +17,11 @@ class FormDialog(QDialog):
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = self.buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
         self.ok.setProperty("role", "primary")
-        self.ok.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.addLayout(self.form, 1)
-        layout.addWidget(self.status)
-        layout.addWidget(self.buttons)
+        self._layout = QVBoxLayout(self)
+        self._layout.addLayout(self.form, 1)
+        self._layout.addWidget(self.status)
         self.setMinimumWidth(320)
 
     def say(self, text: str, *, fault: bool = False) -> None:
@@ -34,6 +32,9 @@ class FormDialog(QDialog):
 
     def run(self) -> bool:
         """Whether it was accepted. Its fields can be read until the event loop is next reached."""
+        # Added last, so that the keyboard comes to the fields first.
+        self._layout.addWidget(self.buttons)
+        self.ok.setDefault(True)
         accepted = self.exec() == QDialog.DialogCode.Accepted
         self.deleteLater()
         return accepted
