@@ -1,4 +1,4 @@
-"""The tests' comparisons with shapely, over a million random poses. It takes a few minutes.
+"""The tests' comparisons with shapely, over a million random poses. It takes about five minutes.
 
     python -m tests.benchmarks.long_run [POSES]
 
