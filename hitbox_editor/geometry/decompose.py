@@ -20,8 +20,8 @@ from hitbox_editor.geometry.tolerances import FILE_DECIMALS
 #: some tens of times the rounding error of a double, and far below what a 0.001 px grid can express.
 IN_LINE = 1e-14
 
-#: Square pixels. Where being in line would allow more, as far from the origin, real corners would be lost. The
-#: arithmetic is then done exactly, in whole steps of the file's grid.
+#: Square pixels. Where being in line would allow more, as far from the origin, real corners would be lost.
+#: The arithmetic is then done exactly, in whole steps of the file's grid.
 _MOST_FLAT = 1e-7
 
 #: (most triangles in the zone, most corners in a patch, most passes). A patch costs the cube of its corners.

@@ -109,3 +109,24 @@ def test_the_result_depends_on_positions_alone():
     shuffled = [tuple(renamed[i] for i in t) for t in rng.sample(triangles, len(triangles))]
     again = convex_pieces({renamed[i]: point for i, point in points.items()}, shuffled)
     assert again == [tuple(renamed[i] for i in piece) for piece in convex_pieces(points, triangles)]
+
+
+@pytest.mark.parametrize("far", [5e3, 1e6, 2e8, 9e8])
+def test_far_from_the_origin_the_pieces_are_those_near_it(far):
+    rng = random.Random(4)
+    for shapes in [[star(rng, 20)] for _ in range(6)] + [pixels(rng, 6)]:
+        points, triangles = mesh(*shapes)
+        points = {i: (round(x * 8) / 8, round(y * 8) / 8) for i, (x, y) in points.items()}
+        moved = {i: (x + far, y - far) for i, (x, y) in points.items()}
+        assert convex_pieces(moved, triangles) == convex_pieces(points, triangles)
+
+
+def test_one_far_corner_costs_no_small_triangle():
+    rng = random.Random(5)
+    for _ in range(20):
+        corners = list(star(rng, 20).exterior.coords[:-1])
+        corners[0] = (round(corners[0][0] * 1e7), round(corners[0][1] * 1e7))
+        points, triangles = mesh(shapely.Polygon(corners))
+        pieces = convex_pieces(points, triangles)
+        assert all(3 <= len(piece) <= 8 for piece in pieces)
+        assert {i for piece in pieces for i in piece} == points.keys()
