@@ -31,6 +31,8 @@ _WAIST_SHARE = 0.45
 _MANY_TILES = 60
 _SEAM_CONTRAST = 1.25
 """How much more colours change at most seams than at most other places."""
+_SEAM_LEAD = 1.15
+"""How much more colours change at the seams, on average, than at any other column of the tiles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,10 +162,13 @@ def _is_sheet(mask: _Mask, grid: Grid, *, strict: bool) -> bool:
 
 def _from_seams(image: Image.Image, mask: _Mask) -> Grid | None:
     """Square cells whose art meets: at each cut it narrows to a waist, or changes in colour."""
-    grey = np.asarray(image.convert("L")) * mask
+    across, down = np.zeros(image.width - 1), np.zeros(image.height - 1)
+    for name in "RGB":
+        channel = np.asarray(image.getchannel(name)) * mask
+        across, down = across + _changes(channel), down + _changes(channel.T)
     axes = [
-        (_changes(g), np.count_nonzero(m[:, 1:] & m[:, :-1], axis=0))
-        for g, m in ((grey, mask), (grey.T, mask.T))
+        (change, np.count_nonzero(m[:, 1:] & m[:, :-1], axis=0))
+        for change, m in ((across, mask), (down, mask.T))
     ]
     for cell in range(_SMALLEST_CELL, min(image.size) + 1):
         count = (image.width // cell) * (image.height // cell)
@@ -174,9 +179,9 @@ def _from_seams(image: Image.Image, mask: _Mask) -> Grid | None:
     return None
 
 
-def _changes(grey: NDArray[np.uint8]) -> NDArray[np.float64]:
+def _changes(channel: NDArray[np.uint8]) -> NDArray[np.float64]:
     """The mean change from each column to the next."""
-    left, right = grey[:, :-1], grey[:, 1:]
+    left, right = channel[:, :-1], channel[:, 1:]
     return np.asarray((np.maximum(left, right) - np.minimum(left, right)).mean(axis=0))
 
 
@@ -185,10 +190,11 @@ def _has_seams(change: NDArray[np.float64], joints: NDArray[np.int64], cell: int
     if not len(change[cuts]):
         return True
     others = np.delete(change, cuts)
-    # Enlarged pixel art changes only on a grid too, but hardly at all in between.
-    usual = float(np.quantile(others, 0.75))
-    if usual == 0 and count > _MANY_TILES:
+    # Enlarged pixel art changes only on a grid too. Columns that repeat the one before say nothing.
+    if not others.any() and count > _MANY_TILES:
         return False
+    others = others[others > 0] if others.any() else others
+    usual = float(np.quantile(others, 0.75))
     widest = np.maximum.reduceat(joints, np.arange(0, len(joints), cell))
     beside = np.minimum(widest[:-1], widest[1:])
     waists = (joints[cuts] <= _WAIST_SHARE * beside) & (beside > 0)
@@ -199,4 +205,16 @@ def _has_seams(change: NDArray[np.float64], joints: NDArray[np.int64], cell: int
     on_average = (
         change[cuts].mean() > _SEAM_CONTRAST * others.mean() and (change[cuts] > others.mean()).mean() > 0.7
     )
-    return bool(on_average and count > _MANY_TILES and len(waists) >= 7)
+    # Where half of them join, the seams still stand out from every other column of the tiles.
+    by_column = np.append(change, change[cuts].mean()).reshape(-1, cell).mean(axis=0)
+    weakest = (
+        min(np.median(change[cuts]), change[cuts][::2].mean(), change[cuts][1::2].mean())
+        if len(waists) > 1
+        else 0
+    )
+    stands_out = (
+        cell >= 2 * _SMALLEST_CELL
+        and by_column[-1] > _SEAM_LEAD * by_column[:-1].max()
+        and weakest > others.mean()
+    )
+    return bool((on_average or stands_out) and count > _MANY_TILES and len(waists) >= 7)

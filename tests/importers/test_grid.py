@@ -81,5 +81,14 @@ def test_a_single_sprite_is_no_sheet():
     ours = [
         Image.open(SAMPLES / f"{name}.png").convert("RGBA") for name in ("ship", "station", "face", "bolt")
     ]
+    ours += [image.resize((image.width * n, image.height * n), 0) for image in ours for n in (2, 3, 4)]
     for image in (sprite(0), sparks, enlarged, *plain, *ours):
         assert guess_grid(image) is None
+
+
+def test_a_strip_of_thin_sprites_and_tiles_of_equal_brightness_is_guessed():
+    colours = [(200, 60, 60), (60, 130, 60), (90, 75, 255), (150, 90, 20)]
+    ring = Image.new("RGBA", (32, 32))
+    ImageDraw.Draw(ring).ellipse((6, 6, 25, 25), outline="navy")
+    cells = [ring, *(Image.new("RGBA", (32, 32), colour) for colour in colours), ring]
+    assert guess_grid(grid_sheet(cells, 6)) == Grid((32, 32))
