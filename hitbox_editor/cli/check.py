@@ -9,7 +9,7 @@ import click
 
 from hitbox_editor.checks import Problem
 from hitbox_editor.checks.file import check_file
-from hitbox_editor.cli.common import PATH, expand_wildcards, report_error, report_warning, say
+from hitbox_editor.cli.common import PATH, counted, expand_wildcards, report_error, report_warning, say
 from hitbox_editor.cli.export_options import chosen_options, format_flags
 from hitbox_editor.exporters import EXPORTERS
 from hitbox_editor.runtime.errors import brief
@@ -43,8 +43,8 @@ def command(files: tuple[Path, ...], as_json: bool, target: str | None, strict: 
         counts = {"ok": not failed, "files": len(paths), "errors": errors, "warnings": warnings}
         click.echo(json.dumps({**counts, "problems": rows}, indent=2))
     else:
-        found = f"{_count(errors, 'error')}, {_count(warnings, 'warning')}" if rows else "no problems"
-        say(f"Checked {_count(len(paths), 'file')}: {found}")
+        found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}" if rows else "no problems"
+        say(f"Checked {counted(len(paths), 'file')}: {found}")
     if failed:
         raise click.exceptions.Exit(1)
 
@@ -61,7 +61,3 @@ def _line(path: Path, frame_name: str | None, problem: Problem) -> str:
     frame = "" if frame_name is None else f"frame {brief(frame_name)}: "
     place = "" if problem.position is None else f", at ({problem.position[0]:g}, {problem.position[1]:g})"
     return f"{path}: {frame}{problem.message}{place} [{problem.code}]"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -18,7 +18,8 @@ import click
 
 from hitbox_editor.autofit.arrays import MODES
 from hitbox_editor.autofit.circles import MOST_CIRCLES
-from hitbox_editor.cli.common import PATH, expand_wildcards, parse_grid, report_error, report_warning, say
+from hitbox_editor.cli.common import PATH, counted, expand_wildcards, report_error, report_warning, say
+from hitbox_editor.cli.merging import chosen_grid, grid_options
 from hitbox_editor.cli.trace_plan import ZONE, Output, plan_outputs
 from hitbox_editor.edits.fit import HOLES, FitOptions, fit_frame, frame_background, measure_frame
 from hitbox_editor.model import Frame
@@ -82,9 +83,7 @@ def _parse_background(ctx: click.Context, param: click.Parameter, value: str) ->
     callback=_parse_background,
     help="The colour that counts as empty; auto looks for one in art without alpha.",
 )
-@click.option(
-    "--grid", "cell", metavar="WxH", callback=parse_grid, help="Cut images into cells of this size."
-)
+@grid_options
 @click.option("--force", is_flag=True, help=f"Also fit frames that have zones, replacing the zone {ZONE}.")
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes to use; one per core by default."
@@ -95,6 +94,8 @@ def command(
     circles: int | None,
     shape: Any,
     cell: tuple[int, int] | None,
+    margin: int,
+    spacing: int,
     force: bool,
     jobs: int | None,
     **settings: Any,
@@ -112,7 +113,9 @@ def command(
     elif shape:
         options = replace(options, shape=shape.replace("-", "_"))
 
-    outputs, errors = plan_outputs(expand_wildcards(inputs), output, cell, force)
+    outputs, errors = plan_outputs(
+        expand_wildcards(inputs), output, chosen_grid(cell, margin, spacing), force
+    )
     tally = _Tally()
     for error in errors:
         tally.fail(error)
@@ -187,12 +190,12 @@ def _progress(results: _Results, total: int) -> Iterator[_Results]:
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Tracing", total=total)
 
-        def counted() -> _Results:
+        def advancing() -> _Results:
             for result in results:
                 bar.advance(task)
                 yield result
 
-        yield counted()
+        yield advancing()
 
 
 @dataclass
@@ -208,7 +211,7 @@ class _Tally:
         self.errors += 1
 
     def summary(self) -> str:
-        text = f"Traced {_count(len(self.fits), 'frame')} and wrote {_count(self.files, 'file')}"
+        text = f"Traced {counted(len(self.fits), 'frame')} and wrote {counted(self.files, 'file')}"
         if self.fits:
             lowest, name = min(self.fits)
             text += f"; fit {sum(iou for iou, _ in self.fits) / len(self.fits):.1%}"
@@ -249,9 +252,5 @@ def _finish(output: Output, results: list[_Traced | str], tally: _Tally) -> None
         else:
             tally.fits.append((result.iou, result.frame.name))
     if output.kept:
-        report_warning(f"{output.path}: kept the zones of {_count(output.kept, 'frame')}; --force fits anew")
+        report_warning(f"{output.path}: kept the zones of {counted(output.kept, 'frame')}; --force fits anew")
         tally.kept += output.kept
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

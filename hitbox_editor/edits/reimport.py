@@ -1,24 +1,30 @@
 """Keeping the work in a document when its art changes."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
+from typing import TypeVar
 
+from hitbox_editor.edits.reimport_cells import cells_now, rearranged
 from hitbox_editor.edits.reimport_frame import carry_over
 from hitbox_editor.edits.reimport_match import Known, match_frames
+from hitbox_editor.edits.reimport_scale import scaled_by
 from hitbox_editor.importers.naming import Names
 from hitbox_editor.importers.opening import import_source
 from hitbox_editor.importers.regrid import regridded
 from hitbox_editor.importers.source import Source, animation_digest, source_of, with_source
 from hitbox_editor.model import Animation, Document, Frame
+from hitbox_editor.model.names import unique_name
 from hitbox_editor.runtime.errors import HitboxError, brief
-from hitbox_editor.storage.art import ArtHash, frame_hash, parse_art_hash
-from hitbox_editor.storage.images import read_picture
+from hitbox_editor.storage.art import NO_ART, ArtHash, frame_hash, key_colour, parse_art_hash
 
 _NAMES_IN_A_NOTE = 4
 _NOTES = {
     "moved": "The art moved, and the hull with it",
+    "rearranged": "The art is elsewhere on the sheet, and the hull with it",
+    "scaled": "The art was scaled, and the hull with it",
     "repainted": "Repainted, so the hull may no longer fit",
     "added": "New in the source",
     "back": "Back in the source",
@@ -27,35 +33,50 @@ _NOTES = {
     "conflict": "Changed both here and in the source; yours is kept",
     "emptied": "Animation removed, as all its frames have gone",
 }
+_T = TypeVar("_T")
 _Events = dict[str, list[str]]
+_Placed = tuple[Frame, int | None, int | None]
+"""A frame of the result, with its index in the document and in the source."""
 
 
-def merge_import(existing: Document, fresh: Document) -> tuple[Document, list[str]]:
+def merge_import(
+    existing: Document, fresh: Document, held: Collection[str] = ()
+) -> tuple[Document, list[str]]:
     """The frames of `fresh` with the work of `existing` on them, and a line for each kind of change.
 
     A hull stays with its art: by content first, then by name, then by position. On repainted art it
     keeps its `art_hash`, and so reads as stale. One whose frame has gone is kept last, with no image
     and with `editor["gone"]`. Shapes, origins and animations that came from the source follow it
-    until the user changes them.
+    until the user changes them. The frames named in `held` stay as they are: their part of the source
+    could not be read.
     """
     was, now = source_of(existing) or Source(()), source_of(fresh) or Source(())
     new = [Known(frame, parse_art_hash(now.art.get(frame.name)) or _art_now(frame)) for frame in fresh.frames]
     images = fresh.images()
-    own = [index for index, frame in enumerate(existing.frames) if not _is_foreign(frame, was, images)]
+    own = [
+        index
+        for index, frame in enumerate(existing.frames)
+        if frame.name not in held and not _is_foreign(frame, was, images)
+    ]
     old = [_known(existing.frames[index], was) for index in own]
     matches = {own[index]: target for index, target in match_frames(old, new).items()}
     sources = {target: index for index, target in matches.items()}
     names = {frame.name for frame in existing.frames}
+    pairs = [(_known(existing.frames[index], was), new[target]) for index, target in matches.items()]
+    factors = dict(zip(matches, scaled_by(pairs), strict=True))
+    # A grid only numbers its cells, so names that a sheet had before it was cut by one are the user's.
+    named_before = not was.art and now.grid is not None
 
     events: _Events = {key: [] for key in _NOTES}
-    placed: list[tuple[Frame, int | None, int | None]] = []
+    placed: list[_Placed] = []
     for target, known in enumerate(new):
         name = known.frame.name
         if (index := sources.get(target)) is not None:
             before = existing.frames[index]
-            frame = _carried(_known(before, was), known, was.marks.get(before.name, {}), events)
+            marks = was.marks.get(before.name, {})
+            frame = _carried(_known(before, was), known, marks, factors[index], events)
             renamed_here = bool(was.art) and before.name not in was.art and not before.editor.get("gone")
-            keep_name = renamed_here or not (was.art or now.art)
+            keep_name = renamed_here or not (was.art or now.art) or (named_before and bool(before.region))
             placed.append((frame if keep_name else replace(frame, name=name), index, target))
         elif name in names or was.art.get(name) != str(known.seen):  # Else the user has dropped it.
             events["added"].append(name)
@@ -63,7 +84,7 @@ def merge_import(existing: Document, fresh: Document) -> tuple[Document, list[st
     leading = []
     owned = set(own)
     for index, frame in enumerate(existing.frames):
-        if index in matches:
+        if index in matches or frame.name in held:
             continue
         if index not in owned and own and index < own[0]:
             leading.append((frame, index, None))
@@ -74,17 +95,27 @@ def merge_import(existing: Document, fresh: Document) -> tuple[Document, list[st
             placed.append((_gone(_known(frame, was)), index, None))
         else:
             events["removed"].append(frame.name)
-    placed = [*leading, *placed] or [(fresh.frames[0], None, 0)]
+    placed = _with_held([*leading, *placed], existing, held) or [(fresh.frames[0], None, 0)]
 
     # Games look frames up by the source's names, so those are handed out first.
     taken = Names()
-    order = sorted(
-        range(len(placed)), key=lambda place: placed[place][0].name not in now.art or placed[place][2] is None
-    )
-    final = {place: taken.take(placed[place][0].name) for place in order}
+    ranks = [(f.name not in held or i is None, f.name not in now.art or t is None) for f, i, t in placed]
+    final = {
+        place: taken.take(placed[place][0].name)
+        for place in sorted(range(len(placed)), key=ranks.__getitem__)
+    }
     frames = tuple(replace(frame, name=final[place]) for place, (frame, _, _) in enumerate(placed))
     from_old = {index: place for place, (_, index, _) in enumerate(placed) if index is not None}
     from_new = {target: place for place, (_, _, target) in enumerate(placed) if target is not None}
+    # An animation that shows a held frame is left alone, as one that the user has changed would be.
+    waiting = {a.name for a in existing.animations if any(existing.frames[i].name in held for i in a.frames)}
+    now = replace(
+        now,
+        art={**now.art, **_only(was.art, held)},
+        marks={**now.marks, **_only(was.marks, held)},
+        animations={**now.animations, **_only(was.animations, waiting)},
+    )
+    was = replace(was, animations={**was.animations, **dict.fromkeys(waiting, "")})
     merged = replace(
         existing,
         frames=frames,
@@ -131,6 +162,23 @@ def watched_files(document: Document) -> list[Path]:
     return sorted(paths)
 
 
+def _only(mapping: Mapping[str, _T], keys: Collection[str]) -> dict[str, _T]:
+    return {key: value for key, value in mapping.items() if key in keys}
+
+
+def _with_held(placed: list[_Placed], existing: Document, held: Collection[str]) -> list[_Placed]:
+    """Each held frame goes back after the frame that it followed."""
+    staying = {index for frame, index, _ in placed if frame.image is not None}
+    after: dict[int | None, list[_Placed]] = {}
+    last = -1
+    for index, frame in enumerate(existing.frames):
+        if frame.name in held:
+            after.setdefault(last, []).append((frame, index, None))
+        elif index in staying:
+            last = index
+    return [*after.get(-1, ()), *(each for entry in placed for each in (entry, *after.get(entry[1], ())))]
+
+
 def _art_now(frame: Frame) -> ArtHash | None:
     try:
         return parse_art_hash(frame_hash(frame))
@@ -150,13 +198,17 @@ def _is_foreign(frame: Frame, source: Source, images: set[Path]) -> bool:
     return unknown and frame.image is not None and frame.image not in images
 
 
-def _carried(old: Known, new: Known, imported: Mapping[str, str], events: _Events) -> Frame:
-    frame, shift, conflicts = carry_over(old, new, imported)
+def _carried(
+    old: Known, new: Known, imported: Mapping[str, str], factor: Fraction | None, events: _Events
+) -> Frame:
+    frame, shift, conflicts = carry_over(old, new, imported, factor)
     name = new.frame.name
     events["conflict"] += [f"{key} of {name}" for key in conflicts]
     if old.frame.editor.get("gone"):
         events["back"].append(name)
-    elif old.frame.has_work() and old.seen and new.seen:
+    if factor and old.frame.has_work():
+        events["scaled"].append(name)
+    elif old.frame.has_work() and old.seen and new.seen and not old.frame.editor.get("gone"):
         if old.seen.digest != new.seen.digest and frame.art_hash != str(new.seen):
             events["repainted"].append(name)
         elif shift != (0, 0):
@@ -221,7 +273,8 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _placement(frame: Frame) -> object:
-    return (frame.size, frame.image, frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
+    place = (frame.image, frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
+    return (frame.size, *place, key_colour(frame))
 
 
 def _is_unchanged(document: Document, was: Source, fresh: Document, now: Source) -> bool:
@@ -235,32 +288,69 @@ def _is_unchanged(document: Document, was: Source, fresh: Document, now: Source)
 
 
 def _refresh_images(document: Document) -> tuple[Document, list[str]]:
-    """With no source to say where frames have gone, each can only follow its own image."""
-    events: _Events = {key: [] for key in _NOTES}
-    frames, failures = list(document.frames), []
+    """With no source to say where frames have gone, they are looked for among each other's cells."""
+    known = [_known(frame, Source(())) for frame in document.frames]
+    sheets: dict[Path, list[int]] = {}
     for index, frame in enumerate(document.frames):
-        if frame.image is None:
-            continue
+        if frame.image is not None:
+            sheets.setdefault(frame.image, []).append(index)
+    cells: dict[int, Known] = {}
+    failures = []
+    for indices in sheets.values():
         try:
-            whole = frame.region is None and frame.trim_offset is None and not frame.rotated
-            size = read_picture(frame.image).size if whole else frame.size
-            if size == frame.size and frame.art_hash is None:
-                continue
-            fresh = Frame(
-                frame.name,
-                size,
-                (size[0] / 2, size[1] / 2),
-                frame.image,
-                frame.region,
-                frame.rotated,
-                frame.trim_offset,
-                frame.image_frame,
-            )
-            new = Known(fresh, parse_art_hash(frame_hash(fresh)))
+            cells.update(zip(indices, cells_now([known[index] for index in indices]), strict=True))
         except HitboxError as error:
             failures.append(f"Not reloaded: {error}")
+    slots = sorted(cells)
+    own = [
+        *slots,
+        *(i for i, frame in enumerate(document.frames) if frame.editor.get("gone") and not frame.image),
+    ]
+    new, matches = rearranged([known[index] for index in own], [cells[index] for index in slots])
+    sources = {target: own[place] for place, target in matches.items()}
+    pairs = [(known[index], new[target]) for target, index in sources.items()]
+    factors = dict(zip(sources, scaled_by(pairs), strict=True))
+
+    # Frames stay in the order of their cells, so that a frame's number still tells a game which to draw.
+    events: _Events = {key: [] for key in _NOTES}
+    names = {frame.name for frame in document.frames}
+    placed: dict[int, tuple[Frame, int | None]] = {}
+    for target, cell in enumerate(new):
+        place = slots[target] if target < len(slots) else len(known) + target
+        if (source := sources.get(target)) is not None:
+            old = known[source]
+            named = Known(replace(cell.frame, name=old.frame.name), cell.seen)
+            placed[place] = (_carried(old, named, {}, factors[target], events), source)
+            if place != source and old.frame.image and old.frame.has_work():
+                events["rearranged"].append(old.frame.name)
+        elif target < len(slots) and cell.seen != NO_ART:
+            name = unique_name(cell.frame.name, names)
+            names.add(name)
+            events["added"].append(name)
+            placed[place] = (replace(cell.frame, name=name, origin=known[place].frame.origin), None)
+    matched, last = set(sources.values()), len(known) + len(new)
+    for index, frame in enumerate(document.frames):
+        if index in matched:
             continue
-        frames[index] = _carried(_known(frame, Source(())), new, {}, events)
-    refreshed = replace(document, frames=tuple(frames))
+        if index not in cells:
+            placed[last + index if frame.editor.get("gone") and len(new) > len(slots) else index] = (
+                frame,
+                index,
+            )
+        elif frame.has_work():
+            events["gone"].append(frame.name)
+            placed[last + index] = (_gone(known[index]), index)
+        else:
+            events["removed"].append(frame.name)
+
+    ordered = [placed[place] for place in sorted(placed)]
+    from_old = {index: place for place, (_, index) in enumerate(ordered) if index is not None}
+    animations = [_remapped(animation, from_old) for animation in document.animations]
+    events["emptied"] += [animation.name for animation in animations if not animation.frames]
+    refreshed = replace(
+        document,
+        frames=tuple(frame for frame, _ in ordered),
+        animations=tuple(animation for animation in animations if animation.frames),
+    )
     notes = _notes(events) if refreshed != document else []
-    return refreshed, [*notes, *list(dict.fromkeys(failures))[:_NAMES_IN_A_NOTE]]
+    return refreshed, [*notes, *failures[:_NAMES_IN_A_NOTE]]

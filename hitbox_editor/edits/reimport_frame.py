@@ -2,29 +2,31 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
 
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image
 
+from hitbox_editor.edits.reimport_likeness import Shift, art_or_none, likeliest_shift
 from hitbox_editor.edits.reimport_match import Known
+from hitbox_editor.edits.reimport_scale import rescaled
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
 from hitbox_editor.importers.source import mark_digests
 from hitbox_editor.model import Frame, Vec, Zone
-from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import ArtHash, frame_image
-
-Shift = tuple[int, int]
-"""How far art has moved within its frame, in image pixels."""
+from hitbox_editor.storage.art import KEY_COLOUR, ArtHash
 
 
-def carry_over(old: Known, new: Known, imported: Mapping[str, str]) -> tuple[Frame, Shift, list[str]]:
+def carry_over(
+    old: Known, new: Known, imported: Mapping[str, str], factor: Fraction | None
+) -> tuple[Frame, Shift, list[str]]:
     """The new frame with the old one's work on it, how far its art moved, and the marks in conflict.
 
     `imported` holds the `mark_digests` that the source gave last time. What the user has changed since
-    stays, and the rest follows the source.
+    stays, and the rest follows the source. `factor` is that by which the art has been scaled.
     """
+    ours, theirs = mark_digests(old.frame), mark_digests(new.frame)
+    old = rescaled(old, new, factor) if factor else old
     before, fresh = old.frame, new.frame
-    ours, theirs = mark_digests(before), mark_digests(fresh)
     changed = [key for key in {**imported, **theirs} if theirs.get(key) != imported.get(key)]
     taken = {key for key in changed if ours.get(key) == imported.get(key)}
     conflicts = [key for key in changed if key not in taken and ours.get(key) not in (None, theirs.get(key))]
@@ -41,7 +43,8 @@ def carry_over(old: Known, new: Known, imported: Mapping[str, str]) -> tuple[Fra
         trim_offset=fresh.trim_offset,
         image_frame=fresh.image_frame,
         properties=fresh.properties if "properties" in taken else before.properties,
-        editor={key: value for key, value in before.editor.items() if key != "gone"},
+        editor={key: value for key, value in before.editor.items() if key not in ("gone", KEY_COLOUR)}
+        | {key: value for key, value in fresh.editor.items() if key == KEY_COLOUR},
     )
     if ours.get("origin") == imported.get("origin"):
         frame = _with_origin(frame, fresh.origin)
@@ -70,37 +73,8 @@ def _shift(old: Known, new: Known) -> Shift:
             return (new.seen.left - known.left, new.seen.top - known.top)
     if old.frame.size == new.frame.size:
         return (0, 0)
-    return _likeliest_shift(old.frame, new.frame)
-
-
-def _likeliest_shift(old: Frame, new: Frame) -> Shift:
-    """For art repainted on a canvas of another size: the side that it grew on is where the hull fits best."""
-    grow_x, grow_y = new.size[0] - old.size[0], new.size[1] - old.size[1]
-    shifts = [(dx, dy) for dx in (grow_x // 2, 0, grow_x) for dy in (grow_y // 2, 0, grow_y)]
-    if not old.zones:
-        return shifts[0]
-    try:
-        alpha = frame_image(new).getchannel("A")
-    except HitboxError:
-        return shifts[0]
-
-    def covered(shift: Shift) -> int:
-        hull = Image.new("L", new.size)
-        draw = ImageDraw.Draw(hull)
-        reach = 4 * max(new.size)
-
-        def spot(x: float, y: float) -> Vec:
-            u, v = old.to_image(x, y)
-            return (max(-reach, min(reach, u + shift[0] - 0.5)), max(-reach, min(reach, v + shift[1] - 0.5)))
-
-        for zone in old.zones:
-            for triangle in zone.triangles:
-                draw.polygon([spot(*old.vertices[vertex]) for vertex in triangle], 255)
-            for x, y, radius in zone.circles:
-                draw.ellipse((spot(x - radius, y + radius), spot(x + radius, y - radius)), 255)
-        return sum(ImageChops.darker(hull, alpha).histogram()[128:])
-
-    return max(dict.fromkeys(shifts), key=covered)
+    art = art_or_none(new.frame) or Image.new("RGBA", new.frame.size)
+    return likeliest_shift(old.frame, art)
 
 
 def _with_origin(frame: Frame, origin: Vec) -> Frame:

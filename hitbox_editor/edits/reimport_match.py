@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from hitbox_editor.edits.reimport_likeness import is_version
 from hitbox_editor.model import Frame
 from hitbox_editor.storage.art import NO_ART, ArtHash
 
@@ -137,13 +138,19 @@ class _Matcher:
                 fits = shifted and not all(_name(self.old[old]) in names for old, _ in run)
                 fits = fits or (self._is_renamed(before) and (self._is_renamed(after) or after == count))
             else:
-                fits = len(self.old) == 1 or self._same_sizes(run)
+                fits = (len(self.old) == 1 or self._same_sizes(run)) and self._are_versions(run)
             if fits:
                 self.pairs.update(run)
                 taken.update(new for _, new in run)
 
     def _same_sizes(self, run: Iterable[tuple[int, int]]) -> bool:
         return all(self.old[old].frame.size == self.new[new].frame.size for old, new in run)
+
+    def _are_versions(self, run: Iterable[tuple[int, int]]) -> bool:
+        """A place in the order says little about art from another file, so most of it must look alike."""
+        pairs = [(self.old[old].frame, self.new[new].frame) for old, new in run]
+        votes = [old.image in (None, new.image) or is_version(old, new) for old, new in pairs]
+        return 2 * sum(votes) > len(votes)
 
 
 def _nearest(ordered: Sequence[int], value: int) -> int | None:

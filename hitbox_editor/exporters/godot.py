@@ -20,6 +20,7 @@ from hitbox_editor.exporters.pieces import zone_pieces
 from hitbox_editor.exporters.text import number
 from hitbox_editor.model import Animation, Frame, Point, Zone
 from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.art import key_colour, without_colour
 from hitbox_editor.storage.images import read_image
 from hitbox_editor.storage.paths import state_path
 
@@ -131,22 +132,28 @@ def _sprite(job: Job, scene: Scene) -> list[_Node]:
     copied: list[str] = []
 
     @cache
-    def texture(image: Path | None, index: int | None) -> tuple[Call | None, tuple[int, int]]:
+    def texture(
+        image: Path | None, index: int | None, colour: str | None
+    ) -> tuple[Call | None, tuple[int, int]]:
         if image is None:
             return None, (0, 0)
         try:
             pixels = read_image(image, index or 0)
+            pixels = without_colour(pixels.copy(), colour) if colour else pixels
         except HitboxError as error:
             job.warnings.append(f"the sprite lacks a texture: {error}")
             return None, (0, 0)
         is_outside = project is not None and not image.is_relative_to(project)
-        if is_outside or index or image.suffix.lower() not in _READABLE:
+        if is_outside or index or colour or image.suffix.lower() not in _READABLE:
             copied.append(image.name)
             image = job.path.parent / add_picture(job, f"{len(copied)}_{image.stem}", pixels)
         stated = state_path(image, project or job.path.parent)
         return scene.add_texture(f"res://{stated}" if project else stated), pixels.size
 
-    values = [_art(frame, *texture(frame.image, frame.image_frame)) for frame in job.document.frames]
+    values = [
+        _art(frame, *texture(frame.image, frame.image_frame, key_colour(frame)))
+        for frame in job.document.frames
+    ]
     note(job, f"copied as PNG into {art_folder(job)}, being outside the project or unknown to Godot", copied)
     return [_Node("Sprite", "Sprite2D", ".", values)] if scene.external else []
 

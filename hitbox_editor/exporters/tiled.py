@@ -130,7 +130,8 @@ def _element(tag: str, data: _Data) -> ElementTree.Element:
     for key, value in data.items():
         if key == "image":
             size = {"width": data["imagewidth"], "height": data["imageheight"]}
-            element.append(_element("image", {"source": value, **size}))
+            keyed = {"trans": data["transparentcolor"][1:]} if "transparentcolor" in data else {}
+            element.append(_element("image", {"source": value, **keyed, **size}))
         elif key in ("tiles", "objects"):
             element.extend(_element(key[:-1], item) for item in value)
         elif key in ("properties", "animation"):
@@ -143,7 +144,7 @@ def _element(tag: str, data: _Data) -> ElementTree.Element:
             ElementTree.SubElement(element, key, points=" ".join(f"{p['x']},{p['y']}" for p in value))
         elif key in ("ellipse", "point"):
             ElementTree.SubElement(element, key)
-        elif key not in ("imagewidth", "imageheight", "visible"):
+        elif key not in ("imagewidth", "imageheight", "transparentcolor", "visible"):
             element.set(key, value if isinstance(value, str) else json.dumps(value))
     return element
 

@@ -9,7 +9,7 @@ from hitbox_editor.exporters.pictures import add_picture, art_folder
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import file_name, unique_name
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_image
+from hitbox_editor.storage.art import frame_image, key_colour
 from hitbox_editor.storage.images import read_image
 from hitbox_editor.storage.paths import state_path
 
@@ -45,6 +45,8 @@ def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
                 job.warnings.append(f"tiles lack their picture: {error}")
                 continue
             cut.append(frame.name)
+        elif colour := key_colour(frame):
+            tiles[-1].update(transparentcolor=colour)
         tiles[-1].update(image=image, imagewidth=frame.size[0], imageheight=frame.size[1])
     note(
         job, f"Tiled cannot show these frames where they lie, so they are cut out into {art_folder(job)}", cut
@@ -78,7 +80,7 @@ def _grid(job: Job) -> tuple[_Data, list[_Data]] | None:
         frame.region[:2]
         for frame in frames
         if frame.region and frame.region[2:] == frame.size == first.size and frame.image == first.image
-        if _is_plain(frame)
+        if _is_plain(frame) and key_colour(frame) == key_colour(first)
     ]
     if len(set(corners)) < max(2, len(frames)) or not first.image or not (sheet := _sheet_size(first)):
         return None
@@ -103,5 +105,7 @@ def _grid(job: Job) -> tuple[_Data, list[_Data]] | None:
                 "imagewidth": sheet[0],
                 "imageheight": sheet[1],
             }
+            if colour := key_colour(first):
+                fields["transparentcolor"] = colour
             return fields, [{"id": row * columns + column} for column, row in cells]
     return None

@@ -2,7 +2,8 @@
 
 import importlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,37 +40,47 @@ def import_files(paths: Sequence[Path], grid: Grid | tuple[int, int] | None = No
 
     If they are all of `numbered_siblings`, a later refresh takes in files added to the sequence.
     """
+    return import_source(files_source(paths, grid))
+
+
+def files_source(paths: Sequence[Path], grid: Grid | tuple[int, int] | None = None) -> Source:
     files = [absolute(path) for path in paths]
     if not files:
         raise HitboxError("no files to import")
     numbered = len(files) > 1 and files == numbered_siblings(files[0])
-    return import_source(Source(tuple(files[:1] if numbered else files), numbered, _as_grid(grid)))
+    return Source(tuple(files[:1] if numbered else files), numbered, _as_grid(grid))
 
 
-def import_source(source: Source) -> Imported:
-    """Read what a record names, as it is now. Fails as `import_path`."""
-    files = _files(source)
+def import_source(source: Source, failed: dict[Path, HitboxError] | None = None) -> Imported:
+    """Read what a record names, as it is now. Fails as `import_path`.
+
+    With `failed`, a bad file is entered there and passed over, unless none is good.
+    """
+    files = _files(source, failed)
     jobs, parts, pixels = [], [], 0
     for file in files:
-        job = _job(file, source.grid)
-        importer = _importer(job)
-        part: Document = importlib.import_module(f"{__package__}.{importer.module}").read(job)
-        if source.grid is not None and (job.json is not None or job.xml is not None):
-            job.warn("says itself where its frames are, so the grid is not used")
-        if importer.module == "hitbox":
-            if (file,) != source.paths or source.numbered:
+        with _noting(file, failed):
+            job = _job(file, source.grid)
+            importer = _importer(job)
+            if importer.module == "hitbox" and ((file,) != source.paths or source.numbered):
                 raise HitboxError(f"{file}: a hitbox file cannot be imported together with other files")
-            return Imported(part, tuple(job.warnings))
-        for frame in part.frames:
-            width, height = frame.region[2:] if frame.region else frame.size
-            pixels += width * height
+            part: Document = importlib.import_module(f"{__package__}.{importer.module}").read(job)
+            if source.grid is not None and (job.json is not None or job.xml is not None):
+                job.warn("says itself where its frames are, so the grid is not used")
+            if importer.module == "hitbox":
+                return Imported(part, tuple(job.warnings))
+            for frame in part.frames:
+                width, height = frame.region[2:] if frame.region else frame.size
+                pixels += width * height
+            job.json = job.xml = None
+            jobs.append(job)
+            parts.append((file, part))
         check_count(pixels, file, "pixels in all frames", MAX_SHEET_PIXELS)
-        job.json = job.xml = None
-        jobs.append(job)
-        parts.append((file, part))
+    if failed and not parts:
+        raise list(failed.values())[-1]
 
     alone = tuple(files) == source.paths[:1] == source.paths and not source.numbered
-    document = parts[0][1] if alone else joined(parts)
+    document = parts[0][1] if alone else joined(parts, len({file.parent for file in files}))
     first = document.frames[0]
     is_still = alone and first.image == files[0] and first.region is None and first.image_frame is None
     if not is_still:
@@ -87,12 +98,25 @@ def _as_grid(grid: Grid | tuple[int, int] | None) -> Grid | None:
     return Grid(grid) if isinstance(grid, tuple) else grid
 
 
-def _files(source: Source) -> list[Path]:
+@contextmanager
+def _noting(path: Path, failed: dict[Path, HitboxError] | None) -> Iterator[None]:
+    try:
+        yield
+    except HitboxError as error:
+        if failed is None:
+            raise
+        failed[path] = error
+
+
+def _files(source: Source, failed: dict[Path, HitboxError] | None) -> list[Path]:
     if source.numbered:
         return numbered_siblings(source.paths[0]) or [source.paths[0]]
     # Of several files, one that has been deleted since is a frame that has gone.
     paths = [path for path in source.paths if not source.art or os.path.exists(path)] or source.paths
-    files = [file for path in paths for file in (folder_images(path) if os.path.isdir(path) else [path])]
+    files = []
+    for path in paths:
+        with _noting(path, failed):
+            files += folder_images(path) if os.path.isdir(path) else [path]
     check_count(len(files), source.paths[0])
     return files
 

@@ -53,15 +53,14 @@ def numbered_siblings(path: Path) -> list[Path]:
     return [file for file in _entries(path.parent) if family(file) == wanted and os.path.isfile(file)]
 
 
-def joined(parts: Sequence[tuple[Path, Document]]) -> Document:
+def joined(parts: Sequence[tuple[Path, Document]], folders: int) -> Document:
     """The documents of several files as one. Files from several folders are named `folder/file`."""
-    folders = {path.parent for path, _ in parts}
     frames: list[Frame] = []
     animations: list[Animation] = []
     stills: list[tuple[int, str]] = []
     frame_names, animation_names = Names(), Names()
     for path, part in parts:
-        prefix = f"{path.parent.name}/" if len(folders) > 1 else ""
+        prefix = f"{path.parent.name}/" if folders > 1 else ""
         start = len(frames)
         check_count(start + len(part.frames), path.parent)
         frames += [replace(frame, name=frame_names.take(prefix + frame.name)) for frame in part.frames]

@@ -1,5 +1,6 @@
 """Tiled tilesets, XML and JSON: a frame per tile, with its collision shapes, properties and animation."""
 
+import re
 from dataclasses import replace
 
 from hitbox_editor.importers.atlas import Sheet, distinct, find_sheet, packed_frame
@@ -10,6 +11,7 @@ from hitbox_editor.importers.tiled_shapes import ShapeReader, class_of, properti
 from hitbox_editor.importers.tiled_xml import tileset_data
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import Animation, Document, Frame, blank_frame
+from hitbox_editor.storage.art import KEY_COLOUR
 
 _OWN_PROPERTIES = ("hitbox_frame", "hitbox_origin_x", "hitbox_origin_y", "hitbox_animation")
 
@@ -43,11 +45,20 @@ def _described(frame: Frame, tile: Value) -> Frame:
     return replace(frame, name=own["hitbox_frame"].text(frame.name), origin=(u, v), properties=properties)
 
 
+def _keyed(frame: Frame, owner: Value) -> Frame:
+    """With the transparent colour of the tileset or tile that names its image."""
+    stated = owner["transparentcolor"]
+    if not stated.text(""):
+        return frame
+    match = re.fullmatch("#?(?:[0-9a-f]{2})?([0-9a-f]{6})", stated.text("").lower())
+    if match is None:
+        stated.fail("expected a colour such as #ff00ff")
+    return replace(frame, editor={KEY_COLOUR: f"#{match[1]}"})
+
+
 def _image(job: Job, owner: Value, *, guess: bool) -> Sheet:
     if owner["embedded"].flag():
         owner["image"].fail("an image embedded in the tileset cannot be read; save it as a file")
-    if owner["transparentcolor"]:
-        job.warn("the tileset's transparent colour is not applied: those pixels count as art")
     size = (owner["imagewidth"].whole(0), owner["imageheight"].whole(0))
     return find_sheet(job, owner["image"], size, guess=guess)
 
@@ -65,8 +76,9 @@ def _cut(job: Job, tileset: Value) -> dict[int, Frame]:
     places = (
         (row * stride + column, column, row) for row in range(rows) for column in range(min(columns, stride))
     )
+    blank = _keyed(blank_frame(name, cell, path), tileset)
     return {
-        number: replace(blank_frame(f"{name}_{number}", cell, path), region=cell_region(grid, column, row))
+        number: replace(blank, name=f"{name}_{number}", region=cell_region(grid, column, row))
         for number, column, row in places
     }
 
@@ -80,9 +92,10 @@ def _collected(job: Job, tiles: dict[int, Value]) -> dict[int, Frame]:
         x, y = tile["x"].whole(0, least=0), tile["y"].whole(0, least=0)
         region = (x, y, tile["width"].whole(size[0], least=1), tile["height"].whole(size[1], least=1))
         if region == (0, 0, *size):
-            frames[number] = blank_frame(names.take(path.stem), size, path)
+            frame = blank_frame(names.take(path.stem), size, path)
         else:
-            frames[number] = packed_frame(job, tile, names.take(f"{path.stem}_{number}"), sheet, region)
+            frame = packed_frame(job, tile, names.take(f"{path.stem}_{number}"), sheet, region)
+        frames[number] = _keyed(frame, tile)
     return frames
 
 

@@ -2,13 +2,17 @@
 
 import hashlib
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.images import check_size, read_image
+
+KEY_COLOUR = "transparent"
+"""The key, in a frame's `editor`, of the colour that counts as transparent, as `#rrggbb`."""
 
 _BAND_PIXELS = 1 << 20
 """Pixels hashed at a time, so that a large image is never copied whole."""
@@ -57,7 +61,23 @@ def _stored_art(frame: Frame) -> Image.Image:
     art = sheet.crop((x, y, x + width, y + height))
     if frame.rotated:
         art = art.transpose(Image.Transpose.ROTATE_90)
-    return art
+    return without_colour(art, colour) if (colour := key_colour(frame)) else art
+
+
+def without_colour(image: Image.Image, colour: str) -> Image.Image:
+    """Make the pixels of a `#rrggbb` transparent, in place."""
+    visible = Image.new("L", image.size)
+    for name, key in zip("RGB", bytes.fromhex(colour[1:]), strict=True):
+        differs = image.getchannel(name).point([255 * (value != key) for value in range(256)])
+        visible = ImageChops.lighter(visible, differs)
+    image.putalpha(ImageChops.darker(image.getchannel("A"), visible))
+    return image
+
+
+def key_colour(frame: Frame) -> str | None:
+    """The colour that the frame's source calls transparent, as `#rrggbb`."""
+    colour = frame.editor.get(KEY_COLOUR)
+    return colour if isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour) else None
 
 
 def art_hash(image: Image.Image) -> str:
@@ -117,7 +137,7 @@ def is_stale(frame: Frame) -> bool:
         if frame.region is not None or frame.trim_offset is not None or frame.rotated:
             return False
         # Art painted on a canvas that has grown lies outside the frame as the file knows it.
-        whole = read_image(frame.image, frame.image_frame or 0)
-        return whole.size != frame.size and art_hash(whole) != frame.art_hash
+        size = read_image(frame.image, frame.image_frame or 0).size
+        return size != frame.size and frame_hash(replace(frame, size=size)) != frame.art_hash
     except HitboxError:
         return False

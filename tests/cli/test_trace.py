@@ -180,3 +180,61 @@ def test_shapes_that_come_with_the_art_get_a_hull_beside_them():
     trace("slices.aseprite -o s.json")
     names = [zone["name"] for zone in frames("s.json")[0]["zones"]]
     assert len(names) > 1 and names[-1] == "hull"
+
+
+@pytest.mark.parametrize("fault", ["cut", "missing"])
+@pytest.mark.parametrize("bad", ["art/walk1.png", "art/walk2.png", "art/walk3.png"])
+@pytest.mark.parametrize(
+    "inputs",
+    ["art/walk1.png art/walk2.png art/walk3.png", "art/walk1.png art/walk2.png art/walk3.png bolt.png"],
+)
+def test_a_bad_input_changes_nothing_of_its_work(tmp_path, inputs, bad, fault):
+    os.mkdir("art")
+    for number in (1, 2, 3):
+        sheet(f"art/walk{number}.png", [3 * number])
+    trace(f"{inputs} -o all.json --shape box")
+    before, image = json.loads(read("all.json")), read(bad)
+    (tmp_path / bad).write_bytes(image[:50]) if fault == "cut" else os.remove(bad)
+    assert bad in trace(f"{inputs} -o all.json --shape box --force", code=1).stderr
+    during = json.loads(read("all.json"))
+    assert (during["frames"], during["animations"]) == (before["frames"], before["animations"])
+    (tmp_path / bad).write_bytes(image)
+    trace(f"{inputs} -o all.json")
+    assert json.loads(read("all.json")) == before
+
+
+def test_a_bad_input_keeps_its_work_while_new_ones_are_traced(tmp_path):
+    os.mkdir("art")
+    sheet("art/a.png", [4])
+    sheet("art/b.png", [8])
+    trace("art -o all.json --shape box")
+    before = frames("all.json")
+    (tmp_path / "art/a.png").write_bytes(b"")
+    sheet("art/c.png", [10])
+    assert "a.png" in trace("art -o all.json --shape box", code=1).stderr
+    *kept, new = frames("all.json")
+    assert kept == before and new["name"] == "c" and new["zones"]
+
+
+def test_a_stray_bad_file_is_not_remembered(tmp_path):
+    (tmp_path / "notes.txt").write_text("to do")
+    trace("bolt.png notes.txt ship.png -o all.json --shape box", code=1)
+    assert b"notes" not in read("all.json")
+
+
+def test_unrelated_art_gets_a_hull_of_its_own():
+    trace("ship.png -o a.json")
+    (ship,) = frames("a.json")
+    assert "No longer in the source" in trace("bolt.png -o a.json").stderr
+    trace("bolt.png -o b.json")
+    new, old = frames("a.json")
+    assert [new] == frames("b.json") and old["vertices"] == ship["vertices"] and "image" not in old
+
+
+@pytest.mark.parametrize("flags", ["", "--grid 72x64"])
+def test_a_sheet_keeps_the_frames_that_the_output_has_for_it(flags):
+    for name in ("fighter.png", "fighter.hitbox.json"):
+        shutil.copy(SAMPLES / name, ".")
+    before = frames("fighter.hitbox.json")
+    trace(f"fighter.png -o . {flags}")
+    assert [frame for frame in frames("fighter.hitbox.json") if frame["zones"]] == before

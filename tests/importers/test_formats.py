@@ -6,7 +6,10 @@ import sys
 
 import pytest
 import shapely
+from PIL import Image
 
+from hitbox_editor.edits.reimport import refresh
+from hitbox_editor.exporters import export_document
 from hitbox_editor.geometry.mesh import to_image, zone_area
 from hitbox_editor.importers import IMPORTERS, import_files, import_path, numbered_siblings
 from hitbox_editor.runtime.errors import HitboxError
@@ -180,7 +183,6 @@ def test_a_tileset(tmp_path, suffix):
     [
         ("<polygon", "<polyline", "open polyline"),
         ('<object id="2"', '<object id="2" gid="3"', "tile or text object"),
-        ("<image ", '<image trans="ff00ff" ', "transparent colour"),
         ('tileid="3"', 'tileid="9"', "tiles that do not exist"),
         ('width="52"', 'width="64"', "made for a 64x44 image"),
     ],
@@ -287,3 +289,22 @@ def test_opening_an_image_loads_no_other_format(tmp_path):
         [sys.executable, "-c", code, tmp_path / "a.png"], capture_output=True, text=True, cwd=ROOT, check=True
     )
     assert not {"numpy", "shapely", "pyexpat", "hitbox_editor.storage.aseprite"} & set(run.stdout.split())
+
+
+@pytest.mark.parametrize("exported", ["out.tsx", "out.tsj"])
+def test_a_tilesets_transparent_colour_is_empty_and_survives_saving_and_export(tmp_path, exported):
+    path = samples.tileset(tmp_path / "ships.tsx")
+    clear = import_path(path).document
+    sheet = Image.open(clear.frames[0].image)
+    sheet.putalpha(sheet.getchannel("A").point(lambda alpha: 255 * bool(alpha)))
+    sheet.save(sheet.filename)
+    wanted = [samples.pixels(frame_image(frame)) for frame in clear.frames]
+    Image.alpha_composite(Image.new("RGBA", sheet.size, "magenta"), sheet).convert("RGB").save(sheet.filename)
+    path.write_text(samples.TILESET_XML.replace("<image ", '<image trans="FF00ff" '))
+    imported = import_path(path)
+    assert not imported.warnings
+    save_document(imported.document, tmp_path / "a.hitbox.json")
+    export_document(imported.document, "tiled", tmp_path / exported)
+    others = (import_path(tmp_path / name).document for name in ("a.hitbox.json", exported))
+    for document in (refresh(clear)[0], *others):
+        assert [samples.pixels(frame_image(frame)) for frame in document.frames] == wanted

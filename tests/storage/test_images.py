@@ -144,3 +144,11 @@ def test_a_frame_is_stale_once_its_art_changes_even_outside_its_old_size(tmp_pat
         image.save(frame.image)
         images.forget_images()
         assert is_stale(frame) is stale
+
+
+def test_a_gif_is_refused_at_the_limit_on_frames_without_reading_on(tmp_path, monkeypatch):
+    monkeypatch.setattr("hitbox_editor.storage.images.MAX_FRAMES", 50)
+    head, frame = b"GIF89a\1\0\1\0\x80\0\0\0\0\0\xff\xff\xff", b",\0\0\0\0\1\0\1\0\0\2\2D\1\0"
+    (tmp_path / "a.gif").write_bytes(head + frame * 60 + b",\0\0")
+    with pytest.raises(HitboxError, match="more than the limit of 50 frames"):
+        read_image(tmp_path / "a.gif")
