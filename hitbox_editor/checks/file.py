@@ -1,6 +1,7 @@
 """Checks on a hitbox file: those on its document, and those on what opening it would pass over."""
 
 import json
+import os
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -20,7 +21,7 @@ from hitbox_editor.model import Document, Json
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.runtime.text import read_json
 from hitbox_editor.storage.decode import from_data
-from hitbox_editor.storage.paths import absolute, bundled
+from hitbox_editor.storage.paths import SUFFIX, absolute, bundled
 
 _MOST_SCHEMA_ERRORS = 50
 
@@ -29,6 +30,8 @@ def check_file(
     path: Path, target: str | None = None, options: Options | None = None
 ) -> tuple[Document | None, list[Problem]]:
     """The file's document, or None if it does not open, and its problems."""
+    if os.path.isdir(path):
+        return None, [Problem("error", "unreadable", f"the folder holds no *{SUFFIX} file")]
     try:
         data = read_json(path)
     except HitboxError as error:

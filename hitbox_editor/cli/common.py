@@ -1,6 +1,7 @@
 """What the subcommands share: argument types, wildcards and messages."""
 
 import glob
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -32,6 +33,11 @@ def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
         matches = sorted(glob.glob(text.replace("[", "[[]"), recursive=True)) if is_pattern else []
         expanded += [Path(match) for match in matches] or [path]
     return list(dict.fromkeys(expanded))
+
+
+def is_folder(output: str) -> bool:
+    """Whether an output as typed means a folder: one that exists, or a name that ends in a slash."""
+    return output.endswith(("/", "\\")) or os.path.isdir(output or ".")
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
-from hitbox_editor.cli.common import PATH, report_warning, say
+from hitbox_editor.cli.common import PATH, is_folder, report_warning, say
 from hitbox_editor.cli.export_options import chosen_options, format_flags
+from hitbox_editor.edits.reimport import watched_files
 from hitbox_editor.exporters import EXPORTERS, export_document
+from hitbox_editor.storage.atomic import refuse_overwriting
 from hitbox_editor.storage.hitbox_file import open_document
 from hitbox_editor.storage.paths import stem_of
 
@@ -22,9 +24,11 @@ def command(file: Path, target: str, output: str, **flags: Any) -> None:
     """Write a hitbox file for an engine. What is dropped or approximated is reported."""
     options = chosen_options(target, flags)
     path = Path(output)
-    if output.endswith(("/", "\\")) or path.is_dir():
+    if is_folder(output):
         path /= stem_of(file) + EXPORTERS[target].suffix
-    done = export_document(open_document(file), target, path, options, source=file)
+    document = open_document(file)
+    refuse_overwriting(path, watched_files(document))
+    done = export_document(document, target, path, options, source=file)
     for warning in done.warnings:
         report_warning(warning)
     pictures = len(done.files) - len(done.loaders) - 1

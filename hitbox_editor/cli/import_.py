@@ -1,20 +1,30 @@
 """`hitbox-editor import`."""
 
+import os
 from pathlib import Path
 
 import click
 
-from hitbox_editor.cli.common import PATH, counted, expand_wildcards, report_warning, say
+from hitbox_editor.cli.common import PATH, counted, expand_wildcards, is_folder, report_warning, say
 from hitbox_editor.cli.merging import chosen_grid, grid_options, hitbox_name, merged
 from hitbox_editor.storage.hitbox_file import save_document
+from hitbox_editor.storage.images import IMAGE_SUFFIXES
+from hitbox_editor.storage.paths import SUFFIX
 
 
 @click.command("import")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
-@click.option("-o", "--output", metavar="OUT", required=True, type=PATH, help="The hitbox file to write.")
+@click.option(
+    "-o",
+    "--output",
+    "out",
+    metavar="OUT",
+    required=True,
+    help="The hitbox file to write, or a folder for it.",
+)
 @grid_options
 def command(
-    inputs: tuple[Path, ...], output: Path, cell: tuple[int, int] | None, margin: int, spacing: int
+    inputs: tuple[Path, ...], out: str, cell: tuple[int, int] | None, margin: int, spacing: int
 ) -> None:
     """Read frames, animations, pivots and shapes into a hitbox file.
 
@@ -22,8 +32,11 @@ def command(
     Several are taken in natural order. If OUT exists, the work in it is kept and stays with its art.
     """
     grid, files = chosen_grid(cell, margin, spacing), expand_wildcards(inputs)
-    if output.is_dir() and len(files) == 1:
-        output /= hitbox_name(files[0])
+    if is_folder(out) and len(files) > 1:
+        raise click.BadParameter("give a file, as several inputs make one", param_hint="'-o'")
+    output = Path(out, hitbox_name(files[0])) if is_folder(out) else Path(out)
+    if output.suffix.lower() in IMAGE_SUFFIXES and not os.path.exists(output):
+        raise click.BadParameter(f"give a name that ends in {SUFFIX}, not an image's", param_hint="'-o'")
     result = merged(files, output, grid)
     document = result.document
     if document != result.existing:

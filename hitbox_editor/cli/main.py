@@ -1,7 +1,9 @@
 """The `hitbox-editor` command. A first word that names no subcommand is a file for the editor."""
 
+import difflib
 import importlib
 import io
+import os
 import sys
 
 import click
@@ -34,6 +36,9 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or not (args[0] in SUBCOMMANDS or args[0].startswith("-")):
+            is_word = args and args[0].isalpha() and not os.path.lexists(args[0])
+            if is_word and (meant := difflib.get_close_matches(args[0].lower(), SUBCOMMANDS, 1)):
+                raise click.UsageError(f"no command or file {args[0]!r}; did you mean {meant[0]}?", ctx)
             args = ["edit", *args]
         return super().parse_args(ctx, args)
 
@@ -42,6 +47,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except HitboxError as error:
             report_error(error)
+            ctx.exit(1)
+        except MemoryError:
+            report_error("not enough memory; no file is left half written")
             ctx.exit(1)
 
 

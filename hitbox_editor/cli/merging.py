@@ -9,7 +9,7 @@ from typing import TypeVar
 import click
 
 from hitbox_editor.cli.common import parse_grid
-from hitbox_editor.edits.reimport import merge_import, refresh, watched_files
+from hitbox_editor.edits.reimport import NOT_RELOADED, merge_import, refresh, watched_files
 from hitbox_editor.importers import Grid, Imported
 from hitbox_editor.importers.naming import natural_key
 from hitbox_editor.importers.opening import files_source, import_source
@@ -19,7 +19,6 @@ from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.atomic import refuse_overwriting
 from hitbox_editor.storage.hitbox_file import open_document
-from hitbox_editor.storage.images import read_picture
 from hitbox_editor.storage.paths import SUFFIX, absolute, stem_of
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
@@ -72,9 +71,11 @@ def merged(inputs: list[Path], out: Path, grid: Grid | None, errors: list[str] |
         refuse_overwriting(out, files)
     existing = open_document(out) if in_place or (os.path.isfile(out) and out.stat().st_size) else None
     if existing and (in_place or (grid is None and _are_its_sheets(files, existing))):
-        for file in () if in_place else files:
-            read_picture(file)
         document, notes = refresh(existing)
+        unread = [note.removeprefix(NOT_RELOADED) for note in notes if note.startswith(NOT_RELOADED)]
+        # Tracing a hitbox file needs its images, not their source, and names each that is bad itself.
+        if unread and (errors is None or not in_place):
+            raise HitboxError(unread[0])
         return Merged(document, existing, notes=notes)
 
     was = (existing and source_of(existing)) or Source(())

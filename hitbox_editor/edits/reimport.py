@@ -20,6 +20,9 @@ from hitbox_editor.model.names import unique_name
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.storage.art import NO_ART, ArtHash, frame_hash, key_colour, parse_art_hash
 
+NOT_RELOADED = "Not reloaded: "
+"""Starts the note on a file that could not be read."""
+
 _NAMES_IN_A_NOTE = 4
 _NOTES = {
     "moved": "The art moved, and the hull with it",
@@ -138,10 +141,10 @@ def refresh(document: Document) -> tuple[Document, list[str]]:
     try:
         imported = import_source(regridded(was))
     except HitboxError as error:
-        return document, [f"Not reloaded: {error}"]
+        return document, [f"{NOT_RELOADED}{error}"]
     now = source_of(imported.document)
     if now is None:
-        return document, [f"Not reloaded: {was.paths[0]}: no longer a sheet or an animation"]
+        return document, [f"{NOT_RELOADED}{was.paths[0]}: no longer a sheet or an animation"]
     if _is_unchanged(document, was, imported.document, now):
         return document, []
     merged, notes = merge_import(document, imported.document)
@@ -300,7 +303,7 @@ def _refresh_images(document: Document) -> tuple[Document, list[str]]:
         try:
             cells.update(zip(indices, cells_now([known[index] for index in indices]), strict=True))
         except HitboxError as error:
-            failures.append(f"Not reloaded: {error}")
+            failures.append(f"{NOT_RELOADED}{error}")
     slots = sorted(cells)
     own = [
         *slots,

@@ -9,6 +9,7 @@ from PIL import Image
 from hitbox_editor.edits.reimport_likeness import Shift, art_or_none, likeliest_shift
 from hitbox_editor.edits.reimport_match import Known
 from hitbox_editor.edits.reimport_scale import rescaled
+from hitbox_editor.edits.transform import set_origin
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
 from hitbox_editor.importers.source import mark_digests
@@ -78,24 +79,7 @@ def _shift(old: Known, new: Known) -> Shift:
 
 
 def _with_origin(frame: Frame, origin: Vec) -> Frame:
-    """Measured from another origin, with everything where it was on the art."""
-    dx, dy = frame.origin[0] - origin[0], origin[1] - frame.origin[1]
-    if (dx, dy) == (0, 0):
-        return frame
-
-    def moved(x: float, y: float) -> Vec:
-        return rounded((x + dx, y + dy), FILE_DECIMALS)
-
-    return replace(
-        frame,
-        origin=origin,
-        vertices={vertex: moved(*position) for vertex, position in frame.vertices.items()},
-        zones=tuple(
-            replace(z, circles=tuple((*moved(x, y), r) for x, y, r in z.circles)) for z in frame.zones
-        ),
-        points=tuple(replace(point, position=moved(*point.position)) for point in frame.points),
-        mirror_x=None if frame.mirror_x is None else moved(frame.mirror_x, 0)[0],
-    )
+    return frame if origin == frame.origin else set_origin(frame, origin)
 
 
 def _with_marks(frame: Frame, fresh: Frame, keys: set[str]) -> Frame:

@@ -1,6 +1,7 @@
 """Planning an export, and writing it."""
 
 import contextlib
+import os
 from pathlib import Path
 
 from hitbox_editor.exporters.base import Export, Exporter, Job, Options
@@ -10,6 +11,8 @@ from hitbox_editor.exporters.table import exporter_for
 from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.storage.atomic import refuse_overwriting, write_atomic
+from hitbox_editor.storage.hitbox_file import is_hitbox_file
+from hitbox_editor.storage.images import is_image, read_head
 from hitbox_editor.storage.paths import absolute
 
 
@@ -21,7 +24,10 @@ def plan_export(document: Document, target: str, path: Path, options: Options | 
     exporter = exporter_for(target)
     resolved = resolve_options(exporter, options, document)
     job = Job(document, absolute(path), resolved, _review(document, exporter, resolved, path))
-    files = {path: exporter.write(job)}
+    try:
+        files = {path: exporter.write(job)}
+    except UnicodeEncodeError:
+        raise HitboxError(f"{path}: not written: its name or an image's path is not valid Unicode") from None
     files.update({path.parent / name: data for name, data in job.pictures.items()})
     loaders = []
     if exporter.loader and resolved["loader"]:
@@ -48,12 +54,23 @@ def export_document(
     files = {file: data for file, data in planned.files.items() if file not in kept}
     for file in files:
         refuse_overwriting(file, inputs)
+    _refuse_other_work(path, target)
     # The output goes first: if it cannot be written, nothing else is left behind.
     for file, data in files.items():
         if not _holds(file, data):
             write_atomic(file, data)
     notes = (f"{file} has been edited, so it was kept; delete it to get the current loader" for file in kept)
     return Export(files, (*planned.warnings, *notes), planned.loaders - kept)
+
+
+def _refuse_other_work(path: Path, target: str) -> None:
+    """A slip in naming the output must not cost an image, or another sprite's hulls."""
+    if not os.path.isfile(path):
+        return
+    if is_image(read_head(path)):
+        raise HitboxError(f"{path}: is an image; choose another name for the output")
+    if target != "json" and is_hitbox_file(path):
+        raise HitboxError(f"{path}: is a hitbox file; choose another name for the output")
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -123,6 +123,8 @@ def _files(source: Source, failed: dict[Path, HitboxError] | None) -> list[Path]
 
 def _job(path: Path, grid: Grid | None) -> Job:
     job = Job(path, read_head(path), grid=grid)
+    if any("\ud800" <= char <= "\udfff" for char in path.name):
+        raise HitboxError(f"{path}: the name is not valid Unicode, so no hitbox file can refer to it")
     if is_image(job.head):
         return job
     named_as_image = path.suffix.lower() in (*IMAGE_SUFFIXES, ".ase", ".aseprite")

@@ -1,6 +1,7 @@
 """Finding the grid again after a sheet has been exported with other padding."""
 
 from dataclasses import replace
+from functools import cache
 
 from hitbox_editor.importers import Grid, grid_shape, guess_grid
 from hitbox_editor.importers.opening import import_source
@@ -32,6 +33,7 @@ def regridded(source: Source) -> Source:
     }
     wanted = {art.digest for art in known.values()}
 
+    @cache
     def merit(candidate: Grid) -> tuple[int, int, float]:
         try:
             imported = import_source(replace(source, grid=candidate))
@@ -55,7 +57,8 @@ def regridded(source: Source) -> Source:
         )
         return (len(wanted & digests), -bool(spare), -drift)
 
-    return replace(source, grid=max(dict.fromkeys([*scaled, *grids]), key=merit))
+    best = max(grids, key=lambda candidate: merit(candidate)[:2])
+    return replace(source, grid=max([*scaled, best], key=merit))
 
 
 def _is_multiple(old: tuple[int, int], new: tuple[int, int]) -> bool:

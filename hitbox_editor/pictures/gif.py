@@ -27,6 +27,8 @@ from hitbox_editor.runtime.errors import HitboxError
 MAX_GIF_PIXELS = 2**29
 """In all its frames, which are in memory together."""
 
+_MAX_PAGE_PIXELS = 3840 * 2160
+"""A 4K screen. Larger frames cannot be watched whole, and take minutes to draw."""
 _TICK_MS = 10
 """A GIF's unit of time."""
 _SHORTEST_MS = 20
@@ -47,7 +49,8 @@ def gif_bytes(frames: Sequence[Frame], animations: Sequence[Animation], zoom: fl
     left, bottom, right, top = bounds_of(shown)
     view = view_of(shown, zoom or zoom_for(max(right - left, top - bottom), 380 if len(steps) < 500 else 160))
     width = max(_LEAST_WIDTH, view.size[0])
-    if (width + 2 * PAD) * (view.size[1] + 100) * len(steps) > MAX_GIF_PIXELS:
+    each = (width + 2 * PAD) * (view.size[1] + 100)
+    if each > _MAX_PAGE_PIXELS or each * len(steps) > MAX_GIF_PIXELS:
         raise HitboxError(
             f"a GIF of {len(steps):,} frames is too large; choose a smaller zoom or one animation"
         )

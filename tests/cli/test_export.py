@@ -5,9 +5,11 @@ from click.testing import CliRunner
 
 from hitbox_editor.cli.main import cli
 from hitbox_editor.exporters import EXPORTERS
+from hitbox_editor.importers import import_path
 from hitbox_editor.model import Point, Zone
 from hitbox_editor.storage.hitbox_file import save_document
 from tests.checks.hulls import document_of, frame_with, painted
+from tests.importers import samples
 
 
 def export(*args):
@@ -72,3 +74,12 @@ def test_a_bad_scale_is_a_wrong_call(source, tmp_path, scale):
 def test_a_missing_file_is_one_line(tmp_path):
     result = export(tmp_path / "none.json", "--to", "json", "-o", tmp_path / "a.json")
     assert (result.exit_code, result.stderr) == (1, f"error: {tmp_path / 'none.json'}: no such file\n")
+
+
+@pytest.mark.parametrize("name", ["atlas.json", "ship.png", "ship.hitbox.json"])
+def test_the_source_sheet_other_art_and_other_hulls_are_never_overwritten(source, tmp_path, name):
+    sheet = samples.texturepacker(tmp_path / "atlas.json", {"a": samples.sprite(0)})
+    save_document(import_path(sheet).document, tmp_path / "atlas.hitbox.json")
+    before = (tmp_path / name).read_bytes()
+    result = export(tmp_path / "atlas.hitbox.json", "--to", "phaser", "-o", tmp_path / name)
+    assert result.exit_code == 1 and name in result.stderr and (tmp_path / name).read_bytes() == before

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from click.testing import CliRunner
 
@@ -80,3 +82,31 @@ def test_a_failed_import_changes_no_file(run, tmp_path, line):
 
 def test_a_margin_needs_a_grid(run):
     assert "need --grid" in run("import a.png -o a.json --margin 2", 2).stderr
+
+
+def test_the_output_may_be_a_folder_but_no_image(run, tmp_path):
+    sprite(0).save("a.png")
+    run("import a.png -o out/")
+    assert open_document(tmp_path / "out/a.hitbox.json").frames[0].name == "a"
+    run("import a.png -o b.png", 2)
+    assert not (tmp_path / "b.png").exists()
+
+
+def test_a_hitbox_file_imported_into_itself_reads_its_art_again(run, tmp_path):
+    sprite(0).save("a.png")
+    run("import a.png -o a.hitbox.json")
+    padded(sprite(0), left=3).save("a.png")
+    run("import a.hitbox.json -o a.hitbox.json")
+    assert open_document(tmp_path / "a.hitbox.json").frames[0].size == (27, 20)
+    (tmp_path / "a.png").unlink()
+    assert "a.png: no such file" in run("import a.hitbox.json -o a.hitbox.json", 1).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+def test_a_name_that_no_file_can_refer_to_is_refused(run):
+    sprite(0).save("caf\udce9.png")
+    assert "not valid Unicode" in run("import caf\udce9.png -o a.json", 1).stderr
+
+
+def test_a_mistyped_command_is_a_wrong_call(run):
+    assert "did you mean import?" in run("improt a.png -o a.json", 2).stderr
