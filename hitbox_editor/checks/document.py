@@ -1,11 +1,9 @@
 """All checks on a document. Results are kept per frame, so after an edit only that frame is looked at."""
 
-import os
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from hitbox_editor.checks.art import check_art
 from hitbox_editor.checks.problem import Problem
@@ -14,6 +12,7 @@ from hitbox_editor.exporters import Exporter, Options, resolve_options
 from hitbox_editor.exporters.table import exporter_for
 from hitbox_editor.model import Document, Frame
 from hitbox_editor.runtime.errors import brief
+from hitbox_editor.storage.paths import file_stamp
 
 _SPARE_ENTRIES = 4096
 """Results kept beyond those of the document in hand: for undo, and for other windows."""
@@ -33,7 +32,7 @@ def check_document(
     exporter = None if target is None else exporter_for(target)
     resolved = {} if exporter is None else resolve_options(exporter, options, document)
     setting = (target, tuple(resolved.items()))
-    stamps = {image: _stamp(image) for image in document.images()}
+    stamps = {image: file_stamp(image) for image in document.images()}
     problems: list[Problem] = []
     said: set[str] = set()
     for index, frame in enumerate(document.frames):
@@ -57,14 +56,6 @@ def check_document(
     if len(document.frames) == 1:
         problems = [replace(p, fix=None) if p.code == "art-gone" else p for p in problems]
     return sorted(problems, key=lambda problem: problem.frame or 0)
-
-
-def _stamp(image: Path) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(image)
-    except (OSError, ValueError):
-        return None
-    return (status.st_mtime_ns, status.st_size, status.st_ino)
 
 
 def _check_frame(frame: Frame, exporter: Exporter | None, options: Options) -> Iterator[Problem]:

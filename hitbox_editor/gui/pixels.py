@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_image
+from hitbox_editor.storage.art import KEY_COLOUR, frame_image
 
 _CACHE_BYTES = 64 << 20
 _cache: OrderedDict[object, QImage | str] = OrderedDict()
@@ -21,7 +21,8 @@ def to_qimage(image: Image.Image) -> QImage:
 
 def art_key(frame: Frame) -> object:
     """Equal for frames that show the same pixels."""
-    return (frame.image, frame.size, frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
+    place = (frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
+    return (frame.image, frame.size, place, str(frame.editor.get(KEY_COLOUR)))
 
 
 def art_of(frame: Frame) -> QImage | None:

@@ -12,18 +12,10 @@ from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.workspace import Workspace
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, open_document
+from hitbox_editor.storage.paths import Stamp, file_stamp
 
 _SETTLE_MS = 250
 """Programs write a file in several steps, and a sheet as two files."""
-Stamp = tuple[int, int, int] | None
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return (status.st_mtime_ns, status.st_size, status.st_ino)
 
 
 def reload_art(session: Session) -> None:
@@ -62,7 +54,7 @@ class Watcher(QObject):
         for session in self._workspace.sessions:
             known = self._stamps.get(session, {})
             files = [*watched_files(session.committed), *([session.path] if session.path else [])]
-            stamps[session] = {file: known[file] if file in known else _stamp(file) for file in files}
+            stamps[session] = {file: known[file] if file in known else file_stamp(file) for file in files}
         self._stamps = stamps
         files = [file for known in stamps.values() for file in known]
         wanted = {str(path) for file in files for path in (file, file.parent)}
@@ -80,7 +72,7 @@ class Watcher(QObject):
             self._timer.start()
             return
         for session, known in list(self._stamps.items()):
-            now = {file: _stamp(file) for file in known}
+            now = {file: file_stamp(file) for file in known}
             changed = {file for file in known if now[file] != known[file]}
             known.update(now)
             if session.path in changed:

@@ -4,6 +4,8 @@ import contextlib
 import os
 from pathlib import Path, PureWindowsPath
 
+Stamp = tuple[int, int, int] | None
+
 SUFFIX = ".hitbox.json"
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -28,6 +30,15 @@ def bundled(folder: str) -> Path:
     """`sample_sprites` or `schemas`: inside the package once installed, beside it in a checkout."""
     installed = _PACKAGE / "_data" / folder
     return installed if installed.is_dir() else _PACKAGE.parent / folder
+
+
+def file_stamp(path: Path) -> Stamp:
+    """Differs once a file has been changed or replaced. None if there is no file."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return (status.st_mtime_ns, status.st_size, status.st_ino)
 
 
 def any_case(path: Path) -> Path | None:

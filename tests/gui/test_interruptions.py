@@ -135,7 +135,8 @@ def test_keys_in_the_middle_of_random_drags_break_nothing(ui, art, tmp_path, see
         near = [ui.canvas.mapping.to_screen(at).toPoint() for at in ui.frame.vertices.values()]
         free = ui.canvas.rect().center() + QPoint(rng.randint(-150, 150), rng.randint(-110, 150))
         spot = rng.choice(near) if near and rng.random() < 0.5 else free
-        return ui.within(ui.canvas, spot if ui.canvas.childAt(spot) is None and spot.y() > 60 else free)
+        below_the_notice = ui.canvas.rect().adjusted(0, 60, 0, 0)
+        return ui.within(ui.canvas, spot if below_the_notice.contains(spot) else free)
 
     for _ in range(90):
         if rng.random() < 0.3:
