@@ -46,8 +46,11 @@ def _start_loading() -> None:
     from threading import Thread
 
     def load() -> None:
-        with suppress(HitboxError):
-            load_compiled()
+        with suppress(Exception):  # without a working numba, the game loses only speed
+            from .jit import giving_up_at_exit
+
+            with giving_up_at_exit():
+                load_compiled()
 
     # Not a daemon: the interpreter must not be torn down under the compiler. Some platforms have no threads.
     with suppress(ImportError, RuntimeError, ValueError):

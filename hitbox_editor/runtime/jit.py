@@ -1,9 +1,12 @@
 """How the kernels are compiled. Only the compiled back end imports this, and with it numba."""
 
+import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 import numba
+from numba.core import event
 
 if numba.config.DISABLE_JIT:
     raise ImportError("NUMBA_DISABLE_JIT is set")
@@ -29,11 +32,35 @@ def kernel(*argument_types: Any) -> Callable[[Kernel], Kernel]:
     """Compile a function now, through numba's cache where there can be one."""
 
     def compile_now(function: Kernel) -> Kernel:
-        compiled: Kernel
-        try:
-            compiled = numba.njit(argument_types, cache=True, **_OPTIONS)(function)
-        except Exception:  # a frozen game, no writable folder, or a damaged cache
-            compiled = numba.njit(argument_types, **_OPTIONS)(function)
-        return compiled
+        def compiled(cache: bool) -> Kernel:
+            result: Kernel = numba.njit(argument_types, cache=cache, **_OPTIONS)(function)
+            return result
+
+        with suppress(Exception):
+            return compiled(cache=True)
+        with suppress(Exception):  # the cache is damaged, or was made under another package name: empty it
+            numba.njit(cache=True)(function).recompile()
+            return compiled(cache=True)
+        return compiled(cache=False)  # a frozen game, or no writable folder
 
     return compile_now
+
+
+class _ExitWatch(event.Listener):  # type: ignore[misc]
+    def __init__(self) -> None:
+        self._thread = threading.current_thread()
+
+    def on_start(self, _: object) -> None:
+        if threading.current_thread() is self._thread and not any(
+            each.is_alive() for each in threading.enumerate() if not each.daemon and each is not self._thread
+        ):
+            raise SystemExit
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+def giving_up_at_exit() -> AbstractContextManager[Any]:
+    """End this thread at the compiler's next pass once the program waits for nothing else."""
+    watch: AbstractContextManager[Any] = event.install_listener("numba:run_pass", _ExitWatch())
+    return watch

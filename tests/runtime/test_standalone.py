@@ -77,3 +77,27 @@ def test_kernels_compile_where_there_can_be_no_cache():
     frozen = {}
     exec(compile("def double(x): return 2 * x", "no-such-source.py", "exec"), frozen)
     assert kernel(numba.float64)(frozen["double"])(4.0) == 8.0
+
+
+def test_quitting_does_not_wait_for_the_compiler(game, monkeypatch):
+    pytest.importorskip("numba")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(game / "cache"))
+    run(game, CROWD + "assert threading.active_count() == 2")
+    assert not list(game.rglob("*find_hits*"))
+
+
+def test_a_damaged_cache_is_made_again(game, monkeypatch):
+    pytest.importorskip("numba")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(game / "cache"))
+    (game / "double.py").write_text("def double(x): return 2 * x")
+    script = """
+from double import double
+from hitbox_runtime.jit import kernel, numba
+compiled = kernel(numba.float64)(double)
+assert compiled(4.0) == 8.0 and len(compiled.stats.cache_hits) == {}
+"""
+    run(game, script.format(0))
+    [index] = game.rglob("*.nbi")
+    index.write_bytes(index.read_bytes()[:20])
+    run(game, script.format(0))
+    run(game, script.format(1))
