@@ -149,13 +149,13 @@ class Hitbox:
 
     def frame_index(self, name: str) -> int:
         """The index of the frame of this name. Raises HitboxError if there is none."""
-        if name not in self._indices:
+        if not isinstance(name, str) or name not in self._indices:
             raise HitboxError(f"no frame {brief(name)}; there are {brief(list(self._indices), 200)}")
         return self._indices[name]
 
     def frame_at(self, animation: str, ms: float) -> int:
         """The index of the frame that shows `ms` into an animation; one that does not loop holds its end."""
-        if animation not in self.animations:
+        if not isinstance(animation, str) or animation not in self.animations:
             raise HitboxError(
                 f"no animation {brief(animation)}; there are {brief(list(self.animations), 200)}"
             )
@@ -194,6 +194,10 @@ class Hitbox:
     @classmethod
     def polygon(cls, points: Iterable[Sequence[float]], *, kind: str = "solid") -> Hitbox:
         """An outline, convex or not, of either winding. Raises HitboxError if it crosses itself."""
+        try:
+            points = iter(points)
+        except TypeError:
+            raise HitboxError(f"a polygon needs a list of points, not {brief(points)}") from None
         pairs = (vector(point, "a point") for point in points)
         ring = [(bounded(x, "a point"), bounded(y, "a point")) for x, y in pairs]
         zone = Zone("hull", kind, 0, mesh.triangulate(ring), (), {})
@@ -203,6 +207,8 @@ class Hitbox:
 
     @classmethod
     def _of(cls, zone: Zone, half_width: float, half_height: float) -> Hitbox:
+        if not isinstance(zone.kind, str):
+            raise HitboxError(f"kind must be text, not {brief(zone.kind)}")
         w, h = max(1, ceil(2 * half_width)), max(1, ceil(2 * half_height))
         return cls([Frame("hull", (w, h), (w / 2, h / 2), [zone])])
 

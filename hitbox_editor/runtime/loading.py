@@ -21,6 +21,8 @@ def load(path: str | os.PathLike[str], y_axis: str | None = None, scale: Scale =
     `y_axis` is "up" or "down". `scale` is world units per pixel: one number or (sx, sy). Left out, each
     stays as the file has it.
     """
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise HitboxError(f"load needs a path, not {brief(path)}; for an open file, use loads(file.read())")
     data = read_json(path)
     try:
         hitbox = from_dict(data, y_axis, scale)
@@ -32,6 +34,8 @@ def load(path: str | os.PathLike[str], y_axis: str | None = None, scale: Scale =
 
 def loads(text: str | bytes, y_axis: str | None = None, scale: Scale = None) -> Hitbox:
     """As `load`, from a file's text or bytes."""
+    if not isinstance(text, str | bytes | bytearray | memoryview):
+        raise HitboxError(f"loads needs text or bytes, not {brief(text)}; see also load and from_dict")
     return from_dict(parse_json(text if isinstance(text, str) else decode(bytes(text))), y_axis, scale)
 
 

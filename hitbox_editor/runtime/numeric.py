@@ -77,9 +77,11 @@ def kind_set(kinds: Kinds) -> frozenset[str] | None:
     if isinstance(kinds, str):
         return frozenset((kinds,))
     try:
-        return frozenset(kinds)
+        found = frozenset(kinds)
+        "".join(found)  # the quickest check that all are text; anything else would silently match no zone
     except TypeError:
-        raise HitboxError(f"kinds must be a kind or several, not {brief(kinds)}") from None
+        raise HitboxError(f"kinds must be a kind or several, as text, not {brief(kinds)}") from None
+    return found
 
 
 def box_around(points: Iterable[Vec], margin: float = 0.0) -> Box:

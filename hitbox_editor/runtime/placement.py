@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import MutableSequence, Sequence
 from operator import index as as_index
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from .errors import HitboxError, brief
 from .hitbox import Hitbox, Zone
@@ -274,18 +274,27 @@ class Placement:
             if x0 <= p.x1 and x1 >= p.x0 and y0 <= p.y1 and y1 >= p.y0
         ]
 
-    def __copy__(self) -> Self:
-        """The same body, in no world."""
-        twin = object.__new__(type(self))
-        Placement.__init__(twin, self._hitbox, *self.pose, self._scale, self.flip_x, self.flip_y, self._frame)
-        twin.data, twin._layer, twin._mask, twin._static = self.data, self._layer, self._mask, self._static
-        if hasattr(self, "__dict__"):
-            twin.__dict__.update(self.__dict__)
-        return twin
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle is the same body in no world; a world that is copied along takes it in again.
+
+        The body is whole before `data` is filled in, since `data` may lead back to it or to its world.
+        """
+        state: Any = object.__getstate__(self)
+        attributes, slots = state
+        placed = (self._hitbox, *self.pose, self._scale, self.flip_x, self.flip_y, self._frame)
+        filters = {"layer": self._layer, "mask": self._mask, "static": self._static}
+        extra = {name: value for name, value in slots.items() if name not in Placement.__slots__}
+        return _remade, (type(self), placed, filters), (attributes, {**extra, "data": self.data})
 
     def __repr__(self) -> str:
         name = self._hitbox.frames[self._frame].name
         return f"<Body {name!r} at ({self.x:g}, {self.y:g}), {self.angle:g} degrees>"
+
+
+def _remade(kind: type[Placement], placed: tuple[Any, ...], filters: dict[str, Any]) -> Placement:
+    body = object.__new__(kind)
+    Placement.__init__(body, *placed, **filters)
+    return body
 
 
 def _checked_hitbox(value: object) -> Hitbox:

@@ -128,5 +128,8 @@ class Hits(Sequence[Hit]):
     def __eq__(self, other: object) -> bool:
         return self._all() == list(other) if isinstance(other, Hits | list | tuple) else NotImplemented
 
+    def __reduce__(self) -> tuple[type[Hits], tuple[list[Hit]]]:
+        return Hits, (self._all(),)
+
     def __repr__(self) -> str:
         return repr(self._all())

@@ -43,6 +43,7 @@ class World:
             raise HitboxError(f'backend must be "auto", "python" or "numba", not {brief(backend)}')
         if broad_phase not in ("auto", "quadtree"):
             raise HitboxError(f'broad_phase must be "auto" or "quadtree", not {brief(broad_phase)}')
+        self._options = (backend, broad_phase)
         self._store = Store()
         self._quadtree = broad_phase == "quadtree"
         self._plain = PlainEngine(self._store, self._quadtree)
@@ -284,6 +285,22 @@ class World:
         self._store.check_axis(body.hitbox.y_axis)
         near = self._near(box, dx, dy, body._mask, ignore)
         return [other for other in near if other is not body and other._mask & body._layer]
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """What a deep copy or a pickle holds: no caches, and nothing of the back end."""
+        own = vars(World("python")).keys() - {"_touching"}
+        return (
+            self._options,
+            self.bodies,
+            {name: value for name, value in vars(self).items() if name not in own},
+        )
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        options, bodies, attributes = state
+        World.__init__(self, *options)
+        for body in bodies:
+            self._store.add(body)
+        vars(self).update(attributes)
 
     def __repr__(self) -> str:
         return f"<World of {len(self._store)} bodies, {self.backend}>"
