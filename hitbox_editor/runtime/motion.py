@@ -98,8 +98,7 @@ class Pair(NamedTuple):
 
     def is_flat(self) -> bool:
         """Whether neither piece has any thickness, so that they can cross without ever overlapping."""
-        p, q = self.p, self.q
-        return len(p.points) < 3 and len(q.points) < 3 and not p.radius and not q.radius
+        return self.p.is_thin() and self.q.is_thin()
 
 
 def candidate_pairs(a: Motion, targets: list[Motion]) -> list[Pair]:

@@ -88,6 +88,10 @@ class Piece(Bounded):
     def hull(self) -> Ring:
         return super().hull() if self.round else self.points
 
+    def is_thin(self) -> bool:
+        """Whether this is a segment or a point."""
+        return len(self.points) < 3 and not self.radius
+
     def turned(self, cos: float, sin: float, scale: float) -> Piece:
         """This piece scaled and turned about the origin."""
         c, s = cos * scale, sin * scale

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import ceil, dist, hypot, inf
 
 from .convex import furthest, gap_along, obstacle, separation, tied_normals, touch_point
@@ -11,11 +12,15 @@ from .motion import Motion, Pair, Tally, candidate_pairs, circles_meet
 from .numeric import EPSILON, Vec, positive
 from .rays import box_planes, enter_circle, enter_planes
 from .results import SweepHit, SweepStats
+from .shapes import Piece
 
 METHODS = ("auto", "halve", "step")
 
 MAX_STEPS = 1_000_000
 """Steps in one sweep by the stepping method, so that a slip in `step` cannot hang the game."""
+
+_LOOK_AHEAD = 1000 * EPSILON
+"""World units. How far on a line or point is tried, to tell entering a seam from leaving its mouth."""
 
 
 def first_touch(
@@ -24,15 +29,19 @@ def first_touch(
     """Sweep `a` against all targets at once. Ties go to the earlier target, then to the earlier zones."""
     if method not in METHODS:
         raise HitboxError(f'method must be "auto", "halve" or "step", not {brief(method)}')
+    if stats is not None and not isinstance(stats, SweepStats):
+        raise HitboxError(f"stats must be a SweepStats(), not {brief(stats)}")
     step = min(a.body.hitbox.scale) * a.body.scale if step is None else positive(step, "step")
     tally = Tally(a, stats)
     pairs = candidate_pairs(a, targets)
-    gaps = {pair: pair.gap(0.0) for pair in pairs if _boxes_meet(pair)}
+    gaps = {pair: pair.gap(0.0) for pair in pairs if _boxes_meet(*pair.at(0.0))}
     resting = {pair: gap for pair, gap in gaps.items() if gap <= EPSILON}
-    t, blockers = 0.0, [pair for pair, gap in resting.items() if gap < -EPSILON] or _in_seams(resting)
+    t, blockers = 0.0, [pair for pair, gap in resting.items() if gap < -EPSILON]
     if blockers:
         tally.note(0.0, 0.0, False)
         blockers = [min(blockers, key=lambda pair: (pair.rank, resting[pair]))]
+    elif blockers := _seam_ahead(resting, 0.0):
+        tally.note(0.0, 0.0, False)
     elif method == "step":
         t, blockers = _step(a, targets, pairs, bool(resting), step, tally)
     elif method == "halve" or a.turn or any(b.turn for b in targets):
@@ -44,7 +53,7 @@ def first_touch(
         return None
     pair = min(blockers, key=lambda pair: pair.rank)
     placed = pair.at(t)
-    nx, ny = _normal(blockers, t)
+    nx, ny = _normal(blockers, pairs, t)
     # Where several surfaces are met at once, the normal may belong to another of them.
     gap, *own = separation(*placed)
     x, y = touch_point(*placed, *((nx, ny) if gap_along(*placed, nx, ny) >= gap - 2 * EPSILON else own))
@@ -53,27 +62,28 @@ def first_touch(
     return SweepHit(t, pair.zone_a, pair.zone_b, point, (nx + 0.0, ny + 0.0), b.body, tally.tests)
 
 
-def _boxes_meet(pair: Pair) -> bool:
-    p, q, x, y = pair.at(0.0)
+def _boxes_meet(p: Piece, q: Piece, x: float, y: float) -> bool:
     return max(q.x0 - p.x1 - x, p.x0 + x - q.x1, q.y0 - p.y1 - y, p.y0 + y - q.y1) <= EPSILON
 
 
-def _in_seams(resting: dict[Pair, float]) -> list[Pair]:
-    """A line or point with solid on both sides of it is inside, though it overlaps neither side."""
+def _seam_ahead(pairs: Iterable[Pair], t: float) -> list[Pair]:
+    """The pairs that have a line or point between them just after t: it is inside, yet overlaps neither."""
     seen: dict[object, list[tuple[Pair, Vec]]] = {}
-    for pair in resting:
-        for key, thin in ((pair.p, pair.p), ((pair.b, pair.q), pair.q)):
-            if len(thin.points) < 3 and not thin.radius and not pair.is_flat():
-                p, q, x, y = pair.at(0.0)
-                normals = tied_normals(p, q, x, y, EPSILON)
-                for other, (mx, my) in seen.setdefault(key, []):
-                    for nx, ny in normals:
-                        opposite = nx * mx + ny * my < -1 + 1e-12
-                        line = p if thin is pair.p else q
-                        if opposite and furthest(line, nx, ny) + furthest(line, -nx, -ny) <= EPSILON:
-                            return [other, pair]
-                if all(dist(normal, normals[0]) < 1e-9 for normal in normals):  # not at a corner
-                    seen[key].append((pair, normals[0]))
+    for pair in pairs:
+        if pair.p.is_thin() == pair.q.is_thin():
+            continue
+        p, q, x, y = pair.at(min(t + _LOOK_AHEAD / (pair.speed() or 1.0), 1.0))
+        if not _boxes_meet(p, q, x, y) or abs(separation(p, q, x, y)[0]) > EPSILON:
+            continue
+        key, line = (pair.p, p) if p.is_thin() else ((pair.b, pair.q), q)
+        normals = tied_normals(p, q, x, y, EPSILON)
+        nx, ny = normals[0]
+        at_corner = any(dist(normal, normals[0]) > 1e-9 for normal in normals)
+        if not at_corner and furthest(line, nx, ny) + furthest(line, -nx, -ny) <= EPSILON:
+            for other, (mx, my) in seen.setdefault(key, []):
+                if nx * mx + ny * my < -1 + 1e-12:
+                    return [other, pair]
+            seen[key].append((pair, (nx, ny)))
     return []
 
 
@@ -134,9 +144,11 @@ def _leaves(pair: Pair, gap: float) -> bool:
 def _grazed_side(pair: Pair) -> int:
     """1 or -1 if the target lies wholly to one side of the piece's path, at most touching it; else 0."""
     dx, dy = pair.move()
+    # Lines rest only a hair apart, so with the full slack one could cut across the corner of two others.
+    slack = EPSILON / 20 if pair.is_flat() else EPSILON
     if length := hypot(dx, dy):
         for side in (1, -1):
-            if gap_along(*pair.at(0.0), -dy / length * side, dx / length * side) >= -EPSILON:
+            if gap_along(*pair.at(0.0), -dy / length * side, dx / length * side) >= -slack:
                 return side
     return 0
 
@@ -161,7 +173,7 @@ def _step(
     return inf, []
 
 
-def _normal(blockers: list[Pair], t: float) -> Vec:
+def _normal(blockers: list[Pair], pairs: list[Pair], t: float) -> Vec:
     """The normal that best parts all the pairs, so never that of a seam; at a corner, the one to slide on."""
     placed = [pair.at(t) for pair in blockers]
     slack = EPSILON / 1000 if blockers[0].is_flat() else 2 * EPSILON
@@ -170,6 +182,8 @@ def _normal(blockers: list[Pair], t: float) -> Vec:
         return normals[0]
     dx, dy = blockers[0].move()
     level = 1e-12 * hypot(dx, dy)
+    if _seam_ahead(pairs, t):  # there is no sliding on, so the normal must oppose the move
+        level = -1e-9 * hypot(dx, dy)
 
     def merit(normal: Vec) -> tuple[bool, float, float]:
         rate = normal[0] * dx + normal[1] * dy

@@ -1,4 +1,4 @@
-"""The tests' comparisons with shapely, over a million random poses. It takes about five minutes.
+"""The tests' comparisons with shapely, over a million random poses. It takes some minutes.
 
     python -m tests.benchmarks.long_run [POSES]
 
@@ -40,7 +40,8 @@ PLAN = {
     "`hits`, `overlaps`": (properties.check_hits, 0.2, 1),
     "`zones_at`": (properties.check_point, 0.08, 1),
     "`raycast`": (properties.check_ray, 0.105, 1),
-    "`contact`": (properties.check_contact, 0.005, 1),
+    "`contact`": (properties.check_contact, 0.004, 1),
+    "`contact` is the shortest push": (properties.check_shortest_push, 0.001, 1),
     "`sweep`, straight": (properties.check_straight_sweep, 0.005, 1),
     "`sweep`, turning": (properties.check_turning_sweep, 0.005, 1),
 }

@@ -4,6 +4,7 @@ import math
 import random
 from functools import cache
 
+import numpy as np
 import shapely
 from shapely import affinity
 
@@ -115,6 +116,41 @@ def everything(zones):
 def gap(parts, others):
     """The distance between two lists of (geometry, radius); zero or less if they touch."""
     return min(a.distance(b) - r - s for a, r in parts for b, s in others)
+
+
+def reach(body):
+    """How far the body reaches from its position."""
+    return max(
+        np.hypot(*(shapely.get_coordinates(shape) - (body.x, body.y)).T).max() + radius
+        for shape, radius in everything(placed(body))
+    )
+
+
+def _simplices(parts):
+    """The corners of every triangle, segment and point, each as three, and their radii."""
+    corners, radii = [], []
+    for shape, radius in parts:
+        for each in shapely.constrained_delaunay_triangles(shape).geoms if shape.area else [shape]:
+            corners.append(np.resize(shapely.get_coordinates(each), (3, 2)))
+            radii.append(radius)
+    return np.array(corners), np.array(radii)
+
+
+def shortest_push(parts, others):
+    """Bounds on the distance from (0, 0) to the outside of the Minkowski difference.
+
+    shapely's circles are polygons, so they are taken once inside the true ones and once outside.
+    """
+    (mine, my_radii), (theirs, their_radii) = _simplices(parts), _simplices(others)
+    corners = (theirs[None, :, None, :] - mine[:, None, :, None]).reshape(-1, 9, 2)
+    hulls = shapely.convex_hull(shapely.multipoints(corners))
+    radii = (my_radii[:, None] + their_radii).ravel()
+    pushes = []
+    for grown in (radii + 1.9 * EPSILON, radii * 1.001 + 2.1 * EPSILON):
+        rounded = shapely.buffer(hulls[radii > 0], grown[radii > 0], quad_segs=20)
+        forbidden = [*rounded, *shapely.buffer(hulls[radii == 0], grown[radii == 0], quad_segs=2)]
+        pushes.append(shapely.union_all(forbidden).boundary.distance(shapely.Point(0, 0)))
+    return pushes
 
 
 def check_set(found, gaps):

@@ -7,7 +7,7 @@ import shapely
 
 from hitbox_editor.runtime import EPSILON
 
-from .oracle import UNSURE, check_set, everything, gap, placed, random_body
+from .oracle import UNSURE, check_set, everything, gap, placed, random_body, reach, shortest_push
 
 
 def check_hits(rng, pool=None):
@@ -73,16 +73,18 @@ def check_contact(rng, pool=None):
     theirs = everything(placed(b))
     assert gap(theirs, [(shapely.Point(contact.point), 0)]) < UNSURE
     x, y = a.x, a.y
-    # No shorter push parts them: none on the way, and none in other directions.
-    for attempt in range(40):
-        angle = math.atan2(contact.normal[1], contact.normal[0]) + (attempt > 2) * rng.uniform(-3.2, 3.2)
-        length = max(contact.depth - 1e-3, 0) * (1 if attempt % 2 else rng.random())
-        a.x, a.y = x + length * math.cos(angle), y + length * math.sin(angle)
-        assert a.overlaps(b)
     a.x, a.y = x + contact.normal[0] * contact.depth, y + contact.normal[1] * contact.depth
     assert not a.overlaps(b)
     assert EPSILON < gap(everything(placed(a)), theirs) < UNSURE
     return True
+
+
+def check_shortest_push(rng, pool=None):
+    a, b = random_body(rng, 14, pool), random_body(rng, 14, pool)
+    if contact := a.contact(b):
+        least, most = shortest_push(everything(placed(a)), everything(placed(b)))
+        assert least - UNSURE <= contact.depth <= most + UNSURE
+    return contact is not None
 
 
 def swept(parts, dx, dy):
@@ -143,12 +145,16 @@ def check_turning_sweep(rng, pool=None):
     hit = a.sweep(b, dx, dy, turn, other_dx=other[0], other_dy=other[1], other_turn=other[2])
     if hit:
         check_sweep_hit(hit, a, dx, dy, turn, b, other)
-    (x, y, angle), (bx, by, b_angle) = a.pose, b.pose
-    for step in range(150):
-        t = step / 150 * (hit.t if hit else 1)
-        a.pose = x + dx * t, y + dy * t, angle + turn * t
-        b.pose = bx + other[0] * t, by + other[1] * t, b_angle + other[2] * t
-        assert not a.overlaps(b)
+    # Nothing touches sooner. No point closes faster than `speed`, so each step is as long as is safe.
+    speed = math.hypot(dx - other[0], dy - other[1]) + sum(
+        abs(math.radians(spin)) * reach(body) for body, spin in ((a, turn), (b, other[2]))
+    )
+    t, end = 0.0, hit.t - 1e-3 / speed if hit else 1.0
+    while t < end:
+        theirs = placed(b, *(value * t for value in other))
+        room = gap(everything(placed(a, dx * t, dy * t, turn * t)), everything(theirs))
+        assert room > 0
+        t += max(room, 0.02) / speed
     return hit is not None
 
 

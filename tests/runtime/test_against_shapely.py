@@ -16,6 +16,7 @@ from .oracle import document, everything, placed, random_area, random_body
         (properties.check_point, 2000),
         (properties.check_ray, 2000),
         (properties.check_contact, 250),
+        (properties.check_shortest_push, 60),
         (properties.check_straight_sweep, 300),
         (properties.check_turning_sweep, 200),
     ],
