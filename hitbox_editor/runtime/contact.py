@@ -28,6 +28,9 @@ SKIN = 2 * EPSILON
 _INSIDE = EPSILON / 4
 """World units. A point must be this deep in an obstacle to be forbidden, so that its own edges are not."""
 
+_PARALLEL = 1e-12
+"""Radians. Lines this close in direction differ only by rounding, and never cross."""
+
 
 class _Pair(NamedTuple):
     p: Piece
@@ -51,6 +54,23 @@ class _Obstacle:
             if nx * x + ny * y >= d - depth:
                 return False
         return True
+
+    def span(self, line: Plane) -> tuple[float, float]:
+        """The parameters at which a line, taken as an `_Edge` does, enters and leaves this."""
+        nx, ny, d = line
+        if self.disc:
+            x, y, radius = self.disc
+            half = sqrt(max(radius**2 - (nx * x + ny * y - d) ** 2, 0.0))
+            return nx * y - ny * x - half, nx * y - ny * x + half
+        low, high = -inf, inf
+        for mx, my, e in self.planes:
+            rate = my * nx - mx * ny
+            if rate > _PARALLEL:
+                if (u := (e - d * (mx * nx + my * ny)) / rate) < high:
+                    high = u
+            elif rate < -_PARALLEL and (u := (e - d * (mx * nx + my * ny)) / rate) > low:
+                low = u
+        return low, high
 
 
 class _Edge(NamedTuple):
@@ -77,18 +97,7 @@ class _Edge(NamedTuple):
         return x, y, radius, atan2(-y, -x)
 
     def crossings(self, other: _Obstacle) -> list[float]:
-        """The parameters at which this edge's line or circle crosses the lines or the circle of `other`."""
-        if self.plane:
-            nx, ny, d = self.plane
-            if other.disc:
-                x, y, radius = other.disc
-                square = radius**2 - (nx * x + ny * y - d) ** 2
-                return [nx * y - ny * x + sign * sqrt(square) for sign in (-1, 1) if square > 0.0]
-            return [
-                (e - d * (mx * nx + my * ny)) / rate
-                for mx, my, e in other.planes
-                if (rate := my * nx - mx * ny)
-            ]
+        """The parameters at which this edge's circle crosses the lines or the circle of `other`."""
         x, y, radius, facing = self.circle()
         chords = [(mx, my, e - mx * x - my * y) for mx, my, e in other.planes]
         if other.disc and (apart := hypot(dx := other.disc[0] - x, dy := other.disc[1] - y)):
@@ -100,33 +109,22 @@ class _Edge(NamedTuple):
             for sign in (-1, 1)
         ]
 
-    def outside(self, other: _Obstacle) -> Iterator[_Edge]:
-        """What is left of this edge once `other` is cut out."""
-        stops = [self.low, *sorted(u for u in self.crossings(other) if self.low < u < self.high), self.high]
+    def outside(self, other: _Obstacle) -> list[_Edge]:
+        """What is left of this edge once `other`, which holds a point of it, is cut out."""
         spans: list[list[float]] = []
-        for low, high in pairwise(stops):
-            if not other.holds(*self.at((low + high) / 2), 0.0):
-                if spans and spans[-1][1] == low:
-                    spans[-1][1] = high
-                else:
-                    spans.append([low, high])
-        return (_Edge(self.owner, self.plane, low, high, (*self.cut_by, other)) for low, high in spans)
-
-
-def _edges(owner: _Obstacle) -> Iterator[_Edge]:
-    if owner.disc:
-        yield _Edge(owner, None, -tau / 2, tau / 2, (owner,))
-    for plane in dict.fromkeys(owner.planes):
-        nx, ny, d = plane
-        low, high = -inf, inf
-        for mx, my, e in owner.planes:
-            rate, room = my * nx - mx * ny, e - d * (mx * nx + my * ny)
-            if rate > 1e-12:
-                high = min(high, room / rate)
-            elif rate < -1e-12:
-                low = max(low, room / rate)
-        if low <= high:
-            yield _Edge(owner, plane, low, high, (owner,))
+        if self.plane:
+            enter, leave = other.span(self.plane)
+            spans = [[self.low, min(enter, self.high)], [max(leave, self.low), self.high]]
+            spans = [span for span in spans if span[0] < span[1]]
+        else:
+            inner = sorted(u for u in self.crossings(other) if self.low < u < self.high)
+            for low, high in pairwise([self.low, *inner, self.high]):
+                if not other.holds(*self.at((low + high) / 2), 0.0):
+                    if spans and spans[-1][1] == low:
+                        spans[-1][1] = high
+                    else:
+                        spans.append([low, high])
+        return [_Edge(self.owner, self.plane, low, high, (*self.cut_by, other)) for low, high in spans]
 
 
 class _Field:
@@ -164,29 +162,40 @@ def find_contact(a: Body, b: Body, shape_a: Shape, shape_b: Shape) -> Contact | 
     """The shortest push of `a` that leaves the shapes SKIN apart, or None if they are apart already."""
     field = _Field(a, b, shape_a, shape_b)
     heap: list[tuple[float, int, Vec, _Edge]] = []
+    lines: list[tuple[float, int, Plane, _Obstacle]] = []  # cut to length only once the search gets that far
     order = count()
     known: list[_Obstacle] = []
 
-    def offer(edges: Iterator[_Edge]) -> None:
-        for edge in edges:
-            point = edge.at(min(max(0.0, edge.low), edge.high))
-            heappush(heap, (hypot(*point), next(order), point, edge))
+    def offer(edge: _Edge) -> None:
+        point = edge.at(edge.low if edge.low > 0.0 else edge.high if edge.high < 0.0 else 0.0)
+        heappush(heap, (hypot(*point), next(order), point, edge))
+
+    def learn(owner: _Obstacle) -> None:
+        known.append(owner)
+        if owner.disc:
+            offer(_Edge(owner, None, -tau / 2, tau / 2, (owner,)))
+        for plane in dict.fromkeys(owner.planes):
+            heappush(lines, (abs(plane[2]), next(order), plane, owner))
 
     first = next(field.holding(0.0, 0.0), None)
     if first is None:
         return None
-    known.append(first)
-    offer(_edges(first))
+    learn(first)
     while True:
+        while lines and (not heap or lines[0][0] <= heap[0][0]):
+            _, _, plane, owner = heappop(lines)
+            low, high = owner.span(plane)
+            if low <= high:
+                offer(_Edge(owner, plane, low, high, (owner,)))
         depth, _, (x, y), edge = heappop(heap)
-        blocker = next((o for o in reversed(known) if o.holds(x, y, _INSIDE) and o not in edge.cut_by), None)
+        blocker = next((o for o in reversed(known) if o not in edge.cut_by and o.holds(x, y, _INSIDE)), None)
         if blocker is None:
             blocker = next((o for o in field.holding(x, y) if o not in edge.cut_by), None)
             if blocker is None:
                 break
-            known.append(blocker)
-            offer(_edges(blocker))
-        offer(edge.outside(blocker))
+            learn(blocker)
+        for rest in edge.outside(blocker):
+            offer(rest)
     p, q, zone_a, zone_b = edge.owner.pair
     _, nx, ny = separation(p, q, field.x + x, field.y + y)
     px, py = touch_point(p, q, field.x + x, field.y + y, nx, ny)

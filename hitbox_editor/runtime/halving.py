@@ -8,7 +8,7 @@ length and a body can skim a surface without being tested at every hair's breadt
 from math import cos, hypot, inf, sin, sqrt
 
 from .convex import gap_along, separation
-from .motion import Pair, Tally, circles_meet
+from .motion import Pair, Tally, pairs_near
 from .numeric import EPSILON
 
 _AIM = EPSILON / 2
@@ -37,7 +37,7 @@ def halve(
     while parts:
         t0, t1, pairs = parts.pop()
         live, blockers, clear_share = [], [], 1.0
-        near = [pair for pair in pairs if circles_meet(pair, t0, t1)]
+        near = pairs_near(pairs, t0, t1)
         if (
             len(near) > _FEW
             and (t1 - t0) * max(abs(pair.a.spin) + abs(pair.b.spin) for pair in near) > _SWING

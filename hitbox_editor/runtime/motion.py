@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from math import hypot
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from .convex import separation
+from .convex import Disc, separation
 from .errors import HitboxError
 from .numeric import EPSILON, RADIANS, Vec, cos_sin, finite
 from .results import Probe, SweepStats
@@ -139,13 +141,24 @@ def _swept_circle(
     return c * x - s * y, s * x + c * y, radius + swing * hypot(x, y)
 
 
-def circles_meet(pair: Pair, t0: float, t1: float) -> bool:
-    """Whether the pieces' bounding circles meet between t0 and t1."""
-    px, py, reach = _swept_circle(pair.a, pair.p, t0, t1)
-    qx, qy, radius = _swept_circle(pair.b, pair.q, t0, t1)
-    (x, y), (dx, dy) = pair.shift(t0), pair.move()
-    dx, dy = dx * (t1 - t0), dy * (t1 - t0)
-    return _clearance(x + px - qx, y + py - qy, dx, dy, dx * dx + dy * dy) <= reach + radius
+def pairs_near(pairs: list[Pair], t0: float, t1: float) -> list[Pair]:
+    """Those of one sweep's pairs whose pieces' bounding circles meet between t0 and t1."""
+    near = []
+    mine: dict[Piece, Disc] = {}
+    for b, group in groupby(pairs, attrgetter("b")):
+        a, theirs = pairs[0].a, dict[Piece, Disc]()
+        dx, dy = a.dx - b.dx, a.dy - b.dy
+        x, y, dx, dy = a.x - b.x + dx * t0, a.y - b.y + dy * t0, dx * (t1 - t0), dy * (t1 - t0)
+        length = dx * dx + dy * dy
+        if _clearance(x, y, dx, dy, length) > a.reach + b.reach:
+            continue
+        for pair in group:
+            p, q = pair.p, pair.q
+            px, py, reach = mine.get(p) or mine.setdefault(p, _swept_circle(a, p, t0, t1))
+            qx, qy, radius = theirs.get(q) or theirs.setdefault(q, _swept_circle(b, q, t0, t1))
+            if _clearance(x + px - qx, y + py - qy, dx, dy, length) <= reach + radius:
+                near.append(pair)
+    return near
 
 
 class Tally:

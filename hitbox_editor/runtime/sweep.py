@@ -8,7 +8,7 @@ from math import ceil, dist, hypot, inf
 from .convex import furthest, gap_along, obstacle, separation, tied_normals, touch_point
 from .errors import HitboxError, brief
 from .halving import halve
-from .motion import Motion, Pair, Tally, candidate_pairs, circles_meet
+from .motion import Motion, Pair, Tally, candidate_pairs, pairs_near
 from .numeric import EPSILON, Vec, positive
 from .rays import box_planes, enter_circle, enter_planes
 from .results import SweepHit, SweepStats
@@ -34,7 +34,7 @@ def first_touch(
     step = min(a.body.hitbox.scale) * a.body.scale if step is None else positive(step, "step")
     tally = Tally(a, stats)
     pairs = candidate_pairs(a, targets)
-    gaps = {pair: pair.gap(0.0) for pair in pairs if _boxes_meet(*pair.at(0.0))}
+    gaps = {pair: pair.gap(0.0) for pair in pairs_near(pairs, 0.0, 0.0) if _boxes_meet(*pair.at(0.0))}
     resting = {pair: gap for pair, gap in gaps.items() if gap <= EPSILON}
     t, blockers = 0.0, [pair for pair, gap in resting.items() if gap < -EPSILON]
     if blockers:
@@ -45,7 +45,7 @@ def first_touch(
     elif method == "step":
         t, blockers = _step(a, targets, pairs, bool(resting), step, tally)
     elif method == "halve" or a.turn or any(b.turn for b in targets):
-        t, blockers = halve(pairs, resting, tally, leap=method == "auto")
+        t, blockers = _halved(pairs, resting, tally, leap=method == "auto")
     else:
         t, blockers = _straight(pairs, resting)
         tally.note(0.0, 1.0, not blockers)
@@ -85,6 +85,24 @@ def _seam_ahead(pairs: Iterable[Pair], t: float) -> list[Pair]:
                     return [other, pair]
             seen[key].append((pair, (nx, ny)))
     return []
+
+
+def _halved(
+    pairs: list[Pair], resting: dict[Pair, float], tally: Tally, leap: bool
+) -> tuple[float, list[Pair]]:
+    """Halving stops a sliding body where it digs in, which a line or point that enters a seam never does."""
+    t, blockers = halve(pairs, resting, tally, leap)
+    ahead = [
+        pair for pair in pairs if resting and pair.p.is_thin() != pair.q.is_thin() and pair not in resting
+    ]
+    while ahead:
+        sooner, met = halve(ahead, {}, tally, leap)
+        if sooner >= t:
+            break
+        if _seam_ahead(pairs, sooner):
+            return sooner, met
+        ahead = [pair for pair in ahead if pair not in met]
+    return t, blockers
 
 
 def _straight(pairs: list[Pair], resting: dict[Pair, float]) -> tuple[float, list[Pair]]:
@@ -166,7 +184,7 @@ def _step(
     level = -EPSILON if sliding else EPSILON
     for index in range(1, steps + 1):
         t = index / steps
-        blockers = [pair for pair in pairs if circles_meet(pair, t, t) and pair.gap(t) <= level]
+        blockers = [pair for pair in pairs_near(pairs, t, t) if pair.gap(t) <= level]
         tally.note(t, t, not blockers)
         if blockers:
             return t, [min(blockers, key=lambda pair: pair.rank)]

@@ -139,15 +139,17 @@ def test_a_line_or_point_at_the_mouth_of_a_seam_can_leave_but_not_enter(hitbox, 
     assert world.sweep(body, 0, 0, method=method).t == 0
 
 
-def test_a_point_that_slides_into_a_corner_is_stopped_and_can_go_back():
-    world, point = World(), Body(Hitbox.segment(0, 0, 0, 0))
-    world.add(Body(Hitbox.box(100, 10), 0, -5))
-    world.add(Body(Hitbox.box(10, 10), 15, 5))
-    touch = world.sweep(point, 20, 0)
-    assert (touch.t, touch.normal) == (0.5, (-1, 0))
-    point.x = 10
-    assert world.sweep(point, 20, 0).normal == (-1, 0)
-    assert world.sweep(point, -20, 0) is None
+@pytest.mark.parametrize("method", ["auto", "halve"])
+@pytest.mark.parametrize("length", [0, 3])
+def test_a_line_or_point_that_slides_into_a_corner_is_stopped_and_can_go_back(length, method):
+    world, body = World(), Body(Hitbox.segment(-length, 0, 0, 0))
+    for x, y, w in ((-20, -5, 50), (30, -5, 50), (15, 5, 10)):
+        world.add(Body(Hitbox.box(w, 10), x, y))
+    touch = world.sweep(body, 20, 0, method=method)
+    assert (touch.t, touch.normal) == (pytest.approx(0.5), (-1, 0))
+    body.x = 20 * touch.t
+    assert world.sweep(body, 20, 0, method=method).normal == (-1, 0)
+    assert world.sweep(body, -20, 0, method=method) is None
 
 
 def ricochet(hitbox, seed, bounces, unit=1, far=0):
