@@ -5,27 +5,28 @@ animation. The previous frame only helps to choose among places that look alike.
 """
 
 import cmath
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 
 from hitbox_editor.autofit.follow_choice import NOISE, Scene
-from hitbox_editor.autofit.follow_match import Patch, Poses, costs, descend, one_pose, settle
+from hitbox_editor.autofit.follow_exact import settle, snap, turn_of_markings
+from hitbox_editor.autofit.follow_match import Patch, Poses, costs, descend, lost, one_pose
 from hitbox_editor.autofit.follow_pixels import Art
-from hitbox_editor.autofit.follow_rig import Rig
+from hitbox_editor.autofit.follow_rig import AT_ZONE, Part, Rig
 
-_REDRAWN = 0.12
-"""A part whose own pixels cost more than this has not only moved: it is redrawn or partly hidden."""
+_REDRAWN, _LOST = 0.12, 0.04
+"""A part that costs more, and has lost a greater share of its pixels, is redrawn or partly hidden."""
 
-_LEFT_OUT = 0.07
-"""The share of the art that may lie outside all parts, beyond the share that did when they were marked."""
+_POOR, _GONE = 0.38, 0.4
+"""A redrawn part that costs more, or has lost a greater share of its pixels, is not recognisably there."""
 
-_POOR = 0.34
-"""A part whose own pixels cost more than this is not recognisably there."""
-
-_CLOSE_CALL = 0.08
+_CLOSE_CALL = 0.05
 """If a quite different place has less extra energy than this, the choice was a guess."""
+
+_SLID = 0.05
+"""How far a redrawn part may come away from a neighbour of its own size, as a share of the art's size."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,6 @@ class Match:
     redrawn: list[bool]
     centre: complex
     """Of the picture's art."""
-    is_partial: bool = False
-    """Whether there is art that the parts should cover and do not."""
 
 
 def at_rest(rig: Rig) -> Match:
@@ -66,12 +65,12 @@ def locate(rig: Rig, art: Art, previous: Match) -> Match:
         scene.propose(index)
     chosen, rivals = scene.choose()
     poor = [
-        part.solid and costs(part.patch, art, scene.poses[index][[chosen[index]]], own=True)[0] > _REDRAWN
-        for index, part in enumerate(rig.parts)
+        part.solid and _is_redrawn(rig, part.patch, art, _motion(part.patch, scene.poses[index][[pick]]))
+        for index, (part, pick) in enumerate(zip(rig.parts, chosen, strict=True))
     ]
     if any(poor):
         # What the other parts leave uncovered is the best clue to where a redrawn one has gone.
-        frees = [scene.free(chosen, but=index) for index in range(len(rig.parts))]
+        frees = scene.frees(chosen)
         for index in rig.order:
             joint = rig.joints.get(index)
             if poor[index] or (joint is not None and poor[joint.parent]):
@@ -80,22 +79,21 @@ def locate(rig: Rig, art: Art, previous: Match) -> Match:
                 scene.rank(index, frees[index])
         chosen, rivals = scene.choose()
 
-    poses = [scene.poses[index][[pick]] for index, pick in enumerate(chosen)]
-    for index, part in enumerate(rig.parts):
-        polished = poses[index] + descend(part.patch, art, poses[index])
-        if abs(np.diff(polished.place(part.patch.body), axis=0)).max() < 1 + part.patch.scale:
-            poses[index] = polished[[int(costs(part.patch, art, polished).argmin())]]
-    motions = [
-        _motion(part.patch, settle(part.patch, art, pose))
-        for part, pose in zip(rig.parts, poses, strict=True)
-    ]
+    motions = list(previous.motions)
+    for index in rig.order:
+        joint, pose = rig.joints.get(index), scene.poses[index][[chosen[index]]]
+        parents_turn = 0.0 if joint is None else motions[joint.parent].turn
+        motions[index] = _polished(rig, rig.parts[index], art, pose, motions[index].turn, parents_turn)
     _straighten(rig, art, motions)
-    fits = [_cost(part.patch, art, motion) for part, motion in zip(rig.parts, motions, strict=True)]
-    doubts = [rival < _CLOSE_CALL or fit > _POOR for rival, fit in zip(rivals, fits, strict=True)]
+    redrawn = [_is_redrawn(rig, part.patch, art, motions[index]) for index, part in enumerate(rig.parts)]
+    doubts = [
+        rivals[index] < _CLOSE_CALL or (redrawn[index] and _is_gone(rig, part.patch, art, motions[index]))
+        for index, part in enumerate(rig.parts)
+    ]
+    for index in _slid(rig, motions, redrawn):
+        doubts[index] = True
     _attach_points(rig, art, motions, doubts)
-    before = _left_out(rig, rig.art, at_rest(rig).motions)
-    is_partial = before < _LEFT_OUT and _left_out(rig, art, motions) > before + _LEFT_OUT
-    return Match(motions, doubts, [fit > _REDRAWN for fit in fits], art.centre, is_partial)
+    return Match(motions, doubts, redrawn, art.centre)
 
 
 def _expected(rig: Rig, art: Art, previous: Match, index: int) -> Poses:
@@ -105,15 +103,48 @@ def _expected(rig: Rig, art: Art, previous: Match, index: int) -> Poses:
     return Poses(np.array(at), np.array([last.turn, last.turn, 0.0]))
 
 
-def _left_out(rig: Rig, art: Art, motions: list[Motion]) -> float:
-    """The share of the art that is not on a part, nor within a pixel or so of one."""
-    places = art.spread
-    for part, motion in zip(rig.parts, motions, strict=True):
-        if part.point is None:
-            back = motion.pivot + (places - motion.at) * cmath.rect(1, -motion.turn)
-            shape = part.shape.buffer(0.5 + max(art.size) / 100)
-            places = places[~shapely.intersects_xy(shape, back.real, back.imag)]
-    return len(places) / max(1, len(art.spread))
+def _polished(rig: Rig, part: Part, art: Art, pose: Poses, last_turn: float, parents_turn: float) -> Motion:
+    """A chosen pose, made exact. A round part takes its parent's angle, unless markings say otherwise."""
+    patch = part.patch
+    both = pose + descend(patch, art, pose, steps=10)
+    best = both[[int(costs(patch, art, both).argmin())]]
+    is_near = abs(np.diff(both.place(patch.body), axis=0)).max() < 1 + patch.scale
+    if is_near or not _is_redrawn(rig, patch, art, _motion(patch, best)):
+        pose = best
+    if part.is_round:
+        turn = turn_of_markings(patch, rig.art, art, one_pose(pose.at[0], last_turn))
+        if turn is None and parents_turn:
+            return Motion(patch.centre, complex(pose.at[0]), parents_turn)
+        pose = one_pose(pose.at[0], turn or 0.0)
+        return _motion(patch, settle(patch, art, pose) if abs(turn or 0) * patch.radius < 1 else pose)
+    pose = settle(patch, art, pose)
+    if not _is_redrawn(rig, patch, art, _motion(patch, pose)):
+        pose = snap(patch, rig.art, art, pose)
+    return _motion(patch, pose)
+
+
+def _is_redrawn(rig: Rig, patch: Patch, art: Art, motion: Motion) -> bool:
+    if _cost(patch, art, motion) < _REDRAWN:
+        return False
+    return bool(lost(patch, rig.art, art, _pose(patch, motion), own=True)[0] > _LOST)
+
+
+def _is_gone(rig: Rig, patch: Patch, art: Art, motion: Motion) -> bool:
+    missing = lost(patch, rig.art, art, _pose(patch, motion), own=True)[0]
+    return bool(missing > _GONE or _cost(patch, art, motion) > _POOR)
+
+
+def _slid(rig: Rig, motions: list[Motion], redrawn: list[bool]) -> Iterator[int]:
+    """The redrawn parts that have left a neighbour which was plainly found, as a torso may its head.
+
+    Parts of unlike size prove nothing: a hand that touched the body may be anywhere.
+    """
+    for child, joint in rig.joints.items():
+        one, other = rig.parts[child], rig.parts[joint.parent]
+        gap = min(abs(motions[child](place) - motions[joint.parent](place)) for place in joint.places)
+        are_peers = one.solid and other.solid and 0.5 < one.patch.area / other.patch.area < 2
+        if are_peers and redrawn[child] != redrawn[joint.parent] and gap > 1 + _SLID * max(rig.art.size):
+            yield child if redrawn[child] else joint.parent
 
 
 def _motion(patch: Patch, pose: Poses) -> Motion:
@@ -150,8 +181,8 @@ def _attach_points(rig: Rig, art: Art, motions: list[Motion], doubts: list[bool]
         if part.point is None:
             continue
         place = part.shape.centroid
-        gaps = {host: round(rig.parts[host].shape.distance(place)) for host in hosts}
-        near = [host for host in hosts if gaps[host] == min(gaps.values())]
+        gaps = {host: rig.parts[host].shape.distance(place) for host in hosts}
+        near = [host for host in hosts if gaps[host] < min(gaps.values()) + AT_ZONE]
         fits = {host: _cost(part.patch, art, motions[host]) for host in near}
         host = min(near, key=lambda host: fits[host] * rig.parts[host].patch.area ** 0.5)
         own = _cost(part.patch, art, motions[index])

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hitbox_editor.autofit.follow import Match
-from hitbox_editor.autofit.follow_pixels import Art, Floats, Places
+from hitbox_editor.autofit.follow_pixels import Art, Floats, Places, is_among
 from hitbox_editor.autofit.follow_rig import Rig
 from hitbox_editor.model import Zone
 
@@ -17,6 +18,9 @@ _TILT = math.radians(20)
 
 _GROWTH = 0.4
 """How far a side looks outward for redrawn art, as a share of the box's size."""
+
+_LARGE = 0.1
+"""A box with this share of the art marks a region of the figure, and stays there however that is redrawn."""
 
 _OUTWARD = np.array([-1, -1, 1, 1])
 
@@ -27,26 +31,31 @@ def _sides(places: Places) -> Floats:
 
 
 def _shifted(sides: Floats, by: complex) -> Floats:
-    return sides + np.array([by.real, by.imag] * 2)
+    return np.asarray(sides + [by.real, by.imag] * 2)
 
 
 def _within(art: Art, sides: Floats) -> Places:
     u, v = art.spread.real, art.spread.imag
-    return art.spread[(u > sides[0]) & (v > sides[1]) & (u < sides[2]) & (v < sides[3])]
+    return np.asarray(art.spread[(u > sides[0]) & (v > sides[1]) & (u < sides[2]) & (v < sides[3])])
 
 
 def moved_box(
     rig: Rig, match: Match, part: int, art: Art, corners: Mapping[int, complex], *, keep_size: bool
-) -> dict[int, complex]:
-    """A box's corners in another picture. It keeps its margins around art that has turned or changed."""
+) -> tuple[dict[int, complex], bool]:
+    """A box's corners in another picture, and whether they are in doubt.
+
+    It keeps its margins around art that has turned or changed.
+    """
     patch, motion, joint = rig.parts[part].patch, match.motions[part], rig.joints.get(part)
     marked = _sides(np.array(list(corners.values())))
-    if match.doubts[part] and match.redrawn[part]:
+    doubt = match.doubts[part]
+    if doubt and match.redrawn[part]:
         # The art is not one rigid thing, as with a box around both legs, so go by its neighbour.
         shift = match.centre - rig.art.centre
         if joint is not None and not match.doubts[joint.parent]:
-            shift = match.motions[joint.parent](joint.places[0]) - joint.places[0]
+            shift = match.motions[joint.parent](joint.places.mean()) - joint.places.mean()
         sides = _shifted(marked, shift) if keep_size else _refitted(rig.art, marked, art, shift)
+        doubt = not _holds_the_same(rig.art, marked, art, sides)
     else:
         sides = _shifted(marked, motion(patch.centre) - patch.centre)
         if not keep_size and abs(math.remainder(motion.turn, math.tau)) > _TILT:
@@ -55,17 +64,30 @@ def moved_box(
     return {
         vertex: complex(left if at.real == marked[0] else right, top if at.imag == marked[1] else bottom)
         for vertex, at in corners.items()
-    }
+    }, doubt
+
+
+def _clear(art: Art, sides: Floats) -> NDArray[np.bool_]:
+    """Which sides cut through no art."""
+    held, beyond = len(_within(art, sides)), 1 + max(art.size) / 100
+    return np.array([len(_within(art, sides + beyond * step)) <= held + 2 for step in np.diag(_OUTWARD)])
+
+
+def _holds_the_same(source: Art, marked: Floats, art: Art, sides: Floats) -> bool:
+    """Whether a large box has about as much art as it had, in the same colours, and cuts through no more."""
+    was, now = source.pixels(_within(source, marked)), art.pixels(_within(art, sides))
+    share = len(was) / len(source.spread)
+    if share < _LARGE or not 0.5 < len(now) / len(art.spread) * art.area / (share * source.area) < 2:
+        return False
+    is_alike = min(is_among(was, now).mean(), is_among(now, was).mean()) > 0.6
+    return bool(is_alike and (_clear(art, sides) >= _clear(source, marked)).all())
 
 
 def _refitted(source: Art, marked: Floats, art: Art, shift: complex) -> Floats:
     """The box shifted, with each side that was clear of the art as far from the new art as from the old."""
     sides, held = _shifted(marked, shift), _within(source, marked)
     sizes = np.tile(marked[2:] - marked[:2], 2)
-    beyond = 1 + max(source.size) / 100
-    clear = np.array(
-        [len(_within(source, marked + beyond * step)) <= len(held) + 2 for step in np.diag(_OUTWARD)]
-    )
+    clear = _clear(source, marked)
     found = _within(art, sides + _OUTWARD * sizes * _GROWTH * clear)
     if not len(held) or not len(found):
         return sides

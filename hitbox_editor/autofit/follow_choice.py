@@ -5,10 +5,22 @@ They only decide among places that look alike: a part that is plainly somewhere 
 """
 
 import math
+import statistics
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hitbox_editor.autofit.follow_match import Patch, Poses, Search, costs, descend, search, search_beyond
+from hitbox_editor.autofit.follow_match import (
+    Patch,
+    Poses,
+    Search,
+    costs,
+    descend,
+    lost,
+    search,
+    search_beyond,
+    tolled,
+)
 from hitbox_editor.autofit.follow_pixels import Art, Floats, Places
 from hitbox_editor.autofit.follow_rig import Joint, Rig
 
@@ -17,6 +29,9 @@ NOISE = 0.03
 
 _MOVE, _TURN = 0.15, 0.2
 """The energy of moving by a fifth of the art's size or so, and of turning by a right angle."""
+
+_RETURN = 0.3
+"""The energy of going back to the marked pose. A spinning bar would do so at each half turn."""
 
 _TEAR, _TEAR_AT_BEND = 1.2, 3.0
 """The most energy that a torn joint has."""
@@ -30,8 +45,14 @@ _TWIST = 0.08
 _COVER = 1.0
 """The energy that a part of middling size saves by lying wholly on art that no other part covers."""
 
+_POINTS_SAY = 0.25
+"""What a point's energy counts for in placing the zones, whose own pixels it mostly repeats."""
+
 _NOT_NEAR = 0.2
 """A part that costs more than this all around its expected place is looked for further off."""
+
+_SPECKS = 0.02
+"""The share of its pixels that a faithful copy may lose to resampling."""
 
 _CANDIDATES, _BEAM = 8, 300
 _CELLS = 64
@@ -46,32 +67,32 @@ class Scene:
         self.size = max(rig.art.size)
         self.cell = max(1.0, max(self.size, *art.size) / 44)
         line = (np.arange(_CELLS) - _CELLS / 2 + 0.5) * self.cell
-        self.solid = art.is_solid((art.centre + line + 1j * line[:, None]).ravel()).astype(np.float32)
-        self.worth = _COVER * self.cell**2 / float(np.median([part.patch.area for part in rig.parts]))
-        """The energy that covering one cell saves."""
+        solid = art.is_solid((art.centre + line + 1j * line[:, None]).ravel())
+        self._numbers = np.cumsum(solid) * solid
+        """The cells of the grid that hold art are numbered from 1, and the others are all 0."""
+        self.solid = np.arange(solid.sum() + 1) > 0
+        middling = statistics.median(part.patch.area for part in rig.parts)
+        self._worth = _COVER * self.cell**2 / middling
+        """The energy that a part saves by covering one cell."""
+        self._prints: dict[int, NDArray[np.bool_]] = {}
+        """`[candidate, cell]`: where a part lies."""
+        self._grids: dict[int, tuple[Search, Floats]] = {}
+        """Each part's search, and the `_surprise` of its poses."""
         self.poses: dict[int, Poses] = {}
         self._energies: dict[int, Floats] = {}
         self._likeliest: dict[int, Floats] = {}
         """The energies, with the joints up to the root counted in."""
 
-    def _cells(self, places: Places) -> np.typing.NDArray[np.intp]:
+    def _cells(self, places: Places) -> NDArray[np.intp]:
         at = (places - self.art.centre) / self.cell + _CELLS / 2 * (1 + 1j)
-        row, column = (np.clip(value, 0, _CELLS - 1).astype(np.intp) for value in (at.imag, at.real))
-        return row * _CELLS + column
+        row, column = (value.clip(0, _CELLS - 1).astype(np.intp) for value in (at.imag, at.real))
+        return np.asarray(self._numbers[row * _CELLS + column])
 
-    def footprints(self, index: int, poses: Poses) -> Floats:
-        """`[pose, cell]`: 1 where the part lies."""
-        prints = np.zeros((len(poses), _CELLS**2), np.float32)
-        np.put_along_axis(prints, self._cells(poses.place(self.rig.parts[index].patch.body)), 1, axis=1)
-        return prints
-
-    def free(self, chosen: list[int], but: int | None = None) -> Floats:
-        """`[cell]`: 1 where there is art that no chosen part covers, `but` perhaps one."""
-        free = self.solid.copy()
-        for index, pick in enumerate(chosen):
-            if index != but and self.rig.parts[index].solid:
-                free *= 1 - self.footprints(index, self.poses[index][[pick]])[0]
-        return free
+    def frees(self, chosen: list[int]) -> NDArray[np.bool_]:
+        """`[part, cell]`: where there is art that no other chosen part covers."""
+        covers = np.array([self._prints[i][chosen[i]] & part.solid for i, part in enumerate(self.rig.parts)])
+        result: NDArray[np.bool_] = self.solid & (covers.sum(axis=0) == covers)
+        return result
 
     def _surprise(self, index: int, at: Places, turn: Floats) -> Floats:
         """The energy of being far from the previous pose, shifted with the art or not, and the marked one."""
@@ -80,11 +101,9 @@ class Scene:
             (_MOVE * np.log1p((abs(at - there) / (0.15 * self.size)) ** 2)).astype(np.float32)
             for there in expected.at
         ]
-        turns = [
-            (_TURN * abs(np.angle(np.exp(1j * (turn - then)))) / (math.pi / 2)).astype(np.float32)
-            for then in expected.turn
-        ]
-        result: Floats = np.minimum(np.minimum(moves[0], moves[1]) + turns[0], moves[2] + turns[2] + 0.15)
+        angles = [abs(np.angle(np.exp(1j * (turn - then)))) / (math.pi / 2) for then in expected.turn]
+        turns = [(_TURN * angle * np.maximum(2 * angle - 1, 1)).astype(np.float32) for angle in angles]
+        result: Floats = np.minimum(np.minimum(moves[0], moves[1]) + turns[0], moves[2] + turns[2] + _RETURN)
         return result
 
     def _strain(self, joint: Joint, gap: Floats) -> Floats:
@@ -94,12 +113,10 @@ class Scene:
         return result
 
     def _strain_on(self, grid: Search, patch: Patch, joint: Joint, held: Places) -> Floats:
-        at = grid.at.astype(np.complex64)
-        gaps = [
-            abs(at - (there - np.exp(1j * grid.turn) * (place - patch.centre)).astype(np.complex64))
-            for place, there in zip(joint.places, held, strict=True)
-        ]
-        return self._strain(joint, np.minimum.reduce(gaps))
+        hung = held[::4, None] - np.exp(1j * grid.turn.ravel()) * (joint.places[::4, None] - patch.centre)
+        across = np.square(grid.at[0].real - hung.real[..., None], dtype=np.float32)
+        down = np.square(grid.at[:, 0].imag - hung.imag[..., None], dtype=np.float32)
+        return self._strain(joint, np.sqrt((down[..., None] + across[:, :, None]).min(axis=0)))
 
     def _joint_energy(self, index: int) -> Floats:
         """`[parent's pose, part's pose]`."""
@@ -107,20 +124,25 @@ class Scene:
         held = self.poses[joint.parent].place(joint.places - parts[joint.parent].patch.centre)
         holding = self.poses[index].place(joint.places - parts[index].patch.centre)
         twist = self.poses[joint.parent].turn[:, None] - self.poses[index].turn
-        return self._strain(joint, abs(held[:, None] - holding).min(axis=2)) + _TWIST * (1 - np.cos(twist))
+        strain = self._strain(joint, abs(held[:, None] - holding).min(axis=2))
+        return np.asarray(strain + _TWIST * (1 - np.cos(twist)))
 
-    def propose(self, index: int, free: Floats | None = None) -> None:
+    def propose(self, index: int, free: NDArray[np.bool_] | None = None) -> None:
         """Add to a part's candidates: the best anywhere, and the best that hang on its parent's best.
 
         Its parent must have candidates. With `free`, those on uncovered art are favoured.
         """
         patch, joint, expected = self.rig.parts[index].patch, self.rig.joints.get(index), self.expected[index]
-        taken = None if free is None else lambda places: 0.5 * (1 - free[self._cells(places)])
-        grid = search(patch, self.art, complex(expected.at[0]), 0.6 * self.size, taken)
-        energy = np.log(grid.cost + NOISE) + self._surprise(index, grid.at, grid.turn)
+        if index not in self._grids:
+            grid = search(patch, self.art, complex(expected.at[0]))
+            self._grids[index] = grid, self._surprise(index, grid.at, grid.turn)
+        grid, surprise = self._grids[index]
+        if free is not None:
+            grid = tolled(patch, grid, lambda places: np.float32(0.5) * ~free[self._cells(places)])
+        energy = np.log(grid.cost + NOISE) + surprise
         starts, carried = expected + grid.best(energy, _CANDIDATES), expected[:1]
         if free is None and grid.cost.min() > _NOT_NEAR:
-            for far in search_beyond(patch, self.art, grid):
+            for far in search_beyond(patch, self.art, complex(expected.at[0])):
                 starts += far.best(far.cost, _CANDIDATES)
         # A coarse search cannot tell which way a nearly round part faces.
         starts += Poses(
@@ -147,72 +169,87 @@ class Scene:
             carried = Poses(parents.place(offset)[:, 0], parents.turn + expected.turn[0] - parent.turn[0])
         starts += carried[:1]
         starts = starts[_firsts(patch, starts)]
-        poses = descend(patch, self.art, starts) + carried
+        poses = carried + descend(patch.rough, self.art, starts)
         if free is not None:
             # Art that was redrawn has no sharp best pose, and the descent may only lead away from it.
             poses += starts + self.poses[index]
-        energy = _energy(costs(patch, self.art, poses)) + self._surprise(index, poses.at, poses.turn)
-        keep = np.argsort(energy)[_firsts(patch, poses[np.argsort(energy).tolist()])]
+        energy = self._unlikeness(patch, poses) + self._surprise(index, poses.at, poses.turn)
+        order = np.argsort(energy)
+        is_kept = order == 0  # A point on a straight edge fits all along it, but only there with no strain.
+        is_kept[_firsts(patch, poses[order.tolist()])] = True
+        keep = order[is_kept]
         self.poses[index], self._energies[index] = poses[keep.tolist()], energy[keep]
+        self._prints[index] = np.zeros((len(keep), len(self.solid)), bool)
+        np.put_along_axis(self._prints[index], self._cells(self.poses[index].place(patch.body)), True, axis=1)
         self.rank(index, free)
 
-    def rank(self, index: int, free: Floats | None) -> None:
+    def _unlikeness(self, patch: Patch, poses: Poses) -> Floats:
+        """The energy of a match. Copies are about equal, however jagged, and so are parts as much hidden."""
+        cost = costs(patch, self.art, poses)
+        if near := np.flatnonzero(cost < _NOT_NEAR).tolist():
+            missing = lost(patch, self.rig.art, self.art, poses[near])
+            cost[near] = np.minimum(cost[near], 0.25 * cost[near] + 3 * np.maximum(missing - _SPECKS, 0))
+        # Past what a hidden part costs, the energy climbs again: that part is hanging in the air.
+        result: Floats = np.log(cost + NOISE + 0.6 * min(patch.hidden, 0.1)) + 3 * np.maximum(cost - 0.45, 0)
+        return result
+
+    def rank(self, index: int, free: NDArray[np.bool_] | None) -> None:
         """Work out which of a part's candidates its children should hang on."""
         energy = self._energies[index]
         if free is not None:
-            energy = energy - self._gains(index, self.footprints(index, self.poses[index]), free)
+            energy = energy - self._gains(index, free)
         if (joint := self.rig.joints.get(index)) is not None:
             energy = energy + (self._likeliest[joint.parent][:, None] + self._joint_energy(index)).min(axis=0)
         self._likeliest[index] = energy
 
-    def _gains(self, index: int, prints: Floats, free: Floats) -> Floats:
-        result: Floats = free @ prints.T * (self.worth * self.rig.parts[index].solid)
+    def _gains(self, index: int, free: NDArray[np.bool_]) -> Floats:
+        """`[candidate, ...]`: the energy that a part saves by lying on free cells, `[cell, ...]`."""
+        prints = self._prints[index] & self.rig.parts[index].solid
+        counts = [np.add.reduce(free.view(np.uint8)[cells], dtype=np.uint16) for cells in prints]
+        result: Floats = np.array(counts) * self._worth
         return result
 
     def choose(self) -> tuple[list[int], list[float]]:
         """Each part's candidate by a beam search, and how much more energy it would have somewhere else."""
         parts, order, joints = self.rig.parts, self.rig.order, self.rig.joints
-        prints = {index: self.footprints(index, self.poses[index]) for index in order}
-        strains = {index: self._joint_energy(index) for index in joints}
+        say = [1.0 if part.point is None else _POINTS_SAY for part in parts]
+        energies = {index: say[index] * self._energies[index] for index in order}
+        strains = {index: say[index] * self._joint_energy(index) for index in joints}
         # A pose is pruned by what its children can hope for too: a hidden arm may lead to a plain hand.
         ahead = {index: np.zeros(len(self.poses[index])) for index in order}
         hopes = {}
         for index in reversed([index for index in order if index in joints]):
-            alone = self._energies[index] - self._gains(index, prints[index], self.solid) / 2 + ahead[index]
+            alone = energies[index] - self._gains(index, self.solid) / 2 + ahead[index]
             hopes[index] = (strains[index] + alone).min(axis=1)
             ahead[joints[index].parent] += hopes[index]
-        art = np.flatnonzero(self.solid)
-        picks, totals, free = np.zeros((1, len(parts)), int), np.zeros(1), self.solid[None, art]
+        picks, totals, free = np.zeros((1, len(parts)), int), np.zeros(1), self.solid[:, None]
         for index in order:
-            on_art = prints[index][:, art]
-            shares = on_art * (self.worth * parts[index].solid)
-            grown = totals[:, None] + self._energies[index] + ahead[index] - free @ shares.T
+            grown = totals[:, None] + energies[index] + ahead[index] - self._gains(index, free).T
             if index in joints:
                 grown += (strains[index] - hopes[index][:, None])[picks[:, joints[index].parent]]
             rows, columns = np.unravel_index(np.argsort(grown, axis=None)[:_BEAM], grown.shape)
-            picks, totals, free = picks[rows], grown[rows, columns], free[rows]
+            picks, totals, free = picks[rows], grown[rows, columns], free.take(rows, axis=1)
             picks[:, index] = columns
             if parts[index].solid:
-                free *= 1 - on_art[columns]
+                free &= ~self._prints[index].T.take(columns, axis=1)
 
         chosen, rivals = picks[0].tolist(), []
         for index, part in enumerate(parts):
             # A rival covers other pixels: the same ball, turned, is none.
-            mine = prints[index][chosen[index]]
-            elsewhere = (prints[index] @ mine < 0.5 * mine.sum())[picks[:, index]]
+            shared = self._prints[index][:, self._prints[index][chosen[index]]].mean(axis=1)
+            elsewhere = (shared < 0.5)[picks[:, index]]
             is_rivalled = elsewhere.any() and (part.solid or part.point is not None)
-            rivals.append(float(totals[elsewhere][0] - totals[0]) if is_rivalled else math.inf)
+            rivals.append(float(totals[elsewhere][0] - totals[0]) / say[index] if is_rivalled else math.inf)
         return chosen, rivals
 
 
-def _energy(cost: Floats) -> Floats:
-    """Past what a hidden part costs, the energy climbs again: that part is hanging in the air."""
-    result: Floats = np.log(cost + NOISE) + 3 * np.maximum(cost - 0.45, 0)
-    return result
-
-
 def _firsts(patch: Patch, poses: Poses) -> list[int]:
-    """The poses that are not within a cell or so of an earlier one."""
+    """The poses that are not within a cell or so of an earlier one that is kept."""
     rims = poses.place(np.array([patch.radius, -patch.radius], complex))
     alike = abs(rims[:, None] - rims).max(axis=2) < 0.5 + 0.75 * patch.scale
-    return [int(index) for index in np.flatnonzero(~np.tril(alike, -1).any(axis=1))]
+    kept, is_new = [], np.ones(len(poses), bool)
+    for index in range(len(poses)):
+        if is_new[index]:
+            kept.append(index)
+            is_new &= ~alike[index]
+    return kept

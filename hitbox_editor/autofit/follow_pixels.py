@@ -59,8 +59,20 @@ class Art:
         """`[channel, ...]`: the colours at some positions."""
         return self.colours_and_slopes(places, scale)[0]
 
+    def pixels(self, places: Places) -> NDArray[np.uint32]:
+        """The pixels at some positions, unblurred, each as one number. A transparent one is 0."""
+        at, (width, height) = places - self.corner + (1 + 1j), self.size
+        row, column = at.imag.clip(0, height + 1).astype(np.intp), at.real.clip(0, width + 1).astype(np.intp)
+        return self._pixels.take(row * (width + 2) + column)
+
+    @cached_property
+    def _pixels(self) -> NDArray[np.uint32]:
+        return np.frombuffer(
+            self._image.crop((-1, -1, self.size[0] + 1, self.size[1] + 1)).tobytes(), np.uint32
+        )
+
     def is_solid(self, places: Places) -> NDArray[np.bool_]:
-        return self.colours(places)[3] > self._faintest
+        return np.asarray(self.colours(places)[3] > self._faintest)
 
     @cached_property
     def _faintest(self) -> float:
@@ -73,26 +85,31 @@ class Art:
         step = math.ceil(max(self.size) / 160)
         u, v = np.meshgrid(*(np.arange(0, side, step) + 0.5 for side in self.size))
         places = (self.corner + u + 1j * v).ravel()
-        return places[self.is_solid(places)]
+        return np.asarray(places[self.is_solid(places)])
 
     def colours_and_slopes(self, places: Places, scale: int) -> tuple[Floats, Floats, Floats]:
-        """The colours at some positions, and how they change per pixel along u and along v."""
+        """The colours at some positions, and how they change per cell along u and along v."""
         cells = self.cells(scale)
         _, height, width = cells.shape
-        at = (places - self.corner) / scale
-        u = np.clip(at.real + (_MARGIN - 0.5), 0, width - 1.01).astype(np.float32)
-        v = np.clip(at.imag + (_MARGIN - 0.5), 0, height - 1.01).astype(np.float32)
+        at = places * (1 / scale) + ((_MARGIN - 0.5) * (1 + 1j) - self.corner / scale)
+        u = np.minimum(np.maximum(at.real, 0, dtype=np.float32), np.float32(width - 1.01))
+        v = np.minimum(np.maximum(at.imag, 0, dtype=np.float32), np.float32(height - 1.01))
         column, row = np.floor(u), np.floor(v)
         u -= column
         v -= row
         index = row.astype(np.intp) * width + column.astype(np.intp)
         flat = cells.reshape(4, -1)
         a, b, c, d = (flat.take(index + step, axis=1) for step in (0, 1, width, width + 1))
+        # In place, as this is where following spends most of its time.
         b -= a
         d -= c
+        d -= b
+        c -= a
+        c += u * d
         a += u * b
-        along_v = c + u * d - a
-        return a + v * along_v, (b + v * (d - b)) / scale, along_v / scale
+        a += v * c
+        b += v * d
+        return a, b, c
 
 
 def mismatch(wanted: Floats, found: Floats) -> Floats:
@@ -104,9 +121,28 @@ def mismatch(wanted: Floats, found: Floats) -> Floats:
     return result
 
 
+def is_alike(one: NDArray[np.uint32], other: NDArray[np.uint32], within: float = 1) -> NDArray[np.bool_]:
+    """Whether `Art.pixels` have about one colour: nearer than this share of what counts as half different."""
+    error = one[..., None].view(np.uint8).astype(np.float32) - other[..., None].view(np.uint8)
+    result: NDArray[np.bool_] = (
+        np.einsum("...c,...c->...", error, error) < (255 * _OTHER_COLOUR * within) ** 2
+    )
+    return result
+
+
+def is_among(pixels: NDArray[np.uint32], palette: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    """Whether each of some `Art.pixels` has about the colour of more than a stray few in the palette."""
+    some = palette[:: len(palette) // 200 + 1]
+    kinds, kind = np.unique(pixels, return_inverse=True)
+    alike = is_alike(kinds[:, None], some, 0.5)
+    result: NDArray[np.bool_] = (alike.sum(axis=1) > 0.02 * len(some))[kind]
+    return result
+
+
 def pull(error: Floats) -> Floats:
     """The weights `[channel, ...]` under which least squares on `error` descends `mismatch`."""
     distance = np.einsum("c...,c...->...", error, error)
-    weights = np.repeat((_OTHER_COLOUR**2 / (distance + _OTHER_COLOUR**2) ** 2)[None], 4, axis=0)
+    weights = np.empty_like(error)
+    weights[:] = np.square(_OTHER_COLOUR / (distance + _OTHER_COLOUR**2))
     weights[3] += error[3] < 0
     return weights

@@ -1,7 +1,7 @@
 """A marked frame as a rig: the rigid parts that tracking looks for, and the joints between them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -9,13 +9,25 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from hitbox_editor.autofit.follow_match import Patch, art_within, cut_patch
-from hitbox_editor.autofit.follow_pixels import Art, Places
+from hitbox_editor.autofit.follow_match import Claim, Patch, Poses, art_within, costs, cut_patch
+from hitbox_editor.autofit.follow_pixels import Art, Floats, Places, is_among
 from hitbox_editor.geometry.mesh import to_image, zone_shape
 from hitbox_editor.model import Frame, Zone
 
 _TOUCH = 1.5
 """Pixels. Parts this near each other are taken to be joined."""
+
+_NECK = 0.12
+"""So are parts with art between them, over up to this share of the art's size."""
+
+_DISPUTED, _FOREIGN = 0.3, 0.05
+"""What a pixel that lies in two zones counts for: if it may be either's, and if it is the other's."""
+
+AT_ZONE = 2.0
+"""Pixels. A point is at the nearest zone, and at any that is less than this much farther."""
+
+_ROUND = 0.125
+"""The most that a disc costs against itself turned, for its jagged edge."""
 
 _LIMB = 2.4
 """A zone may bend if it is this many times as long as it is wide at the bend."""
@@ -35,6 +47,8 @@ class Part:
     point: str | None = None
     solid: bool = True
     """Whether it has its pixels to itself, unlike a box around several parts."""
+    is_round: bool = False
+    """Whether it looks the same at any angle."""
 
 
 @dataclass(frozen=True)
@@ -63,15 +77,15 @@ def build_rig(frame: Frame, art: Art) -> Rig:
     zones = [zone for zone in frame.zones if not zone.is_empty()]
     shapes = {zone.name: to_image(frame, zone_shape(frame, zone)) for zone in zones}
     groups = {name for name in shapes if _is_group(name, shapes, art)}
-    parts, wholes = [], {}
+    parts, wholes, claims = [], {}, {}
     for zone in zones:
         shape, solid = shapes[zone.name], zone.name not in groups
         others = [other for name, other in shapes.items() if name != zone.name and name not in groups]
-        disputed = (
-            shapely.union_all([other for other in others if other.intersects(shape)]) if solid else None
-        )
-        whole = _patch_near(art, shape, disputed)
-        halves = [(cut_patch(art, half, disputed), half) for half in _halves(zone, shape) if solid]
+        claim = _claim(art, shape, [other for other in others if other.intersects(shape)]) if solid else None
+        if claim is not None:
+            claims[shape] = claim
+        whole = _patch_near(art, shape, claim)
+        halves = [(cut_patch(art, half, claim), half) for half in _halves(zone, shape) if solid]
         usable = [
             Part(patch, half, zone.name) for patch, half in halves if patch and patch.area >= _SMALLEST_HALF
         ]
@@ -79,14 +93,19 @@ def build_rig(frame: Frame, art: Art) -> Rig:
             parts += usable
             wholes[zone.name] = whole
         else:
-            parts.append(Part(whole, shape, zone.name, solid=solid and len(art_within(art, shape)) > 3))
+            solid = solid and len(art_within(art, shape)) > 3
+            parts.append(Part(whole, shape, zone.name, solid=solid, is_round=_is_round(art, whole)))
     if not parts:
         everything = _everything(art)
         parts.append(Part(_patch_near(art, everything, None), everything, solid=False))
     for point in frame.points:
         disc = shapely.Point(frame.to_image(*point.position)).buffer(max(7, max(art.size) / 7))
-        parts.append(Part(_patch_near(art, disc, None), disc, point=point.name, solid=False))
-    return Rig(art, parts, *_tree(frame, parts), wholes)
+        parts.append(
+            Part(
+                _patch_near(art, disc, _claim_at(disc.centroid, claims)), disc, point=point.name, solid=False
+            )
+        )
+    return Rig(art, parts, *_tree(frame, art, parts), wholes)
 
 
 def _everything(art: Art) -> BaseGeometry:
@@ -94,15 +113,56 @@ def _everything(art: Art) -> BaseGeometry:
     return shapely.box(left, top, left + art.size[0], top + art.size[1])
 
 
-def _patch_near(art: Art, shape: BaseGeometry, disputed: BaseGeometry | None) -> Patch:
+def _claim(art: Art, shape: BaseGeometry, others: Sequence[BaseGeometry]) -> Claim:
+    """Art in two zones is that of the one which has its colour elsewhere, or else of the smaller."""
+    mine = art.pixels(art_within(art, shape.difference(shapely.union_all(others))))
+    palettes = [art.pixels(art_within(art, other.difference(shape))) for other in others]
+
+    def claim(places: Places) -> Floats:
+        result, pixels = np.ones(len(places)), art.pixels(places)
+        is_mine = is_among(pixels, mine)
+        for other, palette in zip(others, palettes, strict=True):
+            is_theirs = is_among(pixels, palette) | (~is_mine & (other.area < shape.area))
+            is_theirs &= shapely.intersects_xy(other, places.real, places.imag)
+            result[is_theirs] = np.minimum(result, np.where(is_mine, _DISPUTED, _FOREIGN))[is_theirs]
+        return result
+
+    return claim
+
+
+def _claim_at(point: BaseGeometry, zones: Mapping[BaseGeometry, Claim]) -> Claim:
+    """A point goes by the smallest zone at it and by unmarked art, and not by the other zones around."""
+    gap = min((shape.distance(point) for shape in zones), default=0)
+    near = [shape for shape in zones if shape.distance(point) < gap + AT_ZONE]
+
+    def claim(places: Places) -> Floats:
+        result = np.ones(len(places))
+        for shape in zones:
+            result[shapely.intersects_xy(shape, places.real, places.imag)] = _FOREIGN
+        for host in sorted(near, key=shapely.area)[:1]:
+            inside = shapely.intersects_xy(host, places.real, places.imag)
+            result[inside] = zones[host](places)[inside]
+        return result
+
+    return claim
+
+
+def _is_round(art: Art, patch: Patch) -> bool:
+    if abs(patch.body).max() > 1.02 * math.sqrt(patch.area / math.pi) + 0.5:
+        return False
+    turns = np.arange(1, 13) * 0.45
+    return bool(costs(patch, art, Poses(np.full(len(turns), patch.centre), turns)).max() < _ROUND)
+
+
+def _patch_near(art: Art, shape: BaseGeometry, claim: Claim | None) -> Patch:
     """The shape's patch, grown until it holds something to go by."""
     growth = 0.0
     while not (grown := shape.buffer(growth) if growth else shape).covers(_everything(art)):
-        patch = cut_patch(art, grown, disputed)
+        patch = cut_patch(art, grown, claim)
         if patch is not None and (not growth or patch.area >= min(2 * _SMALLEST_HALF, art.area / 2)):
             return patch
         growth = 1.4 * growth + 2
-    patch = cut_patch(art, _everything(art), disputed, least=0)
+    patch = cut_patch(art, _everything(art), claim, least=0)
     assert patch is not None
     return patch
 
@@ -136,21 +196,35 @@ def _halves(zone: Zone, shape: BaseGeometry) -> list[BaseGeometry]:
     return best[1] if all(half.is_valid for half in best[1]) else []
 
 
-def _tree(frame: Frame, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[int]]:
-    """Join touching parts: at a bend first, then at shared vertices, then to a large, close part."""
+def _tree(frame: Frame, art: Art, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[int]]:
+    """Join touching parts: at a bend first, then at shared vertices, then to a large, close part.
+
+    What is left hangs on a part across a neck of unmarked art, if there is one.
+    """
     ids = {zone.name: zone.vertex_ids() for zone in frame.zones}
     reaches = [part.shape.buffer(_TOUCH) for part in parts]
 
+    def contact(parent: int, child: int) -> BaseGeometry:
+        if reaches[parent].intersects(reaches[child]):
+            return reaches[parent].intersection(reaches[child])
+        gap = shapely.shortest_line(parts[parent].shape, parts[child].shape)
+        one, other = (complex(*end) for end in gap.coords)
+        if gap.length < _NECK * max(art.size) and art.is_solid(np.linspace(one, other, 12)).all():
+            return gap.centroid.buffer(0.1)
+        return shapely.Polygon()
+
     def bond(parent: int, child: int) -> tuple[bool, bool, bool, float] | None:
         a, b = parts[parent], parts[child]
-        if a.point is not None or not reaches[parent].intersects(reaches[child]):
+        if a.point is not None or (touch := contact(parent, child)).is_empty:
             return None
+        if b.point is not None and a.shape.distance(b.shape.centroid) < AT_ZONE:
+            return (False, a.solid, True, -a.patch.area)
         shared = bool(ids.get(a.zone or "", set()) & ids.get(b.zone or "", set()))
         return (
             a.solid and b.solid,
             a.zone is not None and a.zone == b.zone,
             shared,
-            a.patch.area * math.sqrt(reaches[parent].intersection(reaches[child]).area),
+            a.patch.area * math.sqrt(touch.area),
         )
 
     waiting = sorted(
@@ -164,8 +238,7 @@ def _tree(frame: Frame, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[i
         child = waiting[0] if loose_solid or not offers else max(offers, key=lambda i: offers[i][0])
         if child in offers:
             (_, is_bend, _, _), parent = offers.pop(child)
-            contact = reaches[parent].intersection(reaches[child])
-            joints[child] = Joint(parent, _pivots(contact, is_bend), is_bend)
+            joints[child] = Joint(parent, _pivots(contact(parent, child), is_bend), is_bend)
         waiting.remove(child)
         order.append(child)
         for other in waiting:
@@ -181,8 +254,7 @@ def _pivots(contact: BaseGeometry, is_bend: bool) -> Places:
     if is_bend:
         return np.array([middle])
     rim = shapely.get_coordinates(contact.convex_hull) @ np.array([1, 1j])
-    one = rim[abs(rim - middle).argmax()]
-    other = rim[abs(rim - one).argmax()]
-    return np.array(
-        [middle, *(middle + share * (end - middle) for end in (one, other) for share in (0.4, 0.8))]
-    )
+    along = np.exp(0.5j * np.angle(np.square(rim - middle).sum()))
+    reach = ((rim - middle) / along).real
+    result: Places = middle + along * 0.85 * np.linspace(reach.min(), reach.max(), 17)
+    return result

@@ -46,7 +46,8 @@ def check_art(frame: Frame) -> Iterator[Problem]:
             yield Problem("warning", "missing-image" if missing else "bad-image", message)
         else:
             if frame.editor.get("review"):
-                message = "the art changed, and the hull may not have followed it correctly"
+                unsure = ", ".join(brief(name) for name in unsure_names(frame)) or "the hull"
+                message = f"the art changed, and {unsure} may not have followed it correctly"
                 yield Problem("warning", "review", message, fix="Accept the hull")
             elif stale:
                 message = "the hull is stale: the art has changed since it was fitted"
@@ -63,6 +64,13 @@ def check_art(frame: Frame) -> Iterator[Problem]:
         closable = any(zone.name in gap.zones and not zone.locked for zone in frame.zones)
         fix = "Close the gap" if closable else None
         yield Problem("warning", "gap", message, zone=gap.zones[0], position=gap.position, fix=fix)
+
+
+def unsure_names(frame: Frame) -> list[str]:
+    """The zones and points that a frame's `review` names, as far as it still has them."""
+    review = frame.editor.get("review")
+    names = dict.fromkeys([zone.name for zone in frame.zones] + [point.name for point in frame.points])
+    return [name for name in names if name in review] if isinstance(review, list) else []
 
 
 def _paint(frame: Frame) -> Paint | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from hitbox_editor.checks.art import unsure_names
 from hitbox_editor.geometry.mesh import tidy
 from hitbox_editor.model import Document, Frame
 from hitbox_editor.runtime.errors import HitboxError
@@ -14,11 +15,12 @@ def frame_at(document: Document, index: int) -> Frame:
     return document.frames[index]
 
 
-def with_marks(frame: Frame, marks: Frame, *, review: bool = False) -> Frame:
+def with_marks(frame: Frame, marks: Frame, *, review: list[str] | bool = False) -> Frame:
     """The frame with the zones and points of `marks` in place of its own of those names.
 
     Its others stay, and so does a zone that is locked here but not in `marks`. Its loose landmarks
-    stay unless `marks` brings some.
+    stay unless `marks` brings some. `review` names those of `marks` that are unsure, or is True if that is
+    not known; earlier doubts remain about what stays.
     """
     held = {zone.name for zone in frame.zones if zone.locked}
     zones = [zone for zone in marks.zones if zone.locked or zone.name not in held]
@@ -30,8 +32,12 @@ def with_marks(frame: Frame, marks: Frame, *, review: bool = False) -> Frame:
 
     vertices = {vertex: frame.vertices[vertex] for vertex in sorted(staying)}
     vertices.update({vertex + shift: marks.vertices[vertex] for vertex in sorted(coming)})
+    replaced = names | {point.name for point in marks.points}
+    if isinstance(review, list) or not review:
+        earlier = [name for name in unsure_names(frame) if name not in replaced]
+        review = earlier + [name for name in review or () if name in replaced]
     editor = {key: value for key, value in frame.editor.items() if key != "review"}
-    result = replace(frame, vertices=vertices, editor={**editor, "review": True} if review else editor)
+    result = replace(frame, vertices=vertices, editor={**editor, "review": review} if review else editor)
     for zone in zones:
         triangles = tuple((a + shift, b + shift, c + shift) for a, b, c in zone.triangles)
         result = result.with_zone(replace(zone, triangles=triangles))

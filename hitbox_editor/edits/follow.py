@@ -5,14 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import shapely
 
 from hitbox_editor.autofit.follow import Match, Motion, at_rest, locate
 from hitbox_editor.autofit.follow_boxes import joined_boxes, moved_box
-from hitbox_editor.autofit.follow_pixels import Art
+from hitbox_editor.autofit.follow_pixels import Art, Places
 from hitbox_editor.autofit.follow_rig import Rig, build_rig
 from hitbox_editor.edits.carry import frame_at, with_marks
-from hitbox_editor.geometry.mesh import boundary_edges, with_area
+from hitbox_editor.geometry.mesh import boundary_edges, to_image, with_area, zone_shape
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.geometry.repair import mend
 from hitbox_editor.model import Document, Frame, Vec
@@ -24,6 +25,9 @@ _DECIMALS = 2
 
 _ON_PART = 0.01
 """Pixels. A vertex this near both halves of a limb lies at its bend."""
+
+_LEFT_OUT = 0.07
+"""The share of the art that may lie outside all zones, beyond the share that did when they were marked."""
 
 _TORN = 0.35
 """A shared vertex that is pulled away from a zone by this share of its radius needs a look."""
@@ -37,10 +41,10 @@ def follow_art(
 ) -> Document:
     """Give each target frame the zones and points of frame `source`, moved and turned with their pixels.
 
-    They replace a target's own of the same names. Each target gets its `art_hash`, and has
-    `editor["review"]` set where the match is unsure and cleared otherwise. `progress` is told how
-    many of how many frames are done, and may raise to cancel. Raises `HitboxError` if the source has
-    no marks or no art, or an image cannot be read.
+    They replace a target's own of the same names. Each target gets its `art_hash`, and
+    the names of those that are unsure as `editor["review"]`, which is absent if none is. `progress` is
+    told how many of how many frames are done, and may raise to cancel. Raises `HitboxError` if the
+    source has no marks or no art, or an image cannot be read.
     """
     marked = frame_at(document, source)
     for index in targets:
@@ -52,6 +56,7 @@ def follow_art(
     if art.is_blank:
         raise HitboxError(f"Frame “{marked.name}” is fully transparent, so there is no art to follow.")
     rig = build_rig(marked, art)
+    unmarked = len(_left_out(marked, art)) / len(art.spread)
 
     frames = list(document.frames)
     frames[source] = replace(marked, art_hash=marked.art_hash or art_hash(image))
@@ -63,12 +68,40 @@ def follow_art(
         image = frame_image(frames[index])
         art = Art(image)
         match = matches[index] = matches[neighbour] if art.is_blank else locate(rig, art, matches[neighbour])
-        marks, strained = _moved(marked, rig, match, frames[index], art)
-        review = art.is_blank or strained or match.is_partial or any(match.doubts)
+        marks, unsure = _moved(marked, rig, match, frames[index], art)
+        if unmarked < _LEFT_OUT:
+            redrawn = {part.zone for part, flag in zip(rig.parts, match.redrawn, strict=True) if flag}
+            unsure |= _fallen_short(marks, art, unmarked + _LEFT_OUT, redrawn)
+        names = dict.fromkeys([zone.name for zone in marks.zones] + [point.name for point in marks.points])
+        review: list[str] | bool = [name for name in names if art.is_blank or name in unsure]
+        if not names:
+            review = art.is_blank or any(match.doubts)
         frames[index] = replace(with_marks(frames[index], marks, review=review), art_hash=art_hash(image))
     if progress is not None:
         progress(len(route), len(route))
     return replace(document, frames=tuple(frames)) if route else document
+
+
+def _left_out(frame: Frame, art: Art) -> Places:
+    """The art that is not in a zone, nor within a pixel or so of one."""
+    places = art.spread
+    for zone in frame.zones:
+        shape = to_image(frame, zone_shape(frame, zone)).buffer(0.5 + max(art.size) / 100, quad_segs=2)
+        places = places[~shapely.intersects_xy(shape, places.real, places.imag)]
+    return places
+
+
+def _fallen_short(frame: Frame, art: Art, allowed: float, redrawn: set[str | None]) -> set[str]:
+    """If over a share of the art is left out, the zones nearest to most of that: redrawn ones, if any is."""
+    places = _left_out(frame, art)
+    if len(places) <= allowed * len(art.spread):
+        return set()
+    zones = [zone for zone in frame.zones if not zone.is_empty()]
+    zones = [zone for zone in zones if zone.name in redrawn] or zones
+    points = shapely.points(np.c_[places.real, places.imag][:: len(places) // 50 + 1])
+    gaps = [shapely.distance(to_image(frame, zone_shape(frame, zone)), points) for zone in zones]
+    counts = np.bincount(np.argmin(gaps, axis=0), minlength=len(zones))
+    return {zone.name for zone, count in zip(zones, counts, strict=True) if 2 * count >= counts.max()}
 
 
 def _route(document: Document, source: int, targets: set[int]) -> list[tuple[int, int]]:
@@ -104,8 +137,8 @@ def _route(document: Document, source: int, targets: set[int]) -> list[tuple[int
     return route
 
 
-def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tuple[Frame, bool]:
-    """The marks in the target's coordinates, and whether keeping them in one piece bent them out of shape."""
+def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tuple[Frame, set[str]]:
+    """The marks in the target's coordinates, and the names of those in doubt or bent out of shape."""
 
     def place(position: Vec) -> complex:
         return complex(*marked.to_image(*position))
@@ -122,11 +155,16 @@ def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tu
         zone.name: {v: _carried(rig, match, owners[zone.name], places[v]) for v in zone.vertex_ids()}
         for zone in marked.zones
     }
+    unsure = {
+        part.zone or part.point or "" for part, flag in zip(rig.parts, match.doubts, strict=True) if flag
+    }
     boxes = [zone for zone in marked.zones if zone.is_box and zone.triangles]
     for zone in boxes:
         (part,) = owners[zone.name]
         corners = {vertex: places[vertex] for vertex in zone.vertex_ids()}
-        wishes[zone.name] = moved_box(rig, match, part, art, corners, keep_size=zone.kind == "push")
+        wishes[zone.name], doubt = moved_box(rig, match, part, art, corners, keep_size=zone.kind == "push")
+        if not doubt:
+            unsure.discard(zone.name)
     agreed = _agreed(rig, match, owners, wishes) | joined_boxes(boxes, places, wishes)
     hosts = [index for index, part in enumerate(rig.parts) if part.point is None]
     for vertex in marked.loose_ids():
@@ -147,15 +185,16 @@ def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tu
                 if all(mend(trial, z.triangles) for z in marked.zones if vertex in z.vertex_ids()):
                     vertices = trial
                     rigid.add(vertex)
-    zones, crossed, strained = [], [], False
+    zones, crossed = [], set()
     for zone in marked.zones:
         mine, wished = owners[zone.name], wishes[zone.name]
         slack = 1 + _TORN * sum(rig.parts[index].patch.radius for index in mine)
-        strained |= any(abs(agreed[vertex] - at) > slack for vertex, at in wished.items())
+        if any(abs(agreed[vertex] - at) > slack for vertex, at in wished.items()):
+            unsure.add(zone.name)
         triangles = mend(vertices, zone.triangles) if zone.triangles else ()
         if triangles is None:
             triangles = zone.triangles
-            crossed.append(zone.name)
+            crossed.add(zone.name)
         circles = tuple(
             (*position(_carried(rig, match, mine, place((x, y))), (x, y)), r) for x, y, r in zone.circles
         )
@@ -178,7 +217,7 @@ def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tu
                 [(vertices[a], vertices[b]) for a, b in boundary_edges(zone.triangles)]
             )
             marks = with_area(marks, zone, shapely.build_area(shapely.node(lines)))
-    return marks, strained or bool(crossed)
+    return marks, unsure | crossed
 
 
 def _carried(rig: Rig, match: Match, parts: Sequence[int], place: complex) -> complex:

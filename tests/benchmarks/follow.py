@@ -13,11 +13,12 @@ from hitbox_editor.edits.frames import cleared
 from hitbox_editor.geometry.mesh import zone_shape
 from hitbox_editor.storage.hitbox_file import open_document
 from tests.edits.puppet import animate, dance, robot, worst_error
+from tests.edits.scenes import SCENES
 from tests.inputs import SAMPLES
 
 FRAMES = 40
 GOOD = 0.7
-"""A frame is wrong if any zone's intersection over union with the true one is below this."""
+"""A zone is wrong if its intersection over union with the true one is below this."""
 
 
 def timed(document, source, targets):
@@ -42,6 +43,15 @@ def puppets():
             print(f"{side:4}  {resample.name:8}  {error:14.2f}  {flagged:7}  {ms:8.0f}")
 
 
+def scenes():
+    print("\nworst error px  flagged  scene")
+    for name, (pieces, script, options) in SCENES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            result = follow_art(animate(Path(folder), pieces, script, **options), 0, range(len(script)))
+        flagged = sum("review" in frame.editor for frame in result.frames)
+        print(f"{worst_error(result, pieces, script):14.2f}  {flagged:7}  {name}")
+
+
 def fighter():
     truth = open_document(SAMPLES / "fighter.hitbox.json")
     names = [zone.name for zone in truth.frames[0].zones if zone.kind == "hurt"]
@@ -52,17 +62,23 @@ def fighter():
 
     print("\nanimation  followed  copied  wrong (flagged)  right (flagged)  ms/frame")
     for animation in truth.animations:
-        source, *targets = animation.frames
-        frames = tuple(frame if i == source else cleared(frame) for i, frame in enumerate(truth.frames))
-        result, ms = timed(replace(truth, frames=frames), source, targets)
-        followed = np.array([fits(result.frames[i], truth.frames[i]) for i in targets])
-        copied = np.mean([fits(truth.frames[source], truth.frames[i]) for i in targets])
-        wrong = followed.min(axis=1) < GOOD
-        flagged = np.array(["review" in result.frames[i].editor for i in targets])
-        counts = "".join(f"{kind.sum():13} ({(kind & flagged).sum()})" for kind in (wrong, ~wrong))
-        print(f"{animation.name:9}  {followed.mean():8.2f}  {copied:6.2f}{counts}  {ms:8.0f}")
+        followed, copied, flagged, times = [], [], [], []
+        for source in animation.frames:
+            targets = [index for index in animation.frames if index != source]
+            frames = tuple(frame if i == source else cleared(frame) for i, frame in enumerate(truth.frames))
+            result, ms = timed(replace(truth, frames=frames), source, targets)
+            times.append(ms)
+            for i in targets:
+                followed += fits(result.frames[i], truth.frames[i])
+                copied += fits(truth.frames[source], truth.frames[i])
+                flagged += [name in result.frames[i].editor.get("review", ()) for name in names]
+        wrong = np.array(followed) < GOOD
+        counts = "".join(f"{kind.sum():12} ({(kind & flagged).sum():2})" for kind in (wrong, ~wrong))
+        means = f"{np.mean(followed):8.2f}  {np.mean(copied):6.2f}"
+        print(f"{animation.name:9}  {means}{counts}  {np.mean(times):8.0f}")
 
 
 if __name__ == "__main__":
     puppets()
+    scenes()
     fighter()

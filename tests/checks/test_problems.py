@@ -125,6 +125,22 @@ def test_a_frame_to_review_is_accepted(tmp_path):
     assert after.frames[0].editor == {"other": 1}
 
 
+@pytest.mark.parametrize(
+    ("review", "named"),
+    [
+        (["gun", "body", "deleted"], "'body', 'gun'"),
+        (True, "the hull"),
+        ([7, {}], "the hull"),
+        ("body", "the hull"),
+    ],
+)
+def test_a_review_names_what_is_unsure(tmp_path, review, named):
+    frame = painted(frame_with(BODY), tmp_path / "a.png", (14, 14, 34, 34))
+    frame = replace(frame, zones=(replace(frame.zones[0], name="body"),), points=(Point("gun", (0, 0)),))
+    problem, _ = fixed(document_of(replace(frame, editor={"review": review})), "review")
+    assert f"and {named} may not have followed" in problem.message
+
+
 def test_dropping_a_frame_whose_art_has_gone_renumbers_the_animations():
     a, b, c = (frame_with(BODY, name=name) for name in "abc")
     gone = replace(b, editor={"gone": True})

@@ -9,7 +9,7 @@ import shapely
 from PIL import Image, ImageDraw
 
 from hitbox_editor.geometry.mesh import to_hull, with_area
-from hitbox_editor.model import Document, Zone, blank_frame
+from hitbox_editor.model import Document, Point, Zone, blank_frame
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Piece:
     colour: tuple
     pivot: complex = 0
     textured: bool = True
+    muzzle: complex | None = None
 
 
 def moved(piece, pose, place):
@@ -49,19 +50,27 @@ def draw(pieces, poses, size, resample=Image.Resampling.NEAREST):
     return picture
 
 
-def animate(folder, pieces, script, size=(96, 96), resample=Image.Resampling.NEAREST):
-    """A frame for each row of poses, with a zone for each piece on the first, whose poses must be zero."""
+def animate(folder, pieces, script, size=(96, 96), resample=Image.Resampling.NEAREST, margin=0):
+    """A frame for each row of poses, with a zone for each piece on the first, whose poses must be zero.
+
+    With a margin, the zones are rough rectangles.
+    """
     frames = []
     for index, poses in enumerate(script):
         draw(pieces, poses, size, resample).save(folder / f"{index}.png")
         frames.append(blank_frame(str(index), size, folder / f"{index}.png"))
     for piece in pieces:
-        frames[0] = with_area(frames[0], Zone(piece.name), to_hull(frames[0], shapely.Polygon(piece.corners)))
+        shape = shapely.Polygon(piece.corners)
+        shape = shape.envelope.buffer(margin, join_style="mitre") if margin else shape
+        frames[0] = with_area(frames[0], Zone(piece.name), to_hull(frames[0], shape))
+        if piece.muzzle is not None:
+            at = frames[0].to_hull(piece.muzzle.real, piece.muzzle.imag)
+            frames[0] = frames[0].with_point(Point(piece.name, at))
     return Document(tuple(frames))
 
 
 def worst_error(document, pieces, script):
-    """The farthest that any vertex lies from where its piece took it, in pixels."""
+    """The farthest that any vertex or muzzle lies from where its piece took it, in pixels."""
     first, errors = document.frames[0], []
     for frame, poses in zip(document.frames, script, strict=True):
         for piece, pose in zip(pieces, poses, strict=True):
@@ -69,6 +78,9 @@ def worst_error(document, pieces, script):
             for old, new in zip(*ids, strict=True):
                 wanted = moved(piece, pose, complex(*first.to_image(*first.vertices[old])))
                 errors.append(abs(complex(*frame.to_image(*frame.vertices[new])) - wanted))
+            if piece.muzzle is not None:
+                at = complex(*frame.to_image(*frame.point(piece.name).position))
+                errors.append(abs(at - moved(piece, pose, piece.muzzle)))
     return max(errors)
 
 

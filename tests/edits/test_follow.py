@@ -10,11 +10,13 @@ from hitbox_editor.edits.follow import follow_art
 from hitbox_editor.edits.frames import cleared
 from hitbox_editor.geometry.mesh import is_upright_box, to_hull, to_image, with_area, zone_shape
 from hitbox_editor.geometry.repair import is_sound
+from hitbox_editor.importers import import_path
 from hitbox_editor.model import Document, Frame, Point, Zone, blank_frame
 from hitbox_editor.runtime import HitboxError
 from hitbox_editor.storage.art import art_hash, frame_image
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.edits.puppet import Piece, animate, dance, moved, robot, worst_error
+from tests.edits.scenes import BLUE, SCENES, YELLOW, disc
 from tests.inputs import SAMPLES, SHARED, needs_shared
 
 STILL = (0, 0, 0)
@@ -55,6 +57,31 @@ def test_parts_that_move_and_turn_are_followed_within_a_pixel(tmp_path, scale, r
     result = follow(animate(tmp_path, pieces, script, (int(96 * scale),) * 2, resample))
     assert worst_error(result, pieces, script) < 1
     assert flagged(result) == []
+
+
+@pytest.mark.parametrize("textured", [True, False])
+def test_a_small_unfiltered_head_shows_its_slight_turn(tmp_path, textured):
+    pieces = robot(0.5, textured)
+    script = [[(round(dx), round(dy), turn) for dx, dy, turn in dance(14, 0.5)[i]] for i in (0, 11, 12, 13)]
+    assert worst_error(follow(animate(tmp_path, pieces, script, (48, 48))), pieces, script) < 1
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_flat_shapes_are_followed_within_a_pixel(tmp_path, name):
+    pieces, script, options = SCENES[name]
+    result = follow(animate(tmp_path, pieces, script, **options))
+    assert worst_error(result, pieces, script) < 1
+    assert flagged(result) == []
+
+
+def test_a_wheel_turns_by_its_one_spot(tmp_path):
+    pieces = [disc("wheel", 48 + 48j, 20, BLUE), replace(disc("spot", 60 + 48j, 2.5, YELLOW), pivot=48 + 48j)]
+    script = [[(i, 0, 20 * i)] * 2 for i in range(6)]
+    wheel = shapely.Polygon(pieces[0].corners)
+    document = marked(
+        animate(tmp_path, pieces, script), lambda f: with_shape(cleared(f), Zone("wheel"), wheel)
+    )
+    assert worst_error(follow(document), pieces[:1], [poses[:1] for poses in script]) < 1
 
 
 def test_parts_of_one_colour_are_told_apart_by_shape(tmp_path):
@@ -152,6 +179,7 @@ def test_a_box_around_both_legs_closes_with_them(tmp_path):
     first = with_shape(first, Zone("legs", is_box=True), shapely.box(22, 54, 72, 76))
     frame = follow(document.with_frame(0, first)).frames[1]
     assert bounds(frame, "legs") == pytest.approx((46, 52, 54, 81), abs=1.01)
+    assert frame.editor == {}
 
 
 def test_boxes_that_share_corners_stay_boxes(tmp_path):
@@ -201,10 +229,26 @@ def test_a_missing_part_or_a_blank_frame_is_flagged_and_a_good_match_is_cleared(
     document = animate(tmp_path, pieces, script)
     document = document.with_frame(3, replace(document.frames[3], editor={"review": True, "note": 1}))
     result = follow(document)
-    assert flagged(result) == [1, 2]
+    assert [frame.editor.get("review") for frame in result.frames[1:3]] == [["arm"], [p.name for p in pieces]]
     assert result.frames[3].editor == {"note": 1}
     assert worst_error(Document(result.frames[::3]), pieces, script[::3]) < 1
     assert all(frame.art_hash == art_hash(frame_image(frame)) for frame in result.frames)
+
+
+def test_only_what_is_replaced_gains_or_loses_a_flag(tmp_path):
+    document = animate(tmp_path, robot(), [[STILL] * 4, [STILL, STILL, STILL, None]])
+    own = with_shape(document.frames[1], Zone("fist", "hit"), shapely.box(1, 1, 5, 5))
+    own = with_shape(own, Zone("arm", locked=True), shapely.box(8, 8, 9, 9))
+    own = replace(
+        with_shape(own, Zone("head"), shapely.box(20, 1, 25, 5)), editor={"review": ["fist", "head"]}
+    )
+    assert follow(document.with_frame(1, own)).frames[1].editor == {"review": ["fist"]}
+
+
+def test_a_box_whose_art_has_gone_is_flagged(tmp_path):
+    document = animate(tmp_path, robot(), [[STILL] * 4, [None, STILL, STILL, STILL]], margin=1)
+    document = marked(document, lambda f: replace(f, zones=tuple(replace(z, is_box=True) for z in f.zones)))
+    assert follow(document).frames[1].editor == {"review": ["leg"]}
 
 
 def test_a_frames_other_work_stays(tmp_path):
@@ -273,18 +317,35 @@ def test_the_fighters_limbs_are_followed_and_what_goes_wrong_is_flagged():
     fits = {i: [overlap(result.frames[i], truth.frames[i], name) for name in names] for i in targets}
     assert np.mean([fits[index] for index in range(4, 12)]) > 0.85
     assert {index for index in targets if min(fits[index]) < 0.7} <= set(flagged(result))
+    assert not any("head" in frame.editor.get("review", ()) for frame in result.frames)
     assert not {1, 2, 3} & set(flagged(result))
 
 
-@needs_shared
-def test_a_public_walk_cycle_keeps_its_head():
-    from hitbox_editor.importers import import_path
-
+def walker(**shapes):
+    """A public walk cycle, followed from a circle on its head and these boxes and outlines."""
     document = import_path(SHARED / "sheets" / "xml-sparrow-trimmed" / "atlas.xml").document
-    result = follow(
-        marked(document, lambda f: f.with_zone(Zone("head", circles=((*f.to_hull(40.5, 27.5), 19.5),))))
-    )
+    first = document.frames[0]
+    first = first.with_zone(Zone("head", circles=((*first.to_hull(40.5, 27.5), 19.5),)))
+    for name, shape in shapes.items():
+        first = with_shape(first, Zone(name, is_box=shape.equals(shape.envelope)), shape)
+    return follow(document.with_frame(0, first))
+
+
+@needs_shared
+def test_a_public_walk_cycle_keeps_its_head_and_its_boxes_unflagged():
+    result = walker(body=shapely.box(28, 47, 54, 104), legs=shapely.box(2, 104, 77, 150))
     assert flagged(result) == []
     for frame in result.frames:
-        top = frame_image(frame).getbbox()[1]
+        _, top, _, bottom = frame_image(frame).getbbox()
         assert bounds(frame, "head")[1] == pytest.approx(top + 1, abs=1.5)
+        assert bounds(frame, "legs")[3] == pytest.approx(bottom, abs=3)
+
+
+@needs_shared
+@pytest.mark.parametrize("top", [50, 55, 60])
+def test_a_rough_torso_stays_under_its_head(top):
+    torso = shapely.Polygon([(33, top), (47, top), (55, 80), (48, 104), (27, 104), (31, 80)])
+    arm = shapely.Polygon([(52, 80), (58, 73), (58, 66), (61, 60), (68, 57), (76, 71), (66, 76), (58, 86)])
+    for frame in walker(torso=torso, arm=arm).frames:
+        assert bounds(frame, "torso")[1] - bounds(frame, "head")[3] == pytest.approx(top - 47, abs=5)
+        assert set(frame.editor.get("review", ())) <= {"arm"}
