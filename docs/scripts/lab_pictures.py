@@ -30,7 +30,8 @@ def save(widget: QWidget, name: str) -> None:
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     app = QApplication([])
-    theme.apply("dark")
+    theme.set_palette("dark")
+    theme.set_style_sheet()
     workspace = opened("ship")
     preview = PreviewPanel(workspace)
     preview.resize(400, 360)

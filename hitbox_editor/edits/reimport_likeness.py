@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops
 
 from hitbox_editor.model import Frame, Vec
 from hitbox_editor.runtime.errors import HitboxError
@@ -30,6 +30,8 @@ def art_or_none(frame: Frame) -> Image.Image | None:
 
 def hull_fit(frame: Frame, art: Image.Image, shift: Shift = (0, 0), factor: Fraction | int = 1) -> float:
     """Roughly the intersection over union of the art and the frame's zones, scaled and then moved."""
+    from PIL import ImageDraw  # It loads FreeType, which opening unchanged art can do without.
+
     hull = Image.new("L", art.size)
     draw = ImageDraw.Draw(hull)
     reach, scale = 4 * max(art.size), float(factor)

@@ -15,15 +15,18 @@ from hitbox_editor.gui.dialogs.messages import show_error
 from hitbox_editor.gui.window import MainWindow
 
 
-def run(files: Sequence[Path]) -> int:
+def build() -> MainWindow:
     # Fusion is the one style that takes all its colours from the palette, on every system.
-    app = QApplication(["hitbox-editor", "-style", "fusion"])
-    window = MainWindow()
+    QApplication(["hitbox-editor", "-style", "fusion"])
+    return MainWindow()
+
+
+def run(window: MainWindow, files: Sequence[Path]) -> int:
     sys.excepthook = FaultReporter(window)
     window.recovery.offer(window)
     open_paths(window, files)
     window.show()
-    status = app.exec()
+    status = QApplication.exec()
     QThreadPool.globalInstance().waitForDone()
     return status
 

@@ -98,11 +98,9 @@ def faded(colour: str | QColor, alpha: int) -> QColor:
     return result
 
 
-def apply(choice: str) -> None:
-    """Use the theme `light` or `dark`, or with anything else the system's."""
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    system = LIGHT if app.styleHints().colorScheme() == Qt.ColorScheme.Light else DARK
+def set_palette(choice: str) -> None:
+    """Use the colours of the theme `light` or `dark`, or with anything else the system's."""
+    system = LIGHT if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Light else DARK
     theme = {"light": LIGHT, "dark": DARK}.get(choice, system)
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.button), QColor(theme.window))
@@ -119,7 +117,13 @@ def apply(choice: str) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.faint, 150))
-    app.setPalette(palette)
+    QApplication.setPalette(palette)
+
+
+def set_style_sheet() -> None:
+    """Finish the theme that `set_palette` chose. Widgets are built in half the time before this."""
+    app, theme = QApplication.instance(), current()
+    assert isinstance(app, QApplication)
     tint, dim = (
         each.name(QColor.NameFormat.HexArgb) for each in (faded(theme.accent, 70), faded(theme.faint, 150))
     )

@@ -40,7 +40,7 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.options = Options(self)
-        theme.apply(self.options["theme"])
+        theme.set_palette(self.options["theme"])
         self.workspace = Workspace(self)
         self.checker = Checker(self.workspace)
         self.watcher = Watcher(self.workspace, self._is_busy)
@@ -55,6 +55,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setWindowIcon(icons.window_icon())
         self.setAcceptDrops(True)
+        theme.set_style_sheet()
 
         self.workspace.settled.connect(self._show_sessions)
         for signal in (self.workspace.changed, self.workspace.settled, self.workspace.art_changed):
@@ -136,7 +137,8 @@ class MainWindow(QMainWindow):
         return self.session.in_a_gesture or is_typing() or QApplication.activeModalWidget() is not None
 
     def _apply_theme(self) -> None:
-        theme.apply(self.options["theme"])
+        theme.set_palette(self.options["theme"])
+        theme.set_style_sheet()
         icons.retint(self)
         self.workspace.changed.emit()
         self.checker.found.emit()

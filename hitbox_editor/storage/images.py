@@ -178,8 +178,11 @@ def _decode(path: Path) -> Picture:
     if is_aseprite(head):
         return _aseprite(path)
     try:
-        with open(path, "rb") as file:
-            return _frames(Image.open(file, formats=_FORMATS), path)
+        # Given a name, Pillow loads one reader and not five. But it would also map a raw file into memory,
+        # and so hold it against the artist's next save; a PNG is never raw.
+        by_name = head.startswith(b"\x89PNG")
+        with open(path, "rb") as file, Image.open(path if by_name else file, formats=_FORMATS) as image:
+            return _frames(image, path)
     except HitboxError:
         raise
     except Image.DecompressionBombError:

@@ -45,12 +45,15 @@ app.exec()
 EDITOR = """
 import os, sys
 from hitbox_editor.cli.main import main
-from hitbox_editor.gui.canvas.canvas import Canvas
-paint = Canvas.paintEvent
-def painted(canvas, event):
-    paint(canvas, event)
-    os._exit(0 if canvas.session.frame.zones else 1)
-Canvas.paintEvent = painted
+from PySide6.QtWidgets import QApplication
+def watched(loop=QApplication.exec):
+    Canvas = sys.modules["hitbox_editor.gui.canvas.canvas"].Canvas
+    def painted(canvas, event, paint=Canvas.paintEvent):
+        paint(canvas, event)
+        os._exit(0 if canvas.session.frame.zones else 1)
+    Canvas.paintEvent = painted
+    loop()
+QApplication.exec = watched
 main()
 """
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from hitbox_editor.cli.main import cli
+from hitbox_editor.cli.group import cli
 from hitbox_editor.storage.hitbox_file import save_document
 from tests.checks.hulls import document_of, frame_with
 from tests.inputs import REFERENCE_SHIP, SAMPLES, needs_shared

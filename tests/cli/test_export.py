@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from hitbox_editor.cli.main import cli
+from hitbox_editor.cli.group import cli
 from hitbox_editor.exporters import EXPORTERS
 from hitbox_editor.importers import import_path
 from hitbox_editor.model import Point, Zone

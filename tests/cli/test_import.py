@@ -3,7 +3,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from hitbox_editor.cli.main import cli
+from hitbox_editor.cli.group import cli
 from hitbox_editor.storage.art import frame_image
 from hitbox_editor.storage.hitbox_file import open_document
 from hitbox_editor.storage.images import forget_images

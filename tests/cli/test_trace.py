@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image, ImageDraw
 
-from hitbox_editor.cli.main import cli
+from hitbox_editor.cli.group import cli
 from hitbox_editor.runtime import Body, load
 from tests.inputs import ROOT, SAMPLES, SHARED, needs_shared
 

@@ -6,7 +6,7 @@ import shapely
 from click.testing import CliRunner
 from PIL import Image, ImageColor, ImageSequence
 
-from hitbox_editor.cli.main import cli
+from hitbox_editor.cli.group import cli
 from hitbox_editor.geometry.mesh import with_area
 from hitbox_editor.model import Animation, Point, Zone, blank_frame
 from hitbox_editor.pictures import contact_sheet, gif_bytes

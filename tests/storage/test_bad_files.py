@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from hitbox_editor.checks import check_document
-from hitbox_editor.cli.main import cli
+from hitbox_editor.cli.group import cli
 from hitbox_editor.edits.reimport import refresh
 from hitbox_editor.exporters import EXPORTERS, plan_export
 from hitbox_editor.runtime import Body, HitboxError, load, loads
