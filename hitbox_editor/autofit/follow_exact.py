@@ -42,7 +42,7 @@ def snap(patch: Patch, source: Art, art: Art, pose: Poses) -> Poses:
 
     # A plain shift is kept unless another pose does better.
     plain = misses(pose.at, pose.turn)[0, 0] if turn % (math.pi / 2) == 0 else math.inf
-    for reach in (0.6, 0.3):
+    for reach in (0.6, 0.3, 0.15):
         shifts = np.linspace(-reach, reach, 7)
         ats = at + (shifts + 1j * shifts[:, None]).ravel()
         turns = turn + np.linspace(-3, 3, 15) * reach / patch.radius
@@ -50,6 +50,8 @@ def snap(patch: Patch, source: Art, art: Art, pose: Poses) -> Poses:
             return pose
         odds = np.exp(-2.0 * (counts - counts.min()))
         at, turn = np.average(ats, weights=odds.sum(axis=0)), np.average(turns, weights=odds.sum(axis=1))
+        if reach < 0.6 and counts.min() == 0:
+            break
     return one_pose(at, turn) if counts.min() < min(plain, 1 + _STRAY * patch.area) else pose
 
 

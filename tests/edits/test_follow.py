@@ -62,7 +62,7 @@ def test_parts_that_move_and_turn_are_followed_within_a_pixel(tmp_path, scale, r
 @pytest.mark.parametrize("textured", [True, False])
 def test_a_small_unfiltered_head_shows_its_slight_turn(tmp_path, textured):
     pieces = robot(0.5, textured)
-    script = [[(round(dx), round(dy), turn) for dx, dy, turn in dance(14, 0.5)[i]] for i in (0, 11, 12, 13)]
+    script = [[(round(dx), round(dy), turn) for dx, dy, turn in dance(28, 0.5)[i]] for i in (0, 11, 12, 27)]
     assert worst_error(follow(animate(tmp_path, pieces, script, (48, 48))), pieces, script) < 1
 
 
