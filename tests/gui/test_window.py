@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from hitbox_editor.gui.actions import ACTIONS
 from hitbox_editor.gui.options import settings
 from tests.gui.driver import CTRL, MIDDLE, NONE, Driver
-from tests.inputs import ROOT
+from tests.inputs import ROOT, SAMPLES
 
 
 def wheel(ui, spot, turn, *, pixels=(0, 0), held=NONE, phase=Qt.ScrollPhase.NoScrollPhase):
@@ -205,3 +205,15 @@ def test_the_tab_in_front_stays_there_across_the_start_page(ui, art):
     ui.keys("Alt+5", "Ctrl+W")
     ui.open(art("fighter"))
     assert in_front() == [False, True]
+
+
+def test_the_preview_takes_the_room_of_a_taller_window_and_starts_each_file_upright(ui):
+    ui.open(SAMPLES / "ship.png")
+    preview, autofit = ui.window.preview, ui.window.autofit
+    before = preview.height(), autofit.height()
+    ui.window.resize(ui.window.width(), ui.window.height() + 200)
+    ui.settle()
+    assert (preview.height() - 200, autofit.height()) == before
+    preview.angle.setValue(125)
+    ui.open(SAMPLES / "fighter.png")
+    assert preview.angle.value() == 0

@@ -49,6 +49,7 @@ class PreviewPanel(QWidget):
         workspace.changed.connect(self._follow)
         workspace.art_changed.connect(self._redraw)
         workspace.switched.connect(self.stage.go_home)
+        workspace.switched.connect(lambda: self.angle.setValue(0))
 
     def _build(self) -> None:
         self.stage = PoseStage("Preview", self._draw, caption_lines=2)
