@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import zlib
 
 import pytest
@@ -9,6 +11,7 @@ from hitbox_editor.runtime.errors import HitboxError
 from tests.importers import samples
 from tests.importers.fuzz import fuzz
 from tests.importers.samples import aseprite, cel, layer, slice_of, sprite
+from tests.inputs import ROOT
 
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 FRAME = '{"frames": {"a": {"frame": {"x": %s, "y": 0, "w": 4, "h": 4}}}, "meta": {"image": "a.png"}}'
@@ -84,6 +87,23 @@ def test_zlib_bombs_in_cels(tmp_path):
     assert "limit of 1024 MB" in refusal(aseprite(path, [[layer(), cel(bomb, size=(60_000, 60_000))]]))
     links = [[layer(), cel(bomb, size=(5000, 1000))], *[[samples.linked_cel(0)]] * 300]
     assert "pixels in all" in refusal(aseprite(path, links))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to the cap")
+def test_the_command_refuses_bombs_under_a_memory_cap(tmp_path):
+    (tmp_path / "a.png").write_bytes(samples.png((60_000, 60_000), 8, 6, [bytes(8)]))
+    (tmp_path / "b.xml").write_text(f'<!DOCTYPE a [<!ENTITY e0 "ha">{LAUGHS}]><TextureAtlas a="&e9;"/>')
+    packer = zlib.compressobj()
+    head, more = (packer.compress(bytes(2**24)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    aseprite(tmp_path / "c.ase", [[layer(), cel(head + more * 255, size=(4, 4))]])  # 4 GB unpacked
+    script = "import resource; resource.setrlimit(resource.RLIMIT_AS, (3 * 2**30,) * 2)\n"
+    script += "from hitbox_editor.cli.main import main; main()"
+    for name, cause in (("a.png", "limit of"), ("b.xml", "entity"), ("c.ase", "stated size")):
+        command = [sys.executable, "-c", script, "import", tmp_path / name, "-o", tmp_path / "out.json"]
+        done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
+        assert done.returncode == 1 and done.stderr.count("\n") == 1
+        assert name in done.stderr and cause in done.stderr
+    assert not (tmp_path / "out.json").exists()
 
 
 def test_small_files_that_ask_for_much(tmp_path):
