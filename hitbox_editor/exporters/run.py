@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from hitbox_editor.exporters.base import Export, Exporter, Job, Options
@@ -48,8 +49,12 @@ def export_document(
     over. A loader that the user has edited is kept, with a warning, and left out of the result. A file
     that would not change is not touched, so engines do not import it again. Raises `HitboxError`.
     """
-    inputs = [*document.images(), *([source] if source else [])]
     planned = plan_export(document, target, path, options)
+    return write_export(planned, target, path, [*document.images(), *([source] if source else [])])
+
+
+def write_export(planned: Export, target: str, path: Path, inputs: Collection[Path]) -> Export:
+    """The second half of `export_document`, for a plan made elsewhere. No input is written over."""
     kept = {loader for loader in planned.loaders if not is_replaceable(loader)}
     files = {file: data for file, data in planned.files.items() if file not in kept}
     for file in files:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from hitbox_editor.exporters import EXPORTERS, Options, resolve_options
 from hitbox_editor.gui.options import settings
+from hitbox_editor.gui.session import Session
 from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.paths import absolute, state_path
+from hitbox_editor.storage.paths import absolute, state_path, stem_of
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,22 @@ def _key(choice: ExportChoice) -> str:
     return "exports/" + hashlib.sha256(str(choice.path).encode(errors="replace")).hexdigest()[:24]
 
 
-def confirm(choice: ExportChoice) -> None:
-    settings().setValue(_key(choice), choice.target)
+def _owner(choice: ExportChoice, session: Session) -> str:
+    return f"{choice.target} {session.path or session.title}"
 
 
-def is_confirmed(choice: ExportChoice) -> bool:
-    """Whether this user chose that output. Someone else's file must not decide what is overwritten."""
-    return bool(settings().value(_key(choice)) == choice.target)
+def confirm(choice: ExportChoice, session: Session) -> None:
+    settings().setValue(_key(choice), _owner(choice, session))
+
+
+def is_confirmed(choice: ExportChoice, session: Session) -> bool:
+    """Whether this user chose that output for this file. No other file may decide to overwrite it."""
+    return bool(settings().value(_key(choice)) == _owner(choice, session))
+
+
+def for_a_copy(choice: ExportChoice, original: Path, copy: Path) -> ExportChoice:
+    """In the same folder, and named after the copy if it was named after the original."""
+    name, stem = choice.path.name, stem_of(original)
+    if not name.startswith(f"{stem}."):
+        return choice
+    return replace(choice, path=choice.path.with_name(stem_of(copy) + name.removeprefix(stem)))

@@ -1,6 +1,6 @@
 """A document as the data of a hitbox file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,16 +18,27 @@ _SIGNIFICANT_DIGITS = 14
 """Enough for `FILE_DECIMALS` at any scale, and few enough to hide float error."""
 
 
-def to_data(document: Document, folder: Path | None = None, *, convex: bool = True) -> dict[str, Any]:
+def to_data(
+    document: Document,
+    folder: Path | None = None,
+    *,
+    convex: bool = True,
+    progress: Callable[[int, int], None] | None = None,
+) -> dict[str, Any]:
     """The file's data, with image paths relative to `folder`.
 
-    Without `convex` the pieces are left out, which is quicker and reads back the same.
+    Without `convex` the pieces are left out, which is quicker and reads back the same. `progress` is told
+    how many of how many frames are done, and may raise to cancel.
     """
     data: dict[str, Any] = {"format": "hitbox", "version": FORMAT_VERSION, "y_axis": document.y_axis}
     if document.scale != (1, 1):
         data["scale"] = [_number(factor) for factor in document.scale]
     images = {image: state_path(image, folder) for image in document.images()}
-    data["frames"] = [_frame(frame, document, images, convex) for frame in document.frames]
+    data["frames"] = []
+    for done, frame in enumerate(document.frames):
+        if progress is not None:
+            progress(done, len(document.frames))
+        data["frames"].append(_frame(frame, document, images, convex))
     if document.animations:
         data["animations"] = [_animation(animation) for animation in document.animations]
     return _finish(data, document, {})

@@ -1,6 +1,7 @@
 """Opening and saving `NAME.hitbox.json`."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,9 +26,11 @@ def open_document(path: Path) -> Document:
         raise HitboxError(f"{path}: {error}") from None
 
 
-def document_bytes(document: Document, path: Path) -> bytes:
+def document_bytes(
+    document: Document, path: Path, progress: Callable[[int, int], None] | None = None
+) -> bytes:
     """What saving at `path` writes. Raises `HitboxError` rather than give a file that would not open."""
-    data = to_data(document, absolute(path).parent)
+    data = to_data(document, absolute(path).parent, progress=progress)
     try:
         validate(data)
     except HitboxError as error:
@@ -35,12 +38,12 @@ def document_bytes(document: Document, path: Path) -> bytes:
     return json_bytes(data)
 
 
-def save_document(document: Document, path: Path) -> str:
+def save_document(document: Document, path: Path, data: bytes | None = None) -> str:
     """Write atomically, never over one of the document's images, and give the file's digest.
 
-    Raises `HitboxError`.
+    `data` is what `document_bytes` gave, if the caller has it already. Raises `HitboxError`.
     """
-    data = document_bytes(document, path)
+    data = data or document_bytes(document, path)
     write_atomic(path, data, protect=document.images())
     return hashlib.sha256(data).hexdigest()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,13 +14,14 @@ from hitbox_editor.gui.commands.opening import is_sample, start_folder
 from hitbox_editor.gui.dialogs.messages import ask, show_error
 from hitbox_editor.gui.options import add_recent_file
 from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.tasks import Cancelled, with_progress
 from hitbox_editor.gui.widgets import counted
 from hitbox_editor.model import Document
 from hitbox_editor.model.names import file_name, unique_name
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.text import read_bytes
 from hitbox_editor.storage.atomic import write_atomic
-from hitbox_editor.storage.hitbox_file import file_digest, save_document
+from hitbox_editor.storage.hitbox_file import document_bytes, file_digest, save_document
 from hitbox_editor.storage.paths import SUFFIX, absolute, stem_of
 
 if TYPE_CHECKING:
@@ -87,47 +89,54 @@ def _with_own_art(document: Document, folder: Path) -> Document:
 
 
 def _write(window: MainWindow, path: Path) -> bool:
+    from hitbox_editor.gui.exporting import confirm, for_a_copy, is_confirmed, remembered, with_choice
+
     session = window.session
+    last = remembered(session.committed, session.path)
+    is_a_copy = session.path != path and session.disk_digest is not None
+    confirmed = last is not None and not is_a_copy and is_confirmed(last, session)
     try:
         document = _with_own_art(session.committed, path.parent)
-        digest = save_document(document, path)
-    except HitboxError as error:
-        show_error(window, "Cannot save", error)
+        if last and session.path != path:
+            last = for_a_copy(last, session.path, path) if is_a_copy and session.path else last
+            document = with_choice(document, last, path)
+        data = with_progress(window, "Save", partial(document_bytes, document, path))
+        digest = save_document(document, path, data)
+    except Cancelled:
+        window.workspace.refuse("Not saved: cancelled.")
         return False
-    session.edit_document("Copy the sample's art", lambda _: document)
+    except HitboxError as error:
+        return ask(window, "Cannot save", str(error), "Save as…") == "Save as…" and save_as(window)
+    session.edit_document("Save as", lambda _: document)
     session.mark_saved(path, digest)
     add_recent_file(str(path))
     window.workspace.tell(f"Saved {path}")
-    if "export" in document.editor:
-        from hitbox_editor.gui.exporting import is_confirmed, remembered
-
-        last = remembered(document, path)
-        if last and last.on_save and is_confirmed(last):
+    if last and confirmed:
+        confirm(last, session)
+        if last.on_save:
             _export(window, last)
-        elif last and last.on_save:
-            session.set_notes(
-                [f"Saved, but not exported to {last.path}. Confirm that once in File > Export."]
-            )
+    elif last and last.on_save:
+        session.set_notes([f"Saved, but not exported to {last.path}. Confirm that once in File > Export."])
     return True
 
 
 def export(window: MainWindow) -> None:
     from hitbox_editor.gui.dialogs.export import ExportDialog
-    from hitbox_editor.gui.exporting import confirm, remembered, with_choice
+    from hitbox_editor.gui.exporting import confirm, with_choice
 
     session, usual = _settle(window), _usual_path(window)
-    last = remembered(session.committed, session.path)
-    dialog = ExportDialog(window, session.committed, usual.with_name(stem_of(usual)), last)
+    dialog = ExportDialog(window, session, usual.with_name(stem_of(usual)))
     if dialog.run() and _export(window, choice := dialog.choice):
-        confirm(choice)
+        confirm(choice, session)
         session.edit_document("Export settings", lambda document: with_choice(document, choice, session.path))
 
 
 def export_again(window: MainWindow) -> None:
     from hitbox_editor.gui.exporting import is_confirmed, remembered
 
-    last = remembered(_settle(window).committed, window.session.path)
-    if last is not None and is_confirmed(last):
+    session = _settle(window)
+    last = remembered(session.committed, session.path)
+    if last is not None and is_confirmed(last, session):
         _export(window, last)
     else:
         export(window)
@@ -135,8 +144,7 @@ def export_again(window: MainWindow) -> None:
 
 def _export(window: MainWindow, choice: ExportChoice) -> bool:
     from hitbox_editor.edits.reimport import watched_files
-    from hitbox_editor.exporters import export_document
-    from hitbox_editor.storage.atomic import refuse_overwriting
+    from hitbox_editor.exporters.run import plan_export, write_export
 
     session = window.session
     document = replace(
@@ -145,8 +153,14 @@ def _export(window: MainWindow, choice: ExportChoice) -> bool:
     try:
         if choice.path == session.path:
             raise HitboxError(f"{choice.path}: is the hitbox file itself; choose another name for the output")
-        refuse_overwriting(choice.path, watched_files(document))
-        done = export_document(document, choice.target, choice.path, choice.options, source=session.path)
+        plan = with_progress(
+            window, "Export", lambda _: plan_export(document, choice.target, choice.path, choice.options)
+        )
+        inputs = [*watched_files(document), *([session.path] if session.path else [])]
+        done = write_export(plan, choice.target, choice.path, inputs)
+    except Cancelled:
+        window.workspace.refuse("Not exported: cancelled.")
+        return False
     except HitboxError as error:
         show_error(window, "Cannot export", error)
         return False

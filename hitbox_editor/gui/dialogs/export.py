@@ -1,5 +1,6 @@
 """The Export dialog. Its fields come from the exporters' table, and its warnings from a dry run."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,9 @@ from hitbox_editor.exporters import EXPORTERS, Export, Exporter, Option, plan_ex
 from hitbox_editor.gui import widgets
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.dialogs.messages import ask
-from hitbox_editor.gui.exporting import ExportChoice, is_confirmed
+from hitbox_editor.gui.exporting import ExportChoice, is_confirmed, remembered
+from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.tasks import Latest
-from hitbox_editor.model import Document
 from hitbox_editor.storage.paths import SUFFIX, absolute
 
 
@@ -22,10 +23,16 @@ def _suffix(exporter: Exporter) -> str:
 
 
 class ExportDialog(FormDialog):
-    def __init__(self, parent: QWidget, document: Document, stem: Path, last: ExportChoice | None) -> None:
+    def __init__(self, parent: QWidget, session: Session, stem: Path) -> None:
         """`stem` is the output's path without a suffix, for a document that has not been exported."""
         super().__init__(parent, "Export", "Export")
-        self._document, self._last, self._folder = document, last, stem.parent
+        last = remembered(session.committed, session.path)
+        self._session, self._document, self._last, self._folder = (
+            session,
+            session.committed,
+            last,
+            stem.parent,
+        )
         self._readers: dict[str, Callable[[], Any]] = {}
         self.fields: dict[str, QWidget] = {}
         self.target = widgets.choice("Format", {exporter.label: key for key, exporter in EXPORTERS.items()})
@@ -58,7 +65,7 @@ class ExportDialog(FormDialog):
     @property
     def choice(self) -> ExportChoice:
         options = {name: read() for name, read in self._readers.items()}
-        path = absolute(self._folder / self.path.text().strip().strip('"'))
+        path = absolute(self._folder / os.path.expanduser(self.path.text().strip().strip('"')))
         return ExportChoice(self._exporter.key, path, options, self.on_save.isChecked())
 
     def accept(self) -> None:
@@ -66,7 +73,7 @@ class ExportDialog(FormDialog):
         question = f"{choice.path} exists. Replace it?"
         if (
             not choice.path.is_file()
-            or is_confirmed(choice)
+            or is_confirmed(choice, self._session)
             or ask(self, "Export", question, "Replace") == "Replace"
         ):
             super().accept()
@@ -132,6 +139,8 @@ class ExportDialog(FormDialog):
 
     def _plan(self) -> None:
         choice, document = self.choice, self._document
+        self.warnings.clear()
+        self.say("Checking…")
         self.planning.run(lambda: plan_export(document, choice.target, choice.path, choice.options))
 
     def _show_plan(self, plan: Export) -> None:
