@@ -47,9 +47,9 @@ def check_art(frame: Frame) -> Iterator[Problem]:
         else:
             if frame.editor.get("review"):
                 unsure = ", ".join(brief(name) for name in unsure_names(frame)) or "the hull"
-                message = f"the art changed, and {unsure} may not have followed it correctly"
+                message = f"{unsure} may not have followed the art correctly"
                 yield Problem("warning", "review", message, fix="Accept the hull")
-            elif stale:
+            if stale:
                 message = "the hull is stale: the art has changed since it was fitted"
                 yield Problem("warning", "stale", message, fix="Accept the art")
     for zone in frame.zones:

@@ -59,9 +59,13 @@ class Checker(QObject):
         from hitbox_editor.edits.fixes import apply_fix
 
         session = self._workspace.session
-        # A problem names its frame by index, which means another frame once frames have come or gone.
-        if problem.fix and self.document and len(self.document.frames) == len(session.committed.frames):
+        # A problem names its frame by index, which means another frame once frames have come, gone or moved.
+        if problem.fix and self.document and _names(self.document) == _names(session.committed):
             session.edit_document(problem.fix, lambda document: apply_fix(document, problem))
+
+
+def _names(document: Document) -> list[str]:
+    return [frame.name for frame in document.frames]
 
 
 def _problems(document: Document, target: str | None) -> list[Problem]:

@@ -131,4 +131,5 @@ def _session(unsaved: Unsaved) -> Session:
         None,
         unsaved.disk_digest,
     )
+    session.reload_art()
     return session

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from hitbox_editor.edits import items, mirror
 from hitbox_editor.edits.frames import each_frame, with_art_hash
+from hitbox_editor.edits.reimport import refresh
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.model import Animation, Document, Frame, Zone
 from hitbox_editor.model.palette import keep_colours
@@ -20,20 +23,40 @@ from hitbox_editor.runtime.errors import HitboxError
 FrameEdit = Callable[[Frame], Frame]
 
 
+_ONE_CHANGE_S = 10
+"""A packer writes a sheet as two files. Changes of the art this close together are merged as one."""
+
+
+class _State(NamedTuple):
+    document: Document
+    place: int
+    selection: Selection
+    art: int
+    """How many changes of the art on disk the document has followed."""
+
+    def moved_to(self, document: Document, art: int) -> _State:
+        """With the document that newer art makes of this one, on the frame of the same name."""
+        if document == self.document:
+            return self._replace(art=art)
+        name = self.document.frames[min(self.place, len(self.document.frames) - 1)].name
+        place = next((i for i, frame in enumerate(document.frames) if frame.name == name), self.place)
+        return _State(document, place, self.selection, art)
+
+
 class _Step(QUndoCommand):
     """Undo by keeping both documents, which share all that the edit left alone."""
 
     def __init__(self, label: str, session: Session, after: Document) -> None:
         super().__init__(label)
         self._restore = session._restore
-        self._before = (session.committed, session.index, session.committed_selection)
-        self._after = (after, session.index, session.selection)
+        self._before = session._state(session.committed, session.committed_selection)
+        self._after = session._state(after, session.selection)
 
     def undo(self) -> None:
-        self._restore(*self._before)
+        self._before = self._restore(self._before)
 
     def redo(self) -> None:
-        self._restore(*self._after)
+        self._after = self._restore(self._after)
 
 
 class Session(QObject):
@@ -73,6 +96,9 @@ class Session(QObject):
         self.proposal: str | None = None
         """The undo label of a draft that no gesture holds, such as a fit. Going on working accepts it."""
         self._zone_name: str | None = None
+        self._art = 0
+        self._last_reload: tuple[Document, Document, float] | None = None
+        """From what, to what, and when."""
         self.history = QUndoStack(self)
 
     @property
@@ -189,6 +215,18 @@ class Session(QObject):
         self._push(label, after)
         return True
 
+    def reload_art(self) -> None:
+        """Bring the document in line with its art. No undo step, as Undo cannot bring old art back."""
+        self.interrupt()
+        before, last, now = self.committed, self._last_reload, time.monotonic()
+        if last and last[1] is before and now - last[2] < _ONE_CHANGE_S:
+            before = last[0]
+        after, notes = refresh(before)
+        self._art += 1
+        self._restore(self._state(self.committed, self.selection).moved_to(after, self._art))
+        self._last_reload = (before, self.committed, now)
+        self.set_notes(notes)
+
     def undo(self) -> None:
         self.interrupt()
         self.notes = ()
@@ -218,7 +256,7 @@ class Session(QObject):
 
     def _push(self, label: str, after: Document) -> None:
         if after == self.committed:
-            self._restore(self.committed, self.index, self.selection)
+            self._restore(self._state(self.committed, self.selection))
         else:
             if len(after.frames) == len(self.committed.frames):
                 pairs = zip(self.committed.frames, after.frames, strict=True)
@@ -226,7 +264,14 @@ class Session(QObject):
             self.history.push(_Step(label, self, after))
         self.settled.emit()
 
-    def _restore(self, document: Document, index: int, selection: Selection) -> None:
+    def _state(self, document: Document, selection: Selection) -> _State:
+        return _State(document, self.index, selection, self._art)
+
+    def _restore(self, state: _State) -> _State:
+        """Show a state on the art as it is now, and give it as it is shown."""
+        if state.art != self._art:
+            state = state.moved_to(refresh(state.document)[0], self._art)
+        document, index, selection, _ = state
         self.committed = self.document = document
         self.proposal = None
         count = len(document.frames)
@@ -236,6 +281,7 @@ class Session(QObject):
         if self.index not in self.frame_range or max(self.frame_range) >= count:
             self.frame_range = (self.index,)
         self.select(selection)
+        return state
 
 
 def _edited(before: Frame, edit: FrameEdit) -> Frame:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 
-from hitbox_editor.edits.reimport import refresh, watched_files
+from hitbox_editor.edits.reimport import watched_files
 from hitbox_editor.gui.pixels import forget_art
 from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.workspace import Workspace
@@ -18,22 +18,14 @@ _SETTLE_MS = 250
 """Programs write a file in several steps, and a sheet as two files."""
 
 
-def reload_art(session: Session) -> None:
-    """Bring the document in line with its art, as an undo step if that changes it."""
-    session.interrupt()
-    document, notes = refresh(session.committed)
-    session.edit_document("Reload art", lambda _: document)
-    session.set_notes(notes)
-
-
 def reload_file(session: Session) -> None:
     """Take what is on disk. It is an undo step, so what was on screen is not lost. Raises `HitboxError`."""
     assert session.path is not None
     digest = file_digest(session.path)
     document = open_document(session.path)
     session.edit_document("Reload", lambda _: document)
-    session.notes = ()
     session.mark_saved(session.path, digest)
+    session.reload_art()
 
 
 class Watcher(QObject):
@@ -75,11 +67,12 @@ class Watcher(QObject):
             now = {file: file_stamp(file) for file in known}
             changed = {file for file in known if now[file] != known[file]}
             known.update(now)
+            if art_changed := changed - {session.path}:
+                forget_art()
             if session.path in changed:
                 self._file_changed(session)
-            if changed - {session.path}:
-                forget_art()
-                reload_art(session)
+            if art_changed:
+                session.reload_art()
                 self._workspace.art_changed.emit()
         self._watch()
 

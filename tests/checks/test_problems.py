@@ -138,7 +138,7 @@ def test_a_review_names_what_is_unsure(tmp_path, review, named):
     frame = painted(frame_with(BODY), tmp_path / "a.png", (14, 14, 34, 34))
     frame = replace(frame, zones=(replace(frame.zones[0], name="body"),), points=(Point("gun", (0, 0)),))
     problem, _ = fixed(document_of(replace(frame, editor={"review": review})), "review")
-    assert f"and {named} may not have followed" in problem.message
+    assert problem.message.startswith(f"{named} may not have followed")
 
 
 def test_dropping_a_frame_whose_art_has_gone_renumbers_the_animations():

@@ -4,16 +4,18 @@ import json
 import os
 import shutil
 import sys
+import time
 
 import pytest
 from PIL import Image, ImageDraw
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QThreadPool, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from hitbox_editor.gui.app import FaultReporter
 from hitbox_editor.runtime import load
+from hitbox_editor.storage import encode
 from tests.gui.driver import LEFT, NONE, choose_file, press
 from tests.inputs import SAMPLES
 
@@ -119,9 +121,12 @@ def test_a_failed_save_keeps_the_file_and_the_document(ui, art, tmp_path):
     original = path.read_bytes()
     path.chmod(0o444)
     nudge(ui)
-    ui.expect(press("Save"), press("OK"))
+    ui.expect(press("Save"), press("Cancel"))
     ui.keys("Ctrl+W")
     assert "read-only" in ui.said[-1] and ui.session.modified and path.read_bytes() == original
+    ui.expect(press("Save as…"), choose_file(tmp_path / "elsewhere"))
+    ui.keys("Ctrl+S")
+    assert ui.session.title == "elsewhere.hitbox.json" and path.read_bytes() == original
 
 
 def test_a_file_changed_elsewhere_is_reloaded_if_there_are_no_edits(ui, art, tmp_path):
@@ -213,6 +218,62 @@ def test_export_is_remembered_repeated_and_run_on_save(ui, art, tmp_path):
     assert muzzle() == [2 * x, -2 * (y + 1)]
     ui.keys("Up", "Ctrl+S")
     assert muzzle() == [2 * x, -2 * (y + 2)]
+
+
+def test_a_copy_does_not_take_over_the_export_of_its_original(ui, art, tmp_path):
+    ui.open(art("ship"))
+    ui.expect(export_as("love", tick=["Export again on every save"]))
+    ui.keys("Ctrl+Shift+E", "Ctrl+S")
+    exported = (tmp_path / "ship.hitbox.lua").read_bytes()
+    shutil.copy(tmp_path / "ship.hitbox.json", tmp_path / "by_hand.hitbox.json")
+    (tmp_path / "enemies").mkdir()
+    nudge(ui)
+    ui.expect(choose_file(tmp_path / "enemies" / "boss"))
+    ui.keys("Ctrl+Shift+S")
+    assert "not exported" in notice(ui)
+    ui.expect(press("Export"))
+    ui.keys("F5")
+    assert (tmp_path / "boss.hitbox.lua").read_bytes() != exported
+    ui.open(tmp_path / "by_hand.hitbox.json")
+    nudge(ui)
+    ui.keys("Ctrl+S")
+    assert "not exported" in notice(ui) and (tmp_path / "ship.hitbox.lua").read_bytes() == exported
+
+
+def test_an_export_set_up_before_the_first_save_goes_on_running(ui, tmp_path, monkeypatch):
+    def reply(dialog):
+        dialog.path.setText("~/out/ship.export.hitbox.json")
+        export_as("json", tick=["Export again on every save"])(dialog)
+
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    ui.push("Open the sample ship")
+    x, y = ui.frame.points[0].position
+    ui.expect(reply, choose_file(tmp_path / "mine"))
+    ui.keys("Ctrl+Shift+E")
+    nudge(ui)
+    ui.keys("Ctrl+S")
+    output = "out/ship.export.hitbox.json"
+    assert json.loads((tmp_path / output).read_bytes())["frames"][0]["points"][0]["position"] == [x, y + 1]
+    assert json.loads((tmp_path / "mine.hitbox.json").read_bytes())["editor"]["export"]["path"] == output
+
+
+def test_a_slow_save_can_be_cancelled_and_leaves_the_file(ui, art, tmp_path, monkeypatch):
+    def slowly(*arguments, pieces=encode._pieces):
+        time.sleep(0.05)
+        return pieces(*arguments)
+
+    ui.open(art("fighter"))
+    original = (tmp_path / "fighter.hitbox.json").read_bytes()
+    nudge(ui)
+    monkeypatch.setattr(encode, "_pieces", slowly)
+    cancel = press("Cancel")
+    cancel.progress = True
+    ui.expect(cancel)
+    ui.keys("Ctrl+S")
+    QThreadPool.globalInstance().waitForDone()
+    assert "Not saved" in ui.status and ui.session.modified
+    assert (tmp_path / "fighter.hitbox.json").read_bytes() == original
 
 
 def test_the_export_dialog_offers_every_target_with_its_warnings(ui, art, tmp_path):

@@ -16,7 +16,7 @@ from hitbox_editor.gui.dialogs.messages import ask, show_error
 from hitbox_editor.gui.options import add_recent_file, recent_files
 from hitbox_editor.gui.pixels import forget_art, to_qimage
 from hitbox_editor.gui.session import Session
-from hitbox_editor.gui.watcher import reload_art, reload_file
+from hitbox_editor.gui.watcher import reload_file
 from hitbox_editor.importers import (
     IMPORTERS,
     Grid,
@@ -28,6 +28,7 @@ from hitbox_editor.importers import (
 )
 from hitbox_editor.importers.naming import split_number
 from hitbox_editor.importers.source import source_of
+from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
 from hitbox_editor.storage.images import IMAGE_SUFFIXES, read_image
@@ -119,7 +120,7 @@ def _open(window: MainWindow, files: list[Path]) -> None:
         digest = file_digest(path)
         session = Session(open_document(path), path.name, path)
         session.disk_digest = digest
-        reload_art(session)
+        session.reload_art()
     else:
         imported = import_files(files) if len(files) > 1 else _import(window, first)
         if imported is None:
@@ -180,13 +181,28 @@ def open_whole_sequence(window: MainWindow) -> None:
             window.workspace.remove(session)
 
 
+def _is_bare(document: Document) -> bool:
+    """Whether it holds nothing but the places of its frames."""
+    plain = (document.y_axis, document.scale) == ("up", (1, 1)) and "export" not in document.editor
+    if document.animations or document.properties or document.extra or not plain:
+        return False
+    return not any(
+        frame.has_work()
+        or frame.properties
+        or frame.extra
+        or frame.origin != (frame.size[0] / 2, frame.size[1] / 2)
+        for frame in document.frames
+    )
+
+
 def _merge(window: MainWindow, label: str, imported: Imported) -> None:
     session = window.session
     session.interrupt()
-    has_work = any(frame.has_work() for frame in session.committed.frames)
-    merged, notes = (
-        merge_import(session.committed, imported.document) if has_work else (imported.document, [])
-    )
+    as_imported = session.disk_digest is None and not session.modified
+    if as_imported or _is_bare(session.committed):
+        merged, notes = imported.document, list[str]()
+    else:
+        merged, notes = merge_import(session.committed, imported.document)
     session.edit_document(label, lambda _: merged)
     session.set_notes([*imported.warnings, *notes])
 
