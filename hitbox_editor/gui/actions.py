@@ -163,9 +163,10 @@ MENUS: dict[str, tuple[Group, ...]] = {
             Action("select_all", "Select all", lambda w: w.session.select(everything(w.session.frame)),
                    "Ctrl+A"),
             Action("select_none", "Select nothing", lambda w: w.session.select(Selection()), "Ctrl+Shift+A"),
-            Action("next_vertex", "Select the next vertex", partial(editing.step_selection, step=1), "]"),
+            Action("next_vertex", "Select the next vertex", partial(editing.step_selection, step=1),
+                   "] Alt+Right"),
             Action("previous_vertex", "Select the previous vertex", partial(editing.step_selection, step=-1),
-                   "["),
+                   "[ Alt+Left"),
         ),
         (
             Action("transform", "Move, turn and scale…", editing.transform_by_numbers, "Shift+R",
@@ -257,7 +258,8 @@ MENUS: dict[str, tuple[Group, ...]] = {
                    when=_sheet),
         ),
         (
-            Action("accept_art", "Accept the art as it is", ranges.accept_art, "Ctrl+Return", when=_art),
+            Action("accept_art", "Accept the art as it is", ranges.accept_art, "Ctrl+Return Ctrl+Enter",
+                   when=_art),
             Action("drop_frames", "Drop the selected frames", ranges.drop_frames, when=_sheet),
         ),
         (

@@ -26,6 +26,9 @@ def run(window: MainWindow, files: Sequence[Path]) -> int:
     window.recovery.offer(window)
     open_paths(window, files)
     window.show()
+    window.docks.lift_floating()
+    if window.workspace.sessions:
+        window.canvas.setFocus()
     status = QApplication.exec()
     QThreadPool.globalInstance().waitForDone()
     return status

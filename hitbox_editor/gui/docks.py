@@ -65,8 +65,9 @@ class Docks(QObject):
 
     def _place(self) -> None:
         for key, dock in self.widgets.items():
-            dock.setFloating(False)
+            self._window.removeDockWidget(dock)  # Else the saved layout keeps its old place too.
             self._window.addDockWidget(DOCKS[key].area, dock)
+            dock.setFloating(False)
         self._window.tabifyDockWidget(self.widgets["autofit"], self.widgets["problems"])
 
     def _size(self) -> None:
@@ -117,6 +118,13 @@ class Docks(QObject):
             self._sized = True
             self._size()
 
+    def lift_floating(self) -> None:
+        """A panel that came up before the window did is not known to belong to it, and lies behind it."""
+        for top in {dock.window() for dock in self.widgets.values()} - {self._window}:
+            if top.isVisible():
+                top.hide()
+                top.show()
+
     def _is_in_front(self, key: str) -> bool:
         return not self.widgets[key].visibleRegion().isEmpty()
 
@@ -129,10 +137,10 @@ class Docks(QObject):
         _bring_to_front(self.widgets[key])
 
     def toggle(self, key: str) -> None:
-        """Go to a panel, or close it if the keyboard is in it already."""
-        dock, focus = self.widgets[key], QApplication.focusWidget()
+        """Go to a panel. From the menu, close one that is open."""
+        dock = self.widgets[key]
         from_a_menu = not QApplication.keyboardModifiers() & Qt.KeyboardModifier.AltModifier
-        if self.is_open(key) and (from_a_menu or (focus is not None and dock.isAncestorOf(focus))):
+        if self.is_open(key) and from_a_menu:
             dock.hide()
             return
         self.reveal(key)

@@ -10,18 +10,23 @@ from hitbox_editor.gui import widgets
 from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.workspace import Workspace
 
+_READABLE_WIDTH = 170
+
 
 class Tabs(QTabBar):
     def __init__(self, workspace: Workspace, close: Callable[[Session], None]) -> None:
-        super().__init__(
-            expanding=False, drawBase=False, movable=True, elideMode=Qt.TextElideMode.ElideMiddle
-        )
+        super().__init__(expanding=False, drawBase=False, movable=True, elideMode=Qt.TextElideMode.ElideRight)
         self._workspace, self._close = workspace, close
         self.setAccessibleName("Open files")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.currentChanged.connect(lambda place: workspace.switch(workspace.sessions[place]))
         self.tabMoved.connect(lambda old, new: workspace.sessions.insert(new, workspace.sessions.pop(old)))
         workspace.settled.connect(self._refresh)
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        """Many tabs scroll, rather than shrink until none can be read."""
+        whole = self.tabSizeHint(index)
+        return QSize(min(whole.width(), _READABLE_WIDTH), whole.height())
 
     def _refresh(self) -> None:
         sessions = self._workspace.sessions
@@ -31,7 +36,7 @@ class Tabs(QTabBar):
         while self.count() < len(sessions):
             self._add_tab()
         for place, session in enumerate(sessions):
-            self.setTabText(place, widgets.caption(session.title) + (" •" if session.modified else ""))
+            self.setTabText(place, ("• " if session.modified else "") + widgets.caption(session.title))
             self.setTabToolTip(place, widgets.tooltip(str(session.path or "A sample: saving asks where")))
             if session is self._workspace.session:
                 self.setCurrentIndex(place)

@@ -179,16 +179,33 @@ def test_another_tab_is_offered_until_it_closes(qtbot, workspace, panel):
 def test_another_file_is_read_and_a_bad_one_changes_nothing(qtbot, panel, tmp_path, monkeypatch):
     bad = tmp_path / "cut.hitbox.json"
     bad.write_text('{"format": "hit')
-    for path in (SAMPLES / "bolt.hitbox.json", bad):
+    said = []
+
+    def dismiss():
+        said.append(panel.findChild(QMessageBox).text())
+        panel.findChild(QMessageBox).close()
+
+    for path in (SAMPLES / "bolt.png", bad):
+        if path is bad:
+            timer = QTimer(panel, interval=10)
+            timer.timeout.connect(lambda: panel.findChild(QMessageBox) and not said and dismiss())
+            timer.start()
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, path=path: (str(path), ""))
         choose(qtbot, panel.second, "Another file…")
         assert panel.second.currentText() == "bolt.hitbox.json"
-    box = panel.findChild(QMessageBox)
-    assert "cut.hitbox.json" in box.text()
-    box.close()
+    assert "cut.hitbox.json" in said[0]
     put(qtbot, panel, 0, 0)
     assert {other for _, other in panel.encounter.pairs} <= {z.name for z in sample("bolt").frames[0].zones}
     assert panel.encounter.pairs
+
+
+def test_another_file_is_read_again_when_it_changes(qtbot, panel, tmp_path):
+    path, text = tmp_path / "other.hitbox.json", (SAMPLES / "ship.hitbox.json").read_text()
+    path.write_text(text)
+    panel.second.use_file(path)
+    path.write_text(text.replace('"nose"', '"snout"'))
+    put(qtbot, panel, 0, 0)
+    assert ("nose", "snout") in panel.encounter.pairs
 
 
 def test_a_punch_plays_and_lands_hit_on_hurt(qtbot, workspace, panel):

@@ -85,6 +85,32 @@ def test_theme_and_layout_are_remembered_and_can_be_reset(ui, art):
     again.close()
 
 
+def test_a_reset_layout_lasts(ui, art):
+    ui.open(art("ship"))
+    ui.window.docks.widgets["preview"].setFloating(True)
+    ui.window.close()
+    for floating in (True, False):
+        again = Driver()
+        again.open(art("ship"))
+        assert again.window.docks.widgets["preview"].isFloating() is floating
+        again.window.docks.reset()
+        again.close()
+
+
+def test_a_panel_s_key_never_closes_it(ui, art):
+    ui.open(art("ship"))
+    ui.keys("Alt+1", "Alt+1")
+    assert ui.window.zones.isVisible() and ui.window.zones.isAncestorOf(QApplication.focusWidget())
+
+
+def test_many_tabs_stay_readable(ui, art):
+    for name in ("ship", "bolt", "face", "station", "asteroid_small", "asteroid_medium", "asteroid_large"):
+        ui.open(art(name))
+    tabs = ui.window.tabs
+    assert min(tabs.tabRect(place).width() for place in range(7)) > 120
+    assert tabs.rect().contains(tabs.tabRect(6).center())
+
+
 def test_damaged_settings_do_not_stop_the_editor(qtbot, art):
     for key in ("layout", "geometry", "snap", "recent", "pixel_grid", "theme"):
         settings().setValue(key, "nonsense")
@@ -97,7 +123,7 @@ def test_damaged_settings_do_not_stop_the_editor(qtbot, art):
 def test_it_fits_a_small_screen(ui, art):
     ui.open(art("fighter"))
     least = ui.window.minimumSizeHint()
-    assert least.width() <= 1366 and least.height() <= 690
+    assert least.width() <= 1366 / 1.5 and least.height() <= 690
     assert ui.window.size().toTuple() == (1366, 740) and ui.canvas.height() > 380
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QElapsedTimer, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from hitbox_editor.edits.frames import DEFAULT_DURATION_MS
@@ -18,6 +18,7 @@ _MENU = (
     *("copy", "paste", "rename_on_frames", "delete_from_frames", ""),
     *("accept_art", "drop_frames", "new_animation"),
 )
+_ON_THE_BAR = ("follow", "copy_to_frames", "trace_frames")
 _LONGEST_WAIT_MS = 3_600_000
 
 
@@ -35,19 +36,21 @@ class Timeline(QWidget):
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._clock, self._due, self._stepping = QElapsedTimer(), 0.0, False
 
-        def buttons(*keys: str, text: bool = False) -> list[QWidget]:
-            return [widgets.action_button(actions[key], text=text) for key in keys]
+        def buttons(*keys: str) -> list[QWidget]:
+            return [widgets.action_button(actions[key]) for key in keys]
 
+        self._worded = [widgets.action_button(actions[key], text=True) for key in _ON_THE_BAR]
         bar = widgets.row(
             *buttons("previous_frame", "play", "next_frame", "onion"),
             self.animations,
             *buttons("new_animation", "edit_animation", "delete_animation"),
             None,
-            *buttons("follow", "copy_to_frames", "trace_frames", text=True),
+            *self._worded,
             spacing=2,
         )
         # Narrower than its buttons would like, so that their words give way before the window has to grow.
-        bar.setMinimumWidth(460)
+        bar.setMinimumWidth(360)
+        self._bar = bar
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 0, 4, 0)
         layout.setSpacing(2)
@@ -59,6 +62,13 @@ class Timeline(QWidget):
         self._timer.timeout.connect(self._advance)
         workspace.settled.connect(self._list_animations)
         workspace.interrupted.connect(self.stop_for_an_edit)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
+            for button in self._worded:
+                button.setToolButtonStyle(style)
+            if self._bar.sizeHint().width() <= self._bar.width():
+                break
 
     @property
     def playing(self) -> bool:

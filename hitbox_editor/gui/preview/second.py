@@ -2,21 +2,23 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFileDialog, QMessageBox
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFileDialog
 
+from hitbox_editor.gui.dialogs.messages import show_error
 from hitbox_editor.gui.preview.sprite import Sprite, SpriteCache, circle_sprite, extent, segment_sprite
 from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.workspace import Workspace
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.hitbox_file import open_document
+from hitbox_editor.storage.hitbox_file import is_hitbox_file, open_document
+from hitbox_editor.storage.paths import Stamp, file_stamp, hitbox_beside
 
 _COPY, _CIRCLE, _SEGMENT, _BROWSE = "A copy", "A circle", "A segment", "Another file…"
 _CIRCLE_SHARE, _SEGMENT_SHARE = 0.125, 0.75
 """The circle's radius and the segment's length, over the size of the first body."""
 
-_Source = str | Session | Frame
+_Source = str | Session | Path
 
 
 class SecondBody(QComboBox):
@@ -31,7 +33,7 @@ class SecondBody(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
         self._workspace = workspace
-        self._files: dict[Path, Frame] = {}
+        self._files: dict[Path, tuple[Stamp, Frame]] = {}
         self._sources: list[_Source] = []
         self._source: _Source = _COPY
         self.activated.connect(self._choose)
@@ -40,35 +42,41 @@ class SecondBody(QComboBox):
         self._list()
 
     def sprite(self, cache: SpriteCache, first: Sprite) -> Sprite:
-        """`first` is what a copy copies. Raises `HitboxError` if the runtime refuses the frame."""
+        """`first` is what a copy copies. Raises `HitboxError` for a file or a frame that is no good."""
         source, size = self._source, max(extent(first).width(), extent(first).height())
         if source is _CIRCLE:
             return circle_sprite(size * _CIRCLE_SHARE)
         if source is _SEGMENT:
             return segment_sprite(size * _SEGMENT_SHARE)
-        if isinstance(source, Frame):
-            return cache.get(source)
+        if isinstance(source, Path):
+            return cache.get(self._frame_of(source))
         return cache.get(source.frame) if isinstance(source, Session) else first
 
     def use_file(self, path: Path) -> None:
-        """Take the first frame with zones from a hitbox file. A bad file is reported and changes nothing."""
+        """A hitbox file, or the art beside one. A bad file is reported and changes nothing."""
+        path = path if is_hitbox_file(path) or not hitbox_beside(path).is_file() else hitbox_beside(path)
         try:
-            frame = next((frame for frame in open_document(path).frames if frame.zones), None)
-            if frame is None:
-                raise HitboxError(f"{path}: has no zones to test against")
+            self._frame_of(path)
         except HitboxError as error:
-            box = QMessageBox(QMessageBox.Icon.Warning, "Second body", str(error), parent=self.window())
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            box.open()
+            show_error(self.window(), "Second body", error)
             return
-        self._files[path] = self._source = frame
+        self._source = next(known for known in self._files if known == path)
         self._list()
         self.chosen.emit()
 
+    def _frame_of(self, path: Path) -> Frame:
+        """The first with zones, as the file is now."""
+        stamp = file_stamp(path)
+        if path not in self._files or self._files[path][0] != stamp:
+            frame = next((frame for frame in open_document(path).frames if frame.zones), None)
+            if frame is None:
+                raise HitboxError(f"{path}: has no zones to test against")
+            self._files[path] = (stamp, frame)
+        return self._files[path][1]
+
     def _list(self) -> None:
         tabs = [session for session in self._workspace.sessions if session is not self._workspace.session]
-        self._sources = [_COPY, _CIRCLE, _SEGMENT, *tabs, *self._files.values(), _BROWSE]
+        self._sources = [_COPY, _CIRCLE, _SEGMENT, *tabs, *self._files, _BROWSE]
         names = [
             _COPY,
             _CIRCLE,
