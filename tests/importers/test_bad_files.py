@@ -35,7 +35,7 @@ def refusal(path, grid=None):
         ("b.txt", "hello", "not an image, and not a sheet"),
         ("b.json", "[1, 2]", "not a hitbox file, nor a sheet"),
         ("b.json", (FRAME % 0)[:40], "cut off"),
-        ("b.json", "[" * 5000, "nested"),
+        ("b.json", "[" * 5000 + "]" * 5000, "nested"),
         ("b.json", FRAME % "NaN", "not a finite number"),
         ("b.json", FRAME % -1, "frames['a'].frame.x: expected a number of at least 0"),
         ("b.json", FRAME % "[]", "frames['a'].frame.x: expected a number"),
