@@ -14,7 +14,7 @@ from hitbox_editor.edits.reimport_scale import scaled_by
 from hitbox_editor.importers.naming import Names
 from hitbox_editor.importers.opening import import_source
 from hitbox_editor.importers.regrid import regridded
-from hitbox_editor.importers.source import Source, animation_digest, source_of, with_source
+from hitbox_editor.importers.source import Source, animation_digest, mark_digests, source_of, with_source
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.model.names import unique_name
 from hitbox_editor.runtime.errors import HitboxError, brief
@@ -85,7 +85,7 @@ def merge_import(
             events["added"].append(name)
             placed.append((known.frame, None, target))
     leading = []
-    owned = set(own)
+    owned, touched = set(own), _touched(existing, was)
     for index, frame in enumerate(existing.frames):
         if index in matches or frame.name in held:
             continue
@@ -93,7 +93,7 @@ def merge_import(
             leading.append((frame, index, None))
         elif index not in owned or frame.image is None:
             placed.append((frame, index, None))
-        elif frame.has_work():
+        elif frame.has_work() or index in touched:
             events["gone"].append(frame.name)
             placed.append((_gone(_known(frame, was)), index, None))
         else:
@@ -108,6 +108,7 @@ def merge_import(
         for place in sorted(range(len(placed)), key=ranks.__getitem__)
     }
     frames = tuple(replace(frame, name=final[place]) for place, (frame, _, _) in enumerate(placed))
+    events["removed"] = [name for name in events["removed"] if name not in now.art]
     from_old = {index: place for place, (_, index, _) in enumerate(placed) if index is not None}
     from_new = {target: place for place, (_, _, target) in enumerate(placed) if target is not None}
     # An animation that shows a held frame is left alone, as one that the user has changed would be.
@@ -180,6 +181,16 @@ def _with_held(placed: list[_Placed], existing: Document, held: Collection[str])
         elif index in staying:
             last = index
     return [*after.get(-1, ()), *(each for entry in placed for each in (entry, *after.get(entry[1], ())))]
+
+
+def _touched(document: Document, source: Source) -> set[int]:
+    """The frames whose origin, properties or place in an animation the user has set."""
+    own = (a for a in document.animations if source.animations.get(a.name) != animation_digest(document, a))
+    touched = {index for animation in own for index in animation.frames}
+    for index, frame in enumerate(document.frames):
+        if not frame.has_work() and mark_digests(frame).items() - source.marks.get(frame.name, {}).items():
+            touched.add(index)
+    return touched
 
 
 def _art_now(frame: Frame) -> ArtHash | None:
@@ -332,6 +343,7 @@ def _refresh_images(document: Document) -> tuple[Document, list[str]]:
             events["added"].append(name)
             placed[place] = (replace(cell.frame, name=name, origin=known[place].frame.origin), None)
     matched, last = set(sources.values()), len(known) + len(new)
+    touched = _touched(document, Source(()))
     for index, frame in enumerate(document.frames):
         if index in matched:
             continue
@@ -340,7 +352,7 @@ def _refresh_images(document: Document) -> tuple[Document, list[str]]:
                 frame,
                 index,
             )
-        elif frame.has_work():
+        elif frame.has_work() or index in touched:
             events["gone"].append(frame.name)
             placed[last + index] = (_gone(known[index]), index)
         else:

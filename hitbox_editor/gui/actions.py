@@ -148,9 +148,9 @@ MENUS: dict[str, tuple[Group, ...]] = {
     "&Edit": (
         (
             Action("undo", "Undo", editing.undo, "Ctrl+Z", "undo",
-                   lambda w: w.session.history.canUndo() or w.session.proposal or w.canvas.tool.has_points()),
+                   lambda w: w.session.history.last or w.session.proposal or w.canvas.tool.has_points()),
             Action("redo", "Redo", lambda w: w.session.redo(), "Ctrl+Shift+Z Ctrl+Y", "redo",
-                   lambda w: w.session.history.canRedo()),
+                   lambda w: w.session.history.next),
         ),
         (
             Action("cut", "Cut", editing.cut, "Ctrl+X", when=_selected),

@@ -92,8 +92,9 @@ def update_actions(window: MainWindow) -> None:
             action.setChecked(bool(row.checked(window)))
     for mode in ("new", "add", "cut"):
         window.commands[f"draw_{mode}"].setEnabled(is_open and TOOLS[window.options["tool"]].draw_modes)
-    window.commands["undo"].setText(f"Undo {session.proposal or session.history.undoText()}".strip())
-    window.commands["redo"].setText(f"Redo {session.history.redoText()}".strip())
+    last, following = (step.label if step else "" for step in (session.history.last, session.history.next))
+    window.commands["undo"].setText(f"Undo {session.proposal or last}".strip())
+    window.commands["redo"].setText(f"Redo {following}".strip())
 
 
 def build_toolbars(window: MainWindow) -> list[QToolBar]:

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from hitbox_editor.edits import items, mirror
 from hitbox_editor.edits.frames import each_frame, with_art_hash
 from hitbox_editor.edits.reimport import refresh
 from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui.history import History, State, Step, once_each
 from hitbox_editor.model import Animation, Document, Frame, Zone
 from hitbox_editor.model.palette import keep_colours
 from hitbox_editor.runtime.errors import HitboxError
@@ -23,40 +21,9 @@ from hitbox_editor.runtime.errors import HitboxError
 FrameEdit = Callable[[Frame], Frame]
 
 
-_ONE_CHANGE_S = 10
-"""A packer writes a sheet as two files. Changes of the art this close together are merged as one."""
-
-
-class _State(NamedTuple):
-    document: Document
-    place: int
-    selection: Selection
-    art: int
-    """How many changes of the art on disk the document has followed."""
-
-    def moved_to(self, document: Document, art: int) -> _State:
-        """With the document that newer art makes of this one, on the frame of the same name."""
-        if document == self.document:
-            return self._replace(art=art)
-        name = self.document.frames[min(self.place, len(self.document.frames) - 1)].name
-        place = next((i for i, frame in enumerate(document.frames) if frame.name == name), self.place)
-        return _State(document, place, self.selection, art)
-
-
-class _Step(QUndoCommand):
-    """Undo by keeping both documents, which share all that the edit left alone."""
-
-    def __init__(self, label: str, session: Session, after: Document) -> None:
-        super().__init__(label)
-        self._restore = session._restore
-        self._before = session._state(session.committed, session.committed_selection)
-        self._after = session._state(after, session.selection)
-
-    def undo(self) -> None:
-        self._before = self._restore(self._before)
-
-    def redo(self) -> None:
-        self._after = self._restore(self._after)
+_CARRY_HISTORY_S = 1
+"""How long a change of the art may take to go through the undo history. Further steps catch up when shown."""
+_CAUGHT_UP = "The art has changed more than once since this version, so check its hulls. Redo is safe."
 
 
 class Session(QObject):
@@ -79,6 +46,8 @@ class Session(QObject):
         self.document = document
         """What is on screen: the draft if there is one."""
         self.saved: Document | None = document
+        self.imported: Document | None = None
+        """What was made of the art, if this started without a hitbox file."""
         self.title = title
         self.path = path
         """Where Save writes, whether or not a file is there yet. None if it has to ask."""
@@ -97,9 +66,7 @@ class Session(QObject):
         """The undo label of a draft that no gesture holds, such as a fit. Going on working accepts it."""
         self._zone_name: str | None = None
         self._art = 0
-        self._last_reload: tuple[Document, Document, float] | None = None
-        """From what, to what, and when."""
-        self.history = QUndoStack(self)
+        self.history = History()
 
     @property
     def frame(self) -> Frame:
@@ -216,26 +183,44 @@ class Session(QObject):
         return True
 
     def reload_art(self) -> None:
-        """Bring the document in line with its art. No undo step, as Undo cannot bring old art back."""
+        """Bring the document in line with its art. No undo step, as Undo cannot bring old art back.
+
+        The history goes along, as a hull can follow art that is moved and then repainted only in two steps.
+        """
         self.interrupt()
-        before, last, now = self.committed, self._last_reload, time.monotonic()
-        if last and last[1] is before and now - last[2] < _ONE_CHANGE_S:
-            before = last[0]
-        after, notes = refresh(before)
+        before, (after, notes) = self.committed, refresh(self.committed)
+        follow = once_each(lambda document: after if document is before else refresh(document)[0])
+        state = self._state(before, self.selection)
         self._art += 1
-        self._restore(self._state(self.committed, self.selection).moved_to(after, self._art))
-        self._last_reload = (before, self.committed, now)
+
+        def carried(state: State) -> State:
+            return state.moved_to(follow(state.document), self._art) if state.art == self._art - 1 else state
+
+        self.history.rewrite(carried, _CARRY_HISTORY_S)
+        self._restore(carried(state))
         self.set_notes(notes)
+
+    def set_for_good(self, setting: Callable[[Document], Document]) -> None:
+        """Change the document and all its history alike, for what is no edit and must outlast Undo."""
+        self.interrupt()
+        change = once_each(setting)
+        self.history.rewrite(lambda state: state._replace(document=change(state.document)))
+        self._restore(self._state(change(self.committed), self.selection))
+        self.settled.emit()
 
     def undo(self) -> None:
         self.interrupt()
         self.notes = ()
-        self.history.undo()
+        if step := self.history.last:
+            self.history.done -= 1
+            step.before = self._restore(step.before)
         self.settled.emit()
 
     def redo(self) -> None:
         self.interrupt()
-        self.history.redo()
+        if step := self.history.next:
+            self.history.done += 1
+            step.after = self._restore(step.after)
         self.settled.emit()
 
     def mark_saved(self, path: Path, digest: str | None) -> None:
@@ -261,15 +246,20 @@ class Session(QObject):
             if len(after.frames) == len(self.committed.frames):
                 pairs = zip(self.committed.frames, after.frames, strict=True)
                 after = replace(after, frames=tuple(_stamped(old, new) for old, new in pairs))
-            self.history.push(_Step(label, self, after))
+            before = self._state(self.committed, self.committed_selection)
+            step = Step(label, before, self._state(after, self.selection))
+            self.history.record(step)
+            self._restore(step.after)
         self.settled.emit()
 
-    def _state(self, document: Document, selection: Selection) -> _State:
-        return _State(document, self.index, selection, self._art)
+    def _state(self, document: Document, selection: Selection) -> State:
+        return State(document, self.index, selection, self._art)
 
-    def _restore(self, state: _State) -> _State:
+    def _restore(self, state: State) -> State:
         """Show a state on the art as it is now, and give it as it is shown."""
         if state.art != self._art:
+            if self._art - state.art > 1:
+                self.refused.emit(_CAUGHT_UP)
             state = state.moved_to(refresh(state.document)[0], self._art)
         document, index, selection, _ = state
         self.committed = self.document = document

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import shiboken6
 from PySide6.QtCore import QEventLoop, QObject, Qt, QThreadPool, QTimer, Signal
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressDialog, QPushButton, QWidget
 
 from hitbox_editor.edits.frames import Progress
 from hitbox_editor.runtime.errors import HitboxError
@@ -119,6 +119,9 @@ def with_progress(parent: QWidget, label: str, job: Callable[[Progress], _T]) ->
         dialog.setWindowTitle(label)
         dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
         dialog.setAutoReset(False)
+        for button in dialog.findChildren(QPushButton):  # Esc cancels, and a stray Space or Enter does not.
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setAutoDefault(False)
         loop, timer = QEventLoop(dialog), QTimer(dialog)
 
         def poll() -> None:

@@ -132,11 +132,11 @@ def test_any_history_keeps_the_document_valid(qapp, tmp_path, seed):
             assert len(session.frame.vertices) == len(before.vertices)
             history = [path.read_bytes()]
         else:
-            steps = session.history.index()
+            steps = session.history.done
             session.edit("Edit", random_edit(rng, session.frame))
-            if session.history.index() > steps:
+            if session.history.done > steps:
                 made += 1
                 assert_valid(session.document, path)
                 history[steps + 1 :] = [document_bytes(session.document, path)]
-        assert document_bytes(session.document, path) == history[session.history.index()]
+        assert document_bytes(session.document, path) == history[session.history.done]
     assert made >= 10

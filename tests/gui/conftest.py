@@ -1,9 +1,12 @@
 import shutil
 
 import pytest
+import shiboken6
 from PIL import Image
+from PySide6.QtCore import QCoreApplication, QEvent, QThreadPool
 from PySide6.QtWidgets import QApplication
 
+from hitbox_editor.gui.workspace import Workspace
 from tests.gui.driver import Driver
 from tests.inputs import SAMPLES
 
@@ -16,6 +19,16 @@ def ui(qtbot):
     yield driver
     driver.close()
     assert not set(QApplication.topLevelWidgets()) - before
+
+
+@pytest.fixture
+def workspace(qapp):
+    """For a panel on its own. Deleted here, as the garbage collector might do it in mid-event."""
+    workspace = Workspace(qapp)
+    yield workspace
+    QThreadPool.globalInstance().waitForDone()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    shiboken6.delete(workspace)
 
 
 @pytest.fixture

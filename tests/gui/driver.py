@@ -137,7 +137,7 @@ class Driver:
 
     @property
     def steps(self):
-        return self.session.history.index()
+        return self.session.history.done
 
     def area(self, name):
         return zone_area(self.frame, self.frame.zone(name)).area

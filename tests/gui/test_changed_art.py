@@ -1,12 +1,14 @@
 """Whatever is on screen lies on the art that is on disk, however it got there."""
 
 import pytest
+from PIL import Image, ImageChops
 
+from hitbox_editor.gui import session as sessions
 from hitbox_editor.gui.recovery import recovery_root
 from hitbox_editor.storage.art import frame_image
 from hitbox_editor.storage.recovery import Unsaved, write_unsaved
-from tests.gui.driver import press
-from tests.importers.samples import aseprite_json, pixels, slice_of, sprite, starling
+from tests.gui.driver import choose_file, press
+from tests.importers.samples import aseprite_json, padded, pixels, slice_of, sprite, starling
 
 ART = {f"walk_{seed}": sprite(seed) for seed in range(4)}
 REPACKED = dict(reversed(ART.items()))
@@ -49,6 +51,66 @@ def test_undo_and_redo_go_past_a_repack_without_undoing_it(sheet, tmp_path):
     assert hull(sheet, "walk_0") == [(x, y + 1) for x, y in before] and shows_the_right_art(sheet)
 
 
+@pytest.mark.parametrize("time_to_carry", [60, -1])
+def test_history_follows_art_that_is_moved_and_then_repainted(ui, tmp_path, monkeypatch, time_to_carry):
+    def change(image):
+        seen = []
+        ui.window.workspace.art_changed.connect(lambda: seen.append(1))
+        image.save(tmp_path / "a.png")
+        ui.wait(lambda: seen)
+
+    monkeypatch.setattr(sessions, "_CARRY_HISTORY_S", time_to_carry)
+    padded(sprite(1), right=9).save(tmp_path / "a.png")
+    ui.open(tmp_path / "a.png")
+    ui.push("Fit a hull")
+    fitted = hull(ui, "a")
+    ui.canvas.setFocus()
+    ui.keys("Ctrl+A", "Up", "Up")
+    change(moved := padded(sprite(1), left=9))
+    change(Image.merge("RGBA", (*ImageChops.invert(moved).split()[:3], moved.getchannel("A"))))
+    live = ui.session.document
+    assert hull(ui, "a") == [(x + 9, y + 2) for x, y in fitted]
+    ui.keys("Ctrl+Z")
+    assert hull(ui, "a") == [(x + 9, y + 1) for x, y in fitted]
+    ui.keys("Ctrl+Z")
+    if time_to_carry > 0:
+        assert hull(ui, "a") == [(x + 9, y) for x, y in fitted]
+    else:
+        assert "check its hulls" in ui.status
+    ui.keys("Ctrl+Y", "Ctrl+Y")
+    assert ui.session.document == live
+
+
+def test_frames_that_are_away_for_a_while_keep_their_origins_and_animations(ui, tmp_path):
+    (tmp_path / "walk").mkdir()
+    for name, image in ART.items():
+        image.save(tmp_path / "walk" / f"{name}.png")
+    ui.open(tmp_path / "walk")
+    ui.keys(".", "Shift+O")
+    ui.click((0, -9))
+    ui.expect(
+        lambda dialog: (dialog.name.setText("mine"), dialog.frames.setText("2, 0"), press("OK")(dialog))
+    )
+    ui.push("New animation")
+    for name in ("walk_1", "walk_2", "walk_3"):
+        (tmp_path / "walk" / f"{name}.png").unlink()
+    ui.wait(lambda: [frame.image is None for frame in ui.session.document.frames] == [False, True, True])
+    for name, image in ART.items():
+        image.save(tmp_path / "walk" / f"{name}.png")
+    ui.wait(lambda: len(ui.session.document.images()) == 4)
+    after = ui.session.document
+    assert [frame.origin for frame in after.frames] == [(12, 10), (12, 19), (12, 10), (12, 10)]
+    assert [each.frames for each in after.animations if each.name == "mine"] == [(2, 0)]
+
+
+def test_replacing_the_art_of_a_sample_keeps_its_marks(ui, art):
+    ui.push("Open the sample ship")
+    names = ui.names()
+    ui.expect(choose_file(copy := art("ship", marked=False)))
+    ui.command("replace the art")
+    assert ui.frame.image == copy and ui.names() == names and len(names) == 5
+
+
 def test_a_file_reloaded_after_a_repack(sheet, tmp_path):
     repack(sheet, tmp_path)
     sheet.command("reload from disk")
@@ -67,7 +129,7 @@ def test_work_recovered_after_a_repack(sheet, tmp_path):
     assert hull(sheet, "walk_0") == before and shows_the_right_art(sheet)
 
 
-def test_a_sheet_whose_two_files_come_apart_is_one_change(sheet, tmp_path):
+def test_a_sheet_whose_two_files_come_apart_keeps_its_hulls(sheet, tmp_path):
     before, path = sheet.session.document, tmp_path / "walk.xml"
     old = path.read_bytes()
     starling(path, REPACKED)
@@ -77,7 +139,7 @@ def test_a_sheet_whose_two_files_come_apart_is_one_change(sheet, tmp_path):
     half_way = sheet.session.document
     path.write_bytes(new)
     sheet.wait(lambda: sheet.session.document is not half_way)
-    assert shows_the_right_art(sheet) and sheet.session.notes == () and sheet.steps == 1
+    assert shows_the_right_art(sheet) and "Removed" not in str(sheet.session.notes) and sheet.steps == 1
     assert all(hull(sheet, frame.name) == sorted(frame.vertices.values()) for frame in before.frames)
 
 

@@ -258,7 +258,39 @@ def test_an_export_set_up_before_the_first_save_goes_on_running(ui, tmp_path, mo
     assert json.loads((tmp_path / "mine.hitbox.json").read_bytes())["editor"]["export"]["path"] == output
 
 
+def test_export_settings_and_save_as_are_no_undo_steps(ui, art, tmp_path):
+    ui.open(art("ship"))
+    nudge(ui)
+    ui.expect(export_as("love", tick=["Export again on every save"]))
+    ui.keys("Ctrl+Shift+E")
+    nudged = (tmp_path / "ship.hitbox.lua").read_bytes()
+    ui.keys("Ctrl+Z", "Ctrl+S")
+    assert ui.steps == 0 and (tmp_path / "ship.hitbox.lua").read_bytes() != nudged
+    ui.expect(choose_file(tmp_path / "boss"))
+    ui.keys("Ctrl+Shift+S", "Ctrl+Y")
+    assert ui.steps == 1 and ui.session.document.editor["export"]["path"] == "boss.hitbox.lua"
+
+
+def test_a_change_on_disk_during_a_save_is_not_overwritten(ui, art, tmp_path, monkeypatch):
+    def meanwhile(*arguments, pieces=encode._pieces):
+        rename_on_disk(tmp_path / "ship.hitbox.json", "nose", "snout")
+        return pieces(*arguments)
+
+    ui.open(art("ship"))
+    nudge(ui)
+    monkeypatch.setattr(encode, "_pieces", meanwhile)
+    ui.expect(press("Cancel"))
+    ui.keys("Ctrl+S")
+    assert "Something else" in ui.said[0] and "snout" in (tmp_path / "ship.hitbox.json").read_text()
+
+
 def test_a_slow_save_can_be_cancelled_and_leaves_the_file(ui, art, tmp_path, monkeypatch):
+    def cancel(dialog):
+        QTest.keyClick(dialog.windowHandle(), Qt.Key.Key_Space)
+        QTest.keyClick(dialog.windowHandle(), Qt.Key.Key_Return)
+        assert not dialog.wasCanceled()
+        press("Cancel")(dialog)
+
     def slowly(*arguments, pieces=encode._pieces):
         time.sleep(0.05)
         return pieces(*arguments)
@@ -267,7 +299,6 @@ def test_a_slow_save_can_be_cancelled_and_leaves_the_file(ui, art, tmp_path, mon
     original = (tmp_path / "fighter.hitbox.json").read_bytes()
     nudge(ui)
     monkeypatch.setattr(encode, "_pieces", slowly)
-    cancel = press("Cancel")
     cancel.progress = True
     ui.expect(cancel)
     ui.keys("Ctrl+S")

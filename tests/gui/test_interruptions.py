@@ -148,6 +148,6 @@ def test_keys_in_the_middle_of_random_drags_break_nothing(ui, art, tmp_path, see
         ui.keys(rng.choice(KEYS.split()))
     for session in ui.window.workspace.sessions:
         assert document_bytes(session.committed, tmp_path / "a.json")
-        while session.history.canUndo():
+        while session.history.last:
             session.undo()
         assert not session.modified

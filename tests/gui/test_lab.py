@@ -20,7 +20,6 @@ from hitbox_editor.gui.lab.window import LabWindow
 from hitbox_editor.gui.plot import Axis, Plot, PlotPoint
 from hitbox_editor.gui.preview.stage import Stage
 from hitbox_editor.gui.session import Session
-from hitbox_editor.gui.workspace import Workspace
 from hitbox_editor.model import Document, Zone, blank_frame
 from tests.gui.test_preview import LEFT, choose, drag, sample
 
@@ -28,8 +27,7 @@ METHODS, RANGE, DAMAGE, SWARM = TABS = range(4)
 
 
 @pytest.fixture
-def workspace(qapp):
-    workspace = Workspace()
+def workspace(workspace):
     workspace.add(Session(sample("ship"), "<i>ship</i>"))
     return workspace
 

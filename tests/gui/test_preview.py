@@ -13,7 +13,6 @@ from hitbox_editor.gui.preview import sprite
 from hitbox_editor.gui.preview.encounter import Reel
 from hitbox_editor.gui.preview.panel import PreviewPanel
 from hitbox_editor.gui.session import Session
-from hitbox_editor.gui.workspace import Workspace
 from hitbox_editor.model import Animation, Document, Point, Zone, blank_frame
 from hitbox_editor.storage.hitbox_file import open_document
 from tests.inputs import ROOT, SAMPLES
@@ -23,11 +22,6 @@ LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 def sample(name):
     return open_document(SAMPLES / f"{name}.hitbox.json")
-
-
-@pytest.fixture
-def workspace(qapp):
-    return Workspace()
 
 
 @pytest.fixture

@@ -126,7 +126,7 @@ def _open(window: MainWindow, files: list[Path]) -> None:
         if imported is None:
             return
         session = Session(imported.document, first.name if len(files) == 1 else path.name, path)
-        session.notes = imported.warnings
+        session.notes, session.imported = imported.warnings, imported.document
     if is_sample(path):
         session.path = session.disk_digest = None
     else:
@@ -198,8 +198,7 @@ def _is_bare(document: Document) -> bool:
 def _merge(window: MainWindow, label: str, imported: Imported) -> None:
     session = window.session
     session.interrupt()
-    as_imported = session.disk_digest is None and not session.modified
-    if as_imported or _is_bare(session.committed):
+    if session.committed is session.imported or _is_bare(session.committed):
         merged, notes = imported.document, list[str]()
     else:
         merged, notes = merge_import(session.committed, imported.document)

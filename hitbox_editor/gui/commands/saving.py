@@ -44,14 +44,7 @@ def _usual_path(window: MainWindow) -> Path:
 
 def save(window: MainWindow) -> bool:
     session = _settle(window)
-    if session.path is None:
-        return save_as(window)
-    if file_digest(session.path) not in (None, session.disk_digest):
-        text = f"Something else has changed {session.path.name} since it was opened here."
-        answer = ask(window, "Save", text, "Save as…", "Overwrite")
-        if answer != "Overwrite":
-            return answer == "Save as…" and save_as(window)
-    return _write(window, session.path)
+    return save_as(window) if session.path is None else _write(window, session.path, session.disk_digest)
 
 
 def save_as(window: MainWindow) -> bool:
@@ -72,11 +65,12 @@ def save_as(window: MainWindow) -> bool:
     if any(other.path == path and other is not session for other in window.workspace.sessions):
         show_error(window, "Cannot save", f"{path}: is open in another tab; close that first")
         return False
-    return _write(window, path)
+    return _write(window, path, file_digest(path))
 
 
-def _with_own_art(document: Document, folder: Path) -> Document:
+def _own_art(document: Document, folder: Path) -> dict[Path, Path]:
     """Copy a sample's art beside the saved file, as the editor's own folder may move or go."""
+    copies = {}
     for image in sorted(filter(is_sample, document.images())):
         copy, taken = folder / image.name, set[str]()
         while copy.exists() and file_digest(copy) != file_digest(image):
@@ -84,30 +78,41 @@ def _with_own_art(document: Document, folder: Path) -> Document:
             copy = copy.with_stem(unique_name(image.stem, taken))
         if not copy.exists():
             write_atomic(copy, read_bytes(image))
-        document = relink_image(document, image, copy)
-    return document
+        copies[image] = copy
+    return copies
 
 
-def _write(window: MainWindow, path: Path) -> bool:
+def _write(window: MainWindow, path: Path, expected: str | None) -> bool:
+    """`expected` is the digest of the file that may be replaced without asking."""
     from hitbox_editor.gui.exporting import confirm, for_a_copy, is_confirmed, remembered, with_choice
 
-    session = window.session
+    session, is_moving = window.session, window.session.path != path
     last = remembered(session.committed, session.path)
-    is_a_copy = session.path != path and session.disk_digest is not None
-    confirmed = last is not None and not is_a_copy and is_confirmed(last, session)
+    original = session.path if is_moving and session.disk_digest is not None else None
+    confirmed = last is not None and original is None and is_confirmed(last, session)
+    last = for_a_copy(last, original, path) if last and original else last
+
+    def at_home(document: Document) -> Document:
+        for image, copy in copies.items():
+            document = relink_image(document, image, copy)
+        return with_choice(document, last, path) if last and is_moving else document
+
     try:
-        document = _with_own_art(session.committed, path.parent)
-        if last and session.path != path:
-            last = for_a_copy(last, session.path, path) if is_a_copy and session.path else last
-            document = with_choice(document, last, path)
+        copies = _own_art(session.committed, path.parent)
+        document = at_home(session.committed)
         data = with_progress(window, "Save", partial(document_bytes, document, path))
+        if file_digest(path) not in (None, expected):
+            text = f"Something else has changed {path.name} since it was opened here."
+            if (answer := ask(window, "Save", text, "Save as…", "Overwrite")) != "Overwrite":
+                return answer == "Save as…" and save_as(window)
         digest = save_document(document, path, data)
     except Cancelled:
         window.workspace.refuse("Not saved: cancelled.")
         return False
     except HitboxError as error:
         return ask(window, "Cannot save", str(error), "Save as…") == "Save as…" and save_as(window)
-    session.edit_document("Save as", lambda _: document)
+    if document != session.committed:
+        session.set_for_good(at_home)
     session.mark_saved(path, digest)
     add_recent_file(str(path))
     window.workspace.tell(f"Saved {path}")
@@ -128,7 +133,7 @@ def export(window: MainWindow) -> None:
     dialog = ExportDialog(window, session, usual.with_name(stem_of(usual)))
     if dialog.run() and _export(window, choice := dialog.choice):
         confirm(choice, session)
-        session.edit_document("Export settings", lambda document: with_choice(document, choice, session.path))
+        session.set_for_good(lambda document: with_choice(document, choice, session.path))
 
 
 def export_again(window: MainWindow) -> None:

@@ -147,7 +147,9 @@ class ExportDialog(FormDialog):
         self.warnings.setPlainText(
             "\n".join(f"• {line}" for line in plan.warnings) or "None: everything carries over."
         )
-        self.say("Writes " + " and ".join(path.name for path in plan.files))
+        first, *rest = (path.name for path in plan.files)
+        rest = rest if len(rest) < 3 else [f"{len(rest):,} more files"]
+        self.say("Writes " + " and ".join([first, *rest]))
 
     def _show_refusal(self, reason: str) -> None:
         self.warnings.clear()
