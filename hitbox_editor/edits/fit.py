@@ -14,6 +14,7 @@ from hitbox_editor.autofit.masks import Colour, detect_background, fill_holes, s
 from hitbox_editor.autofit.measure import FitMeasures, measure_fit
 from hitbox_editor.autofit.outline import fit_outline
 from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_turned_box
+from hitbox_editor.edits.frames import picked_background
 from hitbox_editor.geometry.mesh import to_hull, to_image, with_triangles, zone_area
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
@@ -46,7 +47,7 @@ class FitOptions:
     circles: int = 4
     """The most circles, for the shape "circles"."""
     background: Colour | Literal["auto"] | None = "auto"
-    """The colour that counts as empty; "auto" looks for one in art with no transparent pixel."""
+    """The colour that counts as empty; "auto" is the frame's picked one, or is looked for in opaque art."""
     region: tuple[float, float, float, float] | None = None
     """Only the pixels in (x, y, w, h), from the top-left corner of the untrimmed frame."""
     colour: Colour | None = None
@@ -96,6 +97,8 @@ def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> C
     """
     if options.background != "auto":
         return options.background
+    if (picked := picked_background(frame)) is not None:
+        return picked
     if frame.image is not None and frame.region is not None and solid_mask(image, 255, background=None).all():
         try:
             return detect_background(read_image(frame.image, frame.image_frame or 0))

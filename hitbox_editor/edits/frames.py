@@ -1,5 +1,6 @@
 """Edits across frames, and to animations: document in, document out."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -103,5 +104,24 @@ def relink_image(document: Document, old: Path | None, new: Path) -> Document:
     frames = (
         replace(f, image=moved[f.image]) if f.image in moved and not f.editor.get("gone") else f
         for f in document.frames
+    )
+    return replace(document, frames=tuple(frames))
+
+
+def picked_background(frame: Frame) -> tuple[int, int, int] | None:
+    """The colour that the user said is empty."""
+    colour = frame.editor.get("background")
+    if not (isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour)):
+        return None
+    red, green, blue = bytes.fromhex(colour[1:])
+    return (red, green, blue)
+
+
+def with_background(document: Document, colour: Sequence[int] | None) -> Document:
+    """Say for every frame which colour is empty, or with None leave that to be detected."""
+    said = {} if colour is None else {"background": f"#{bytes(colour[:3]).hex()}"}
+    frames = (
+        replace(frame, editor={**{k: v for k, v in frame.editor.items() if k != "background"}, **said})
+        for frame in document.frames
     )
     return replace(document, frames=tuple(frames))

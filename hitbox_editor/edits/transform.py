@@ -33,6 +33,10 @@ def transform(
     """Scale about the pivot (a negative factor flips), turn about it by degrees, then shift."""
     if scale[0] == 0 or scale[1] == 0:
         raise HitboxError("A scale of zero would leave nothing.")
+    if frame.mirror_x is not None and turn % 180:
+        moved, twins = selection.spelled_out(frame).vertices, vertex_twins(frame)
+        if any(twins.get(vertex, vertex) in moved for vertex in moved if twins.get(vertex, vertex) != vertex):
+            raise HitboxError("Both sides of the mirror cannot turn the same way. Turn Mirror off first.")
     cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
 
     def place(at: Vec) -> Vec:

@@ -6,6 +6,9 @@ from PySide6.QtGui import QColor, QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox
 
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.edits.transform import transform
+from hitbox_editor.runtime import HitboxError
 from tests.gui.driver import CTRL, SHIFT, press
 
 
@@ -211,6 +214,20 @@ def test_simplify_and_close_gaps(blank):
     blank.outline((1, 0), (10, 0), (10, 10), (1, 10))
     blank.keys("Ctrl+G")
     assert blank.area("zone") + blank.area("zone_2") == pytest.approx(200)
+
+
+def test_with_live_mirror_both_wings_detach_and_the_body_will_not_turn(blank):
+    blank.keys("Ctrl+M")
+    blank.outline((0, 20), (-6, 10), (-6, -10), (0, -10))
+    blank.name("body")
+    blank.outline((-6, 10), (-20, -10), (-6, -10))
+    blank.name("left_wing")
+    body = blank.corners("body")
+    blank.keys("V", "Shift+J", "Left")
+    assert blank.corners("body") == body
+    assert blank.corners("right_wing") == {(7, 10), (21, -10), (7, -10)}
+    with pytest.raises(HitboxError, match="Turn Mirror off"):
+        transform(blank.frame, Selection(zones=("body",)), (0, 0), turn=45)
 
 
 def test_live_mirror_follows_every_kind_of_edit_and_survives_saving(blank, tmp_path):

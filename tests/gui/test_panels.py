@@ -1,7 +1,7 @@
 """The Auto-fit and Problems panels."""
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 from PySide6.QtTest import QTest
 
 from hitbox_editor.gui.canvas.backdrop import EXCESS, MISSED
@@ -89,6 +89,23 @@ def test_a_flat_background_is_detected_or_picked(flag):
     flag.click((-10, 5))
     fitted(flag)
     assert flag.area("hull") == 48 * 48 - 200
+    path = flag.session.path
+    flag.keys("Ctrl+S", "Ctrl+W")
+    flag.open(path)
+    flag.wait(lambda: flag.window.autofit.is_measured)
+    assert flag.window.autofit.score.text().startswith("100.0% fit")
+    flag.click(flag.within(flag.window.autofit.picked))
+    fitted(flag)
+    assert flag.area("hull") == 300
+
+
+def test_the_score_is_measured_when_its_tab_comes_to_the_front(ui, art):
+    ui.open(art("ship"))
+    ui.wait(lambda: ui.window.autofit.is_measured)
+    ui.window.docks.reveal("problems")
+    ui.open(art("face", marked=False))
+    ui.window.docks.reveal("autofit")
+    ui.wait(lambda: ui.window.autofit.score.text() == "No hull yet", seconds=5)
 
 
 def test_the_overlay_shows_missed_and_extra_pixels_of_a_drawn_hull(flag):
@@ -113,3 +130,18 @@ def test_a_problem_leads_to_its_place_and_offers_the_fix(flag):
     flag.click(flag.within(panel.fix))
     flag.wait(lambda: panel.summary.text() == "No problems")
     assert flag.area("zone") + flag.area("zone_2") == pytest.approx(300)
+
+
+def test_after_a_fix_the_next_problem_is_ready(ui, art):
+    path = art("fighter")
+    ImageOps.solarize(Image.open(path).convert("RGB")).save(path)
+    ui.open(path)
+    ui.keys("Alt+5")
+    panel = ui.window.problems
+    ui.wait(lambda: panel.list.count() > 2)
+    count = panel.list.count()
+    ui.click(ui.within(panel.list.viewport(), panel.list.visualItemRect(panel.list.item(0)).center()))
+    for fixed in (1, 2):
+        ui.click(ui.within(panel.fix))
+        ui.wait(lambda fixed=fixed: panel.list.count() == count - fixed)
+        assert ui.session.index == fixed and panel.list.hasFocus()

@@ -166,9 +166,11 @@ def weld(window: MainWindow) -> None:
 
 
 def detach(window: MainWindow) -> None:
-    selection = window.session.selection
-    ids = selection.spelled_out(window.session.frame).vertices
-    window.session.edit("Detach", lambda frame: vertices.detach(frame, ids, selection.zones))
+    selection, frame = window.session.selection, window.session.frame
+    ids = with_twins(frame, selection.spelled_out(frame)).vertices
+    twins = [zone.twin for zone in frame.zones if zone.name in selection.zones and zone.twin]
+    zones = [*selection.zones, *(twins if frame.mirror_x is not None else ())]
+    window.session.edit("Detach", lambda frame: vertices.detach(frame, ids, zones))
 
 
 def close_gaps(window: MainWindow) -> None:

@@ -10,8 +10,8 @@ from shapely.geometry.base import BaseGeometry
 
 from hitbox_editor.autofit.arrays import Mask, Mode
 from hitbox_editor.autofit.circles import circle_curve
-from hitbox_editor.autofit.masks import solid_mask
 from hitbox_editor.autofit.pixels import pixel_outline
+from hitbox_editor.edits.fit import FitOptions, frame_mask
 from hitbox_editor.geometry.mesh import to_hull, zone_shape
 from hitbox_editor.model import Circle, Frame, Vec
 from hitbox_editor.runtime import Body, Hitbox, HitboxError, Zone
@@ -112,7 +112,7 @@ def truly_touch(first: Contender, second: Contender, pose: Pose) -> bool:
 
 def _art_mask(frame: Frame) -> Mask | None:
     try:
-        mask = solid_mask(frame_image(frame))
+        mask = frame_mask(frame, frame_image(frame), FitOptions())
     except HitboxError:
         return None
     return mask if mask.any() else None

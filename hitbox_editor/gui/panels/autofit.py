@@ -5,13 +5,15 @@ The fitting code is imported by the first job that needs it, to keep it out of s
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QImage, QKeyEvent, QShowEvent
+from PySide6.QtGui import QAction, QImage, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
+from hitbox_editor.edits.frames import picked_background, with_background
 from hitbox_editor.edits.items import new_zone_name
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui import widgets
@@ -42,7 +44,7 @@ class AutofitPanel(QWidget):
         super().__init__()
         self._canvas, self._workspace = canvas, canvas.workspace
         self._pixels: dict[str, Any] = {}
-        """The region, colour and background that tools picked."""
+        """The region and the colour that tools picked."""
         self._measured: object = None
         self._names: list[str] | None = None
         self._later = QTimer(self, singleShot=True, interval=_MEASURE_AFTER_MS)
@@ -167,31 +169,37 @@ class AutofitPanel(QWidget):
 
     def _trace_picked(self, picked: dict[str, Any]) -> None:
         session = self._workspace.session
-        if "background" not in picked:
+        if "background" in picked:
+            self._set_background(picked["background"])
+        else:
             # A second region is a second zone, so the first is applied before it.
             session.interrupt()
             self.zone.setEditText(new_zone_name(session.committed_frame))
-        self._pixels.update({key: tuple(value) for key, value in picked.items()})
+            self._pixels.update({key: tuple(value) for key, value in picked.items()})
         if (dock := self.parentWidget()) is not None:
             dock.show()
             dock.raise_()
         self.propose()
 
     def _forget_pixels(self) -> None:
+        """The region or colour of the fit on show, or else the background."""
+        if not self._pixels:
+            self._set_background(None)
         self._pixels = {}
         self.propose()
+
+    def _set_background(self, colour: Sequence[int] | None) -> None:
+        self._discard()
+        self._workspace.session.edit_document("Background", lambda whole: with_background(whole, colour))
 
     def _switched(self) -> None:
         self._pixels, self._names = {}, None
 
     def _settled(self) -> None:
-        """A region or a colour serves one fit. The background holds for all of the document."""
+        """A region or a colour serves one fit."""
         name = self.zone_name
-        if self._workspace.session.proposal is None and self._pixels.keys() - {"background"}:
-            self._pixels, name = (
-                {key: value for key, value in self._pixels.items() if key == "background"},
-                "hull",
-            )
+        if self._workspace.session.proposal is None and self._pixels:
+            self._pixels, name = {}, "hull"
         names = [zone.name for zone in self._workspace.session.committed_frame.zones]
         if names != self._names:
             self._names, name = names, names[0] if len(names) == 1 else "hull"
@@ -207,16 +215,20 @@ class AutofitPanel(QWidget):
         self._form.setRowVisible(self._budget_row, shape in ("outline", "convex_hull"))
         self._form.setRowVisible(self._circles_row, shape == "circles")
         self._form.setRowVisible(self.plot, shape == "circles")
-        self._form.setRowVisible(self.picked, bool(self._pixels))
+        background = picked_background(self._workspace.session.frame)
+        picked = self._pixels or ({"background": background} if background else {})
+        self._form.setRowVisible(self.picked, bool(picked))
         self.mode.setEnabled(shape != "convex_hull")
         said = (
             key if key == "region" else "{} #{:02x}{:02x}{:02x}".format(key, *value)
-            for key, value in self._pixels.items()
+            for key, value in picked.items()
         )
         self.picked.setText(f"Clear {', '.join(said)}")
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A panel whose tab comes to the front gets no other word of it."""
+        if self._measured is not self._workspace.session.frame and not self._later.isActive():
+            self._refresh()
 
     def _refresh(self, *, again: bool = False) -> None:
         session, overlay = self._workspace.session, self._canvas.options["fit_overlay"]

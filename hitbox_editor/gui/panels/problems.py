@@ -27,6 +27,7 @@ class ProblemsPanel(QWidget):
         super().__init__()
         self._canvas, self._checker = canvas, checker
         self._listed: list[Problem] = []
+        self._fixed_row: int | None = None
         self.target = widgets.choice("Engine to check against", {"Any engine": None})
         self.list = widgets.named(QListWidget(), "Problems")
         self.list.setWordWrap(True)
@@ -72,6 +73,9 @@ class ProblemsPanel(QWidget):
         self.list.blockSignals(False)
         self.fix.hide()
         self._canvas.set_marker(None)
+        if self._fixed_row is not None and document is not None:
+            self.list.setCurrentRow(min(self._fixed_row, self.list.count() - 1))
+        self._fixed_row = None
 
     def _retarget(self) -> None:
         self._checker.target = self.target.currentData()
@@ -91,4 +95,6 @@ class ProblemsPanel(QWidget):
 
     def _fix(self) -> None:
         if self.list.currentRow() >= 0:
+            self._fixed_row = self.list.currentRow()
+            self.list.setFocus()
             self._checker.fix(self._listed[self.list.currentRow()])
