@@ -5,8 +5,8 @@ Each running editor has a folder of its own, guarded by a lock file that names i
 
 import contextlib
 import itertools
+import secrets
 import shutil
-import uuid
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -44,7 +44,7 @@ class Recovery(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
-        self.folder = recovery_root() / uuid.uuid4().hex
+        self.folder = recovery_root() / secrets.token_hex(16)
         self._lock: QLockFile | None = None
         self._copies: dict[Session, tuple[Path, Document]] = {}
         self._numbers = itertools.count()

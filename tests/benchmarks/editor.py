@@ -27,7 +27,7 @@ from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.gui.driver import Driver
 from tests.inputs import ROOT, SAMPLES
 
-STARTS, STEPS, ROUNDS = 9, 60, 5
+STARTS, STEPS, ROUNDS = 31, 60, 5
 
 # Both programs end as soon as the widget that matters has finished its first paint.
 EMPTY_WINDOW = """
@@ -67,7 +67,9 @@ def startup():
     # An installation has bytecode, and a checkout may not.
     compileall.compile_dir(ROOT / "hitbox_editor", quiet=1)
     runs = [(seconds(EDITOR, SAMPLES / "ship.hitbox.json"), seconds(EMPTY_WINDOW)) for _ in range(STARTS + 1)]
-    return [statistics.median(times) for times in zip(*runs[1:], strict=True)]
+    # Each start is compared with the one next to it, as a shared machine's speed drifts within seconds.
+    rows = [(editor, empty, editor / empty) for editor, empty in runs[1:]]
+    return [statistics.median(column) for column in zip(*rows, strict=True)]
 
 
 def write_documents(folder):
@@ -134,7 +136,7 @@ def idle_percent(ui):
 
 
 def measure(folder):
-    editor, empty = startup()
+    editor, empty, startup_ratio = startup()
     app = QApplication([])
     write_documents(folder)
     ui = Driver()
@@ -144,7 +146,7 @@ def measure(folder):
             steps += drag_steps(ui, folder / f"{name}.hitbox.json")
     single, large = statistics.median(times["single"]), statistics.median(times["large"])
     figures = {
-        "startup_ratio": editor / empty,
+        "startup_ratio": startup_ratio,
         "large_drag_ratio": large / single,
         "drag_ms_p95": statistics.quantiles(times["dense"], n=20)[-1],
         "preview_ms_p95": statistics.quantiles(preview_frames(ui), n=20)[-1],
