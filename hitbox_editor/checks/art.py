@@ -69,8 +69,7 @@ def check_art(frame: Frame) -> Iterator[Problem]:
 def unsure_names(frame: Frame) -> list[str]:
     """The zones and points that a frame's `review` names, as far as it still has them."""
     review = frame.editor.get("review")
-    names = dict.fromkeys([zone.name for zone in frame.zones] + [point.name for point in frame.points])
-    return [name for name in names if name in review] if isinstance(review, list) else []
+    return [name for name in frame.mark_names() if name in review] if isinstance(review, list) else []
 
 
 def _paint(frame: Frame) -> Paint | None:

@@ -9,9 +9,10 @@ import click
 
 from hitbox_editor.checks import Problem
 from hitbox_editor.checks.file import check_file
-from hitbox_editor.cli.common import PATH, counted, expand_wildcards, report_error, report_warning, say
+from hitbox_editor.cli.common import PATH, expand_wildcards, report_error, report_warning, say
 from hitbox_editor.cli.export_options import chosen_options, format_flags
 from hitbox_editor.exporters import EXPORTERS
+from hitbox_editor.model.names import counted
 from hitbox_editor.runtime.errors import brief
 from hitbox_editor.storage.paths import SUFFIX
 

@@ -40,10 +40,6 @@ def is_folder(output: str) -> bool:
     return output.endswith(("/", "\\")) or os.path.isdir(output or ".")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def say(text: str) -> None:
     click.echo(printable(text))
 

@@ -18,12 +18,12 @@ import click
 
 from hitbox_editor.autofit.arrays import MODES
 from hitbox_editor.autofit.circles import MOST_CIRCLES
-from hitbox_editor.cli.common import PATH, counted, expand_wildcards, report_error, report_warning, say
+from hitbox_editor.cli.common import PATH, expand_wildcards, report_error, report_warning, say
 from hitbox_editor.cli.merging import chosen_grid, grid_options
 from hitbox_editor.cli.trace_plan import ZONE, Output, plan_outputs
 from hitbox_editor.edits.fit import HOLES, FitOptions, fit_frame, frame_background, measure_frame
 from hitbox_editor.model import Frame
-from hitbox_editor.model.names import printable
+from hitbox_editor.model.names import counted, printable
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.storage.art import frame_image
 from hitbox_editor.storage.hitbox_file import save_document

@@ -72,7 +72,7 @@ def follow_art(
         if unmarked < _LEFT_OUT:
             redrawn = {part.zone for part, flag in zip(rig.parts, match.redrawn, strict=True) if flag}
             unsure |= _fallen_short(marks, art, unmarked + _LEFT_OUT, redrawn)
-        names = dict.fromkeys([zone.name for zone in marks.zones] + [point.name for point in marks.points])
+        names = marks.mark_names()
         review: list[str] | bool = [name for name in names if art.is_blank or name in unsure]
         if not names:
             review = art.is_blank or any(match.doubts)

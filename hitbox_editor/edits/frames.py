@@ -1,11 +1,11 @@
 """Edits across frames, and to animations: document in, document out."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from hitbox_editor.model import Animation, Document, Frame
+from hitbox_editor.model.palette import as_colour
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.art import frame_hash, frame_image
 from hitbox_editor.storage.images import read_image
@@ -13,8 +13,6 @@ from hitbox_editor.storage.paths import find_file
 
 Progress = Callable[[int, int], None]
 """Told how many of how many steps are done. It may raise to cancel."""
-
-DEFAULT_DURATION_MS = 100.0
 
 
 def each_frame(
@@ -110,8 +108,7 @@ def relink_image(document: Document, old: Path | None, new: Path) -> Document:
 
 def picked_background(frame: Frame) -> tuple[int, int, int] | None:
     """The colour that the user said is empty."""
-    colour = frame.editor.get("background")
-    if not (isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour)):
+    if (colour := as_colour(frame.editor.get("background"))) is None:
         return None
     red, green, blue = bytes.fromhex(colour[1:])
     return (red, green, blue)

@@ -38,7 +38,7 @@ def cut_paths(frame: Frame, start: Vec, end: Vec, reach: float = 0) -> list[list
     if axis is not None and crosses:
         meeting = rounded((axis, a[1] + (b[1] - a[1]) * (axis - a[0]) / (b[0] - a[0])))
         a, b = max(a, b, key=lambda at: abs(at[0] - axis)), meeting
-    shown = {frame.vertices[vertex] for zone in _open_zones(frame) for vertex in zone.vertex_ids()}
+    shown = {frame.vertices[vertex] for zone in frame.open_zones() for vertex in zone.vertex_ids()}
     near = (
         at for at in shown if distance_to_segment(at, a, b) <= reach < min(math.dist(at, a), math.dist(at, b))
     )
@@ -58,7 +58,7 @@ def knife(frame: Frame, start: Vec, end: Vec, reach: float = 0) -> Frame:
     """
     result = frame
     for path in cut_paths(frame, start, end, reach):
-        cuts = [(zone, parts) for zone in _open_zones(result) if (parts := _parts(result, zone, path))]
+        cuts = [(zone, parts) for zone in result.open_zones() if (parts := _parts(result, zone, path))]
         largest = max((small.area for _, (small, _) in cuts), default=0)
         for zone, (small, rest) in cuts:
             if small.area >= CRUMB * largest:
@@ -68,10 +68,6 @@ def knife(frame: Frame, start: Vec, end: Vec, reach: float = 0) -> Frame:
         raise HitboxError("Nothing was cut: draw the line right across a zone.")
     fresh = result.vertices.keys() - frame.vertices.keys()
     return stitch(result, fresh, [zone.name for zone in result.zones if not zone.locked and not zone.is_box])
-
-
-def _open_zones(frame: Frame) -> list[Zone]:
-    return [zone for zone in frame.zones if not zone.hidden and not zone.locked]
 
 
 def _parts(frame: Frame, zone: Zone, path: list[Vec]) -> tuple[BaseGeometry, BaseGeometry] | None:

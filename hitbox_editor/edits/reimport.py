@@ -93,7 +93,7 @@ def merge_import(
             leading.append((frame, index, None))
         elif index not in owned or frame.image is None:
             placed.append((frame, index, None))
-        elif frame.has_work() or index in touched:
+        elif index in touched:
             events["gone"].append(frame.name)
             placed.append((_gone(_known(frame, was)), index, None))
         else:
@@ -184,11 +184,11 @@ def _with_held(placed: list[_Placed], existing: Document, held: Collection[str])
 
 
 def _touched(document: Document, source: Source) -> set[int]:
-    """The frames whose origin, properties or place in an animation the user has set."""
+    """The frames with marks, or whose origin, properties or place in an animation the user has set."""
     own = (a for a in document.animations if source.animations.get(a.name) != animation_digest(document, a))
     touched = {index for animation in own for index in animation.frames}
     for index, frame in enumerate(document.frames):
-        if not frame.has_work() and mark_digests(frame).items() - source.marks.get(frame.name, {}).items():
+        if frame.has_work() or mark_digests(frame).items() - source.marks.get(frame.name, {}).items():
             touched.add(index)
     return touched
 
@@ -352,7 +352,7 @@ def _refresh_images(document: Document) -> tuple[Document, list[str]]:
                 frame,
                 index,
             )
-        elif frame.has_work() or index in touched:
+        elif index in touched:
             events["gone"].append(frame.name)
             placed[last + index] = (_gone(known[index]), index)
         else:

@@ -35,7 +35,7 @@ def transform(
         raise HitboxError("A scale of zero would leave nothing.")
     if frame.mirror_x is not None and turn % 180:
         moved, twins = selection.spelled_out(frame).vertices, vertex_twins(frame)
-        if any(twins.get(vertex, vertex) in moved for vertex in moved if twins.get(vertex, vertex) != vertex):
+        if any(vertex != twin and {vertex, twin} <= moved for vertex, twin in twins.items()):
             raise HitboxError("Both sides of the mirror cannot turn the same way. Turn Mirror off first.")
     cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
 

@@ -18,9 +18,9 @@ from hitbox_editor.gui.dialogs.messages import ask, show_error
 from hitbox_editor.gui.options import settings
 from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.tasks import call_back
-from hitbox_editor.gui.widgets import counted
 from hitbox_editor.gui.workspace import Workspace
 from hitbox_editor.model import Document
+from hitbox_editor.model.names import counted
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest
 from hitbox_editor.storage.recovery import Unsaved, read_unsaved, write_unsaved

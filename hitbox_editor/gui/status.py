@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QStatusBar
 from hitbox_editor.gui import widgets
 from hitbox_editor.gui.canvas.canvas import Canvas
 from hitbox_editor.model import Vec
-from hitbox_editor.model.names import printable
+from hitbox_editor.model.names import counted, printable
 
 _MESSAGE_MS = 6000
 
@@ -56,9 +56,7 @@ class StatusBar(QStatusBar):
         frame, is_open = session.frame, bool(self._canvas.workspace.sessions)
         if self._refused and session.has_draft:
             self._show_hint()
-        vertices = widgets.counted(
-            len({frame.vertices[vertex] for vertex in frame.used_ids()}), "vertex", "vertices"
-        )
-        triangles = widgets.counted(sum(len(zone.triangles) for zone in frame.zones), "triangle")
+        vertices = counted(len({frame.vertices[vertex] for vertex in frame.used_ids()}), "vertex", "vertices")
+        triangles = counted(sum(len(zone.triangles) for zone in frame.zones), "triangle")
         self.counts.setText(f"{vertices}, {triangles}" if is_open else "")
         self.zoom.setText(f"{self._canvas.view.zoom:.0%}" if is_open else "")

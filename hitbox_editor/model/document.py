@@ -117,6 +117,14 @@ class Frame:
     def next_id(self) -> int:
         return max(self.vertices, default=-1) + 1
 
+    def mark_names(self) -> list[str]:
+        """Those of the zones and then of the points, each once."""
+        return list(dict.fromkeys([zone.name for zone in self.zones] + [point.name for point in self.points]))
+
+    def open_zones(self) -> list[Zone]:
+        """The zones that can be edited."""
+        return [zone for zone in self.zones if not zone.hidden and not zone.locked]
+
     def has_work(self) -> bool:
         """Whether anything is marked on the frame."""
         return bool(self.zones or self.points or self.vertices)

@@ -47,3 +47,7 @@ def file_name(name: str) -> str:
 def printable(text: str) -> str:
     """The text on one line, with control characters spelled out, for terminals and labels."""
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -1,5 +1,6 @@
 """Zone colours, shared by the canvas and the rendered pictures."""
 
+import re
 from dataclasses import replace
 
 from hitbox_editor.model.document import Frame, Zone
@@ -18,6 +19,11 @@ PALETTE = (
 )
 KIND_COLOURS = {"hit": "#ff4040", "push": "#f5e050"}
 """The colours that fighting games have made a convention."""
+
+
+def as_colour(value: object) -> str | None:
+    """A value from a file, if it is a colour of the form `#rrggbb`."""
+    return value if isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value) else None
 
 
 def zone_colour(frame: Frame, zone: Zone) -> str:

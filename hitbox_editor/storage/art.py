@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PIL import Image, ImageChops
 
 from hitbox_editor.model import Frame
+from hitbox_editor.model.palette import as_colour
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.images import check_size, read_image
 
@@ -76,8 +77,7 @@ def without_colour(image: Image.Image, colour: str) -> Image.Image:
 
 def key_colour(frame: Frame) -> str | None:
     """The colour that the frame's source calls transparent, as `#rrggbb`."""
-    colour = frame.editor.get(KEY_COLOUR)
-    return colour if isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour) else None
+    return as_colour(frame.editor.get(KEY_COLOUR))
 
 
 def art_hash(image: Image.Image) -> str:

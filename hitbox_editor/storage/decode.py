@@ -4,7 +4,6 @@ The runtime checks the structure. What lies under `editor` is only a help to edi
 there that makes no sense is passed over.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +15,7 @@ from hitbox_editor.geometry.rescale import scaled_angle
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS, ZERO_AREA
 from hitbox_editor.geometry.triangulate import area_of
 from hitbox_editor.model import Animation, Document, Frame, Json, Point, Triangle, Vec, Zone
+from hitbox_editor.model.palette import as_colour
 from hitbox_editor.runtime.structure import validate
 from hitbox_editor.storage.paths import find_file
 
@@ -75,8 +75,8 @@ def _pairs(value: Any) -> list[list[float]]:
     return [row for row in rows if isinstance(row, list) and len(row) == 2 and all(map(_is_number, row))]
 
 
-def _text(value: Any, pattern: str = r"(?s).+") -> str | None:
-    return value if isinstance(value, str) and re.fullmatch(pattern, value) else None
+def _text(value: Any) -> str | None:
+    return value if isinstance(value, str) and value else None
 
 
 def _ints(values: Any) -> Any:
@@ -153,7 +153,7 @@ def _zone(data: Json, triangles: tuple[Triangle, ...], circles: Any, units: _Uni
             (*units.position((x, y)), max(_SMALLEST_RADIUS, units.position((radius, 0))[0]))
             for x, y, radius in circles
         ),
-        colour=_text(editor.get("colour"), r"#[0-9a-fA-F]{6}"),
+        colour=as_colour(editor.get("colour")),
         hidden=editor.get("hidden") is True,
         locked=editor.get("locked") is True,
         is_box=editor.get("box") is True,

@@ -34,8 +34,7 @@ def arrow_tip(point: Point, zoom: float) -> Vec:
 
 def open_zones(frame: Frame, first: Zone | None = None) -> list[Zone]:
     """The zones that can be edited, with `first` first."""
-    zones = [zone for zone in frame.zones if not zone.hidden and not zone.locked]
-    return sorted(zones, key=lambda zone: first is None or zone.name != first.name)
+    return sorted(frame.open_zones(), key=lambda zone: first is None or zone.name != first.name)
 
 
 def pick(frame: Frame, at: Vec, zoom: float, active: Zone | None, selected: Selection) -> Target | None:

@@ -27,7 +27,7 @@ from hitbox_editor.importers import (
     numbered_siblings,
 )
 from hitbox_editor.importers.naming import split_number
-from hitbox_editor.importers.source import source_of
+from hitbox_editor.importers.source import mark_digests, source_of
 from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
@@ -186,13 +186,7 @@ def _is_bare(document: Document) -> bool:
     plain = (document.y_axis, document.scale) == ("up", (1, 1)) and "export" not in document.editor
     if document.animations or document.properties or document.extra or not plain:
         return False
-    return not any(
-        frame.has_work()
-        or frame.properties
-        or frame.extra
-        or frame.origin != (frame.size[0] / 2, frame.size[1] / 2)
-        for frame in document.frames
-    )
+    return not any(frame.has_work() or frame.extra or mark_digests(frame) for frame in document.frames)
 
 
 def _merge(window: MainWindow, label: str, imported: Imported) -> None:

@@ -14,11 +14,12 @@ from hitbox_editor.gui.dialogs.animation import AnimationDialog
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.dialogs.messages import ask
 from hitbox_editor.gui.tasks import Cancelled, with_progress
-from hitbox_editor.gui.widgets import counted, text_field
+from hitbox_editor.gui.widgets import text_field
 from hitbox_editor.model import Animation, Document, Frame
-from hitbox_editor.model.names import unique_name
+from hitbox_editor.model.names import counted, unique_name
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.art import frame_image
+from hitbox_editor.storage.images import DEFAULT_DURATION_MS
 
 if TYPE_CHECKING:
     from hitbox_editor.gui.window import MainWindow
@@ -44,10 +45,6 @@ def _may_replace(window: MainWindow, label: str, indices: Sequence[int], names: 
         return True
     text = f"This replaces marks on {counted(marked, 'frame')}. To change fewer, select them in the timeline."
     return ask(window, label, text, "Replace") == "Replace"
-
-
-def _names(frame: Frame) -> list[str]:
-    return [*(zone.name for zone in frame.zones), *(point.name for point in frame.points)]
 
 
 def _run(window: MainWindow, label: str, job: Callable[[Document, Progress], Document]) -> None:
@@ -80,7 +77,7 @@ def _others(window: MainWindow) -> list[int]:
 def copy_to_frames(window: MainWindow) -> None:
     """All that is marked on the current frame. Copy and Paste carry a part of it."""
     indices, source = _others(window), window.session.frame
-    if _may_replace(window, "Copy all to frames", indices, _names(source)):
+    if _may_replace(window, "Copy all to frames", indices, source.mark_names()):
         _on_each(window, "Copy all to frames", indices, lambda frame: items.paste(frame, source)[0])
 
 
@@ -88,7 +85,7 @@ def follow(window: MainWindow) -> None:
     from hitbox_editor.edits.follow import follow_art
 
     indices, source = _others(window), window.session.index
-    if _may_replace(window, "Follow the art", indices, _names(window.session.frame)):
+    if _may_replace(window, "Follow the art", indices, window.session.frame.mark_names()):
         _run(
             window,
             "Follow the art",
@@ -107,7 +104,9 @@ def interpolate(window: MainWindow) -> None:
         between = iter(run.frames)
         return each_frame(document, indices, lambda _: next(between), progress)
 
-    if _may_replace(window, "Interpolate", indices[1:-1], _names(window.session.document.frames[indices[0]])):
+    if _may_replace(
+        window, "Interpolate", indices[1:-1], window.session.document.frames[indices[0]].mark_names()
+    ):
         _run(window, "Interpolate", job)
 
 
@@ -181,7 +180,7 @@ def new_animation(window: MainWindow) -> None:
     _edit_animation(
         window,
         len(document.animations),
-        Animation(name, indices, (frames.DEFAULT_DURATION_MS,) * len(indices)),
+        Animation(name, indices, (DEFAULT_DURATION_MS,) * len(indices)),
     )
 
 

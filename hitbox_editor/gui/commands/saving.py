@@ -15,9 +15,8 @@ from hitbox_editor.gui.dialogs.messages import ask, show_error
 from hitbox_editor.gui.options import add_recent_file
 from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.tasks import Cancelled, with_progress
-from hitbox_editor.gui.widgets import counted
 from hitbox_editor.model import Document
-from hitbox_editor.model.names import file_name, unique_name
+from hitbox_editor.model.names import counted, file_name, unique_name
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.text import read_bytes
 from hitbox_editor.storage.atomic import write_atomic

@@ -10,6 +10,7 @@ from hitbox_editor.edits.frames import set_animation
 from hitbox_editor.gui import widgets
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.model import Animation, Document
+from hitbox_editor.model.names import counted
 from hitbox_editor.runtime.errors import HitboxError
 
 _LONGEST_FRAME_MS = 1e7
@@ -82,4 +83,4 @@ class AnimationDialog(FormDialog):
         except HitboxError as error:
             self.say(str(error), fault=True)
         else:
-            self.say(f"{widgets.counted(len(frames), 'frame')}, {sum(durations) / 1000:.3g} s")
+            self.say(f"{counted(len(frames), 'frame')}, {sum(durations) / 1000:.3g} s")

@@ -27,12 +27,7 @@ class ExportDialog(FormDialog):
         """`stem` is the output's path without a suffix, for a document that has not been exported."""
         super().__init__(parent, "Export", "Export")
         last = remembered(session.committed, session.path)
-        self._session, self._document, self._last, self._folder = (
-            session,
-            session.committed,
-            last,
-            stem.parent,
-        )
+        self._session, self._last, self._folder = session, last, stem.parent
         self._readers: dict[str, Callable[[], Any]] = {}
         self.fields: dict[str, QWidget] = {}
         self.target = widgets.choice("Format", {exporter.label: key for key, exporter in EXPORTERS.items()})
@@ -84,7 +79,7 @@ class ExportDialog(FormDialog):
             self.form.removeRow(field)
         self.fields, self._readers = {}, {}
         values = resolve_options(
-            exporter, last.options if last and last.target == exporter.key else None, self._document
+            exporter, last.options if last and last.target == exporter.key else None, self._session.committed
         )
         for place, option in enumerate(exporter.options, self._first_option):
             field, self._readers[option.name] = self._field(option, values[option.name])
@@ -138,7 +133,7 @@ class ExportDialog(FormDialog):
             self.path.setText(path)
 
     def _plan(self) -> None:
-        choice, document = self.choice, self._document
+        choice, document = self.choice, self._session.committed
         self.warnings.clear()
         self.say("Checking…")
         self.planning.run(lambda: plan_export(document, choice.target, choice.path, choice.options))

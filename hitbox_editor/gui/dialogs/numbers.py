@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.session import Session
-from hitbox_editor.gui.widgets import NumberBox, counted
+from hitbox_editor.gui.widgets import NumberBox
 from hitbox_editor.model import Frame
+from hitbox_editor.model.names import counted
 
 
 def edit_by_numbers(

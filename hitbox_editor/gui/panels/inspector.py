@@ -14,6 +14,7 @@ from hitbox_editor.gui.panels.zones import swatch
 from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.workspace import Workspace
 from hitbox_editor.model import POINT_KINDS, ZONE_KINDS, Frame, Json, Point, Zone
+from hitbox_editor.model.names import counted
 from hitbox_editor.model.palette import zone_colour
 
 
@@ -192,8 +193,8 @@ def _heading(frame: Frame, selection: Selection, item: Frame | Zone | Point | No
     if item is frame:
         return f"Frame, {frame.size[0]} × {frame.size[1]}"
     if isinstance(item, Zone):
-        parts = [widgets.counted(len(item.triangles), "triangle")] if item.triangles else []
-        parts += [widgets.counted(len(item.circles), "circle")] if item.circles else []
+        parts = [counted(len(item.triangles), "triangle")] if item.triangles else []
+        parts += [counted(len(item.circles), "circle")] if item.circles else []
         return f"Zone, {', '.join(parts) or 'empty'}"
     if len(selection) > 1:
         return f"{len(selection)} selected"

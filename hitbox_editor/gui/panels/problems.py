@@ -12,7 +12,7 @@ from hitbox_editor.gui import theme, widgets
 from hitbox_editor.gui.canvas.canvas import Canvas
 from hitbox_editor.gui.checker import Checker
 from hitbox_editor.gui.icons import icon
-from hitbox_editor.model.names import printable
+from hitbox_editor.model.names import counted, printable
 
 if TYPE_CHECKING:
     from hitbox_editor.checks import Problem
@@ -57,7 +57,7 @@ class ProblemsPanel(QWidget):
                 if exporter.review is not None:
                     self.target.addItem(exporter.label, exporter.key)
             self.target.setMaximumWidth(150)
-        self.summary.setText(widgets.counted(len(problems), "problem") if problems else "No problems")
+        self.summary.setText(counted(len(problems), "problem") if problems else "No problems")
         self.counted.emit(len(problems))
         self.list.blockSignals(True)
         self.list.clear()

@@ -19,10 +19,9 @@ from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui import theme
 from hitbox_editor.gui.checker import Checker
 from hitbox_editor.gui.pixels import art_key, art_of
-from hitbox_editor.gui.widgets import counted
 from hitbox_editor.gui.workspace import Workspace
 from hitbox_editor.model import Frame
-from hitbox_editor.model.names import printable
+from hitbox_editor.model.names import counted, printable
 from hitbox_editor.model.palette import zone_colour
 
 NAMES, CELL, HEAD, ROW = 104, 50, 62, 15
