@@ -6,9 +6,9 @@ import pytest
 import shapely
 from shapely import affinity
 
+from hitbox_editor.art.frames import art_hash, frame_image
 from hitbox_editor.geometry.mesh import to_image, zone_shape
 from hitbox_editor.runtime import Body, load
-from hitbox_editor.storage.art import art_hash, frame_image
 from hitbox_editor.storage.hitbox_file import open_document
 from tests.inputs import ROOT, SAMPLES
 

@@ -6,11 +6,11 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFont
 
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.autofit.circles import circles_area
 from hitbox_editor.autofit.measure import hull_rings
 from hitbox_editor.edits.fit import FitOptions, fit_frame, measure_frame
 from hitbox_editor.geometry.mesh import to_image, zone_area
-from hitbox_editor.storage.art import frame_image
 from hitbox_editor.storage.hitbox_file import open_document
 
 ROOT = Path(__file__).resolve().parents[2]

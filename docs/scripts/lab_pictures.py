@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import QThreadPool
 from PySide6.QtWidgets import QApplication, QWidget
 
-from hitbox_editor.gui import theme
+from hitbox_editor.gui.documents.session import Session
+from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.lab.window import LabWindow
 from hitbox_editor.gui.preview.panel import PreviewPanel
-from hitbox_editor.gui.session import Session
-from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.gui.widgets import theme
 from hitbox_editor.storage.hitbox_file import open_document
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -24,8 +24,8 @@ from hitbox_editor.autofit.arrays import (
     as_complex,
     cropped,
 )
-from hitbox_editor.autofit.convex import convex_corners
 from hitbox_editor.autofit.measure import hull_edges
+from hitbox_editor.autofit.outline.convex import convex_corners
 from hitbox_editor.autofit.pixels import corner_count, halved, outline_edges
 from hitbox_editor.autofit.target import Target, squared_distances
 from hitbox_editor.model import Circle

@@ -16,7 +16,7 @@ from hitbox_editor.autofit.arrays import (
     following,
     signed_area,
 )
-from hitbox_editor.autofit.convex import box_ring, convex_corners, enclosing_ring, largest_box
+from hitbox_editor.autofit.outline.convex import box_ring, convex_corners, enclosing_ring, largest_box
 from hitbox_editor.autofit.target import Target
 from hitbox_editor.runtime.errors import HitboxError
 

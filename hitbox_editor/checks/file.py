@@ -19,7 +19,7 @@ from hitbox_editor.geometry.tolerances import ZERO_AREA
 from hitbox_editor.geometry.triangulate import area_of
 from hitbox_editor.model import Document, Json
 from hitbox_editor.runtime.errors import HitboxError, brief
-from hitbox_editor.runtime.text import read_json
+from hitbox_editor.runtime.reading.text import read_json
 from hitbox_editor.storage.decode import from_data
 from hitbox_editor.storage.paths import SUFFIX, absolute, bundled
 

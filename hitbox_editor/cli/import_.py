@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
+from hitbox_editor.art.images import IMAGE_SUFFIXES
 from hitbox_editor.cli.common import PATH, expand_wildcards, is_folder, report_warning, say
 from hitbox_editor.cli.merging import chosen_grid, grid_options, hitbox_name, merged
 from hitbox_editor.model.names import counted
 from hitbox_editor.storage.hitbox_file import save_document
-from hitbox_editor.storage.images import IMAGE_SUFFIXES
 from hitbox_editor.storage.paths import SUFFIX
 
 

@@ -9,13 +9,13 @@ from typing import TypeVar
 import click
 
 from hitbox_editor.cli.common import parse_grid
-from hitbox_editor.edits.reimport import NOT_RELOADED, merge_import, refresh, watched_files
 from hitbox_editor.importers import Grid, Imported
 from hitbox_editor.importers.naming import natural_key
 from hitbox_editor.importers.opening import files_source, import_source
-from hitbox_editor.importers.regrid import regridded
 from hitbox_editor.importers.source import Source, source_of
 from hitbox_editor.model import Document
+from hitbox_editor.reimport.merge import NOT_RELOADED, merge_import, refresh, watched_files
+from hitbox_editor.reimport.regrid import regridded
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.atomic import refuse_overwriting
 from hitbox_editor.storage.hitbox_file import open_document

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
+from hitbox_editor.art.frames import is_stale
 from hitbox_editor.cli.common import PATH, report_warning, say
 from hitbox_editor.importers import import_path
 from hitbox_editor.importers.naming import plain_animation
 from hitbox_editor.pictures import contact_sheet, gif_bytes
 from hitbox_editor.runtime.errors import HitboxError, brief
-from hitbox_editor.storage.art import is_stale
 from hitbox_editor.storage.atomic import refuse_overwriting, write_atomic
 from hitbox_editor.storage.paths import stem_of
 

@@ -16,6 +16,7 @@ from typing import Any
 
 import click
 
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.autofit.arrays import MODES
 from hitbox_editor.autofit.circles import MOST_CIRCLES
 from hitbox_editor.cli.common import PATH, expand_wildcards, report_error, report_warning, say
@@ -25,7 +26,6 @@ from hitbox_editor.edits.fit import HOLES, FitOptions, fit_frame, frame_backgrou
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted, printable
 from hitbox_editor.runtime.errors import HitboxError, brief
-from hitbox_editor.storage.art import frame_image
 from hitbox_editor.storage.hitbox_file import save_document
 
 _DEFAULTS = FitOptions()

@@ -8,11 +8,13 @@ import shapely
 from PIL import Image
 from shapely.geometry.base import BaseGeometry
 
+from hitbox_editor.art.frames import art_hash
+from hitbox_editor.art.images import read_image
 from hitbox_editor.autofit.arrays import MODES, Mask, Mode
 from hitbox_editor.autofit.circles import MOST_CIRCLES, circle_curve, circles_area, fit_circles
 from hitbox_editor.autofit.masks import Colour, detect_background, fill_holes, solid_mask
 from hitbox_editor.autofit.measure import FitMeasures, measure_fit
-from hitbox_editor.autofit.outline import fit_outline
+from hitbox_editor.autofit.outline.trace import fit_outline
 from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_turned_box
 from hitbox_editor.edits.frames import picked_background
 from hitbox_editor.geometry.mesh import to_hull, to_image, with_triangles, zone_area
@@ -21,8 +23,6 @@ from hitbox_editor.geometry.tolerances import FILE_DECIMALS
 from hitbox_editor.geometry.triangulate import triangulate
 from hitbox_editor.model import Circle, Frame, Zone
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import art_hash
-from hitbox_editor.storage.images import read_image
 
 Shape = Literal["outline", "box", "turned_box", "circle", "convex_hull", "circles"]
 SHAPES: tuple[Shape, ...] = ("outline", "box", "turned_box", "circle", "convex_hull", "circles")

@@ -8,17 +8,17 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from hitbox_editor.autofit.follow import Match, Motion, at_rest, locate
-from hitbox_editor.autofit.follow_boxes import joined_boxes, moved_box
-from hitbox_editor.autofit.follow_pixels import Art, Places
-from hitbox_editor.autofit.follow_rig import Rig, build_rig
+from hitbox_editor.art.frames import art_hash, frame_image
 from hitbox_editor.edits.carry import frame_at, with_marks
 from hitbox_editor.geometry.mesh import boundary_edges, to_image, with_area, zone_shape
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.geometry.repair import mend
 from hitbox_editor.model import Document, Frame, Vec
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import art_hash, frame_image
+from hitbox_editor.tracking.boxes import joined_boxes, moved_box
+from hitbox_editor.tracking.locate import Match, Motion, at_rest, locate
+from hitbox_editor.tracking.pixels import Art, Places
+from hitbox_editor.tracking.rig import Rig, build_rig
 
 _DECIMALS = 2
 """Matches are good to about a tenth of a pixel, so more decimals would only lengthen the file."""

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from hitbox_editor.art.frames import frame_hash, frame_image
+from hitbox_editor.art.images import read_image
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.model.palette import as_colour
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_hash, frame_image
-from hitbox_editor.storage.images import read_image
 from hitbox_editor.storage.paths import find_file
 
 Progress = Callable[[int, int], None]

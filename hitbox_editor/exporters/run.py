@@ -5,6 +5,7 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
+from hitbox_editor.art.images import is_image, read_head
 from hitbox_editor.exporters.base import Export, Exporter, Job, Options
 from hitbox_editor.exporters.loader_files import is_replaceable, loader_bytes
 from hitbox_editor.exporters.options import resolve_options
@@ -13,7 +14,6 @@ from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.storage.atomic import refuse_overwriting, write_atomic
 from hitbox_editor.storage.hitbox_file import is_hitbox_file
-from hitbox_editor.storage.images import is_image, read_head
 from hitbox_editor.storage.paths import absolute
 
 

@@ -1,7 +1,9 @@
 """The table of formats. A new one is a module with an `EXPORTER`, named here."""
 
-from hitbox_editor.exporters import box2d, godot, hitbox_json, libgdx, love, phaser, tiled, unity
 from hitbox_editor.exporters.base import Exporter
+from hitbox_editor.exporters.formats import box2d, hitbox_json, libgdx, love, phaser, unity
+from hitbox_editor.exporters.formats.godot import scene as godot
+from hitbox_editor.exporters.formats.tiled import tileset as tiled
 from hitbox_editor.runtime.errors import HitboxError, brief
 
 EXPORTERS: dict[str, Exporter] = {

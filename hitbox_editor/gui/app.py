@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from hitbox_editor import __version__
 from hitbox_editor.gui.commands.opening import open_paths
 from hitbox_editor.gui.dialogs.messages import show_error
-from hitbox_editor.gui.window import MainWindow
+from hitbox_editor.gui.shell.window import MainWindow
 
 
 def build() -> MainWindow:

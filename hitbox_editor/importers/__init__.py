@@ -3,7 +3,7 @@
 from PIL import Image
 
 from hitbox_editor.importers.base import Grid, Imported
-from hitbox_editor.importers.grid import grid_cells, grid_shape
+from hitbox_editor.importers.grid.cells import grid_cells, grid_shape
 from hitbox_editor.importers.opening import import_files, import_path
 from hitbox_editor.importers.sequence import numbered_siblings
 from hitbox_editor.importers.table import IMPORTERS, Importer
@@ -24,6 +24,6 @@ __all__ = [
 
 def guess_grid(image: Image.Image) -> Grid | None:
     """The likeliest way to cut a sheet, or None for what looks like a single sprite."""
-    from hitbox_editor.importers import grid_guess  # It needs numpy, which opening an image does not.
+    from hitbox_editor.importers.grid import guess as grid_guess
 
     return grid_guess.guess_grid(image)

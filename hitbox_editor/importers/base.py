@@ -6,7 +6,7 @@ from typing import Any
 
 from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.limits import MAX_FRAMES
+from hitbox_editor.runtime.reading.limits import MAX_FRAMES
 
 MAX_SHEET_PIXELS = 2**30
 """Pixels in all the frames of one import. Frames can overlap, so an image's own limit does not bound it."""

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from hitbox_editor.art.images import read_picture
 from hitbox_editor.importers.base import Job
-from hitbox_editor.importers.grid import cut_sheet
+from hitbox_editor.importers.grid.cells import cut_sheet
 from hitbox_editor.model import Animation, Document, blank_frame
-from hitbox_editor.storage.images import read_picture
 
 
 def read(job: Job) -> Document:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from hitbox_editor.art.images import DEFAULT_DURATION_MS, IMAGE_SUFFIXES
 from hitbox_editor.model import Animation, Frame
-from hitbox_editor.storage.images import DEFAULT_DURATION_MS, IMAGE_SUFFIXES
 
 _DIGITS = "0123456789"
 _LONGEST_NUMBER = 18

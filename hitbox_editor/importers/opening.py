@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from hitbox_editor.art.frames import frame_hash
+from hitbox_editor.art.images import IMAGE_SUFFIXES, is_image, read_head, read_picture
 from hitbox_editor.importers.base import MAX_SHEET_PIXELS, Grid, Imported, Job, check_count
 from hitbox_editor.importers.sequence import folder_images, joined, numbered_siblings
 from hitbox_editor.importers.source import Source, animation_digest, mark_digests, with_source
 from hitbox_editor.importers.table import IMPORTERS, Importer
 from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.text import parse_json, read_text
-from hitbox_editor.storage.art import frame_hash
-from hitbox_editor.storage.images import IMAGE_SUFFIXES, is_image, read_head, read_picture
+from hitbox_editor.runtime.reading.text import parse_json, read_text
 from hitbox_editor.storage.paths import absolute
 
 _MOST_WARNINGS = 20

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from hitbox_editor.art.images import IMAGE_SUFFIXES
 from hitbox_editor.importers.base import check_count
 from hitbox_editor.importers.naming import Names, natural_key, numbered_animations, split_number
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.images import IMAGE_SUFFIXES
 
 
 def _entries(folder: Path) -> list[Path]:

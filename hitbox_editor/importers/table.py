@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from hitbox_editor.art.images import IMAGE_SUFFIXES, is_aseprite
 from hitbox_editor.importers.base import Job
-from hitbox_editor.storage.images import IMAGE_SUFFIXES, is_aseprite
 from hitbox_editor.storage.paths import SUFFIX
 
 
@@ -49,14 +49,14 @@ def _is_tileset(job: Job) -> bool:
 
 IMPORTERS = (
     Importer("Hitbox files", (f"*{SUFFIX}",), "hitbox", _is_hitbox),
-    Importer("Aseprite files", ("*.aseprite", "*.ase"), "aseprite", lambda job: is_aseprite(job.head)),
+    Importer("Aseprite files", ("*.aseprite", "*.ase"), "aseprite.binary", lambda job: is_aseprite(job.head)),
     Importer(
         "Images",
         tuple(f"*{suffix}" for suffix in IMAGE_SUFFIXES),
         "image",
         lambda job: job.json is None and job.xml is None,
     ),
-    Importer("Aseprite sheets", ("*.json",), "aseprite_json", _is_aseprite_json),
+    Importer("Aseprite sheets", ("*.json",), "aseprite.sheet", _is_aseprite_json),
     Importer(
         "TexturePacker sheets",
         ("*.json",),
@@ -64,6 +64,6 @@ IMPORTERS = (
         lambda job: any(_field(job.json, key) is not None for key in ("frames", "textures")),
     ),
     Importer("Sparrow and Starling sheets", ("*.xml",), "starling", lambda job: _root(job) == "TextureAtlas"),
-    Importer("Tiled tilesets", ("*.tsx", "*.tsj", "*.json"), "tiled", _is_tileset),
+    Importer("Tiled tilesets", ("*.tsx", "*.tsj", "*.json"), "tiled.tileset", _is_tileset),
 )
 """The first row that accepts a file reads it."""

@@ -9,7 +9,7 @@ from hitbox_editor.importers.naming import Names, names_of, natural_key, numbere
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.runtime.errors import brief
-from hitbox_editor.runtime.text import read_json
+from hitbox_editor.runtime.reading.text import read_json
 from hitbox_editor.storage.paths import find_file
 
 _MAX_PAGES = 1024

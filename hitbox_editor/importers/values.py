@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from hitbox_editor.runtime.errors import HitboxError, brief
-from hitbox_editor.runtime.limits import MAX_COORDINATE
+from hitbox_editor.runtime.reading.limits import MAX_COORDINATE
 
 
 @dataclass(slots=True)

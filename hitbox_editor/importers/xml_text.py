@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.limits import MAX_NESTING
+from hitbox_editor.runtime.reading.limits import MAX_NESTING
 
 MAX_ELEMENTS = 2_000_000
 """Elements and attributes in one file. Parsed, each costs about 200 bytes."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
 
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.geometry.mesh import boundary_edges
 from hitbox_editor.model import Frame, Vec, Zone
 from hitbox_editor.model.palette import zone_colour
 from hitbox_editor.pictures.style import CHECKS, HALO, INK, PANEL, fitted, font, text_width
-from hitbox_editor.storage.art import frame_image
 
 Bounds = tuple[float, float, float, float]
 """Left, bottom, right and top, in hull coordinates."""

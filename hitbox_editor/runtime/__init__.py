@@ -6,9 +6,9 @@ It needs only the standard library. With numba installed, a large World runs com
 from .body import Body
 from .errors import HitboxError
 from .hitbox import Animation, Frame, Hitbox, Point, Zone
-from .loading import from_dict, load, loads
 from .numeric import EPSILON
 from .placement import ALL_LAYERS
+from .reading.loading import from_dict, load, loads
 from .results import Changes, Contact, Found, Hit, Probe, RayHit, Stages, SweepHit, SweepStats
 from .world import World
 

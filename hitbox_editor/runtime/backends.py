@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .errors import HitboxError
 
 if TYPE_CHECKING:
-    from .compiled import CompiledEngine
+    from .compiled.engine import CompiledEngine
     from .store import Store
 
     Maker = Callable[[Store, bool], CompiledEngine]
@@ -23,7 +23,7 @@ _loaded: list[Maker] = []
 def load_compiled() -> Maker:
     """Import numba and compile, or load from the cache. Raises HitboxError if that cannot be done."""
     try:
-        from .compiled import CompiledEngine
+        from .compiled.engine import CompiledEngine
     except Exception as error:  # a broken numba fails in many ways, not only by ImportError
         cause = str(error).strip().partition("\n")[0]
         raise HitboxError(f'backend="numba" cannot start ({cause}); run: pip install numba') from error
@@ -47,7 +47,7 @@ def _start_loading() -> None:
 
     def load() -> None:
         with suppress(Exception):  # without a working numba, the game loses only speed
-            from .jit import giving_up_at_exit
+            from .compiled.jit import giving_up_at_exit
 
             with giving_up_at_exit():
                 load_compiled()

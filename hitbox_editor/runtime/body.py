@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from . import mesh
-from .contact import find_contact
+from .collision import mesh
+from .collision.contact import find_contact
+from .collision.motion import Motion, distance
+from .collision.overlap import find_hits, zones_near
+from .collision.rays import cast
+from .collision.shapes import FLIP_SIGNS, Shape
+from .collision.sweep import first_touch
 from .errors import HitboxError, brief
 from .hitbox import Circle, Point, Zone
-from .motion import Motion, distance
 from .numeric import EPSILON, Box, Kinds, Vec, box_around, cos_sin, finite, kind_set, vector, wrap
-from .overlap import find_hits, zones_near
 from .placement import MIXED_AXES, Placement
-from .rays import cast
 from .results import Contact, Hit, RayHit, SweepHit, SweepStats
-from .shapes import FLIP_SIGNS, Shape
-from .sweep import first_touch
 
 
 class Body(Placement):

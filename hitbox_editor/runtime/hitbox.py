@@ -8,11 +8,11 @@ from itertools import accumulate
 from math import ceil
 from typing import Any, NamedTuple
 
-from . import mesh
+from .collision import mesh
+from .collision.mesh import Ring
+from .collision.shapes import Shape, build_shape
 from .errors import HitboxError, brief
-from .mesh import Ring
 from .numeric import Vec, bounded, finite, positive, vector
-from .shapes import Shape, build_shape
 
 Circle = tuple[float, float, float]
 

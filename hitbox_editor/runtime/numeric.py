@@ -5,7 +5,7 @@ from math import cos, isfinite, pi, sin
 from typing import Any
 
 from .errors import HitboxError, brief
-from .limits import MAX_COORDINATE
+from .reading.limits import MAX_COORDINATE
 
 Vec = tuple[float, float]
 Box = tuple[float, float, float, float]

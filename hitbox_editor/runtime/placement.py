@@ -6,10 +6,10 @@ from collections.abc import MutableSequence, Sequence
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
+from .collision.shapes import FLIP_X, FLIP_Y, Piece, Shape
 from .errors import HitboxError, brief
 from .hitbox import Hitbox, Zone
 from .numeric import EPSILON, Box, Kinds, Vec, cos_sin, finite, kind_set, positive
-from .shapes import FLIP_X, FLIP_Y, Piece, Shape
 
 if TYPE_CHECKING:
     from .store import Store

@@ -9,7 +9,7 @@ from math import sqrt
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from .boxtree import BoxTree
+from .collision.bvh import BoxTree
 from .errors import HitboxError
 from .numeric import Box
 from .placement import MIXED_AXES

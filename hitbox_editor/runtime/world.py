@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any
 
 from . import backends, snapshot
 from .body import Body
-from .broad import quadtree_pairs
+from .broad_phase.pairs import quadtree_pairs
+from .broad_phase.plain import PlainEngine
+from .collision.motion import Motion, distance
+from .collision.overlap import zones_near
+from .collision.sweep import first_touch
 from .errors import HitboxError, brief
 from .hitbox import Hitbox
-from .motion import Motion, distance
 from .numeric import EPSILON, Box, Kinds, finite, kind_set, vector
-from .overlap import zones_near
 from .placement import ALL_LAYERS, layer_bits
-from .plain import PlainEngine
 from .results import Changes, Found, Hit, RayHit, Stages, SweepHit, SweepStats
 from .store import Store
-from .sweep import first_touch
 
 if TYPE_CHECKING:
-    from .compiled import CompiledEngine
+    from .compiled.engine import CompiledEngine
 
 Ignore = Body | Iterable[Body] | None
 

@@ -16,7 +16,7 @@ from hitbox_editor.geometry.tolerances import FILE_DECIMALS, ZERO_AREA
 from hitbox_editor.geometry.triangulate import area_of
 from hitbox_editor.model import Animation, Document, Frame, Json, Point, Triangle, Vec, Zone
 from hitbox_editor.model.palette import as_colour
-from hitbox_editor.runtime.structure import validate
+from hitbox_editor.runtime.reading.validation import validate
 from hitbox_editor.storage.paths import find_file
 
 _SMALLEST_RADIUS = 10.0**-FILE_DECIMALS

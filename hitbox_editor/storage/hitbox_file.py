@@ -8,8 +8,8 @@ from pathlib import Path
 from hitbox_editor.model import Document
 from hitbox_editor.runtime import Hitbox, from_dict
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.structure import validate
-from hitbox_editor.runtime.text import read_bytes, read_json
+from hitbox_editor.runtime.reading.text import read_bytes, read_json
+from hitbox_editor.runtime.reading.validation import validate
 from hitbox_editor.storage.atomic import write_atomic
 from hitbox_editor.storage.decode import from_data
 from hitbox_editor.storage.encode import to_data

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.text import read_json
+from hitbox_editor.runtime.reading.text import read_json
 from hitbox_editor.storage.atomic import write_atomic
 from hitbox_editor.storage.decode import from_data
 from hitbox_editor.storage.encode import to_data

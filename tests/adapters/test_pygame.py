@@ -8,10 +8,10 @@ import shapely
 from PIL import Image
 
 from hitbox_editor.adapters.pygame_adapter import Camera, Sprites, draw_hull
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.geometry.mesh import to_hull, with_area
 from hitbox_editor.model import Document, Frame, Zone
 from hitbox_editor.runtime import Body, Hitbox, HitboxError, load
-from hitbox_editor.storage.art import frame_image
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.inputs import SAMPLES
 

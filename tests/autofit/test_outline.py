@@ -9,7 +9,7 @@ from shapely import affinity
 from hitbox_editor.autofit.arrays import MODES
 from hitbox_editor.autofit.masks import fill_holes, solid_mask
 from hitbox_editor.autofit.measure import measure_fit, vertex_count
-from hitbox_editor.autofit.outline import fit_outline
+from hitbox_editor.autofit.outline.trace import fit_outline
 from hitbox_editor.runtime.errors import HitboxError
 from tests.autofit.shapes import disc, drawn, iou, random_mask, truth
 from tests.inputs import SHARED, needs_shared

@@ -15,7 +15,7 @@ from pymunk import autogeometry
 from hitbox_editor.autofit.arrays import MODES
 from hitbox_editor.autofit.masks import solid_mask
 from hitbox_editor.autofit.measure import hull_rings, vertex_count
-from hitbox_editor.autofit.outline import fit_outline
+from hitbox_editor.autofit.outline.trace import fit_outline
 from hitbox_editor.geometry.decompose import convex_pieces
 from hitbox_editor.geometry.triangulate import triangulate
 from tests.autofit.shapes import iou, truth

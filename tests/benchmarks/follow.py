@@ -12,9 +12,9 @@ from hitbox_editor.edits.follow import follow_art
 from hitbox_editor.edits.frames import cleared
 from hitbox_editor.geometry.mesh import zone_shape
 from hitbox_editor.storage.hitbox_file import open_document
-from tests.edits.puppet import animate, dance, robot, worst_error
 from tests.edits.scenes import SCENES
 from tests.inputs import SAMPLES
+from tests.tracking.puppet import animate, dance, robot, worst_error
 
 FRAMES = 40
 GOOD = 0.7

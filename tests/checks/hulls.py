@@ -5,9 +5,9 @@ from dataclasses import replace
 import shapely
 from PIL import Image
 
+from hitbox_editor.art.frames import art_hash
 from hitbox_editor.geometry.mesh import with_area
 from hitbox_editor.model import Document, Zone, blank_frame
-from hitbox_editor.storage.art import art_hash
 
 
 def frame_with(*zones, name="ship", size=(48, 48), image=None):

@@ -11,7 +11,7 @@ import pytest
 from hitbox_editor.checks.file import schema
 from hitbox_editor.model import Animation, Point, Zone
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.structure import validate
+from hitbox_editor.runtime.reading.validation import validate
 from hitbox_editor.storage.encode import to_data
 from tests.checks.hulls import document_of, frame_with
 from tests.inputs import REFERENCE_SHIP, SAMPLES, needs_shared

@@ -3,10 +3,10 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from hitbox_editor.art.frames import frame_image
+from hitbox_editor.art.images import forget_images
 from hitbox_editor.cli.group import cli
-from hitbox_editor.storage.art import frame_image
 from hitbox_editor.storage.hitbox_file import open_document
-from hitbox_editor.storage.images import forget_images
 from tests.importers import samples
 from tests.importers.samples import grid_sheet, padded, pixels, sprite
 

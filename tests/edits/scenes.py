@@ -5,7 +5,7 @@ import math
 
 from PIL import Image
 
-from tests.edits.puppet import Piece
+from tests.tracking.puppet import Piece
 
 RED, GREEN, BLUE, YELLOW = (220, 50, 50), (50, 200, 70), (50, 90, 220), (240, 220, 60)
 

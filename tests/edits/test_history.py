@@ -17,7 +17,7 @@ from hitbox_editor.geometry.gaps import close_gaps
 from hitbox_editor.geometry.mesh import boundary_edges, zone_area
 from hitbox_editor.geometry.plane import signed_area
 from hitbox_editor.geometry.triangulate import edges_of
-from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.model import Document, blank_frame
 from hitbox_editor.runtime import load
 from hitbox_editor.storage.hitbox_file import document_bytes, open_document, save_document

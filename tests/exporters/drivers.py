@@ -8,10 +8,10 @@ from pathlib import Path
 import shapely
 from PIL import Image
 
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.exporters import export_document
 from hitbox_editor.geometry.mesh import to_image, zone_shape
 from hitbox_editor.importers import import_path
-from hitbox_editor.storage.art import frame_image
 from tests.exporters.engines import HARNESS, EngineFailed, has_header, node_module, program, require, run
 from tests.exporters.proof import place, unplace
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.exporters import EXPORTERS, export_document, plan_export
 from hitbox_editor.importers import import_path
 from hitbox_editor.model import Animation, Point, Zone
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_image
 from hitbox_editor.storage.hitbox_file import open_document
 from tests.checks.hulls import document_of, frame_with
 from tests.exporters import drivers, engines

@@ -6,7 +6,7 @@ from PIL import Image
 from PySide6.QtCore import QCoreApplication, QEvent, QThreadPool
 from PySide6.QtWidgets import QApplication
 
-from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.gui.documents.workspace import Workspace
 from tests.gui.driver import Driver
 from tests.inputs import SAMPLES
 

@@ -3,9 +3,9 @@
 import pytest
 from PIL import Image, ImageChops
 
-from hitbox_editor.gui import session as sessions
-from hitbox_editor.gui.recovery import recovery_root
-from hitbox_editor.storage.art import frame_image
+from hitbox_editor.art.frames import frame_image
+from hitbox_editor.gui.documents import session as sessions
+from hitbox_editor.gui.documents.recovery import recovery_root
 from hitbox_editor.storage.recovery import Unsaved, write_unsaved
 from tests.gui.driver import choose_file, press
 from tests.importers.samples import aseprite_json, padded, pixels, slice_of, sprite, starling

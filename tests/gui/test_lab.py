@@ -14,12 +14,12 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from hitbox_editor.gui.lab import methods
-from hitbox_editor.gui.lab.view import View
+from hitbox_editor.gui.documents.session import Session
+from hitbox_editor.gui.lab.views.base import View
 from hitbox_editor.gui.lab.window import LabWindow
-from hitbox_editor.gui.plot import Axis, Plot, PlotPoint
 from hitbox_editor.gui.preview.stage import Stage
-from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.widgets.plot import Axis, Plot, PlotPoint
+from hitbox_editor.lab import methods
 from hitbox_editor.model import Document, Zone, blank_frame
 from tests.gui.test_preview import LEFT, choose, drag, sample
 

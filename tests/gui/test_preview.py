@@ -9,10 +9,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QMessageBox, QSlider
 
+from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.preview import sprite
 from hitbox_editor.gui.preview.encounter import Reel
 from hitbox_editor.gui.preview.panel import PreviewPanel
-from hitbox_editor.gui.session import Session
 from hitbox_editor.model import Animation, Document, Point, Zone, blank_frame
 from hitbox_editor.storage.hitbox_file import open_document
 from tests.inputs import ROOT, SAMPLES

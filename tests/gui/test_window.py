@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from hitbox_editor.gui.actions import ACTIONS
 from hitbox_editor.gui.options import settings
+from hitbox_editor.gui.shell.actions import ACTIONS
 from tests.gui.driver import CTRL, MIDDLE, NONE, Driver
 from tests.inputs import ROOT, SAMPLES
 

@@ -13,11 +13,11 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
-from hitbox_editor.edits.reimport import merge_import
+from hitbox_editor.art.images import forget_images
 from hitbox_editor.importers import import_path
+from hitbox_editor.reimport.merge import merge_import
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import document_bytes
-from hitbox_editor.storage.images import forget_images
 from tests.importers.samples import one_of_each
 
 ODD_VALUES = (

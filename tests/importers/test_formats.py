@@ -8,12 +8,12 @@ import pytest
 import shapely
 from PIL import Image
 
-from hitbox_editor.edits.reimport import refresh
+from hitbox_editor.art.frames import frame_image, is_stale
 from hitbox_editor.exporters import export_document
 from hitbox_editor.geometry.mesh import to_image, zone_area
 from hitbox_editor.importers import IMPORTERS, import_files, import_path, numbered_siblings
+from hitbox_editor.reimport.merge import refresh
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_image, is_stale
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.importers import samples
 from tests.importers.samples import pixels, slice_of, sprite
@@ -288,7 +288,7 @@ def test_opening_an_image_loads_no_other_format(tmp_path):
     run = subprocess.run(
         [sys.executable, "-c", code, tmp_path / "a.png"], capture_output=True, text=True, cwd=ROOT, check=True
     )
-    assert not {"numpy", "shapely", "pyexpat", "hitbox_editor.storage.aseprite"} & set(run.stdout.split())
+    assert not {"numpy", "shapely", "pyexpat", "hitbox_editor.art.aseprite.file"} & set(run.stdout.split())
 
 
 @pytest.mark.parametrize("exported", ["out.tsx", "out.tsj"])

@@ -3,9 +3,9 @@ import random
 import pytest
 from PIL import Image, ImageDraw
 
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.importers import Grid, grid_cells, guess_grid, import_path
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_image
 from tests.importers.samples import grid_sheet, padded, pixels, sprite
 from tests.inputs import SAMPLES
 

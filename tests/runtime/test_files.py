@@ -7,7 +7,8 @@ import re
 import pytest
 import shapely
 
-from hitbox_editor.runtime import Body, HitboxError, from_dict, limits, load, loads, text
+from hitbox_editor.runtime import Body, HitboxError, from_dict, load, loads
+from hitbox_editor.runtime.reading import limits, text
 
 from .oracle import document
 

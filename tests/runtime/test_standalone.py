@@ -72,7 +72,7 @@ assert world.collisions() == before and world.backend == "numba"
 
 def test_kernels_compile_where_there_can_be_no_cache():
     numba = pytest.importorskip("numba")
-    from hitbox_editor.runtime.jit import kernel
+    from hitbox_editor.runtime.compiled.jit import kernel
 
     frozen = {}
     exec(compile("def double(x): return 2 * x", "no-such-source.py", "exec"), frozen)

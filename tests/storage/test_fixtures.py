@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from hitbox_editor.edits.reimport import refresh
+from hitbox_editor.art.frames import is_stale
 from hitbox_editor.geometry.mesh import zone_area
-from hitbox_editor.gui.exporting import remembered
+from hitbox_editor.gui.documents.exporting import remembered
+from hitbox_editor.reimport.merge import refresh
 from hitbox_editor.runtime import Body, load
-from hitbox_editor.storage.art import is_stale
 from hitbox_editor.storage.hitbox_file import document_bytes, open_document
 from tests.inputs import ROOT
 

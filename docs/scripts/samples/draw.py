@@ -10,8 +10,8 @@ from fighter import fighter
 from ship import bolt, ship
 from station import station
 
+from hitbox_editor.art.frames import art_hash, frame_image
 from hitbox_editor.model import Document
-from hitbox_editor.storage.art import art_hash, frame_image
 from hitbox_editor.storage.hitbox_file import save_document
 
 STILLS = (ship, bolt, asteroid_large, asteroid_medium, asteroid_small, station, face)

@@ -6,9 +6,9 @@ from functools import cache
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
 
-from hitbox_editor.gui import theme
 from hitbox_editor.gui.canvas.view import Mapping
-from hitbox_editor.gui.pixels import art_of
+from hitbox_editor.gui.widgets import theme
+from hitbox_editor.gui.widgets.pixels import art_of
 from hitbox_editor.model import Frame
 
 MISSED, EXCESS = (255, 64, 96), (0, 190, 255)

@@ -14,12 +14,12 @@ from hitbox_editor.gui.canvas.navigation import Navigation
 from hitbox_editor.gui.canvas.scene import paint_scene
 from hitbox_editor.gui.canvas.snapping import Snap
 from hitbox_editor.gui.canvas.view import Mapping, View
-from hitbox_editor.gui.fields import line_of
+from hitbox_editor.gui.documents.session import Session
+from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.options import Options
-from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.tools.base import Pointer, Tool
 from hitbox_editor.gui.tools.table import TOOLS
-from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.gui.widgets.fields import line_of
 from hitbox_editor.model import Vec
 
 _NUDGES: dict[int, Vec] = {

@@ -10,9 +10,9 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap,
 from hitbox_editor.edits.selection import Selection, locked_ids, visible_ids
 from hitbox_editor.geometry.mesh import boundary_edges, outline_rings, zone_middle
 from hitbox_editor.geometry.triangulate import Edge, edges_of
-from hitbox_editor.gui import theme
 from hitbox_editor.gui.canvas.picking import arrow_tip
 from hitbox_editor.gui.canvas.view import Mapping
+from hitbox_editor.gui.widgets import theme
 from hitbox_editor.model import Frame, Point, Triangle, Vec, Zone
 from hitbox_editor.model.names import printable
 from hitbox_editor.model.palette import zone_colour

@@ -2,12 +2,12 @@
 
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from hitbox_editor.gui import theme
 from hitbox_editor.gui.canvas import backdrop, hull
 from hitbox_editor.gui.canvas.view import Mapping
+from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.options import Options
-from hitbox_editor.gui.pixels import art_of
-from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.widgets import theme
+from hitbox_editor.gui.widgets.pixels import art_of
 from hitbox_editor.model import Frame
 
 

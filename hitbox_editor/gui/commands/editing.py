@@ -14,15 +14,15 @@ from hitbox_editor.edits.selection import Selection, everything
 from hitbox_editor.edits.twins import vertex_twins, with_twins
 from hitbox_editor.geometry.triangulate import Edge
 from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
-from hitbox_editor.gui.widgets import NumberBox
+from hitbox_editor.gui.widgets.controls import NumberBox
 from hitbox_editor.model import Document, Frame, Triangle, Zone
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.text import parse_json
+from hitbox_editor.runtime.reading.text import parse_json
 from hitbox_editor.storage.decode import from_data
 from hitbox_editor.storage.encode import to_data
 
 if TYPE_CHECKING:
-    from hitbox_editor.gui.window import MainWindow
+    from hitbox_editor.gui.shell.window import MainWindow
 
 
 def undo(window: MainWindow) -> None:

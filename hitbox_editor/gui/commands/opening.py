@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
+from hitbox_editor.art.images import IMAGE_SUFFIXES, read_image
 from hitbox_editor.edits.frames import relink_image, without_blank_frames
-from hitbox_editor.edits.reimport import merge_import
 from hitbox_editor.gui.dialogs.messages import ask, show_error
+from hitbox_editor.gui.documents.session import Session
+from hitbox_editor.gui.documents.watcher import reload_file
 from hitbox_editor.gui.options import add_recent_file, recent_files
-from hitbox_editor.gui.pixels import forget_art, to_qimage
-from hitbox_editor.gui.session import Session
-from hitbox_editor.gui.watcher import reload_file
+from hitbox_editor.gui.widgets.pixels import forget_art, to_qimage
 from hitbox_editor.importers import (
     IMPORTERS,
     Grid,
@@ -29,13 +29,13 @@ from hitbox_editor.importers import (
 from hitbox_editor.importers.naming import split_number
 from hitbox_editor.importers.source import mark_digests, source_of
 from hitbox_editor.model import Document
+from hitbox_editor.reimport.merge import merge_import
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
-from hitbox_editor.storage.images import IMAGE_SUFFIXES, read_image
 from hitbox_editor.storage.paths import absolute, any_case, bundled, hitbox_beside
 
 if TYPE_CHECKING:
-    from hitbox_editor.gui.window import MainWindow
+    from hitbox_editor.gui.shell.window import MainWindow
 
 _SHEET_SUFFIXES = (".json", ".xml", ".tsx", ".tsj")
 

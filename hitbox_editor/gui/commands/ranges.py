@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from hitbox_editor.art.frames import frame_image
+from hitbox_editor.art.images import DEFAULT_DURATION_MS
 from hitbox_editor.edits import frames, items, transform
 from hitbox_editor.edits.frames import Progress, each_frame
 from hitbox_editor.edits.selection import Selection
@@ -14,15 +16,13 @@ from hitbox_editor.gui.dialogs.animation import AnimationDialog
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.dialogs.messages import ask
 from hitbox_editor.gui.tasks import Cancelled, with_progress
-from hitbox_editor.gui.widgets import text_field
+from hitbox_editor.gui.widgets.controls import text_field
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.model.names import counted, unique_name
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_image
-from hitbox_editor.storage.images import DEFAULT_DURATION_MS
 
 if TYPE_CHECKING:
-    from hitbox_editor.gui.window import MainWindow
+    from hitbox_editor.gui.shell.window import MainWindow
 
 
 def targets(window: MainWindow) -> list[int]:

@@ -12,20 +12,20 @@ from PySide6.QtWidgets import QFileDialog
 from hitbox_editor.edits.frames import relink_image
 from hitbox_editor.gui.commands.opening import is_sample, start_folder
 from hitbox_editor.gui.dialogs.messages import ask, show_error
+from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.options import add_recent_file
-from hitbox_editor.gui.session import Session
 from hitbox_editor.gui.tasks import Cancelled, with_progress
 from hitbox_editor.model import Document
 from hitbox_editor.model.names import counted, file_name, unique_name
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.text import read_bytes
+from hitbox_editor.runtime.reading.text import read_bytes
 from hitbox_editor.storage.atomic import write_atomic
 from hitbox_editor.storage.hitbox_file import document_bytes, file_digest, save_document
 from hitbox_editor.storage.paths import SUFFIX, absolute, stem_of
 
 if TYPE_CHECKING:
-    from hitbox_editor.gui.exporting import ExportChoice
-    from hitbox_editor.gui.window import MainWindow
+    from hitbox_editor.gui.documents.exporting import ExportChoice
+    from hitbox_editor.gui.shell.window import MainWindow
 
 
 def _settle(window: MainWindow) -> Session:
@@ -83,7 +83,13 @@ def _own_art(document: Document, folder: Path) -> dict[Path, Path]:
 
 def _write(window: MainWindow, path: Path, expected: str | None) -> bool:
     """`expected` is the digest of the file that may be replaced without asking."""
-    from hitbox_editor.gui.exporting import confirm, for_a_copy, is_confirmed, remembered, with_choice
+    from hitbox_editor.gui.documents.exporting import (
+        confirm,
+        for_a_copy,
+        is_confirmed,
+        remembered,
+        with_choice,
+    )
 
     session, is_moving = window.session, window.session.path != path
     last = remembered(session.committed, session.path)
@@ -126,7 +132,7 @@ def _write(window: MainWindow, path: Path, expected: str | None) -> bool:
 
 def export(window: MainWindow) -> None:
     from hitbox_editor.gui.dialogs.export import ExportDialog
-    from hitbox_editor.gui.exporting import confirm, with_choice
+    from hitbox_editor.gui.documents.exporting import confirm, with_choice
 
     session, usual = _settle(window), _usual_path(window)
     dialog = ExportDialog(window, session, usual.with_name(stem_of(usual)))
@@ -136,7 +142,7 @@ def export(window: MainWindow) -> None:
 
 
 def export_again(window: MainWindow) -> None:
-    from hitbox_editor.gui.exporting import is_confirmed, remembered
+    from hitbox_editor.gui.documents.exporting import is_confirmed, remembered
 
     session = _settle(window)
     last = remembered(session.committed, session.path)
@@ -147,8 +153,8 @@ def export_again(window: MainWindow) -> None:
 
 
 def _export(window: MainWindow, choice: ExportChoice) -> bool:
-    from hitbox_editor.edits.reimport import watched_files
     from hitbox_editor.exporters.run import plan_export, write_export
+    from hitbox_editor.reimport.merge import watched_files
 
     session = window.session
     document = replace(

@@ -10,12 +10,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMessageBox
 
 from hitbox_editor import __version__
-from hitbox_editor.gui import widgets
 from hitbox_editor.gui.canvas import picking
 from hitbox_editor.gui.commands import editing
+from hitbox_editor.gui.widgets import controls as widgets
 
 if TYPE_CHECKING:
-    from hitbox_editor.gui.window import MainWindow
+    from hitbox_editor.gui.shell.window import MainWindow
 
 _CANVAS_MENU = (
     *("rename", "triangulate", "weld", "detach", "union", "subtract", "intersect", "simplify", ""),

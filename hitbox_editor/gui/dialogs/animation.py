@@ -7,8 +7,8 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from hitbox_editor.edits.frames import set_animation
-from hitbox_editor.gui import widgets
 from hitbox_editor.gui.dialogs.base import FormDialog
+from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model import Animation, Document
 from hitbox_editor.model.names import counted
 from hitbox_editor.runtime.errors import HitboxError

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
-from hitbox_editor.gui import widgets
+from hitbox_editor.gui.widgets import controls as widgets
 
 
 class FormDialog(QDialog):

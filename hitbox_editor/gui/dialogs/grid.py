@@ -4,9 +4,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QDialogButtonBox, QSizePolicy, QWidget
 
-from hitbox_editor.gui import theme, widgets
 from hitbox_editor.gui.canvas.backdrop import paint_checkerboard
 from hitbox_editor.gui.dialogs.base import FormDialog
+from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets import theme
 from hitbox_editor.importers import Grid, grid_cells, grid_shape
 from hitbox_editor.runtime.errors import HitboxError
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from hitbox_editor.gui.dialogs.base import FormDialog
-from hitbox_editor.gui.session import Session
-from hitbox_editor.gui.widgets import NumberBox
+from hitbox_editor.gui.documents.session import Session
+from hitbox_editor.gui.widgets.controls import NumberBox
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted
 

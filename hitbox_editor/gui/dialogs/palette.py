@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hitbox_editor.gui import theme, widgets
+from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets import theme
 
 MOUSE_HABITS = (
     ("Zoom at the cursor", "Wheel, Ctrl+wheel or pinch"),

@@ -1,1 +1,1 @@
-"""The lab: experiments that tell which collision method a game needs. The sums have no Qt."""
+"""The lab's window."""

@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from hitbox_editor.gui import widgets
-from hitbox_editor.gui.lab.damage_view import DamageView
-from hitbox_editor.gui.lab.methods_view import MethodsView
-from hitbox_editor.gui.lab.range_view import RangeView
-from hitbox_editor.gui.lab.swarm_view import SwarmView
-from hitbox_editor.gui.lab.view import View
+from hitbox_editor.gui.documents.workspace import Workspace
+from hitbox_editor.gui.lab.views.base import View
+from hitbox_editor.gui.lab.views.damage import DamageView
+from hitbox_editor.gui.lab.views.methods import MethodsView
+from hitbox_editor.gui.lab.views.shooting import RangeView
+from hitbox_editor.gui.lab.views.swarm import SwarmView
 from hitbox_editor.gui.preview.sprite import Sprite, sprite_of
-from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime import HitboxError
 

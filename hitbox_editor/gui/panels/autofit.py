@@ -16,10 +16,10 @@ from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 from hitbox_editor.edits.frames import picked_background, with_background
 from hitbox_editor.edits.items import new_zone_name
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.gui import widgets
 from hitbox_editor.gui.canvas.canvas import Canvas
-from hitbox_editor.gui.plot import Axis, Plot, PlotPoint
 from hitbox_editor.gui.tasks import Latest
+from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets.plot import Axis, Plot, PlotPoint
 from hitbox_editor.model import Frame
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ import numpy as np
 from PIL import Image
 from PySide6.QtGui import QImage
 
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.edits.fit import FitOptions, circle_accuracies, fit_frame, measure_frame
 from hitbox_editor.edits.vertices import unlocked
 from hitbox_editor.gui.canvas.backdrop import EXCESS, MISSED
-from hitbox_editor.gui.pixels import to_qimage
+from hitbox_editor.gui.widgets.pixels import to_qimage
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_image
 
 
 def fitted(frame: Frame, options: FitOptions, name: str, most_circles: int) -> tuple[Frame, list[float]]:

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QColorDialog, QComboBox, QWidget
 
 from hitbox_editor.edits import frames, items, shapes, transform
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.gui import widgets
+from hitbox_editor.gui.documents.session import Session
+from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.panels.properties import PropertyTable
 from hitbox_editor.gui.panels.zones import swatch
-from hitbox_editor.gui.session import Session
-from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model import POINT_KINDS, ZONE_KINDS, Frame, Json, Point, Zone
 from hitbox_editor.model.names import counted
 from hitbox_editor.model.palette import zone_colour

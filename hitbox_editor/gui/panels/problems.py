@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.gui import theme, widgets
 from hitbox_editor.gui.canvas.canvas import Canvas
-from hitbox_editor.gui.checker import Checker
-from hitbox_editor.gui.icons import icon
+from hitbox_editor.gui.documents.checker import Checker
+from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets import theme
+from hitbox_editor.gui.widgets.icons import icon
 from hitbox_editor.model.names import counted, printable
 
 if TYPE_CHECKING:

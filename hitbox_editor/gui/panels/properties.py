@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableWidget, 
 
 from hitbox_editor.model import Json
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.text import parse_json
+from hitbox_editor.runtime.reading.text import parse_json
 
 
 def parsed(text: str) -> Any:

@@ -16,10 +16,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.gui import theme
-from hitbox_editor.gui.checker import Checker
-from hitbox_editor.gui.pixels import art_key, art_of
-from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.gui.documents.checker import Checker
+from hitbox_editor.gui.documents.workspace import Workspace
+from hitbox_editor.gui.widgets import theme
+from hitbox_editor.gui.widgets.pixels import art_key, art_of
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted, printable
 from hitbox_editor.model.palette import zone_colour

@@ -6,12 +6,12 @@ from PySide6.QtCore import QElapsedTimer, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from hitbox_editor.gui import widgets
-from hitbox_editor.gui.checker import Checker
+from hitbox_editor.art.images import DEFAULT_DURATION_MS
+from hitbox_editor.gui.documents.checker import Checker
+from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.panels.strip import Strip
-from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model.names import printable
-from hitbox_editor.storage.images import DEFAULT_DURATION_MS
 
 _MENU = (
     *("follow", "copy_to_frames", "interpolate", "trace_frames", "origin_to_frames", ""),

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLa
 
 from hitbox_editor.edits import items
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.gui import theme, widgets
 from hitbox_editor.gui.canvas.hull import hatch_of
-from hitbox_editor.gui.icons import icon
-from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.gui.documents.workspace import Workspace
+from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets import theme
+from hitbox_editor.gui.widgets.icons import icon
 from hitbox_editor.model.names import printable
 from hitbox_editor.model.palette import zone_colour
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QTransform
 
-from hitbox_editor.gui import theme
-from hitbox_editor.gui.pixels import art_of
 from hitbox_editor.gui.preview.sprite import Sprite
+from hitbox_editor.gui.widgets import theme
+from hitbox_editor.gui.widgets.pixels import art_of
 from hitbox_editor.model import Frame, Vec
 from hitbox_editor.runtime import Body
 

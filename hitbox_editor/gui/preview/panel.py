@@ -6,14 +6,15 @@ from PySide6.QtCore import QElapsedTimer, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
-from hitbox_editor.gui import theme, widgets
-from hitbox_editor.gui.icons import set_icon
+from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.preview.drawing import draw_art, draw_box, draw_dot, draw_line, draw_zones, pen
 from hitbox_editor.gui.preview.encounter import Encounter, Reel, encounter
 from hitbox_editor.gui.preview.second import SecondBody
 from hitbox_editor.gui.preview.sprite import Sprite, SpriteCache, extent, reach
 from hitbox_editor.gui.preview.stage import PoseStage
-from hitbox_editor.gui.workspace import Workspace
+from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets import theme
+from hitbox_editor.gui.widgets.icons import set_icon
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime import Body
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from hitbox_editor.gui import theme
 from hitbox_editor.gui.preview.drawing import draw_dot, draw_line, pen
+from hitbox_editor.gui.widgets import theme
 from hitbox_editor.model import Vec
 from hitbox_editor.runtime.errors import HitboxError
 

@@ -14,7 +14,7 @@ from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.canvas.hull import paint_handles
 from hitbox_editor.gui.canvas.snapping import Snap, along_an_axis
 from hitbox_editor.gui.canvas.view import Mapping
-from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.model import Vec
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from PySide6.QtGui import QPainter
 
 from hitbox_editor.edits.knife import cut_paths, knife
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.gui import theme
 from hitbox_editor.gui.canvas.hull import paint_guide, paint_handles
 from hitbox_editor.gui.canvas.snapping import SNAP_REACH
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool
+from hitbox_editor.gui.widgets import theme
 from hitbox_editor.model import Frame, Vec
 from hitbox_editor.runtime.errors import HitboxError
 

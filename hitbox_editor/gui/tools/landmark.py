@@ -3,7 +3,7 @@
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.shapes import triangulate_landmarks
 from hitbox_editor.edits.vertices import add_landmark, vertex_at
-from hitbox_editor.gui.session import Session
+from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.tools.base import Pointer, Tool, zone_to_draw_in
 
 

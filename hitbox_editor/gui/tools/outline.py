@@ -5,11 +5,11 @@ from PySide6.QtGui import QPainter
 
 from hitbox_editor.edits.shapes import add_outline, add_triangle, crosses_itself
 from hitbox_editor.edits.twins import reflect
-from hitbox_editor.gui import theme
 from hitbox_editor.gui.canvas.hull import label_box, paint_guide, paint_handles, paint_label
 from hitbox_editor.gui.canvas.picking import HANDLE_REACH
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool, zone_to_draw_in
+from hitbox_editor.gui.widgets import theme
 from hitbox_editor.model import Vec
 
 

@@ -11,13 +11,13 @@ from hitbox_editor.edits.twins import with_twins
 from hitbox_editor.geometry.plane import distance_to_segment, nearest_on_segment, rounded
 from hitbox_editor.geometry.tolerances import ON_EDGE
 from hitbox_editor.geometry.triangulate import Edge
-from hitbox_editor.gui import theme
 from hitbox_editor.gui.canvas.hull import paint_guide, paint_handles, paint_marquee
 from hitbox_editor.gui.canvas.picking import Target, pick
 from hitbox_editor.gui.canvas.snapping import along_an_axis
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool
 from hitbox_editor.gui.tools.muzzle import aim
+from hitbox_editor.gui.widgets import theme
 from hitbox_editor.model import Frame, Vec
 
 

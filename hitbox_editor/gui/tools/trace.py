@@ -5,11 +5,11 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.gui.canvas.hull import paint_marquee
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.art import frame_image
 
 
 class RegionTool(Tool):

@@ -7,13 +7,13 @@ from PySide6.QtGui import QPainter
 
 from hitbox_editor.edits.selection import Selection, everything
 from hitbox_editor.edits.transform import transform
-from hitbox_editor.gui import theme
 from hitbox_editor.gui.canvas.hull import paint_guide, paint_handles
 from hitbox_editor.gui.canvas.picking import HANDLE_REACH
 from hitbox_editor.gui.canvas.snapping import along_an_axis
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool
 from hitbox_editor.gui.tools.muzzle import aim
+from hitbox_editor.gui.widgets import theme
 from hitbox_editor.model import Vec
 
 _PADDING = 14

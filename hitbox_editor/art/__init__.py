@@ -1,0 +1,1 @@
+"""Image files, and each frame's pixels and their hash."""

@@ -1,0 +1,1 @@
+"""Decoding and drawing binary Aseprite files."""

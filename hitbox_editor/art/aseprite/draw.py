@@ -1,0 +1,120 @@
+"""Flattening one frame of an Aseprite file, with Aseprite's own rounding."""
+
+import zlib
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from hitbox_editor.art.aseprite.file import Cel, Sprite
+from hitbox_editor.runtime.errors import HitboxError
+
+_Pixels = NDArray[np.uint8]
+_Window = Callable[[slice, slice], _Pixels]
+"""Gives a cel's stored pixels in some rows and columns."""
+
+_BAND_PIXELS = 1 << 18
+"""Pixels blended at a time, which bounds the working memory."""
+
+
+def draw_frame(sprite: Sprite, index: int) -> Image.Image:
+    """The visible layers as one RGBA image. Raises `HitboxError` if their pixels are damaged."""
+    frame = sprite.frames[index]
+    try:
+        canvas = np.zeros((sprite.size[1], sprite.size[0], 4), np.uint8)
+        for cel in sorted(frame.cels.values(), key=lambda cel: (cel.layer + cel.z, cel.z)):
+            if sprite.layers[cel.layer].shown and min(cel.size) > 0:
+                _draw_cel(canvas, sprite, cel, frame.palette)
+        return Image.fromarray(canvas)
+    except HitboxError as error:
+        raise HitboxError(f"{sprite.path}: frame {index}: {error}") from None
+    except MemoryError:
+        raise HitboxError(f"{sprite.path}: frame {index}: not enough memory to draw it") from None
+
+
+def _draw_cel(canvas: _Pixels, sprite: Sprite, cel: Cel, palette: bytes) -> None:
+    layer = sprite.layers[cel.layer]
+    colours = np.frombuffer(palette, np.uint8).reshape(256, 4).copy()
+    if not layer.background:
+        colours[sprite.transparent_index] = 0
+    (width, height), window = _tiles(sprite, cel) if cel.tile_masks else _plain(sprite, cel)
+    opacity = int(_times(np.array(cel.opacity, np.int32), layer.opacity))
+    x, y = cel.position
+    left, right = max(0, x), min(sprite.size[0], x + width)
+    bottom = min(sprite.size[1], y + height)
+    if left >= right:
+        return
+    rows = max(1, _BAND_PIXELS // (right - left))
+    for top in range(max(0, y), bottom, rows):
+        end = min(bottom, top + rows)
+        pixels = window(slice(top - y, end - y), slice(left - x, right - x))
+        if sprite.pixel_bytes < 4:
+            pixels = colours[pixels[..., 0]] if sprite.pixel_bytes == 1 else pixels[..., [0, 0, 0, 1]]
+        _blend(canvas[top:end, left:right], pixels, opacity)
+
+
+def _unpack(data: memoryview, size: int, compressed: bool = True) -> _Pixels:
+    """Exactly `size` bytes. One more is the most that is ever unpacked."""
+    try:
+        unpacked = zlib.decompressobj().decompress(data, size + 1) if compressed else data[:size]
+    except zlib.error:
+        raise HitboxError("the compressed pixels are damaged") from None
+    if len(unpacked) != size:
+        cause = "unpack to more than their stated size" if len(unpacked) > size else "are cut off"
+        raise HitboxError(f"the pixels {cause}")
+    return np.frombuffer(unpacked, np.uint8)
+
+
+def _plain(sprite: Sprite, cel: Cel) -> tuple[tuple[int, int], _Window]:
+    width, height = cel.size
+    pixels = _unpack(cel.data, width * height * sprite.pixel_bytes, cel.compressed).reshape(height, width, -1)
+    return cel.size, lambda rows, columns: pixels[rows, columns]
+
+
+def _tiles(sprite: Sprite, cel: Cel) -> tuple[tuple[int, int], _Window]:
+    number = sprite.layers[cel.layer].tileset
+    tileset = None if number is None else sprite.tilesets.get(number)
+    if tileset is None or cel.tile_masks is None:
+        return (0, 0), lambda rows, columns: np.zeros((0, 0, sprite.pixel_bytes), np.uint8)
+    width, height = tileset.tile_size
+    tiles = _unpack(tileset.data, tileset.count * width * height * sprite.pixel_bytes)
+    tiles = tiles.reshape(tileset.count, height, width, -1)
+    cells = _unpack(cel.data, 4 * cel.size[0] * cel.size[1]).view("<u4").reshape(cel.size[::-1])
+    id_mask, flip_x, flip_y, diagonal = cel.tile_masks
+
+    def window(rows: slice, columns: slice) -> _Pixels:
+        row, v = np.divmod(np.arange(rows.start, rows.stop)[:, None], height)
+        column, u = np.divmod(np.arange(columns.start, columns.stop)[None, :], width)
+        cell = cells[row, column]
+        u = np.where(cell & flip_x, width - 1 - u, u)
+        v = np.where(cell & flip_y, height - 1 - v, v)
+        u, v = np.where(cell & diagonal, v, u), np.where(cell & diagonal, u, v)
+        tile = cell & id_mask
+        exists = (tile < tileset.count) & (u < width) & (v < height)
+        pixels: _Pixels = tiles[tile * exists, v * exists, u * exists]
+        pixels[~exists] = sprite.transparent_index if sprite.pixel_bytes == 1 else 0
+        return pixels
+
+    return (cel.size[0] * width, cel.size[1] * height), window
+
+
+def _times(a: NDArray[np.int32], b: NDArray[np.int32] | int) -> NDArray[np.int32]:
+    """a * b / 255, rounded."""
+    product = a * b + 128
+    result: NDArray[np.int32] = ((product >> 8) + product) >> 8
+    return result
+
+
+def _blend(below: _Pixels, above: _Pixels, opacity: int) -> None:
+    alpha = _times(above[..., 3].astype(np.int32), opacity)
+    solid = alpha == 255
+    np.copyto(below.view(np.uint32)[..., 0], np.ascontiguousarray(above).view(np.uint32)[..., 0], where=solid)
+    partial = (alpha > 0) & ~solid
+    if partial.any():
+        back, front = below[partial].astype(np.int32), above[partial].astype(np.int32)
+        share = alpha[partial]
+        back[:, 3] += share - _times(back[:, 3], share)
+        # The cast drops the fraction toward zero, as Aseprite's integer division does.
+        back[:, :3] += ((front[:, :3] - back[:, :3]) * share[:, None] / back[:, 3:]).astype(np.int32)
+        below[partial] = back

@@ -1,0 +1,143 @@
+"""A frame's own pixels, and the digest that tells when they have changed."""
+
+import hashlib
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from PIL import Image, ImageChops
+
+from hitbox_editor.art.images import check_size, read_image
+from hitbox_editor.model import Frame
+from hitbox_editor.model.palette import as_colour
+from hitbox_editor.runtime.errors import HitboxError
+
+KEY_COLOUR = "transparent"
+"""The key, in a frame's `editor`, of the colour that counts as transparent, as `#rrggbb`."""
+
+_BAND_PIXELS = 1 << 20
+"""Pixels hashed at a time, so that a large image is never copied whole."""
+_HASH = re.compile(r"([0-9a-f]{16})@(-?[0-9]{1,9}),(-?[0-9]{1,9})")
+
+
+class ArtHash(NamedTuple):
+    """The parts of an art hash: what the visible pixels are, and where their top-left corner lies."""
+
+    digest: str
+    left: int
+    top: int
+
+    def __str__(self) -> str:
+        return f"{self.digest}@{self.left},{self.top}"
+
+
+NO_ART = ArtHash(hashlib.sha256(b"0x0:").hexdigest()[:16], 0, 0)
+"""That of a fully transparent frame."""
+
+
+def frame_image(frame: Frame) -> Image.Image:
+    """A new RGBA image of `frame.size`: upright and untrimmed. Thread-safe.
+
+    What the file no longer covers is transparent. Raises `HitboxError` if the frame has no image, or
+    the file is missing or damaged.
+    """
+    art = _stored_art(frame)
+    offset = frame.trim_offset or (0, 0)
+    if art.size != frame.size or offset != (0, 0):
+        canvas = Image.new("RGBA", frame.size)
+        canvas.paste(art, offset)
+        art = canvas
+    art.info = {}
+    return art
+
+
+def _stored_art(frame: Frame) -> Image.Image:
+    """The frame's part of its sheet, upright but still trimmed."""
+    if frame.image is None:
+        raise HitboxError(f"frame {frame.name!r} has no image")
+    check_size(frame.size, f"{frame.image}: frame {frame.name!r}")
+    sheet = read_image(frame.image, frame.image_frame or 0)
+    x, y, width, height = frame.region or (0, 0, *sheet.size)
+    check_size((width, height), f"{frame.image}: the region of frame {frame.name!r}")
+    art = sheet.crop((x, y, x + width, y + height))
+    if frame.rotated:
+        art = art.transpose(Image.Transpose.ROTATE_90)
+    return without_colour(art, colour) if (colour := key_colour(frame)) else art
+
+
+def without_colour(image: Image.Image, colour: str) -> Image.Image:
+    """Make the pixels of a `#rrggbb` transparent, in place."""
+    visible = Image.new("L", image.size)
+    for name, key in zip("RGB", bytes.fromhex(colour[1:]), strict=True):
+        differs = image.getchannel(name).point([255 * (value != key) for value in range(256)])
+        visible = ImageChops.lighter(visible, differs)
+    image.putalpha(ImageChops.darker(image.getchannel("A"), visible))
+    return image
+
+
+def key_colour(frame: Frame) -> str | None:
+    """The colour that the frame's source calls transparent, as `#rrggbb`."""
+    return as_colour(frame.editor.get(KEY_COLOUR))
+
+
+def art_hash(image: Image.Image) -> str:
+    """`DIGEST@LEFT,TOP`: the visible pixels, and where their bounding box starts.
+
+    The digest is the first 16 hex digits of the SHA-256 of `WxH:` and the box's RGBA bytes, with
+    pixels of alpha 0 as zeros. Padding therefore changes only the part after the `@`.
+    """
+    return str(_hash(image if image.mode == "RGBA" else image.convert("RGBA"), 0, 0))
+
+
+def _hash(image: Image.Image, dx: int, dy: int) -> ArtHash:
+    box = image.getbbox(alpha_only=True)
+    if box is None:
+        return NO_ART
+    left, top, right, bottom = box
+    digest = hashlib.sha256(b"%dx%d:" % (right - left, bottom - top))
+    rows = max(1, _BAND_PIXELS // (right - left))
+    for y in range(top, bottom, rows):
+        band = image.crop((left, y, right, min(bottom, y + rows)))
+        clean = Image.new("RGBA", band.size)
+        clean.paste(band, mask=_visible(band))
+        digest.update(clean.tobytes())
+    return ArtHash(digest.hexdigest()[:16], left + dx, top + dy)
+
+
+def _visible(image: Image.Image) -> Image.Image:
+    """A mask of the pixels whose alpha is above zero."""
+    return Image.frombytes("1", image.size, image.tobytes("raw", "A"), "raw", "1;8")
+
+
+def frame_hash(frame: Frame) -> str:
+    """`art_hash(frame_image(frame))`, without the cost of the padding. Fails as `frame_image`."""
+    art = _stored_art(frame)
+    dx, dy = frame.trim_offset or (0, 0)
+    if min(dx, dy) < 0 or dx + art.width > frame.size[0] or dy + art.height > frame.size[1]:
+        return art_hash(frame_image(frame))
+    return str(_hash(art, dx, dy))
+
+
+def parse_art_hash(text: str | None) -> ArtHash | None:
+    """The parts of what `art_hash` gave, or None for anything else."""
+    match = _HASH.fullmatch(text or "")
+    return ArtHash(match[1], int(match[2]), int(match[3])) if match else None
+
+
+def is_stale(frame: Frame) -> bool:
+    """Whether the art has changed or moved since the hull was fitted or accepted.
+
+    False where that cannot be told: with no hull, no `art_hash`, or no readable image.
+    """
+    if frame.art_hash is None or frame.image is None or not frame.has_work():
+        return False
+    try:
+        if frame_hash(frame) != frame.art_hash:
+            return True
+        if frame.region is not None or frame.trim_offset is not None or frame.rotated:
+            return False
+        # Art painted on a canvas that has grown lies outside the frame as the file knows it.
+        size = read_image(frame.image, frame.image_frame or 0).size
+        return size != frame.size and frame_hash(replace(frame, size=size)) != frame.art_hash
+    except HitboxError:
+        return False

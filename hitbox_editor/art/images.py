@@ -1,0 +1,282 @@
+"""Image files as RGBA pixels, recognised by content and cached until they change."""
+
+import os
+import stat
+import threading
+import warnings
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
+
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.reading.limits import MAX_FRAMES, MAX_PIXELS, MAX_UNPACKED_BYTES
+
+CACHE_BYTES = 512 * 1024 * 1024
+"""Decoded pixels kept for reuse: eight 4096x4096 sheets. The latest file is kept whatever its size."""
+
+DEFAULT_DURATION_MS = 100
+"""For a frame whose source gives no time. Browsers show a GIF frame of 0 ms for as long."""
+
+IMAGE_SUFFIXES = (
+    *(".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg"),
+    *(".bmp", ".tga", ".tif", ".tiff", ".qoi", ".dds", ".psd"),
+)
+
+_FORMATS = ("PNG", "GIF", "JPEG", "BMP", "WEBP", "TIFF", "QOI", "DDS", "PSD", "TGA")
+"""What artists have. Pillow's other readers stay out of reach of a stray file."""
+_ANIMATED = ("PNG", "GIF", "WEBP")
+_SIGNATURES = (
+    b"\x89PNG",
+    b"GIF8",
+    b"\xff\xd8\xff",
+    b"BM",
+    b"RIFF",
+    b"II*\0",
+    b"MM\0*",
+    b"qoif",
+    b"DDS ",
+    b"8BPS",
+)
+_ORIENTATION_TAG = 0x0112
+_ENTRY_BYTES = 1024
+"""What a cached picture costs beyond its pixels."""
+
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+# Pillow warns of odd metadata and of large images; what matters of that is raised here as an error.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """An image file with one frame or many, all of one size."""
+
+    size: tuple[int, int]
+    durations_ms: tuple[float, ...]
+    """One per frame."""
+    loop: bool
+    frame: Callable[[int], Image.Image]
+    """RGBA, and shared: copy it before changing it."""
+    held_bytes: int
+
+
+_Stamp = tuple[int, int, int, int]
+_cache: OrderedDict[Path, tuple[_Stamp, Picture]] = OrderedDict()
+_cached_bytes = 0
+_cache_lock = threading.Lock()
+# Threads that want one file wait for a single decode, while other files go on being served.
+_decode_locks = tuple(threading.Lock() for _ in range(16))
+
+
+def is_aseprite(head: bytes) -> bool:
+    """Whether a file's first bytes are those of a binary Aseprite file."""
+    return head[4:6] == b"\xe0\xa5" and not head.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"))
+
+
+def is_image(head: bytes) -> bool:
+    """Whether a file's first bytes are those of an image, sound or not."""
+    return head.startswith(_SIGNATURES) or is_aseprite(head) or _is_targa(head)
+
+
+def _is_targa(head: bytes) -> bool:
+    """TGA has no signature, only a palette flag, a kind, the palette's extent and a depth."""
+    if len(head) < 18 or head[2] not in (1, 2, 3, 9, 10, 11) or head[16] not in (1, 8, 15, 16, 24, 32):
+        return False
+    return head[1] == 1 or (head[1] == 0 and not any(head[3:7]))
+
+
+def read_head(path: Path, count: int = 32) -> bytes:
+    """A regular file's first bytes. Raises `HitboxError`."""
+    _stamp(path)
+    try:
+        with open(path, "rb") as file:
+            return file.read(count)
+    except OSError as error:
+        raise HitboxError(f"{path}: cannot be read ({error.strerror or error})") from None
+
+
+def check_size(size: tuple[int, int], what: object) -> None:
+    """Raise `HitboxError`, starting with `what`, if an image of this size is past the limit."""
+    if size[0] * size[1] > MAX_PIXELS:
+        raise HitboxError(f"{what}: {size[0]}x{size[1]} is more than the limit of {MAX_PIXELS:,} pixels")
+
+
+def read_picture(path: Path) -> Picture:
+    """Decode a file, or reuse the result while the file is unchanged. Thread-safe.
+
+    Raises `HitboxError`, which names the file, if it is missing, damaged or past a limit.
+    """
+    stamp = _stamp(path)
+    if (picture := _cached(path, stamp)) is not None:
+        return picture
+    with _decode_locks[hash(path) % len(_decode_locks)]:
+        if (picture := _cached(path, stamp)) is None:
+            _store(path, None)
+            picture = _decode(path)
+            _store(path, (stamp, picture))
+        return picture
+
+
+def read_image(path: Path, index: int = 0) -> Image.Image:
+    """One frame of a file as RGBA. It is shared: copy it before changing it. Fails as `read_picture`."""
+    picture = read_picture(path)
+    if not 0 <= index < len(picture.durations_ms):
+        raise HitboxError(f"{path}: has no frame {index}; its last is {len(picture.durations_ms) - 1}")
+    return picture.frame(index)
+
+
+def forget_images() -> None:
+    """Empty the cache."""
+    global _cached_bytes
+    with _cache_lock:
+        _cache.clear()
+        _cached_bytes = 0
+
+
+def _stamp(path: Path) -> _Stamp:
+    try:
+        status = os.stat(path)
+    except FileNotFoundError:
+        raise HitboxError(f"{path}: no such file") from None
+    except (OSError, ValueError) as error:
+        raise HitboxError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error})") from None
+    if not stat.S_ISREG(status.st_mode):
+        raise HitboxError(f"{path}: {'a folder, ' if stat.S_ISDIR(status.st_mode) else ''}not a file")
+    return (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+
+
+def _cached(path: Path, stamp: _Stamp) -> Picture | None:
+    with _cache_lock:
+        entry = _cache.get(path)
+        if entry is None or entry[0] != stamp:
+            return None
+        _cache.move_to_end(path)
+        return entry[1]
+
+
+def _store(path: Path, entry: tuple[_Stamp, Picture] | None) -> None:
+    global _cached_bytes
+    with _cache_lock:
+        if (old := _cache.pop(path, None)) is not None:
+            _cached_bytes -= old[1].held_bytes + _ENTRY_BYTES
+        if entry is not None:
+            _cache[path] = entry
+            _cached_bytes += entry[1].held_bytes + _ENTRY_BYTES
+        while _cached_bytes > CACHE_BYTES and len(_cache) > 1:
+            _cached_bytes -= _cache.popitem(last=False)[1][1].held_bytes + _ENTRY_BYTES
+
+
+def _decode(path: Path) -> Picture:
+    head = read_head(path)
+    if not head:
+        raise HitboxError(f"{path}: the file is empty")
+    if head.startswith(b"version https://git-lfs"):
+        raise HitboxError(f"{path}: a Git LFS pointer, not the image; run `git lfs pull`")
+    if is_aseprite(head):
+        return _aseprite(path)
+    try:
+        # Given a name, Pillow loads one reader and not five. But it would also map a raw file into memory,
+        # and so hold it against the artist's next save; a PNG is never raw.
+        by_name = head.startswith(b"\x89PNG")
+        with open(path, "rb") as file, Image.open(path if by_name else file, formats=_FORMATS) as image:
+            return _frames(image, path)
+    except HitboxError:
+        raise
+    except Image.DecompressionBombError:
+        raise HitboxError(f"{path}: the image has more than the limit of {MAX_PIXELS:,} pixels") from None
+    except UnidentifiedImageError:
+        cause = "the image is damaged" if is_image(head) else "not an image of a kind that can be read"
+        raise HitboxError(f"{path}: {cause}") from None
+    except MemoryError:
+        raise HitboxError(f"{path}: not enough memory to decode the image") from None
+    except Exception as error:  # Pillow's decoders report damage with many kinds of exception.
+        raise HitboxError(f"{path}: the image is damaged ({' '.join(str(error).split())[:100]})") from None
+
+
+def _aseprite(path: Path) -> Picture:
+    # Imported here, as drawing needs numpy and most images are not of this kind.
+    from hitbox_editor.art.aseprite.draw import draw_frame
+    from hitbox_editor.art.aseprite.file import read_sprite
+
+    sprite = read_sprite(path)
+    durations = tuple(frame.duration_ms for frame in sprite.frames)
+    return Picture(sprite.size, durations, True, lambda index: draw_frame(sprite, index), sprite.held_bytes)
+
+
+def _frames(image: Image.Image, path: Path) -> Picture:
+    check_size(image.size, path)
+    if image.format not in _ANIMATED or not getattr(image, "is_animated", False):
+        still = _upright(_rgba(image, shared=False))
+        held = 4 * still.width * still.height
+        return Picture(still.size, (DEFAULT_DURATION_MS,), True, lambda _: still, held)
+    size, loop = image.size, image.info.get("loop") == 0
+    each = 4 * size[0] * size[1]
+    # A GIF does not state how many frames it has, and counting them takes a pass over the file.
+    count = None if image.format == "GIF" else getattr(image, "n_frames", 1)
+    _check_frames(count or 1, each, path)
+    frames, durations = [], []
+    # An APNG may start with a poster for programs that cannot animate.
+    for index in range(1 if image.info.get("default_image") else 0, count or MAX_FRAMES + 1):
+        try:
+            image.seek(index)
+        except EOFError:
+            if count is None:
+                break
+            raise
+        _check_frames(index + 1, each, path)
+        if image.size != size:
+            raise HitboxError(f"{path}: the image is damaged (frame {index} lies outside the picture)")
+        frames.append(_rgba(image, shared=True))
+        duration = round(float(image.info.get("duration") or DEFAULT_DURATION_MS), 3)
+        durations.append(int(duration) if duration.is_integer() else duration)
+    return Picture(size, tuple(durations), loop, frames.__getitem__, each * len(frames))
+
+
+def _check_frames(count: int, bytes_each: int, path: Path) -> None:
+    if count > MAX_FRAMES:
+        raise HitboxError(f"{path}: more than the limit of {MAX_FRAMES:,} frames")
+    if count * bytes_each > MAX_UNPACKED_BYTES:
+        raise HitboxError(
+            f"{path}: its frames unpack to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB"
+        )
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """Turned as a camera's orientation tag asks."""
+    if "exif" in image.info and image.getexif().get(_ORIENTATION_TAG, 1) != 1:
+        ImageOps.exif_transpose(image, in_place=True)
+    return image
+
+
+def _rgba(image: Image.Image, *, shared: bool) -> Image.Image:
+    """The current frame as 8-bit RGBA: a copy if `shared`, else perhaps the image itself."""
+    tiles = getattr(image, "tile", None)
+    stored = tiles[0][3] if image.format == "PNG" and tiles else None
+    image.load()
+    key = image.info.get("transparency")
+    if image.mode.startswith("I"):
+        return _deep_grey(image, key)
+    # Pillow scales such pixels to 8 bits, but leaves the colour key as the file has it.
+    if stored == "RGB;16B" and isinstance(key, tuple):
+        image.info["transparency"] = tuple(value >> 8 for value in key)
+    elif stored in ("L;2", "L;4") and isinstance(key, int) and key < 16:
+        image.info["transparency"] = key * (85 if stored == "L;2" else 17)
+    if image.mode == "RGBA" and not shared:
+        return image
+    return image.convert("RGBA")
+
+
+def _deep_grey(image: Image.Image, key: object) -> Image.Image:
+    """16-bit grey, which Pillow's own conversion clips to white."""
+    data = image.convert("I").tobytes("raw", "I;16B")
+    high, low = (Image.frombytes("L", image.size, data[start::2]) for start in (0, 1))
+    alpha = Image.new("L", image.size, 255)
+    if isinstance(key, int):
+        alpha = ImageChops.lighter(
+            high.point([255 * (value != key >> 8) for value in range(256)]),
+            low.point([255 * (value != key & 255) for value in range(256)]),
+        )
+    return Image.merge("RGBA", (high, high, high, alpha))

@@ -1,0 +1,1 @@
+"""Tracing a mask as a polygon with a budget of vertices."""

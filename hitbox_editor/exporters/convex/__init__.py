@@ -1,0 +1,1 @@
+"""Convex pieces within an engine's limits."""

@@ -1,0 +1,104 @@
+"""What the Box2D family takes. Past these limits an engine aborts, or swaps a piece for a 2 m box."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from hitbox_editor.exporters.base import Finding, Option, Options
+from hitbox_editor.exporters.convex.pieces import Pieces, middle, zone_pieces
+from hitbox_editor.exporters.convex.repair import NEGLIGIBLE, Limits
+from hitbox_editor.exporters.options import is_sensor
+from hitbox_editor.geometry.plane import signed_area
+from hitbox_editor.model import Frame, Vec, Zone
+from hitbox_editor.runtime.errors import brief
+
+TOLERANCE = Option(
+    "tolerance",
+    "Tolerance (px)",
+    "number",
+    1.0,
+    "How many pixels an outline may move to mend a piece that is too small for the engine.",
+)
+
+_AREA_SHARE = 1e-6
+"""Box2D 2.3 sums a piece's area in 32-bit floats from the body's origin, and is out by up to half of this."""
+
+_LEAST_SPREAD = 2e-6
+"""A body's squared radius of gyration, as a share of its squared distance from its origin. Box2D finds the
+first by taking the second from their sum, in 32-bit floats, and aborts if nothing is left."""
+
+_Mass = tuple[float, Vec, float]
+"""An area, its centre, and its squared radius of gyration."""
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    """The limits of one engine, in metres, with a little room for rounding."""
+
+    spacing: float
+    height: float
+    circles_as_polygons: bool = False
+
+    def pieces(self, frame: Frame, zone: Zone, options: Options) -> Pieces:
+        metre = options["pixels_per_metre"]
+        limits = Limits(self.spacing * metre, self.height * metre, _AREA_SHARE)
+        return zone_pieces(frame, zone, limits, circles=self.circles_as_polygons)
+
+    def review(self, frame: Frame, options: Options) -> list[Finding]:
+        findings = []
+        zones = [(zone, self.pieces(frame, zone, options)) for zone in frame.zones if not zone.is_empty()]
+        for zone, pieces in zones:
+            if pieces.moved > min(NEGLIGIBLE, options["tolerance"]):
+                findings.append(_mended(zone, pieces, options))
+        # As in the loaders, sensors weigh nothing unless there is nothing else.
+        heavy = [
+            each for each in zones if "sensors" not in options or not is_sensor(each[0], options)
+        ] or zones
+        masses = {zone.name: list(self._masses(zone, pieces)) for zone, pieces in heavy}
+        is_fatal = _is_lost(mass for own in masses.values() for mass in own)
+        for name, own in masses.items():
+            if _is_lost(own) or (is_fatal and own):
+                outcome = (
+                    "would abort the engine" if is_fatal else "would abort the engine on a body of its own"
+                )
+                message = f"zone {brief(name)} is so small and so far from the origin that it {outcome}"
+                place = middle(centre for _, centre, _ in own)
+                findings.append(
+                    Finding("error" if is_fatal else "warning", "far-piece", message, name, place)
+                )
+        return findings
+
+    def _masses(self, zone: Zone, pieces: Pieces) -> Iterator[_Mass]:
+        for ring in pieces.rings:
+            for a, b, c in ((ring[0], ring[i], ring[i + 1]) for i in range(1, len(ring) - 1)):
+                sides = math.dist(a, b) ** 2 + math.dist(b, c) ** 2 + math.dist(c, a) ** 2
+                yield signed_area(a, b, c), ((a[0] + b[0] + c[0]) / 3, (a[1] + b[1] + c[1]) / 3), sides / 36
+        for x, y, radius in () if self.circles_as_polygons else zone.circles:
+            yield math.pi * radius**2, (x, y), radius**2 / 2
+
+
+def _mended(zone: Zone, pieces: Pieces, options: Options) -> Finding:
+    fault = (
+        f"zone {brief(zone.name)} has a piece too thin or small for the engine "
+        f"at {options['pixels_per_metre']:g} px per metre"
+    )
+    moved = f"{math.ceil(pieces.moved * 100) / 100:g} px"
+    if pieces.moved <= options["tolerance"]:
+        return Finding(
+            "warning", "mended", f"{fault}; export mends it within {moved}", zone.name, pieces.moved_at
+        )
+    message = (
+        f"{fault}; mending would move it {moved}, more than the tolerance of {options['tolerance']:g} px"
+    )
+    return Finding("error", "unfit-piece", message, zone.name, pieces.moved_at)
+
+
+def _is_lost(masses: Iterable[_Mass]) -> bool:
+    """Whether rounding could swallow the inertia of a body made of these."""
+    parts = list(masses)
+    total = sum(area for area, _, _ in parts)
+    if not total:
+        return False
+    centre = tuple(sum(area * place[axis] for area, place, _ in parts) / total for axis in (0, 1))
+    spread = sum(area * (own + math.dist(place, centre) ** 2) for area, place, own in parts) / total
+    return spread < _LEAST_SPREAD * math.hypot(*centre) ** 2

@@ -1,0 +1,79 @@
+"""Physics Body Editor JSON, which libGDX's BodyEditorLoader reads.
+
+Positions are from the untrimmed frame's bottom-left corner, y up, with both axes divided by its width.
+The format's pieces have no names, so each zone is a body. So is each point: one with no pieces.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from hitbox_editor.exporters.base import Exporter, Job
+from hitbox_editor.exporters.convex.box2d_limits import TOLERANCE, Engine
+from hitbox_editor.exporters.convex.pieces import ROUND_ERROR, zone_outlines
+from hitbox_editor.exporters.notes import all_zones, clean_names, note
+from hitbox_editor.exporters.options import pixels_per_metre
+from hitbox_editor.exporters.text import json_text, number
+from hitbox_editor.model import Frame, Point, Vec, Zone
+from hitbox_editor.storage.paths import state_path
+
+ENGINE = Engine(spacing=0.003, height=0.001, circles_as_polygons=True)
+"""The same Box2D as LÖVE's. The loader forgets to take the origin from a circle, so none is written."""
+
+_DECIMALS = 9
+"""Positions are shares of the frame's width, which may be thousands of pixels."""
+
+
+def write(job: Job) -> bytes:
+    document = job.document
+    items: list[tuple[Frame, Zone | Point]] = []
+    for frame in document.frames:
+        items += [(frame, zone) for zone in frame.zones] + [(frame, point) for point in frame.points]
+    wanted = (f"{frame.name}/{item.name}" for frame, item in items)
+    names = clean_names(job, "each body needs a name of its own", wanted, "(?!)")
+    note(
+        job,
+        f"circles became polygons, within {ROUND_ERROR} px",
+        (z.name for z in all_zones(job) if z.circles),
+    )
+    note(job, "the format has no animations; dropped", (animation.name for animation in document.animations))
+    note(
+        job, "the format has no frame properties; dropped", (f.name for f in document.frames if f.properties)
+    )
+    note(job, "the format has no file properties; dropped", document.properties)
+    bodies = [_body(job, name, frame, item) for name, (frame, item) in zip(names, items, strict=True)]
+    return json_text({"rigidBodies": bodies, "dynamicObjects": []})
+
+
+def _body(job: Job, name: str, frame: Frame, item: Zone | Point) -> dict[str, Any]:
+    width, height = frame.size
+
+    def shares(corners: Iterable[Vec]) -> list[dict[str, float]]:
+        places = (frame.to_image(*corner) for corner in corners)
+        return [
+            {"x": round(u / width, _DECIMALS), "y": round((height - v) / width, _DECIMALS)} for u, v in places
+        ]
+
+    rings = ENGINE.pieces(frame, item, job.options).rings if isinstance(item, Zone) else ()
+    outlines = zone_outlines(frame, item) if isinstance(item, Zone) and not item.circles else rings
+    body = {
+        "name": name,
+        "imagePath": frame.image and state_path(frame.image, job.path.parent),
+        "origin": shares([item.position if isinstance(item, Point) else (0, 0)])[0],
+        "polygons": [shares(ring) for ring in rings],
+        "circles": [],
+        "shapes": [{"type": "POLYGON", "vertices": shares(ring)} for ring in outlines],
+        "kind": item.kind,
+        "properties": item.properties,
+    }
+    return body if isinstance(item, Zone) else {**body, "angle": number(item.angle)}
+
+
+EXPORTER = Exporter(
+    "libgdx",
+    "libGDX (Physics Body Editor)",
+    ".libgdx.json",
+    write,
+    (pixels_per_metre(32.0), TOLERANCE),
+    ENGINE.review,
+    note="Never loaded in libGDX itself: it is tested by reading it back.",
+)

@@ -1,0 +1,111 @@
+"""The pictures of a Tiled tileset: a grid on the frames' own sheet if they form one, else a collection."""
+
+import itertools
+from typing import Any
+
+from hitbox_editor.art.frames import frame_image, key_colour
+from hitbox_editor.art.images import read_image
+from hitbox_editor.exporters.base import Job
+from hitbox_editor.exporters.notes import note
+from hitbox_editor.exporters.pictures import add_picture, art_folder
+from hitbox_editor.model import Frame
+from hitbox_editor.model.names import file_name, unique_name
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.paths import state_path
+
+_Data = dict[str, Any]
+_READABLE = (".png", ".jpg", ".jpeg", ".bmp", ".gif")
+_WIDEST_GUTTER = 64
+"""Pixels of margin or spacing that are tried in looking for a grid."""
+
+
+def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
+    """The tileset's fields about its pictures, and each frame's tile with its id."""
+    frames = job.document.frames
+    if grid := _grid(job):
+        return grid
+    tiles: list[_Data] = []
+    taken: set[str] = set()
+    cut, bare = [], []
+    for index, frame in enumerate(frames):
+        tiles.append({"id": index})
+        if frame.image is None:
+            bare.append(frame.name)
+            continue
+        image = state_path(frame.image, job.path.parent)
+        if not _is_plain(frame) or frame.region not in (None, (0, 0, *frame.size)) or _is_cropped(frame):
+            # Names that differ only in case are one file on Windows.
+            name = file_name(frame.name.removesuffix(".png"))
+            if name.casefold() in taken:
+                name = unique_name(name.casefold(), taken)
+            taken.add(name.casefold())
+            try:
+                image = add_picture(job, name, frame_image(frame))
+            except HitboxError as error:
+                job.warnings.append(f"tiles lack their picture: {error}")
+                continue
+            cut.append(frame.name)
+        elif colour := key_colour(frame):
+            tiles[-1].update(transparentcolor=colour)
+        tiles[-1].update(image=image, imagewidth=frame.size[0], imageheight=frame.size[1])
+    note(
+        job, f"Tiled cannot show these frames where they lie, so they are cut out into {art_folder(job)}", cut
+    )
+    note(job, "these frames have no image, so their tiles are blank", bare)
+    width, height = (max(frame.size[axis] for frame in frames) for axis in (0, 1))
+    return {"tilewidth": width, "tileheight": height, "tilecount": len(tiles), "columns": 0}, tiles
+
+
+def _is_plain(frame: Frame) -> bool:
+    is_readable = frame.image is not None and frame.image.suffix.lower() in _READABLE
+    return is_readable and not (frame.rotated or frame.image_frame or any(frame.trim_offset or ()))
+
+
+def _sheet_size(frame: Frame) -> tuple[int, int] | None:
+    try:
+        return None if frame.image is None else read_image(frame.image).size
+    except HitboxError:
+        return None
+
+
+def _is_cropped(frame: Frame) -> bool:
+    size = _sheet_size(frame)
+    return frame.region is not None if size is None else size != frame.size
+
+
+def _grid(job: Job) -> tuple[_Data, list[_Data]] | None:
+    frames = job.document.frames
+    first = frames[0]
+    corners = [
+        frame.region[:2]
+        for frame in frames
+        if frame.region and frame.region[2:] == frame.size == first.size and frame.image == first.image
+        if _is_plain(frame) and key_colour(frame) == key_colour(first)
+    ]
+    if len(set(corners)) < max(2, len(frames)) or not first.image or not (sheet := _sheet_size(first)):
+        return None
+    least = min(min(corner) for corner in corners)
+    for spacing, margin in itertools.product(
+        range(_WIDEST_GUTTER + 1), range(min(least, _WIDEST_GUTTER) + 1)
+    ):
+        across, down = (side + spacing for side in first.size)
+        if any((x - margin) % across or (y - margin) % down for x, y in corners):
+            continue
+        columns, rows = (sheet[0] - margin + spacing) // across, (sheet[1] - margin + spacing) // down
+        cells = [((x - margin) // across, (y - margin) // down) for x, y in corners]
+        if all(column < columns and row < rows for column, row in cells):
+            fields = {
+                "tilewidth": first.size[0],
+                "tileheight": first.size[1],
+                "spacing": spacing,
+                "margin": margin,
+                "tilecount": columns * rows,
+                "columns": columns,
+                "image": state_path(first.image, job.path.parent),
+                "imagewidth": sheet[0],
+                "imageheight": sheet[1],
+            }
+            if colour := key_colour(first):
+                fields["transparentcolor"] = colour
+            return fields, [{"id": row * columns + column} for column, row in cells]
+    return None

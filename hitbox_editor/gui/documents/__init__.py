@@ -1,0 +1,1 @@
+"""Open documents: their sessions, undo history, file watching and recovery."""

@@ -1,0 +1,76 @@
+"""Runs the checks in the background after each edit, for the Problems panel, the timeline and notices."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from hitbox_editor.gui.documents.workspace import Workspace
+from hitbox_editor.gui.tasks import Latest
+from hitbox_editor.model import Document
+
+if TYPE_CHECKING:
+    from hitbox_editor.checks import Problem
+
+_PAUSE_MS = 200
+"""Edits that follow one another closer than this are checked once."""
+ART_CODES = ("art-gone", "stale", "review")
+"""The problems that mark a whole frame."""
+
+
+class Checker(QObject):
+    found = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.target: str | None = None
+        self.problems: list[Problem] = []
+        self.art_problems: dict[int, Problem] = {}
+        """By frame."""
+        self.document: Document | None = None
+        """The one that was checked."""
+        self._jobs = Latest(self)
+        self._jobs.done.connect(self._show)
+        self._jobs.failed.connect(workspace.refuse)
+        self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._timer.timeout.connect(self._check)
+        workspace.switched.connect(lambda: self._show((None, [])))
+        workspace.settled.connect(self.restart)
+        workspace.art_changed.connect(self.restart)
+
+    def restart(self) -> None:
+        self._jobs.drop()
+        self._timer.start()
+
+    def _check(self) -> None:
+        document, target = self._workspace.session.committed, self.target
+        if self._workspace.sessions:
+            self._jobs.run(lambda: (document, _problems(document, target)))
+
+    def _show(self, result: tuple[Document | None, list[Problem]]) -> None:
+        self.document, self.problems = result
+        marks = (p for code in reversed(ART_CODES) for p in self.problems if p.code == code)
+        self.art_problems = {problem.frame: problem for problem in marks if problem.frame is not None}
+        self.found.emit()
+
+    def fix(self, problem: Problem) -> None:
+        from hitbox_editor.edits.fixes import apply_fix
+
+        session = self._workspace.session
+        # A problem names its frame by index, which means another frame once frames have come, gone or moved.
+        if problem.fix and self.document and _names(self.document) == _names(session.committed):
+            session.edit_document(problem.fix, lambda document: apply_fix(document, problem))
+
+
+def _names(document: Document) -> list[str]:
+    return [frame.name for frame in document.frames]
+
+
+def _problems(document: Document, target: str | None) -> list[Problem]:
+    from hitbox_editor.checks import check_document
+    from hitbox_editor.gui.documents.exporting import remembered
+
+    last = remembered(document)
+    return check_document(document, target, last.options if last and last.target == target else None)

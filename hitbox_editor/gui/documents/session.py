@@ -1,0 +1,286 @@
+"""One open document: its history, its file, and what is selected in it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from hitbox_editor.edits import items, mirror
+from hitbox_editor.edits.frames import each_frame, with_art_hash
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui.documents.history import History, State, Step, once_each
+from hitbox_editor.model import Animation, Document, Frame, Zone
+from hitbox_editor.model.palette import keep_colours
+from hitbox_editor.reimport.merge import refresh
+from hitbox_editor.runtime.errors import HitboxError
+
+FrameEdit = Callable[[Frame], Frame]
+
+
+_CARRY_HISTORY_S = 1
+"""How long a change of the art may take to go through the undo history. Further steps catch up when shown."""
+_CAUGHT_UP = "The art has changed more than once since this version, so check its hulls. Redo is safe."
+
+
+class Session(QObject):
+    """An edit is either made at once, or shown as a draft and then committed or cancelled.
+
+    Every draft starts from the committed document, so a gesture of any length is one undo step.
+    """
+
+    changed = Signal()
+    """The document (a draft too), the current frame or the selection is different."""
+    settled = Signal()
+    """The committed document or its saved state is different."""
+    interrupted = Signal()
+    """Something other than the gesture under way is about to change the document or the frame."""
+    refused = Signal(str)
+
+    def __init__(self, document: Document, title: str, path: Path | None = None) -> None:
+        super().__init__()
+        self.committed = document
+        self.document = document
+        """What is on screen: the draft if there is one."""
+        self.saved: Document | None = document
+        self.imported: Document | None = None
+        """What was made of the art, if this started without a hitbox file."""
+        self.title = title
+        self.path = path
+        """Where Save writes, whether or not a file is there yet. None if it has to ask."""
+        self.disk_digest: str | None = None
+        """Of the file as it was last read or written; None if there was none."""
+        self.conflict = False
+        """The file changed on disk while there were edits here."""
+        self.notes: tuple[str, ...] = ()
+        """What importing or reloading had to say, until it is dismissed."""
+        self.index = 0
+        self.frame_range: tuple[int, ...] = (0,)
+        """The frames selected in the timeline, in its order."""
+        self.animation: str | None = None
+        self.selection = self.committed_selection = Selection()
+        self.proposal: str | None = None
+        """The undo label of a draft that no gesture holds, such as a fit. Going on working accepts it."""
+        self._zone_name: str | None = None
+        self._art = 0
+        self.history = History()
+
+    @property
+    def frame(self) -> Frame:
+        return self.document.frames[self.index]
+
+    @property
+    def committed_frame(self) -> Frame:
+        return self.committed.frames[self.index]
+
+    @property
+    def zone(self) -> Zone | None:
+        """The zone last selected, which tools add to. It outlasts a selection of vertices."""
+        return self.frame.zone(self._zone_name)
+
+    @property
+    def modified(self) -> bool:
+        return self.committed is not self.saved and self.committed != self.saved
+
+    @property
+    def has_draft(self) -> bool:
+        return self.document is not self.committed
+
+    @property
+    def in_a_gesture(self) -> bool:
+        return self.has_draft and self.proposal is None
+
+    @property
+    def chosen_animation(self) -> Animation | None:
+        return next((each for each in self.document.animations if each.name == self.animation), None)
+
+    @property
+    def sequence(self) -> Sequence[int]:
+        """The frames that the timeline shows: those of the chosen animation, or all."""
+        animation = self.chosen_animation
+        return animation.frames if animation and animation.frames else range(len(self.document.frames))
+
+    def select(self, selection: Selection) -> None:
+        self._set_selection(selection)
+        self.changed.emit()
+
+    def go_to(self, index: int, frame_range: Sequence[int] = ()) -> None:
+        self.interrupt()
+        if index != self.index:
+            # Names mean the same on another frame; vertex ids do not.
+            self.selection = Selection(points=self.selection.points, zones=self.selection.zones)
+        self.index = index
+        if index not in self.sequence:
+            self.animation = None
+            self.settled.emit()
+        self.frame_range = tuple(dict.fromkeys(frame_range)) or (index,)
+        self.select(self.selection)
+
+    def draft(self, edit: FrameEdit) -> bool:
+        """Show an edit of the current frame. If it is refused, the last draft stays."""
+        before = self.committed_frame
+        try:
+            after = _edited(before, edit)
+        except HitboxError as error:
+            self.refused.emit(str(error))
+            return False
+        self.document = self.committed.with_frame(self.index, after)
+        self.select(self.selection)
+        return True
+
+    def commit(self, label: str) -> None:
+        self._push(label, self.document)
+
+    def cancel(self) -> None:
+        self.proposal = None
+        if self.has_draft:
+            self.document = self.committed
+            self.select(self.committed_selection)
+
+    def interrupt(self) -> None:
+        """Accept a proposal, and call off any gesture."""
+        if self.proposal is not None:
+            self.commit(self.proposal)
+        self.interrupted.emit()
+        self.cancel()
+
+    def edit(self, label: str, edit: FrameEdit, select: Selection | None = None) -> bool:
+        """Change the current frame as one undo step. False if the edit was refused."""
+        self.interrupt()
+        if not self.draft(edit):
+            return False
+        if select is not None:
+            self._set_selection(select)
+        self.commit(label)
+        return True
+
+    def edit_range(self, label: str, edit: FrameEdit) -> bool:
+        """Change each frame that is selected in the timeline, as one undo step."""
+        if len(self.frame_range) == 1:
+            return self.edit(label, edit)
+        return self.edit_document(
+            label, lambda whole: each_frame(whole, self.frame_range, lambda f: _edited(f, edit))
+        )
+
+    def rename(self, item: Selection, name: str) -> bool:
+        """Rename a zone or a point on the selected frames, and leave it selected."""
+        before = self.frame
+        done = self.edit_range("Rename", lambda frame: items.rename(frame, item, name))
+        self.select(items.renamed(before, self.frame, item))
+        return done
+
+    def edit_document(self, label: str, edit: Callable[[Document], Document]) -> bool:
+        self.interrupt()
+        try:
+            after = edit(self.committed)
+        except HitboxError as error:
+            self.refused.emit(str(error))
+            return False
+        self._push(label, after)
+        return True
+
+    def reload_art(self) -> None:
+        """Bring the document in line with its art. No undo step, as Undo cannot bring old art back.
+
+        The history goes along, as a hull can follow art that is moved and then repainted only in two steps.
+        """
+        self.interrupt()
+        before, (after, notes) = self.committed, refresh(self.committed)
+        follow = once_each(lambda document: after if document is before else refresh(document)[0])
+        state = self._state(before, self.selection)
+        self._art += 1
+
+        def carried(state: State) -> State:
+            return state.moved_to(follow(state.document), self._art) if state.art == self._art - 1 else state
+
+        self.history.rewrite(carried, _CARRY_HISTORY_S)
+        self._restore(carried(state))
+        self.set_notes(notes)
+
+    def set_for_good(self, setting: Callable[[Document], Document]) -> None:
+        """Change the document and all its history alike, for what is no edit and must outlast Undo."""
+        self.interrupt()
+        change = once_each(setting)
+        self.history.rewrite(lambda state: state._replace(document=change(state.document)))
+        self._restore(self._state(change(self.committed), self.selection))
+        self.settled.emit()
+
+    def undo(self) -> None:
+        self.interrupt()
+        self.notes = ()
+        if step := self.history.last:
+            self.history.done -= 1
+            step.before = self._restore(step.before)
+        self.settled.emit()
+
+    def redo(self) -> None:
+        self.interrupt()
+        if step := self.history.next:
+            self.history.done += 1
+            step.after = self._restore(step.after)
+        self.settled.emit()
+
+    def mark_saved(self, path: Path, digest: str | None) -> None:
+        self.path, self.title, self.disk_digest = path, path.name, digest
+        self.saved, self.conflict = self.committed, False
+        self.settled.emit()
+
+    def set_notes(self, notes: Sequence[str]) -> None:
+        self.notes = tuple(notes)
+        self.settled.emit()
+
+    def _set_selection(self, selection: Selection) -> None:
+        self.selection = selection.within(self.frame)
+        if self.selection.zones:
+            self._zone_name = self.selection.zones[0]
+        if not self.has_draft:
+            self.committed_selection = self.selection
+
+    def _push(self, label: str, after: Document) -> None:
+        if after == self.committed:
+            self._restore(self._state(self.committed, self.selection))
+        else:
+            if len(after.frames) == len(self.committed.frames):
+                pairs = zip(self.committed.frames, after.frames, strict=True)
+                after = replace(after, frames=tuple(_stamped(old, new) for old, new in pairs))
+            before = self._state(self.committed, self.committed_selection)
+            step = Step(label, before, self._state(after, self.selection))
+            self.history.record(step)
+            self._restore(step.after)
+        self.settled.emit()
+
+    def _state(self, document: Document, selection: Selection) -> State:
+        return State(document, self.index, selection, self._art)
+
+    def _restore(self, state: State) -> State:
+        """Show a state on the art as it is now, and give it as it is shown."""
+        if state.art != self._art:
+            if self._art - state.art > 1:
+                self.refused.emit(_CAUGHT_UP)
+            state = state.moved_to(refresh(state.document)[0], self._art)
+        document, index, selection, _ = state
+        self.committed = self.document = document
+        self.proposal = None
+        count = len(document.frames)
+        self.index = min(index, count - 1)
+        if self.index not in self.sequence:
+            self.animation = None
+        if self.index not in self.frame_range or max(self.frame_range) >= count:
+            self.frame_range = (self.index,)
+        self.select(selection)
+        return state
+
+
+def _edited(before: Frame, edit: FrameEdit) -> Frame:
+    return keep_colours(before, mirror.follow(before, edit(before)))
+
+
+def _stamped(old: Frame, new: Frame) -> Frame:
+    """A frame remembers its art from the moment that it is first marked."""
+    if new is not old and new.art_hash is None and new.has_work() and not old.has_work():
+        with contextlib.suppress(HitboxError):
+            return with_art_hash(new)
+    return new

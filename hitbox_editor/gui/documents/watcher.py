@@ -1,0 +1,97 @@
+"""Noticing when something else changes a hitbox file or its art."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
+
+from hitbox_editor.gui.documents.session import Session
+from hitbox_editor.gui.documents.workspace import Workspace
+from hitbox_editor.gui.widgets.pixels import forget_art
+from hitbox_editor.reimport.merge import watched_files
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.hitbox_file import file_digest, open_document
+from hitbox_editor.storage.paths import Stamp, file_stamp
+
+_SETTLE_MS = 250
+"""Programs write a file in several steps, and a sheet as two files."""
+
+
+def reload_file(session: Session) -> None:
+    """Take what is on disk. It is an undo step, so what was on screen is not lost. Raises `HitboxError`."""
+    assert session.path is not None
+    digest = file_digest(session.path)
+    document = open_document(session.path)
+    session.edit_document("Reload", lambda _: document)
+    session.mark_saved(session.path, digest)
+    session.reload_art()
+
+
+class Watcher(QObject):
+    def __init__(self, workspace: Workspace, is_busy: Callable[[], bool]) -> None:
+        super().__init__(workspace)
+        self._workspace, self._is_busy = workspace, is_busy
+        self._stamps: dict[Session, dict[Path, Stamp]] = {}
+        self._system = QFileSystemWatcher(self)
+        self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._system.fileChanged.connect(self.look_soon)
+        self._system.directoryChanged.connect(self.look_soon)
+        self._timer.timeout.connect(self.look)
+        workspace.settled.connect(self._watch)
+
+    def _watch(self) -> None:
+        """Watch folders too, as a file that is replaced or not there yet cannot be watched itself."""
+        stamps = {}
+        for session in self._workspace.sessions:
+            known = self._stamps.get(session, {})
+            files = [*watched_files(session.committed), *([session.path] if session.path else [])]
+            stamps[session] = {file: known[file] if file in known else file_stamp(file) for file in files}
+        self._stamps = stamps
+        files = [file for known in stamps.values() for file in known]
+        wanted = {str(path) for file in files for path in (file, file.parent)}
+        watched = {str(Path(path)): path for path in (*self._system.files(), *self._system.directories())}
+        if gone := [watched[path] for path in watched.keys() - wanted]:
+            self._system.removePaths(gone)
+        if fresh := [path for path in wanted - watched.keys() if os.path.exists(path)]:
+            self._system.addPaths(fresh)
+
+    def look_soon(self) -> None:
+        self._timer.start()
+
+    def look(self) -> None:
+        if self._is_busy():
+            self._timer.start()
+            return
+        for session, known in list(self._stamps.items()):
+            now = {file: file_stamp(file) for file in known}
+            changed = {file for file in known if now[file] != known[file]}
+            known.update(now)
+            if art_changed := changed - {session.path}:
+                forget_art()
+            if session.path in changed:
+                self._file_changed(session)
+            if art_changed:
+                session.reload_art()
+                self._workspace.art_changed.emit()
+        self._watch()
+
+    def _file_changed(self, session: Session) -> None:
+        assert session.path is not None
+        digest = file_digest(session.path)
+        if digest == session.disk_digest:
+            return
+        if digest is None:
+            # What is on screen is now the only copy.
+            session.saved = session.disk_digest = None
+            session.set_notes([f"{session.path.name} has gone from the disk. Save to write it again."])
+        elif session.modified:
+            session.conflict = True
+            session.settled.emit()
+        else:
+            try:
+                reload_file(session)
+                self._workspace.tell(f"Reloaded {session.title}, which changed on disk.")
+            except HitboxError as error:
+                session.saved = None
+                session.set_notes([f"Not reloaded: {error}"])

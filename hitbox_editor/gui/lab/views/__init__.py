@@ -1,0 +1,1 @@
+"""A view for each of the lab's experiments."""

@@ -1,0 +1,162 @@
+"""The notice that floats over the canvas with the most pressing thing to do, and buttons that do it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+
+from hitbox_editor.gui.commands import opening, ranges
+from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets.pixels import art_error
+from hitbox_editor.model import Frame
+from hitbox_editor.model.names import printable
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.hitbox_file import file_digest
+
+if TYPE_CHECKING:
+    from hitbox_editor.gui.shell.window import MainWindow
+
+Buttons = dict[str, Callable[[], object]]
+Notice = tuple[str, Buttons] | None
+_MOST_NOTES = 4
+
+
+def _proposal(window: MainWindow) -> Notice:
+    if window.session.proposal is None:
+        return None
+    return "Adjust the fit in the Auto-fit panel.", {
+        "Apply": window.session.interrupt,
+        "Discard": window.autofit.discard.click,
+    }
+
+
+def _conflict(window: MainWindow) -> Notice:
+    session = window.session
+
+    def keep() -> None:
+        session.conflict, session.saved = False, None
+        session.disk_digest = file_digest(session.path) if session.path else None
+        session.settled.emit()
+
+    buttons: Buttons = {"Reload": window.commands["revert"].trigger, "Keep mine": keep}
+    return (f"{printable(session.title)} has changed on disk.", buttons) if session.conflict else None
+
+
+def _missing_art(window: MainWindow) -> Notice:
+    frame = window.session.frame
+    if frame.image is None or not (error := art_error(frame)):
+        return None
+    text = error if frame.image.is_file() else f"The image {frame.image.name} is missing."
+    return printable(text), {"Locate…": window.commands["locate"].trigger}
+
+
+def _flagged_frame(window: MainWindow) -> Notice:
+    session, problem = window.session, window.checker.art_problems.get(window.session.index)
+    if problem is None or not problem.fix:
+        return None
+
+    def fix() -> None:
+        session.notes = ()
+        window.checker.fix(problem)
+
+    def refit() -> None:
+        session.notes = ()
+        ranges.trace_frames(window, [session.index])
+
+    buttons: Buttons = {"Drop the frame" if problem.code == "art-gone" else "Accept": fix}
+    if problem.code == "stale" and [zone.name for zone in session.frame.zones] == [window.autofit.zone_name]:
+        buttons["Refit"] = refit
+    return printable(f"{problem.message[:1].upper()}{problem.message[1:]}."), buttons
+
+
+def _notes(window: MainWindow) -> Notice:
+    session = window.session
+    folder = f"{session.path.parent}{os.sep}" if session.path else ""
+    lines = [printable(note.replace(folder, "")) for note in session.notes]
+    if len(lines) > _MOST_NOTES:
+        lines[_MOST_NOTES:] = [f"…and {len(lines) - _MOST_NOTES} more."]
+    return ("\n".join(lines), {"OK": lambda: session.set_notes(())}) if lines else None
+
+
+def _no_hull(window: MainWindow) -> Notice:
+    session, frames = window.session, window.session.committed.frames
+    if session.frame.image is None or window.options["tool"] != "select" or any(map(Frame.has_work, frames)):
+        return None
+
+    def fit() -> None:
+        ranges.trace_frames(window, [session.index])
+        window.docks.reveal("autofit")
+
+    buttons: Buttons = {"Fit a hull": fit}
+    if len(frames) > 1:
+        buttons["Fit all frames"] = lambda: ranges.trace_frames(window, range(len(frames)))
+    elif sequence := opening.sequence_of(session.frame.image):
+        buttons[f"Open all {len(sequence)} frames"] = lambda: opening.open_whole_sequence(window)
+    return "No hull yet.", {**buttons, "Draw one": window.commands["tool_outline"].trigger}
+
+
+def _notice(window: MainWindow) -> Notice:
+    by_urgency = (_proposal, _conflict, _missing_art, _flagged_frame, _notes, _no_hull)
+    return next(filter(None, (find(window) for find in by_urgency)), None)
+
+
+class NoticeBar(QFrame):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window.canvas)
+        self._window = window
+        self._actions: Buttons = {}
+        self.setProperty("role", "notice")
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.text = widgets.label()
+        self.buttons: list[QPushButton] = []
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(12, 5, 6, 5)
+        layout.addWidget(self.text, 1)
+        for place in range(3):
+            self.buttons.append(widgets.button("", partial(self._press, place), "" if place else "primary"))
+            self.buttons[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            layout.addWidget(self.buttons[-1])
+        window.canvas.installEventFilter(self)
+        self.hide()
+
+    def _press(self, place: int) -> None:
+        try:
+            list(self._actions.values())[place]()
+        except HitboxError as error:
+            self._window.workspace.refuse(str(error))
+
+    def refresh(self) -> None:
+        session = self._window.session
+        if session.in_a_gesture:
+            return
+        notice = _notice(self._window) if self._window.workspace.sessions else None
+        self.setVisible(notice is not None)
+        if notice is not None:
+            self.text.setText(notice[0])
+            self._actions = notice[1]
+            for button, text in zip(self.buttons, [*self._actions, "", "", ""], strict=False):
+                button.setText(text)
+                button.setVisible(bool(text))
+            self._place()
+
+    def _place(self) -> None:
+        room = self._window.canvas.width() - 16
+        self.text.setWordWrap(False)
+        self.ensurePolished()
+        size = self.sizeHint()
+        if size.width() > room:
+            self.text.setWordWrap(True)
+            size.setWidth(room)
+            size.setHeight(self.heightForWidth(room))
+        self.setGeometry((room + 16 - size.width()) // 2, 8, size.width(), size.height())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False

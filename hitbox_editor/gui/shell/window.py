@@ -1,0 +1,171 @@
+"""The main window. It only puts the parts together; what commands do is in `commands`."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from hitbox_editor.gui.canvas.canvas import Canvas
+from hitbox_editor.gui.commands import opening, saving, viewing
+from hitbox_editor.gui.documents.checker import Checker
+from hitbox_editor.gui.documents.recovery import Recovery
+from hitbox_editor.gui.documents.session import Session
+from hitbox_editor.gui.documents.watcher import Watcher
+from hitbox_editor.gui.documents.workspace import Workspace
+from hitbox_editor.gui.options import Options, settings
+from hitbox_editor.gui.panels.autofit import AutofitPanel
+from hitbox_editor.gui.panels.inspector import Inspector
+from hitbox_editor.gui.panels.problems import ProblemsPanel
+from hitbox_editor.gui.panels.timeline import Timeline
+from hitbox_editor.gui.panels.zones import ZonesPanel
+from hitbox_editor.gui.preview.panel import PreviewPanel
+from hitbox_editor.gui.shell import menus
+from hitbox_editor.gui.shell.docks import Docks
+from hitbox_editor.gui.shell.notices import NoticeBar
+from hitbox_editor.gui.shell.start_page import StartPage
+from hitbox_editor.gui.shell.status import StatusBar
+from hitbox_editor.gui.shell.tabs import Tabs
+from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets import icons, theme
+from hitbox_editor.gui.widgets.fields import FieldKeys, is_typing
+from hitbox_editor.model.names import printable
+
+
+class MainWindow(QMainWindow):
+    options: Options
+    canvas: Canvas
+    checker: Checker
+    docks: Docks
+    timeline: Timeline
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.options = Options(self)
+        theme.set_palette(self.options["theme"])
+        self.workspace = Workspace(self)
+        self.checker = Checker(self.workspace)
+        self.watcher = Watcher(self.workspace, self._is_busy)
+        self.recovery = Recovery(self.workspace)
+        self.canvas = Canvas(self.workspace, self.options)
+        self.commands = menus.build_menus(self)
+        self._toolbars = menus.build_toolbars(self)
+        self._build_centre()
+        self._restore_geometry()
+        self._build_panels()
+        self.status = StatusBar(self.canvas)
+        self.setStatusBar(self.status)
+        self.setWindowIcon(icons.window_icon())
+        self.setAcceptDrops(True)
+        theme.set_style_sheet()
+
+        self.workspace.settled.connect(self._show_sessions)
+        for signal in (self.workspace.changed, self.workspace.settled, self.workspace.art_changed):
+            signal.connect(self._refresh)
+        for signal in (
+            self.options.changed,
+            self.checker.found,
+            self.timeline.playing_changed,
+            self.canvas.points_changed,
+        ):
+            signal.connect(self._refresh)
+        self.options.on("theme", self._apply_theme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._show_sessions()
+        self._refresh()
+
+    @property
+    def session(self) -> Session:
+        return self.workspace.session
+
+    def _build_centre(self) -> None:
+        self.tabs = Tabs(self.workspace, lambda session: saving.close_tab(self, session))
+        self.notice = NoticeBar(self)
+        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.canvas.customContextMenuRequested.connect(lambda spot: viewing.canvas_menu(self, spot))
+        editor = QWidget()
+        layout = QVBoxLayout(editor)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.tabs)
+        layout.addWidget(self.canvas, 1)
+        self.start_page = StartPage(self.commands["open"])
+        self.start_page.chosen.connect(lambda paths: opening.open_paths(self, paths))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(widgets.scrolling(self.start_page))
+        self._pages.addWidget(editor)
+        self.setCentralWidget(self._pages)
+
+    def _build_panels(self) -> None:
+        self.zones = ZonesPanel(self.workspace, self.commands)
+        self.inspector = Inspector(self.workspace)
+        self.preview = PreviewPanel(self.workspace)
+        self.autofit = AutofitPanel(self.canvas, self.commands["fit_overlay"])
+        self.problems = ProblemsPanel(self.canvas, self.checker)
+        self.timeline = Timeline(self.workspace, self.checker, self.commands)
+        panels = {key: getattr(self, key) for key in ("zones", "preview", "autofit", "problems", "timeline")}
+        self.docks = Docks(self, {**panels, "inspector": widgets.scrolling(self.inspector)})
+        self.fields = FieldKeys(self.canvas, self.canvas, self.inspector, self.autofit, self.preview)
+        self.workspace.leaving.connect(self.fields.finish_typing)
+        self.canvas.pressed.connect(self.timeline.stop_for_an_edit)
+        self.preview.lab_requested.connect(self.commands["lab"].trigger)
+        title = self.docks.widgets["problems"].setWindowTitle
+        self.problems.counted.connect(lambda count: title(f"Problems ({count})" if count else "Problems"))
+        for dock in self.docks.widgets.values():
+            dock.toggleViewAction().toggled.connect(self._refresh)
+
+    def _restore_geometry(self) -> None:
+        stored = settings().value("geometry")
+        if not (isinstance(stored, QByteArray) and self.restoreGeometry(stored)):
+            room = self.screen().availableSize()
+            self.resize(min(1500, room.width() - 16), min(920, room.height() - 48))
+
+    def _show_sessions(self) -> None:
+        session, is_open = self.session, bool(self.workspace.sessions)
+        self._pages.setCurrentIndex(is_open)
+        for toolbar in self._toolbars:
+            toolbar.setVisible(is_open)
+        self.docks.show_for(len(session.committed.frames) if is_open else 0)
+        title = printable(session.title).replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{title}[*] – Hitbox Editor" if is_open else "Hitbox Editor[*]")
+
+    def _refresh(self) -> None:
+        menus.update_actions(self)
+        self.notice.refresh()
+        self.setWindowModified(self.session.modified or self.session.proposal is not None)
+
+    def _is_busy(self) -> bool:
+        """Whether a drag, a dialog or typing is under way, which a change from outside must wait for."""
+        return self.session.in_a_gesture or is_typing() or QApplication.activeModalWidget() is not None
+
+    def _apply_theme(self) -> None:
+        theme.set_palette(self.options["theme"])
+        theme.set_style_sheet()
+        icons.retint(self)
+        self.workspace.changed.emit()
+        self.checker.found.emit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        # Network drives send no word of changes, so look again whenever the user comes back.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.watcher.look_soon()
+        super().changeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.acceptProposedAction()
+        # Later, as a dialog shown now would hold up the program that the files were dragged from.
+        QTimer.singleShot(0, self, lambda: opening.open_paths(self, paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(saving.may_close(self, session) for session in list(self.workspace.sessions)):
+            event.ignore()
+            return
+        settings().setValue("geometry", self.saveGeometry())
+        self.docks.remember()
+        self.recovery.close()
+        event.accept()

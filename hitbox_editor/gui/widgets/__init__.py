@@ -1,0 +1,1 @@
+"""Widgets, icons and the theme, shared by the whole interface."""

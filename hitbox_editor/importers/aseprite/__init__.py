@@ -1,0 +1,1 @@
+"""Aseprite's binary files, and the sheets that it exports."""

@@ -1,0 +1,1 @@
+"""Cutting a sheet into equal cells, and guessing their size."""

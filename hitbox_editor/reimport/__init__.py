@@ -1,0 +1,1 @@
+"""Merging changed art into a document."""

@@ -1,0 +1,115 @@
+"""One frame's work, carried over to its art as that is now."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from PIL import Image
+
+from hitbox_editor.art.frames import KEY_COLOUR, ArtHash
+from hitbox_editor.edits.transform import set_origin
+from hitbox_editor.geometry.plane import rounded
+from hitbox_editor.geometry.tolerances import FILE_DECIMALS
+from hitbox_editor.importers.source import mark_digests
+from hitbox_editor.model import Frame, Vec, Zone
+from hitbox_editor.reimport.match import Known
+from hitbox_editor.reimport.scale import rescaled
+from hitbox_editor.reimport.similarity import Shift, art_or_none, likeliest_shift
+
+
+def carry_over(
+    old: Known, new: Known, imported: Mapping[str, str], factor: Fraction | None
+) -> tuple[Frame, Shift, list[str]]:
+    """The new frame with the old one's work on it, how far its art moved, and the marks in conflict.
+
+    `imported` holds the `mark_digests` that the source gave last time. What the user has changed since
+    stays, and the rest follows the source. `factor` is that by which the art has been scaled.
+    """
+    ours, theirs = mark_digests(old.frame), mark_digests(new.frame)
+    old = rescaled(old, new, factor) if factor else old
+    before, fresh = old.frame, new.frame
+    changed = [key for key in {**imported, **theirs} if theirs.get(key) != imported.get(key)]
+    taken = {key for key in changed if ours.get(key) == imported.get(key)}
+    conflicts = [key for key in changed if key not in taken and ours.get(key) not in (None, theirs.get(key))]
+
+    dx, dy = shift = _shift(old, new)
+    with_art = rounded((before.origin[0] + dx, before.origin[1] + dy), FILE_DECIMALS)
+    frame = replace(
+        before,
+        size=fresh.size,
+        origin=with_art,
+        image=fresh.image,
+        region=fresh.region,
+        rotated=fresh.rotated,
+        trim_offset=fresh.trim_offset,
+        image_frame=fresh.image_frame,
+        properties=fresh.properties if "properties" in taken else before.properties,
+        editor={key: value for key, value in before.editor.items() if key not in ("gone", KEY_COLOUR)}
+        | {key: value for key, value in fresh.editor.items() if key == KEY_COLOUR},
+    )
+    if ours.get("origin") == imported.get("origin"):
+        frame = _with_origin(frame, fresh.origin)
+    if taken:
+        frame = _with_marks(frame, fresh, taken)
+    from_source = all(key in taken for key in ours if key.startswith(("zone ", "point ")))
+    fitted = new.seen if taken and from_source else _fitted(old, new, shift)
+    if frame.has_work():
+        frame = replace(frame, art_hash=str(fitted) if fitted else before.art_hash)
+    elif fitted != new.seen or shift != (0, 0):
+        frame = replace(frame, art_hash=None)
+    return frame, shift, conflicts
+
+
+def _fitted(old: Known, new: Known, shift: Shift) -> ArtHash | None:
+    """The art that the hull was made for, where it would lie now."""
+    if old.frame.art_hash is None and old.seen and new.seen and old.seen.digest == new.seen.digest:
+        return None
+    fitted = old.fitted if old.frame.art_hash is not None else old.seen
+    return fitted and ArtHash(fitted.digest, fitted.left + shift[0], fitted.top + shift[1])
+
+
+def _shift(old: Known, new: Known) -> Shift:
+    for known in (old.fitted, old.seen):
+        if known and new.seen and known.digest == new.seen.digest:
+            return (new.seen.left - known.left, new.seen.top - known.top)
+    if old.frame.size == new.frame.size:
+        return (0, 0)
+    art = art_or_none(new.frame) or Image.new("RGBA", new.frame.size)
+    return likeliest_shift(old.frame, art)
+
+
+def _with_origin(frame: Frame, origin: Vec) -> Frame:
+    return frame if origin == frame.origin else set_origin(frame, origin)
+
+
+def _with_marks(frame: Frame, fresh: Frame, keys: set[str]) -> Frame:
+    """With the zones and points of these keys as `fresh` has them, or without those that it lacks."""
+    fresh = _with_origin(fresh, frame.origin)
+    first = frame.next_id()
+    zones: dict[str, Zone] = {zone.name: zone for zone in frame.zones}
+    points = {point.name: point for point in frame.points}
+    for zone in fresh.zones:
+        if f"zone {zone.name}" in keys:
+            triangles = tuple((a + first, b + first, c + first) for a, b, c in zone.triangles)
+            mine = zones.get(zone.name, zone)
+            zones[zone.name] = replace(
+                zone,
+                triangles=triangles,
+                colour=mine.colour,
+                hidden=mine.hidden,
+                locked=mine.locked,
+                extra=mine.extra,
+            )
+    points |= {point.name: point for point in fresh.points if f"point {point.name}" in keys}
+    dropped = keys - mark_digests(fresh).keys()
+    merged = replace(
+        frame,
+        zones=tuple(zone for name, zone in zones.items() if f"zone {name}" not in dropped),
+        points=tuple(point for name, point in points.items() if f"point {name}" not in dropped),
+    )
+    positions = {
+        **frame.vertices,
+        **{vertex + first: position for vertex, position in fresh.vertices.items()},
+    }
+    kept = merged.used_ids() | frame.loose_ids()
+    return replace(merged, vertices={vertex: positions[vertex] for vertex in sorted(kept)})

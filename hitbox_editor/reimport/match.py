@@ -1,0 +1,158 @@
+"""Which frame of a new import each frame of a document has become."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from hitbox_editor.art.frames import NO_ART, ArtHash
+from hitbox_editor.model import Frame
+from hitbox_editor.reimport.similarity import is_version
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """A frame, with the art that it was last seen to have and the art that its hull was fitted to."""
+
+    frame: Frame
+    seen: ArtHash | None
+    fitted: ArtHash | None = None
+
+
+_Key = Callable[[Known], Hashable | None]
+
+
+def match_frames(old: Sequence[Known], new: Sequence[Known]) -> dict[int, int]:
+    """New indices by old: by content first, then by name, then by position."""
+    matcher = _Matcher(old, new)
+    if [each.frame.name for each in old] == [each.frame.name for each in new]:
+        matcher.pair_unique(_name_and_art, _name_and_art)
+    for key in (_art, _digest):
+        matcher.pair_unique(key, key)
+    matcher.pair_alike(_art, _art)
+    matcher.pair_alike(_digest, _digest)
+    matcher.pair_alike(_fitted_digest, _digest)
+    # Where frames are merely numbered, an insertion passes each name on to other art.
+    matcher.pair_between(only_renamed=True)
+    matcher.pair_unique(_name, _name)
+    matcher.pair_unique(_place, _place)
+    matcher.pair_between(only_renamed=False)
+    return matcher.pairs
+
+
+def _art(known: Known) -> ArtHash | None:
+    return None if known.seen == NO_ART else known.seen
+
+
+def _digest(known: Known) -> str | None:
+    return art.digest if (art := _art(known)) else None
+
+
+def _fitted_digest(known: Known) -> str | None:
+    return known.fitted.digest if known.fitted and known.fitted != NO_ART else None
+
+
+def _name(known: Known) -> str:
+    return known.frame.name
+
+
+def _name_and_art(known: Known) -> Hashable | None:
+    return _art(known) and (known.frame.name, known.seen)
+
+
+def _place(known: Known) -> Hashable | None:
+    frame = known.frame
+    return frame.image and (frame.image, frame.region, frame.image_frame)
+
+
+class _Matcher:
+    def __init__(self, old: Sequence[Known], new: Sequence[Known]) -> None:
+        self.old, self.new = old, new
+        self.pairs: dict[int, int] = {}
+
+    def _groups(self, old_key: _Key, new_key: _Key) -> Iterator[tuple[list[int], list[int]]]:
+        """The unpaired frames of each side that share a key."""
+        taken = set(self.pairs.values())
+        groups: dict[Hashable, tuple[list[int], list[int]]] = {}
+        for index, known in enumerate(self.old):
+            if index not in self.pairs and (key := old_key(known)) is not None:
+                groups.setdefault(key, ([], []))[0].append(index)
+        for index, known in enumerate(self.new):
+            if index not in taken and (key := new_key(known)) in groups:
+                groups[key][1].append(index)
+        return (group for group in groups.values() if group[1])
+
+    def _is_renamed(self, index: int) -> bool:
+        return index in self.pairs and _name(self.old[index]) != _name(self.new[self.pairs[index]])
+
+    def pair_unique(self, old_key: _Key, new_key: _Key) -> None:
+        for olds, news in self._groups(old_key, new_key):
+            if len(olds) == len(news) == 1:
+                self.pairs[olds[0]] = news[0]
+
+    def pair_alike(self, old_key: _Key, new_key: _Key) -> None:
+        """Frames with the same art, such as a held pose, which may still have different hulls.
+
+        They pair in order where names have moved on, and else by name or by their nearest paired neighbour.
+        """
+        anchors = sorted(self.pairs)
+        renumbered = not anchors or self._is_renamed(anchors[0]) or self._is_renamed(anchors[-1])
+        for olds, news in self._groups(old_key, new_key):
+            by_name = {_name(self.new[index]): index for index in news}
+            named_alike = sum(_name(self.old[index]) in by_name for index in olds)
+            if len(olds) == len(news) > named_alike and (renumbered or not named_alike):
+                self.pairs.update(zip(olds, news, strict=True))
+                continue
+            free = dict.fromkeys(news)
+            for index in olds:
+                near = _nearest(anchors, index)
+                if near is not None and self._is_renamed(near) and len(olds) != len(news):
+                    wanted: int | None = index + self.pairs[near] - near
+                else:
+                    wanted = by_name.get(_name(self.old[index]))
+                if wanted is not None and wanted in free:
+                    self.pairs[index] = wanted
+                    del free[wanted]
+            self.pairs.update(zip([index for index in olds if index not in self.pairs], free, strict=False))
+
+    def pair_between(self, *, only_renamed: bool) -> None:
+        """Runs of unpaired frames that are equally long and lie between the same neighbours.
+
+        With `only_renamed`, just those whose neighbours show that names have moved on.
+        """
+        # Frames that had gone already stand at the end, where position says nothing.
+        count = sum(not known.frame.editor.get("gone") for known in self.old)
+        taken = set(self.pairs.values())
+        anchors = [
+            (-1, -1),
+            *sorted(pair for pair in self.pairs.items() if pair[0] < count),
+            (count, len(self.new)),
+        ]
+        names = {_name(self.new[index]) for index in range(len(self.new)) if index not in taken}
+        for (before, start), (after, end) in pairwise(anchors):
+            run = list(zip(range(before + 1, after), range(start + 1, end), strict=False))
+            if after - before != end - start or any(new in taken for _, new in run):
+                continue
+            if only_renamed:
+                shifted = self._is_renamed(before) or self._is_renamed(after)
+                fits = shifted and not all(_name(self.old[old]) in names for old, _ in run)
+                fits = fits or (self._is_renamed(before) and (self._is_renamed(after) or after == count))
+            else:
+                fits = (len(self.old) == 1 or self._same_sizes(run)) and self._are_versions(run)
+            if fits:
+                self.pairs.update(run)
+                taken.update(new for _, new in run)
+
+    def _same_sizes(self, run: Iterable[tuple[int, int]]) -> bool:
+        return all(self.old[old].frame.size == self.new[new].frame.size for old, new in run)
+
+    def _are_versions(self, run: Iterable[tuple[int, int]]) -> bool:
+        """A place in the order says little about art from another file, so most of it must look alike."""
+        pairs = [(self.old[old].frame, self.new[new].frame) for old, new in run]
+        votes = [old.image in (None, new.image) or is_version(old, new) for old, new in pairs]
+        return 2 * sum(votes) > len(votes)
+
+
+def _nearest(ordered: Sequence[int], value: int) -> int | None:
+    place = bisect_left(ordered, value)
+    return min(ordered[max(0, place - 1) : place + 1], key=lambda each: abs(each - value), default=None)

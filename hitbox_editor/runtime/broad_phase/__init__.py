@@ -1,0 +1,1 @@
+"""The broad phase in plain Python: which bodies are near each other."""

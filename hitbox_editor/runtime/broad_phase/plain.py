@@ -1,0 +1,140 @@
+"""The back end in plain Python."""
+
+from __future__ import annotations
+
+from math import isfinite
+from typing import TYPE_CHECKING
+
+from ..collision.bvh import BoxTree
+from ..collision.overlap import find_hits, zone_bounds_meet
+from ..numeric import EPSILON, Box
+from ..results import Hit, Hits, Stages
+from ..store import Store
+from .pairs import Item, quadtree_pairs, strip_pairs
+
+if TYPE_CHECKING:
+    from ..body import Body
+
+KindSet = frozenset[str] | None
+
+_MOSTLY_STATIC = 2
+"""Static bodies per moving one from which it is quicker to look them up in a tree that is kept."""
+
+
+class PlainEngine:
+    """Finds the hits among a store's bodies, and the bodies near a place."""
+
+    name = "python"
+
+    def __init__(self, store: Store, quadtree: bool) -> None:
+        self._store, self._quadtree = store, quadtree
+        self._style_version = -1
+        self._reach: list[float] = []
+        self._slender: list[int] = []
+        self._moving: list[int] = []
+
+    def all_finite(self, values: memoryview) -> bool:
+        return isfinite(sum(values)) or all(map(isfinite, values))
+
+    def near(self, box: Box, dx: float, dy: float) -> list[Body]:
+        """The bodies, in the order added, whose bounds a box may meet while it moves by (dx, dy)."""
+        x0, y0, x1, y1 = box
+
+        def ask(tree: BoxTree[Body]) -> list[Body]:
+            if dx or dy:
+                return tree.along(
+                    x0 / 2 + x1 / 2, y0 / 2 + y1 / 2, dx, dy, max(x1 - x0, y1 - y0) / 2 + EPSILON
+                )
+            return tree.near(x0, y0, x1, y1)
+
+        moving, static = self._store.finders
+        return sorted(moving.find(ask) + static.find(ask), key=_place)
+
+    def _refresh(self) -> tuple[Body, ...]:
+        bodies = self._store.bodies()
+        if self._style_version != self._store.style_version:
+            self._style_version = self._store.style_version
+            self._reach = [body._shape.reach * body._scale + EPSILON for body in bodies]
+            # A turned box is dear, so it is kept for slender bodies that are not small as well.
+            least = sum(self._reach) / (2 * len(bodies) or 1)
+            self._slender = [
+                i for i, body in enumerate(bodies) if body._shape.slender and self._reach[i] > least
+            ]
+            self._moving = [index for index, body in enumerate(bodies) if not body._static]
+        return bodies
+
+    def boxes(self) -> list[Item]:
+        """Every body's quick bounds."""
+        bodies, poses = self._refresh(), self._store.poses
+        rows = zip(poses[0::3], poses[1::3], self._reach, range(len(bodies)), strict=True)
+        items = [(x - reach, y - reach, x + reach, y + reach, index) for x, y, reach, index in rows]
+        for index in self._slender:
+            items[index] = (*bodies[index]._loose_box(), index)
+        return items
+
+    def _broad_pairs(self) -> list[tuple[int, int]]:
+        """The pairs of bodies whose quick bounds meet and whose filters agree, in order."""
+        bodies = self._refresh()
+        if self._quadtree:
+            pairs = quadtree_pairs(self.boxes())
+        elif len(bodies) - len(self._moving) <= _MOSTLY_STATIC * len(self._moving):
+            pairs = strip_pairs(self.boxes())
+        else:
+            items = [(*bodies[index]._loose_box(), index) for index in self._moving]
+            pairs = strip_pairs(items)
+            for item in items:
+                found = self._store.finders[True].find(lambda tree, box=item[:4]: tree.near(*box))  # type: ignore[misc]
+                pairs += [(item[4], wall._at // 3) for wall in found]
+        return sorted(
+            [
+                (i, j) if i < j else (j, i)
+                for i, j in pairs
+                if (a := bodies[i])._layer & (b := bodies[j])._mask
+                and b._layer & a._mask
+                and not (a._static and b._static)
+            ]
+        )
+
+    def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
+        pairs = self._broad_pairs()
+        bodies, poses, reaches = self._store.bodies(), self._store.poses, self._reach
+        hits: list[Hit] = []
+        unfiltered = kinds is None and other_kinds is None
+        for i, j in pairs:
+            a, b = bodies[i], bodies[j]
+            at_a, at_b = a._at, b._at
+            dx, dy = poses[at_a] - poses[at_b], poses[at_a + 1] - poses[at_b + 1]
+            reach = reaches[i] + reaches[j]
+            if dx * dx + dy * dy <= reach * reach:
+                if unfiltered:
+                    find_hits(a, b, a._shape, b._shape, dx, dy, poses[at_a + 2], poses[at_b + 2], hits, False)
+                else:
+                    hits += _filtered(a, b, kinds, other_kinds)
+        return Hits(hits)
+
+    def stages(self) -> Stages:
+        pairs = self._broad_pairs()
+        bodies, reach = self._store.bodies(), self._reach
+        near = []
+        for i, j in pairs:
+            a, b = bodies[i], bodies[j]
+            dx, dy = a.x - b.x, a.y - b.y
+            if dx * dx + dy * dy <= (reach[i] + reach[j]) ** 2:
+                near.append((a, b))
+        close = [(a, b) for a, b in near if zone_bounds_meet(a, b)]
+        exact = sum(a.overlaps(b) for a, b in close)
+        return Stages(len(bodies) * (len(bodies) - 1) // 2, len(pairs), len(near), len(close), exact)
+
+
+def _place(body: Body) -> int:
+    return body._at
+
+
+def _filtered(a: Body, b: Body, kinds: KindSet, other_kinds: KindSet) -> list[Hit]:
+    """The hits that fit the kinds either way round, each turned so that its `a` has `kinds`."""
+    forward = a._hits(b, kinds, other_kinds, False)
+    if kinds == other_kinds or not (backward := a._hits(b, other_kinds, kinds, False)):
+        return forward
+    found = {(za.index, zb.index): Hit(b, a, zb, za) for _, _, za, zb in backward}
+    found.update({(hit.zone_a.index, hit.zone_b.index): hit for hit in forward})
+    return [found[key] for key in sorted(found)]

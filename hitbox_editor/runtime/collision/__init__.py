@@ -1,0 +1,1 @@
+"""The narrow phase: overlap, rays, contact and sweeps between two shapes."""

@@ -1,0 +1,181 @@
+"""A body on its way through a move, and the pairs of pieces that a sweep has to judge."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from math import hypot
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..errors import HitboxError
+from ..numeric import EPSILON, RADIANS, Vec, cos_sin, finite
+from ..results import Probe, SweepStats
+from .convex import Disc, separation
+from .shapes import Piece, Shape
+
+if TYPE_CHECKING:
+    from ..body import Body
+    from ..hitbox import Zone
+
+MAX_TURN = 360_000.0
+"""Degrees in one sweep. The work grows with the number of revolutions."""
+
+MAX_MOVE = 1e100
+"""World units in one sweep or ray, so that squares of it stay finite."""
+
+
+def distance(value: float, name: str) -> float:
+    """`value` as one coordinate of a move. Raises HitboxError if it is not finite or absurdly large."""
+    value = finite(value, name)
+    if abs(value) > MAX_MOVE:
+        raise HitboxError(f"{name} must be within {MAX_MOVE:g} of zero, not {value:g}")
+    return value
+
+
+class Motion:
+    """A body that moves by (dx, dy) and turns about its position, both evenly as t goes from 0 to 1."""
+
+    __slots__ = ("_placed", "angle", "body", "dx", "dy", "reach", "shape", "spin", "turn", "x", "y")
+
+    def __init__(self, body: Body, shape: Shape, dx: float = 0.0, dy: float = 0.0, turn: float = 0.0) -> None:
+        self.body, self.shape = body, shape
+        self.x, self.y, self.angle = body.x, body.y, body.angle % 360.0
+        self.dx, self.dy, self.turn = distance(dx, "dx"), distance(dy, "dy"), finite(turn, "turn")
+        if abs(self.turn) > MAX_TURN:
+            raise HitboxError(f"turn must be within {MAX_TURN:,.0f} degrees, not {turn:g}")
+        if shape.circle is not None and shape.circle.points[0] == (0.0, 0.0):
+            self.turn = 0.0
+        self._placed: dict[tuple[Piece, float], Piece] = {}
+        self.spin = self.turn * RADIANS
+        self.reach = shape.reach * body.scale
+
+    def piece_at(self, piece: Piece, t: float) -> Piece:
+        """One of the shape's pieces, scaled and turned as at time t."""
+        if t and self.turn:
+            if (piece, t) not in self._placed:
+                self._placed[piece, t] = piece.turned(*cos_sin(self.angle + self.turn * t), self.body.scale)
+            return self._placed[piece, t]
+        return self.body._turned(piece)
+
+    def pieces_near(self, other: Motion) -> list[tuple[Zone, Piece]]:
+        """The pieces that `other` might meet."""
+        if self.turn:
+            return [(part.zone, piece) for part in self.shape.parts for piece in part.pieces]
+        x, y, dx, dy = other.x - self.x, other.y - self.y, other.dx - self.dx, other.dy - self.dy
+        return self.body._pieces_along(self.shape, x, y, dx, dy, other.reach)
+
+
+class Pair(NamedTuple):
+    """A piece of the swept body and a piece of a target, both in their frames' own coordinates."""
+
+    rank: tuple[int, int, int]
+    """Of pairs that tie, the lowest wins."""
+    a: Motion
+    b: Motion
+    p: Piece
+    q: Piece
+    zone_a: Zone
+    zone_b: Zone
+
+    def shift(self, t: float) -> Vec:
+        """a's position minus b's."""
+        a, b = self.a, self.b
+        return a.x - b.x + (a.dx - b.dx) * t, a.y - b.y + (a.dy - b.dy) * t
+
+    def move(self) -> Vec:
+        """a's move, as b sees it."""
+        return self.a.dx - self.b.dx, self.a.dy - self.b.dy
+
+    def at(self, t: float) -> tuple[Piece, Piece, float, float]:
+        """The arguments that the functions of `convex` take."""
+        return self.a.piece_at(self.p, t), self.b.piece_at(self.q, t), *self.shift(t)
+
+    def gap(self, t: float) -> float:
+        """The distance between the pieces; negative if they overlap."""
+        return separation(*self.at(t))[0]
+
+    def speed(self) -> float:
+        """The furthest that the pieces can close on each other over the whole move."""
+        return hypot(*self.move()) + abs(self.a.spin) * self.a.reach + abs(self.b.spin) * self.b.reach
+
+    def is_flat(self) -> bool:
+        """Whether neither piece has any thickness, so that they can cross without ever overlapping."""
+        return self.p.is_thin() and self.q.is_thin()
+
+
+def candidate_pairs(a: Motion, targets: list[Motion]) -> list[Pair]:
+    """The pairs of pieces whose bounding circles meet somewhere on the move."""
+    pairs = []
+    for order, b in enumerate(targets):
+        x, y, dx, dy = a.x - b.x, a.y - b.y, a.dx - b.dx, a.dy - b.dy
+        length = dx * dx + dy * dy
+        if _clearance(x, y, dx, dy, length) > a.reach + b.reach:
+            continue
+        others = [(zone, q, *_swept_circle(b, q)) for zone, q in b.pieces_near(a)]
+        for zone_a, p in a.pieces_near(b) if others else ():
+            px, py, reach = _swept_circle(a, p)
+            for zone_b, q, qx, qy, radius in others:
+                if _clearance(x + px - qx, y + py - qy, dx, dy, length) <= reach + radius:
+                    pairs.append(Pair((order, zone_a.index, zone_b.index), a, b, p, q, zone_a, zone_b))
+    return pairs
+
+
+def _clearance(x: float, y: float, dx: float, dy: float, length_squared: float) -> float:
+    """How near a moving point comes to (0, 0), less a margin for rounding."""
+    t = -(x * dx + y * dy) / length_squared if length_squared else 0.0
+    t = 0.0 if t < 0.0 else 1.0 if t > 1.0 else t
+    return hypot(x + dx * t, y + dy * t) - 2 * EPSILON - 1e-14 * (abs(x) + abs(y))
+
+
+def _swept_circle(
+    motion: Motion, piece: Piece, t0: float = 0.0, t1: float = 1.0
+) -> tuple[float, float, float]:
+    """A circle, relative to the body's position, that holds a piece while it turns from t0 to t1."""
+    scale = motion.body._scale
+    x, y = (piece.x0 + piece.x1) / 2 * scale, (piece.y0 + piece.y1) / 2 * scale
+    radius = (piece.radius or hypot(piece.x1 - piece.x0, piece.y1 - piece.y0) / 2) * scale
+    swing = abs(motion.spin) * (t1 - t0) / 2
+    if swing >= 1.0:
+        return 0.0, 0.0, hypot(x, y) + radius
+    c, s = cos_sin(motion.angle + motion.turn * (t0 + t1) / 2)
+    return c * x - s * y, s * x + c * y, radius + swing * hypot(x, y)
+
+
+def pairs_near(pairs: list[Pair], t0: float, t1: float) -> list[Pair]:
+    """Those of one sweep's pairs whose pieces' bounding circles meet between t0 and t1."""
+    near = []
+    mine: dict[Piece, Disc] = {}
+    for b, group in groupby(pairs, attrgetter("b")):
+        a, theirs = pairs[0].a, dict[Piece, Disc]()
+        dx, dy = a.dx - b.dx, a.dy - b.dy
+        x, y, dx, dy = a.x - b.x + dx * t0, a.y - b.y + dy * t0, dx * (t1 - t0), dy * (t1 - t0)
+        length = dx * dx + dy * dy
+        if _clearance(x, y, dx, dy, length) > a.reach + b.reach:
+            continue
+        for pair in group:
+            p, q = pair.p, pair.q
+            px, py, reach = mine.get(p) or mine.setdefault(p, _swept_circle(a, p, t0, t1))
+            qx, qy, radius = theirs.get(q) or theirs.setdefault(q, _swept_circle(b, q, t0, t1))
+            if _clearance(x + px - qx, y + py - qy, dx, dy, length) <= reach + radius:
+                near.append(pair)
+    return near
+
+
+class Tally:
+    """Counts a sweep's tests, and records them if the caller passed `stats`."""
+
+    __slots__ = ("motion", "stats", "tests")
+
+    def __init__(self, motion: Motion, stats: SweepStats | None) -> None:
+        self.motion, self.stats, self.tests = motion, stats, 0
+        if stats is not None:
+            stats.tests, stats.probes = 0, []
+
+    def note(self, t0: float, t1: float, clear: bool) -> None:
+        """Count one test of the move from t0 to t1."""
+        self.tests += 1
+        if self.stats is not None:
+            a, t = self.motion, (t0 + t1) / 2
+            radius = a.reach + hypot(a.dx, a.dy) * (t1 - t0) / 2
+            self.stats.tests = self.tests
+            self.stats.probes.append(Probe(t0, t1, a.x + a.dx * t, a.y + a.dy * t, radius, clear))

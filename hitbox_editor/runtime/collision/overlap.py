@@ -1,0 +1,218 @@
+"""Which zones of two shapes touch. This is the plain back end's inner loop, so it is written out flat.
+
+No vertex is placed. Each side is measured in the other's own coordinates, where that one's boxes are tight,
+by the four points that `Bounded.extremes` names. For convex pieces those two box tests are the separating-
+axis test on every upright edge, which leaves only the slanted edges to try; two boxes need nothing more.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect
+from math import cos, sin
+from typing import TYPE_CHECKING
+
+from ..numeric import EPSILON, RADIANS, Box
+from ..results import Hit
+from .shapes import Bounded, Part, Piece, Shape
+
+if TYPE_CHECKING:
+    from ..body import Body
+    from ..hitbox import Zone
+
+_new = tuple.__new__
+
+
+def find_hits(
+    a: Body,
+    b: Body,
+    shape_a: Shape,
+    shape_b: Shape,
+    dx: float,
+    dy: float,
+    angle_a: float,
+    angle_b: float,
+    hits: list[Hit],
+    first_only: bool,
+) -> None:
+    """Append to `hits` each touching pair of zones, by a's order and then b's. (dx, dy) is a minus b."""
+    scale_a, scale_b = a._scale, b._scale
+    angle_b %= 360.0
+    angle = (angle_a % 360.0 - angle_b) % 360.0
+    back = 360.0 - angle
+    c, s = cos(angle_b * RADIANS), sin(angle_b * RADIANS)
+    # From a's coordinates to b's: (c1 x - s1 y + tx, s1 x + c1 y + ty). Back: the same with c2, s2, ux, uy.
+    tx, ty = (c * dx + s * dy) / scale_b, (c * dy - s * dx) / scale_b
+    c, s = cos(angle * RADIANS), sin(angle * RADIANS)
+    ratio = scale_a / scale_b
+    c1, s1 = c * ratio, s * ratio
+    slack_b = EPSILON / scale_b
+    if (circle := shape_a.circle) is not None:
+        x, y = circle.points[0]
+        radius = circle.radius * ratio + slack_b
+        for zone in zones_near(shape_b, c1 * x - s1 * y + tx, s1 * x + c1 * y + ty, radius):
+            hits.append(_new(Hit, (a, b, shape_a.parts[0].zone, zone)))
+        return
+    c2, s2 = c / ratio, -s / ratio
+    ux, uy = s2 * ty - c2 * tx, -s2 * tx - c2 * ty
+    slack_a = EPSILON / scale_a
+    if (circle := shape_b.circle) is not None:
+        x, y = circle.points[0]
+        radius = circle.radius / ratio + slack_a
+        for zone in zones_near(shape_a, c2 * x - s2 * y + ux, s2 * x + c2 * y + uy, radius):
+            hits.append(_new(Hit, (a, b, zone, shape_b.parts[0].zone)))
+        return
+    tx0, tx1, ty0, ty1 = tx - slack_b, tx + slack_b, ty - slack_b, ty + slack_b
+    ux0, ux1, uy0, uy1 = ux - slack_a, ux + slack_a, uy - slack_a, uy + slack_a
+
+    for part_a in shape_a.parts:
+        at = bisect(part_a.breaks or part_a.tabulate(), angle)
+        lx, ly, rx, ry, bx, by, hx, hy = part_a.extremes[at]
+        if (
+            (x0 := c1 * lx - s1 * ly + tx0) > shape_b.x1
+            or (x1 := c1 * rx - s1 * ry + tx1) < shape_b.x0
+            or (y0 := s1 * bx + c1 * by + ty0) > shape_b.y1
+            or (y1 := s1 * hx + c1 * hy + ty1) < shape_b.y0
+        ):
+            continue
+        for part_b in shape_b.parts:
+            if x0 > part_b.x1 or x1 < part_b.x0 or y0 > part_b.y1 or y1 < part_b.y0:
+                continue
+            at = bisect(part_b.breaks or part_b.tabulate(), back)
+            lx, ly, rx, ry, bx, by, hx, hy = part_b.extremes[at]
+            if (
+                (u0 := c2 * lx - s2 * ly + ux0) > part_a.x1
+                or (u1 := c2 * rx - s2 * ry + ux1) < part_a.x0
+                or (v0 := s2 * bx + c2 * by + uy0) > part_a.y1
+                or (v1 := s2 * hx + c2 * hy + uy1) < part_a.y0
+            ):
+                continue
+            if not (part_a.is_box and part_b.is_box):
+                for p in part_a.pieces if part_a.tree is None else part_a.tree.near(u0, v0, u1, v1):
+                    if u0 > p.x1 or u1 < p.x0 or v0 > p.y1 or v1 < p.y0:
+                        continue
+                    if part_a.is_box:
+                        px0, px1, py0, py1 = x0, x1, y0, y1
+                    else:
+                        at = bisect(p.breaks or p.tabulate(), angle)
+                        lx, ly, rx, ry, bx, by, hx, hy = p.extremes[at]
+                        px0, px1 = c1 * lx - s1 * ly + tx0, c1 * rx - s1 * ry + tx1
+                        py0, py1 = s1 * bx + c1 * by + ty0, s1 * hx + c1 * hy + ty1
+                    for q in part_b.pieces if part_b.tree is None else part_b.tree.near(px0, py0, px1, py1):
+                        if px0 > q.x1 or px1 < q.x0 or py0 > q.y1 or py1 < q.y0:
+                            continue
+                        if not part_b.is_box:
+                            at = bisect(q.breaks or q.tabulate(), back)
+                            lx, ly, rx, ry, bx, by, hx, hy = q.extremes[at]
+                            if (
+                                c2 * lx - s2 * ly + ux0 > p.x1
+                                or c2 * rx - s2 * ry + ux1 < p.x0
+                                or s2 * bx + c2 * by + uy0 > p.y1
+                                or s2 * hx + c2 * hy + uy1 < p.y0
+                            ):
+                                continue
+                        if p.round:
+                            x, y = p.points[0]
+                            if reaches(
+                                q, c1 * x - s1 * y + tx, s1 * x + c1 * y + ty, p.radius * ratio + slack_b
+                            ):
+                                break
+                        elif q.round:
+                            x, y = q.points[0]
+                            if reaches(
+                                p, c2 * x - s2 * y + ux, s2 * x + c2 * y + uy, q.radius / ratio + slack_a
+                            ):
+                                break
+                        elif not (
+                            (q.slants and _beyond(q, p, c1, s1, tx, ty, slack_b))
+                            or (p.slants and _beyond(p, q, c2, s2, ux, uy, slack_a))
+                        ):
+                            break
+                    else:
+                        continue
+                    break  # p touches q
+                else:
+                    continue
+            hits.append(_new(Hit, (a, b, part_a.zone, part_b.zone)))
+            if first_only:
+                return
+
+
+def _beyond(piece: Piece, other: Piece, c: float, s: float, tx: float, ty: float, slack: float) -> bool:
+    """Whether `other`, brought into the coordinates of `piece`, lies wholly outside one of its slants."""
+    for nx, ny, d in piece.slants:
+        mx, my = nx * c + ny * s, ny * c - nx * s
+        limit = d + slack - nx * tx - ny * ty
+        for x, y in other.points:
+            if mx * x + my * y <= limit:
+                break
+        else:
+            return True
+    return False
+
+
+def reaches(piece: Piece, x: float, y: float, radius: float) -> bool:
+    """Whether a piece comes within `radius` of a point."""
+    if piece.round:
+        px, py = piece.points[0]
+        radius += piece.radius
+        return (x - px) * (x - px) + (y - py) * (y - py) <= radius * radius
+    if not piece.slants:
+        x = piece.x0 - x if x < piece.x0 else x - piece.x1 if x > piece.x1 else 0.0
+        y = piece.y0 - y if y < piece.y0 else y - piece.y1 if y > piece.y1 else 0.0
+        return x * x + y * y <= radius * radius
+    inside = True
+    for nx, ny, d in piece.planes:
+        if (gap := nx * x + ny * y - d) > 0.0:
+            if gap > radius:
+                return False
+            inside = False
+    if inside:
+        return True
+    x0, y0 = piece.points[-1]
+    for x1, y1 in piece.points:
+        ex, ey, px, py = x1 - x0, y1 - y0, x - x0, y - y0
+        if (along := px * ex + py * ey) > 0.0:
+            length = ex * ex + ey * ey
+            along = 1.0 if along >= length else along / length
+            px, py = px - along * ex, py - along * ey
+        if px * px + py * py <= radius * radius:
+            return True
+        x0, y0 = x1, y1
+    return False
+
+
+def zones_near(shape: Shape, x: float, y: float, radius: float) -> list[Zone]:
+    """The zones within `radius` of a point, all in the shape's own coordinates."""
+    x0, y0, x1, y1 = x - radius, y - radius, x + radius, y + radius
+    zones = []
+    for part in shape.parts:
+        if x0 <= part.x1 and x1 >= part.x0 and y0 <= part.y1 and y1 >= part.y0:
+            for p in part.pieces if part.tree is None else part.tree.near(x0, y0, x1, y1):
+                if x0 <= p.x1 and x1 >= p.x0 and y0 <= p.y1 and y1 >= p.y0 and reaches(p, x, y, radius):
+                    zones.append(part.zone)
+                    break
+    return zones
+
+
+def zone_bounds_meet(a: Body, b: Body) -> bool:
+    """Whether any two zones get past the bounds that `find_hits` tries before it looks at their pieces."""
+    return any(
+        _meets(_seen_from(b, a, part_a), part_b) and _meets(_seen_from(a, b, part_b), part_a)
+        for part_a in a._shape.parts
+        for part_b in b._shape.parts
+    )
+
+
+def _seen_from(viewer: Body, body: Body, part: Part) -> Box:
+    tx, ty = viewer._to_local(body.x, body.y)
+    angle = (body.angle % 360.0 - viewer.angle % 360.0) % 360.0
+    ratio, slack = body._scale / viewer._scale, EPSILON / viewer._scale
+    c, s = cos(angle * RADIANS) * ratio, sin(angle * RADIANS) * ratio
+    at = bisect(part.breaks or part.tabulate(), angle)
+    lx, ly, rx, ry, bx, by, hx, hy = part.extremes[at]
+    x0, x1, y0, y1 = c * lx - s * ly, c * rx - s * ry, s * bx + c * by, s * hx + c * hy
+    return x0 + tx - slack, y0 + ty - slack, x1 + tx + slack, y1 + ty + slack
+
+
+def _meets(box: Box, other: Bounded) -> bool:
+    return box[0] <= other.x1 and box[2] >= other.x0 and box[1] <= other.y1 and box[3] >= other.y0

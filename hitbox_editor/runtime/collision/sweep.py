@@ -1,0 +1,210 @@
+"""The first touch on a move: in closed form for a straight one, by halving or by stepping otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import ceil, dist, hypot, inf
+
+from ..errors import HitboxError, brief
+from ..numeric import EPSILON, Vec, positive
+from ..results import SweepHit, SweepStats
+from .bisection import halve
+from .convex import furthest, gap_along, obstacle, separation, tied_normals, touch_point
+from .motion import Motion, Pair, Tally, candidate_pairs, pairs_near
+from .rays import box_planes, enter_circle, enter_planes
+from .shapes import Piece
+
+METHODS = ("auto", "halve", "step")
+
+MAX_STEPS = 1_000_000
+"""Steps in one sweep by the stepping method, so that a slip in `step` cannot hang the game."""
+
+_LOOK_AHEAD = 1000 * EPSILON
+"""World units. How far on a line or point is tried, to tell entering a seam from leaving its mouth."""
+
+
+def first_touch(
+    a: Motion, targets: list[Motion], method: str, step: float | None, stats: SweepStats | None
+) -> SweepHit | None:
+    """Sweep `a` against all targets at once. Ties go to the earlier target, then to the earlier zones."""
+    if method not in METHODS:
+        raise HitboxError(f'method must be "auto", "halve" or "step", not {brief(method)}')
+    if stats is not None and not isinstance(stats, SweepStats):
+        raise HitboxError(f"stats must be a SweepStats(), not {brief(stats)}")
+    step = min(a.body.hitbox.scale) * a.body.scale if step is None else positive(step, "step")
+    tally = Tally(a, stats)
+    pairs = candidate_pairs(a, targets)
+    gaps = {pair: pair.gap(0.0) for pair in pairs_near(pairs, 0.0, 0.0) if _boxes_meet(*pair.at(0.0))}
+    resting = {pair: gap for pair, gap in gaps.items() if gap <= EPSILON}
+    t, blockers = 0.0, [pair for pair, gap in resting.items() if gap < -EPSILON]
+    if blockers:
+        tally.note(0.0, 0.0, False)
+        blockers = [min(blockers, key=lambda pair: (pair.rank, resting[pair]))]
+    elif blockers := _seam_ahead(resting, 0.0):
+        tally.note(0.0, 0.0, False)
+    elif method == "step":
+        t, blockers = _step(a, targets, pairs, bool(resting), step, tally)
+    elif method == "halve" or a.turn or any(b.turn for b in targets):
+        t, blockers = _halved(pairs, resting, tally, leap=method == "auto")
+    else:
+        t, blockers = _straight(pairs, resting)
+        tally.note(0.0, 1.0, not blockers)
+    if not blockers:
+        return None
+    pair = min(blockers, key=lambda pair: pair.rank)
+    placed = pair.at(t)
+    nx, ny = _normal(blockers, pairs, t)
+    # Where several surfaces are met at once, the normal may belong to another of them.
+    gap, *own = separation(*placed)
+    x, y = touch_point(*placed, *((nx, ny) if gap_along(*placed, nx, ny) >= gap - 2 * EPSILON else own))
+    b = pair.b
+    point = (b.x + b.dx * t + x, b.y + b.dy * t + y)
+    return SweepHit(t, pair.zone_a, pair.zone_b, point, (nx + 0.0, ny + 0.0), b.body, tally.tests)
+
+
+def _boxes_meet(p: Piece, q: Piece, x: float, y: float) -> bool:
+    return max(q.x0 - p.x1 - x, p.x0 + x - q.x1, q.y0 - p.y1 - y, p.y0 + y - q.y1) <= EPSILON
+
+
+def _seam_ahead(pairs: Iterable[Pair], t: float) -> list[Pair]:
+    """The pairs that have a line or point between them just after t: it is inside, yet overlaps neither."""
+    seen: dict[object, list[tuple[Pair, Vec]]] = {}
+    for pair in pairs:
+        if pair.p.is_thin() == pair.q.is_thin():
+            continue
+        p, q, x, y = pair.at(min(t + _LOOK_AHEAD / (pair.speed() or 1.0), 1.0))
+        if not _boxes_meet(p, q, x, y) or abs(separation(p, q, x, y)[0]) > EPSILON:
+            continue
+        key, line = (pair.p, p) if p.is_thin() else ((pair.b, pair.q), q)
+        normals = tied_normals(p, q, x, y, EPSILON)
+        nx, ny = normals[0]
+        at_corner = any(dist(normal, normals[0]) > 1e-9 for normal in normals)
+        if not at_corner and furthest(line, nx, ny) + furthest(line, -nx, -ny) <= EPSILON:
+            for other, (mx, my) in seen.setdefault(key, []):
+                if nx * mx + ny * my < -1 + 1e-12:
+                    return [other, pair]
+            seen[key].append((pair, (nx, ny)))
+    return []
+
+
+def _halved(
+    pairs: list[Pair], resting: dict[Pair, float], tally: Tally, leap: bool
+) -> tuple[float, list[Pair]]:
+    """Halving stops a sliding body where it digs in, which a line or point that enters a seam never does."""
+    t, blockers = halve(pairs, resting, tally, leap)
+    ahead = [
+        pair for pair in pairs if resting and pair.p.is_thin() != pair.q.is_thin() and pair not in resting
+    ]
+    while ahead:
+        sooner, met = halve(ahead, {}, tally, leap)
+        if sooner >= t:
+            break
+        if _seam_ahead(pairs, sooner):
+            return sooner, met
+        ahead = [pair for pair in ahead if pair not in met]
+    return t, blockers
+
+
+def _straight(pairs: list[Pair], resting: dict[Pair, float]) -> tuple[float, list[Pair]]:
+    """The closed form: a ray against each pair's obstacle, nearest boxes first."""
+    # Sliding along a floor, the next slab of it is grazed on the same side and must not stop the body.
+    sliding = {_grazed_side(pair) for pair in resting} - {0}
+    entries = []
+    for pair in pairs:
+        p, q, x, y = pair.at(0.0)
+        box = box_planes(q.x0 - p.x1, q.y0 - p.y1, q.x1 - p.x0, q.y1 - p.y0)
+        if (entry := enter_planes(box, x, y, *pair.move(), 2 * EPSILON)) <= 1.0:
+            entries.append((entry, pair))
+    entries.sort(key=lambda entry: entry[0])
+    best, blockers = inf, []
+    for entry, pair in entries:
+        length = hypot(*pair.move())
+        if not length:
+            continue
+        tie = 2 * EPSILON / length
+        if entry > best + tie:
+            break
+        if pair in resting:
+            t = inf if _leaves(pair, resting[pair]) else 0.0
+        else:
+            t = inf if sliding and _grazed_side(pair) in sliding else _entry(pair)
+        if t < best - tie:
+            best, blockers = t, [pair]
+        elif t <= min(best + tie, 1.0):
+            best = min(best, t)
+            blockers.append(pair)
+    return best, blockers
+
+
+def _entry(pair: Pair) -> float:
+    p, q, x, y = pair.at(0.0)
+    dx, dy = pair.move()
+    planes, discs = obstacle(p, q)
+    slack = EPSILON
+    if pair.is_flat():
+        # Two lines stop a hair short, or the next sweep could not tell which side of each other they are on.
+        slack = EPSILON / 2
+        planes = [(nx, ny, d + slack) for nx, ny, d in planes]
+    t = enter_planes(planes, x, y, dx, dy, slack) if planes else inf
+    for cx, cy, radius in discs:
+        t = min(t, enter_circle(x - cx, y - cy, dx, dy, radius, EPSILON))
+    return t
+
+
+def _leaves(pair: Pair, gap: float) -> bool:
+    """Whether pieces that touch at the start move along or away from each other."""
+    dx, dy = pair.move()
+    allowed = max(gap - EPSILON / 4 if pair.is_flat() else gap + EPSILON / 2, 1e-14 * hypot(dx, dy))
+    slack = EPSILON / 1000 if pair.is_flat() else 2 * EPSILON
+    return any(nx * dx + ny * dy >= -allowed for nx, ny in tied_normals(*pair.at(0.0), slack))
+
+
+def _grazed_side(pair: Pair) -> int:
+    """1 or -1 if the target lies wholly to one side of the piece's path, at most touching it; else 0."""
+    dx, dy = pair.move()
+    # Lines rest only a hair apart, so with the full slack one could cut across the corner of two others.
+    slack = EPSILON / 20 if pair.is_flat() else EPSILON
+    if length := hypot(dx, dy):
+        for side in (1, -1):
+            if gap_along(*pair.at(0.0), -dy / length * side, dx / length * side) >= -slack:
+                return side
+    return 0
+
+
+def _step(
+    a: Motion, targets: list[Motion], pairs: list[Pair], sliding: bool, step: float, tally: Tally
+) -> tuple[float, list[Pair]]:
+    """Test poses no more than `step` apart, and stop at the first that touches. Thin things can be missed."""
+    travel = max(
+        (hypot(a.dx - b.dx, a.dy - b.dy) + abs(b.spin) * b.reach for b in targets), default=hypot(a.dx, a.dy)
+    )
+    steps = max(1, ceil((travel + abs(a.spin) * a.reach) / step))
+    if steps > MAX_STEPS:
+        raise HitboxError(f"a step of {step:g} would take more than {MAX_STEPS:,} tests; use a longer one")
+    level = -EPSILON if sliding else EPSILON
+    for index in range(1, steps + 1):
+        t = index / steps
+        blockers = [pair for pair in pairs_near(pairs, t, t) if pair.gap(t) <= level]
+        tally.note(t, t, not blockers)
+        if blockers:
+            return t, [min(blockers, key=lambda pair: pair.rank)]
+    return inf, []
+
+
+def _normal(blockers: list[Pair], pairs: list[Pair], t: float) -> Vec:
+    """The normal that best parts all the pairs, so never that of a seam; at a corner, the one to slide on."""
+    placed = [pair.at(t) for pair in blockers]
+    slack = EPSILON / 1000 if blockers[0].is_flat() else 2 * EPSILON
+    normals = list(dict.fromkeys(normal for each in placed for normal in tied_normals(*each, slack)))
+    if len(normals) == 1:
+        return normals[0]
+    dx, dy = blockers[0].move()
+    level = 1e-12 * hypot(dx, dy)
+    if _seam_ahead(pairs, t):  # there is no sliding on, so the normal must oppose the move
+        level = -1e-9 * hypot(dx, dy)
+
+    def merit(normal: Vec) -> tuple[bool, float, float]:
+        rate = normal[0] * dx + normal[1] * dy
+        return rate <= level, min(-4 * EPSILON, *[gap_along(*each, *normal) for each in placed]), rate
+
+    return max(normals, key=merit)

@@ -1,0 +1,1 @@
+"""The optional back end on numba."""

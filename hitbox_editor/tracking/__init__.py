@@ -1,0 +1,1 @@
+"""Following the art from one frame to the others."""

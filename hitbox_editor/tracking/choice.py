@@ -1,0 +1,255 @@
+"""Choosing among the poses that a rig's parts might have in one picture.
+
+Choices are weighed in one unit, energy: the logarithm of a match's cost, plus the penalties below.
+They only decide among places that look alike: a part that is plainly somewhere else is found there.
+"""
+
+import math
+import statistics
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hitbox_editor.tracking.match import (
+    Patch,
+    Poses,
+    Search,
+    costs,
+    descend,
+    lost,
+    search,
+    search_beyond,
+    tolled,
+)
+from hitbox_editor.tracking.pixels import Art, Floats, Places
+from hitbox_editor.tracking.rig import Joint, Rig
+
+NOISE = 0.03
+"""A cost that resampling alone causes: matches better than this are equally good."""
+
+_MOVE, _TURN = 0.15, 0.2
+"""The energy of moving by a fifth of the art's size or so, and of turning by a right angle."""
+
+_RETURN = 0.3
+"""The energy of going back to the marked pose. A spinning bar would do so at each half turn."""
+
+_TEAR, _TEAR_AT_BEND = 1.2, 3.0
+"""The most energy that a torn joint has."""
+
+_PLAY, _PLAY_AT_BEND = 0.07, 0.04
+"""The gap at which a joint is half torn, as a share of the art's size."""
+
+_TWIST = 0.08
+"""The energy of a joint that has turned by a right angle."""
+
+_COVER = 1.0
+"""The energy that a part of middling size saves by lying wholly on art that no other part covers."""
+
+_POINTS_SAY = 0.25
+"""What a point's energy counts for in placing the zones, whose own pixels it mostly repeats."""
+
+_NOT_NEAR = 0.2
+"""A part that costs more than this all around its expected place is looked for further off."""
+
+_SPECKS = 0.02
+"""The share of its pixels that a faithful copy may lose to resampling."""
+
+_CANDIDATES, _BEAM = 8, 300
+_CELLS = 64
+"""Cover is counted on a grid of this many cells each way, around the centre of the art."""
+
+
+class Scene:
+    """The candidates of each part. `expected` has, for each, three poses: see `_surprise`."""
+
+    def __init__(self, rig: Rig, art: Art, expected: list[Poses]) -> None:
+        self.rig, self.art, self.expected = rig, art, expected
+        self.size = max(rig.art.size)
+        self.cell = max(1.0, max(self.size, *art.size) / 44)
+        line = (np.arange(_CELLS) - _CELLS / 2 + 0.5) * self.cell
+        solid = art.is_solid((art.centre + line + 1j * line[:, None]).ravel())
+        self._numbers = np.cumsum(solid) * solid
+        """The cells of the grid that hold art are numbered from 1, and the others are all 0."""
+        self.solid = np.arange(solid.sum() + 1) > 0
+        middling = statistics.median(part.patch.area for part in rig.parts)
+        self._worth = _COVER * self.cell**2 / middling
+        """The energy that a part saves by covering one cell."""
+        self._prints: dict[int, NDArray[np.bool_]] = {}
+        """`[candidate, cell]`: where a part lies."""
+        self._grids: dict[int, tuple[Search, Floats]] = {}
+        """Each part's search, and the `_surprise` of its poses."""
+        self.poses: dict[int, Poses] = {}
+        self._energies: dict[int, Floats] = {}
+        self._likeliest: dict[int, Floats] = {}
+        """The energies, with the joints up to the root counted in."""
+
+    def _cells(self, places: Places) -> NDArray[np.intp]:
+        at = (places - self.art.centre) / self.cell + _CELLS / 2 * (1 + 1j)
+        row, column = (value.clip(0, _CELLS - 1).astype(np.intp) for value in (at.imag, at.real))
+        return np.asarray(self._numbers[row * _CELLS + column])
+
+    def frees(self, chosen: list[int]) -> NDArray[np.bool_]:
+        """`[part, cell]`: where there is art that no other chosen part covers."""
+        covers = np.array([self._prints[i][chosen[i]] & part.solid for i, part in enumerate(self.rig.parts)])
+        result: NDArray[np.bool_] = self.solid & (covers.sum(axis=0) == covers)
+        return result
+
+    def _surprise(self, index: int, at: Places, turn: Floats) -> Floats:
+        """The energy of being far from the previous pose, shifted with the art or not, and the marked one."""
+        expected = self.expected[index]
+        moves = [
+            (_MOVE * np.log1p((abs(at - there) / (0.15 * self.size)) ** 2)).astype(np.float32)
+            for there in expected.at
+        ]
+        angles = [abs(np.angle(np.exp(1j * (turn - then)))) / (math.pi / 2) for then in expected.turn]
+        turns = [(_TURN * angle * np.maximum(2 * angle - 1, 1)).astype(np.float32) for angle in angles]
+        result: Floats = np.minimum(np.minimum(moves[0], moves[1]) + turns[0], moves[2] + turns[2] + _RETURN)
+        return result
+
+    def _strain(self, joint: Joint, gap: Floats) -> Floats:
+        """The energy of a joint whose two sides are `gap` pixels apart."""
+        squared = np.square(gap / (1.5 + (_PLAY_AT_BEND if joint.is_bend else _PLAY) * self.size))
+        result: Floats = (_TEAR_AT_BEND if joint.is_bend else _TEAR) * squared / (1 + squared)
+        return result
+
+    def _strain_on(self, grid: Search, patch: Patch, joint: Joint, held: Places) -> Floats:
+        hung = held[::4, None] - np.exp(1j * grid.turn.ravel()) * (joint.places[::4, None] - patch.centre)
+        across = np.square(grid.at[0].real - hung.real[..., None], dtype=np.float32)
+        down = np.square(grid.at[:, 0].imag - hung.imag[..., None], dtype=np.float32)
+        return self._strain(joint, np.sqrt((down[..., None] + across[:, :, None]).min(axis=0)))
+
+    def _joint_energy(self, index: int) -> Floats:
+        """`[parent's pose, part's pose]`."""
+        joint, parts = self.rig.joints[index], self.rig.parts
+        held = self.poses[joint.parent].place(joint.places - parts[joint.parent].patch.centre)
+        holding = self.poses[index].place(joint.places - parts[index].patch.centre)
+        twist = self.poses[joint.parent].turn[:, None] - self.poses[index].turn
+        strain = self._strain(joint, abs(held[:, None] - holding).min(axis=2))
+        return np.asarray(strain + _TWIST * (1 - np.cos(twist)))
+
+    def propose(self, index: int, free: NDArray[np.bool_] | None = None) -> None:
+        """Add to a part's candidates: the best anywhere, and the best that hang on its parent's best.
+
+        Its parent must have candidates. With `free`, those on uncovered art are favoured.
+        """
+        patch, joint, expected = self.rig.parts[index].patch, self.rig.joints.get(index), self.expected[index]
+        if index not in self._grids:
+            grid = search(patch, self.art, complex(expected.at[0]))
+            self._grids[index] = grid, self._surprise(index, grid.at, grid.turn)
+        grid, surprise = self._grids[index]
+        if free is not None:
+            grid = tolled(patch, grid, lambda places: np.float32(0.5) * ~free[self._cells(places)])
+        energy = np.log(grid.cost + NOISE) + surprise
+        starts, carried = expected + grid.best(energy, _CANDIDATES), expected[:1]
+        if free is None and grid.cost.min() > _NOT_NEAR:
+            for far in search_beyond(patch, self.art, complex(expected.at[0])):
+                starts += far.best(far.cost, _CANDIDATES)
+        # A coarse search cannot tell which way a nearly round part faces.
+        starts += Poses(
+            np.repeat(starts.at[len(expected)], 7), starts.turn[len(expected)] + np.arange(1, 8) * math.pi / 4
+        )
+        if joint is not None:
+            centre = self.rig.parts[joint.parent].patch.centre
+            parents = self.poses[joint.parent][np.argsort(self._likeliest[joint.parent])[:3].tolist()]
+            for rank, held in enumerate(parents.place(joint.places - centre)):
+                strain = self._strain_on(grid, patch, joint, held)
+                starts += grid.best(energy + strain, 2 if rank else _CANDIDATES - 2)
+            for child, below in self.rig.joints.items():
+                if below.parent == index and child in self.poses:
+                    # A hidden upper arm is found from both ends: the shoulder, and a hand that shows.
+                    hand = self.poses[child][:1].place(below.places - self.rig.parts[child].patch.centre)
+                    shoulder = parents[:1].place(joint.places - centre)
+                    ends = self._strain_on(grid, patch, below, hand[0]) + self._strain_on(
+                        grid, patch, joint, shoulder[0]
+                    )
+                    starts += grid.best(energy + 2 * ends, 2)
+            # A hidden part has no pixels to go by, and keeps its place on its parent.
+            parent = self.expected[joint.parent]
+            offset = (expected.at[:1] - parent.at[0]) * np.exp(-1j * parent.turn[0])
+            carried = Poses(parents.place(offset)[:, 0], parents.turn + expected.turn[0] - parent.turn[0])
+        starts += carried[:1]
+        starts = starts[_firsts(patch, starts)]
+        poses = carried + descend(patch.rough, self.art, starts)
+        if free is not None:
+            # Art that was redrawn has no sharp best pose, and the descent may only lead away from it.
+            poses += starts + self.poses[index]
+        energy = self._unlikeness(patch, poses) + self._surprise(index, poses.at, poses.turn)
+        order = np.argsort(energy)
+        is_kept = order == 0  # A point on a straight edge fits all along it, but only there with no strain.
+        is_kept[_firsts(patch, poses[order.tolist()])] = True
+        keep = order[is_kept]
+        self.poses[index], self._energies[index] = poses[keep.tolist()], energy[keep]
+        self._prints[index] = np.zeros((len(keep), len(self.solid)), bool)
+        np.put_along_axis(self._prints[index], self._cells(self.poses[index].place(patch.body)), True, axis=1)
+        self.rank(index, free)
+
+    def _unlikeness(self, patch: Patch, poses: Poses) -> Floats:
+        """The energy of a match. Copies are about equal, however jagged, and so are parts as much hidden."""
+        cost = costs(patch, self.art, poses)
+        if near := np.flatnonzero(cost < _NOT_NEAR).tolist():
+            missing = lost(patch, self.rig.art, self.art, poses[near])
+            cost[near] = np.minimum(cost[near], 0.25 * cost[near] + 3 * np.maximum(missing - _SPECKS, 0))
+        # Past what a hidden part costs, the energy climbs again: that part is hanging in the air.
+        result: Floats = np.log(cost + NOISE + 0.6 * min(patch.hidden, 0.1)) + 3 * np.maximum(cost - 0.45, 0)
+        return result
+
+    def rank(self, index: int, free: NDArray[np.bool_] | None) -> None:
+        """Work out which of a part's candidates its children should hang on."""
+        energy = self._energies[index]
+        if free is not None:
+            energy = energy - self._gains(index, free)
+        if (joint := self.rig.joints.get(index)) is not None:
+            energy = energy + (self._likeliest[joint.parent][:, None] + self._joint_energy(index)).min(axis=0)
+        self._likeliest[index] = energy
+
+    def _gains(self, index: int, free: NDArray[np.bool_]) -> Floats:
+        """`[candidate, ...]`: the energy that a part saves by lying on free cells, `[cell, ...]`."""
+        prints = self._prints[index] & self.rig.parts[index].solid
+        counts = [np.add.reduce(free.view(np.uint8)[cells], dtype=np.uint16) for cells in prints]
+        result: Floats = np.array(counts) * self._worth
+        return result
+
+    def choose(self) -> tuple[list[int], list[float]]:
+        """Each part's candidate by a beam search, and how much more energy it would have somewhere else."""
+        parts, order, joints = self.rig.parts, self.rig.order, self.rig.joints
+        say = [1.0 if part.point is None else _POINTS_SAY for part in parts]
+        energies = {index: say[index] * self._energies[index] for index in order}
+        strains = {index: say[index] * self._joint_energy(index) for index in joints}
+        # A pose is pruned by what its children can hope for too: a hidden arm may lead to a plain hand.
+        ahead = {index: np.zeros(len(self.poses[index])) for index in order}
+        hopes = {}
+        for index in reversed([index for index in order if index in joints]):
+            alone = energies[index] - self._gains(index, self.solid) / 2 + ahead[index]
+            hopes[index] = (strains[index] + alone).min(axis=1)
+            ahead[joints[index].parent] += hopes[index]
+        picks, totals, free = np.zeros((1, len(parts)), int), np.zeros(1), self.solid[:, None]
+        for index in order:
+            grown = totals[:, None] + energies[index] + ahead[index] - self._gains(index, free).T
+            if index in joints:
+                grown += (strains[index] - hopes[index][:, None])[picks[:, joints[index].parent]]
+            rows, columns = np.unravel_index(np.argsort(grown, axis=None)[:_BEAM], grown.shape)
+            picks, totals, free = picks[rows], grown[rows, columns], free.take(rows, axis=1)
+            picks[:, index] = columns
+            if parts[index].solid:
+                free &= ~self._prints[index].T.take(columns, axis=1)
+
+        chosen, rivals = picks[0].tolist(), []
+        for index, part in enumerate(parts):
+            # A rival covers other pixels: the same ball, turned, is none.
+            shared = self._prints[index][:, self._prints[index][chosen[index]]].mean(axis=1)
+            elsewhere = (shared < 0.5)[picks[:, index]]
+            is_rivalled = elsewhere.any() and (part.solid or part.point is not None)
+            rivals.append(float(totals[elsewhere][0] - totals[0]) / say[index] if is_rivalled else math.inf)
+        return chosen, rivals
+
+
+def _firsts(patch: Patch, poses: Poses) -> list[int]:
+    """The poses that are not within a cell or so of an earlier one that is kept."""
+    rims = poses.place(np.array([patch.radius, -patch.radius], complex))
+    alike = abs(rims[:, None] - rims).max(axis=2) < 0.5 + 0.75 * patch.scale
+    kept, is_new = [], np.ones(len(poses), bool)
+    for index in range(len(poses)):
+        if is_new[index]:
+            kept.append(index)
+            is_new &= ~alike[index]
+    return kept
