@@ -1,6 +1,6 @@
 """The problems that the editor and `check` both list."""
 
 from hitbox_editor.checks.document import check_document
-from hitbox_editor.checks.problem import Problem
+from hitbox_editor.model.problem import Problem
 
 __all__ = ["Problem", "check_document"]

@@ -9,11 +9,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from hitbox_editor.art.frames import frame_image, is_stale
-from hitbox_editor.checks.problem import Problem
 from hitbox_editor.checks.shapes import inside
 from hitbox_editor.geometry.gaps import Gap, find_gaps
 from hitbox_editor.geometry.mesh import to_image, zone_shape
 from hitbox_editor.model import Frame, Zone
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError, brief
 
 Paint = npt.NDArray[np.bool_]

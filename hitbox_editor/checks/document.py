@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from hitbox_editor.checks.art import check_art
-from hitbox_editor.checks.problem import Problem
 from hitbox_editor.checks.shapes import check_zones
 from hitbox_editor.exporters import Exporter, Options, resolve_options
 from hitbox_editor.exporters.table import exporter_for
 from hitbox_editor.model import Document, Frame
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import brief
 from hitbox_editor.storage.paths import file_stamp
 

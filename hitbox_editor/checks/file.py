@@ -11,13 +11,13 @@ from typing import Any
 import shapely
 
 from hitbox_editor.checks.document import check_document
-from hitbox_editor.checks.problem import Problem
 from hitbox_editor.checks.shapes import SMALLEST_OVERLAP
 from hitbox_editor.exporters import Options
 from hitbox_editor.geometry.mesh import triangles_area
 from hitbox_editor.geometry.tolerances import ZERO_AREA
 from hitbox_editor.geometry.triangulate import area_of
 from hitbox_editor.model import Document, Json
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.runtime.reading.text import read_json
 from hitbox_editor.storage.decode import from_data

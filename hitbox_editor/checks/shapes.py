@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from hitbox_editor.checks.problem import Problem
 from hitbox_editor.geometry.gaps import opened
 from hitbox_editor.geometry.mesh import corners_of, triangles_area, zone_area
 from hitbox_editor.geometry.plane import rounded, signed_area
 from hitbox_editor.geometry.triangulate import Corners, polygons_of
 from hitbox_editor.model import Frame, Triangle, Vec, Zone
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import brief
 
 SLIVER_WIDTH = 0.25

@@ -1,14 +1,14 @@
-"""One thing that is wrong, and where."""
+"""The one type for errors, warnings and notes."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from hitbox_editor.model import Vec
+from hitbox_editor.model.document import Vec
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    severity: Literal["error", "warning"]
+    severity: Literal["error", "warning", "note"]
     code: str
     """The kind of problem, for tools. A released code keeps its meaning."""
     message: str
