@@ -1,5 +1,8 @@
 """The one exception that bad input raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class HitboxError(ValueError):
     """A file, a value or a call that cannot be used. The message is one line that names the cause."""
@@ -14,3 +17,12 @@ def brief(value: object, width: int = 60) -> str:
     except (RecursionError, ValueError):  # nested too deeply, or an integer too long to print
         return f"a huge {type(value).__name__}"
     return text if len(text) <= width else text[: width - 3] + "..."
+
+
+@contextmanager
+def prefix_errors(where: object) -> Iterator[None]:
+    """Start the message of any HitboxError raised in the block with `where`, which is usually a path."""
+    try:
+        yield
+    except HitboxError as error:
+        raise HitboxError(f"{where}: {error}") from None
