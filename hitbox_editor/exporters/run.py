@@ -14,7 +14,7 @@ from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.storage.atomic import refuse_overwriting, write_atomic
 from hitbox_editor.storage.hitbox_file import is_hitbox_file
-from hitbox_editor.storage.paths import absolute
+from hitbox_editor.storage.paths import absolute, as_path
 
 
 def plan_export(document: Document, target: str, path: Path, options: Options | None = None) -> Export:
@@ -41,7 +41,12 @@ def plan_export(document: Document, target: str, path: Path, options: Options | 
 
 
 def export_document(
-    document: Document, target: str, path: Path, options: Options | None = None, *, source: Path | None = None
+    document: Document,
+    target: str,
+    path: Path | str,
+    options: Options | None = None,
+    *,
+    source: Path | str | None = None,
 ) -> Export:
     """Write an export, each file atomically, and return what now stands on disk.
 
@@ -49,8 +54,9 @@ def export_document(
     over. A loader that the user has edited is kept, with a warning, and left out of the result. A file
     that would not change is not touched, so engines do not import it again. Raises `HitboxError`.
     """
+    path = as_path(path)
     planned = plan_export(document, target, path, options)
-    return write_export(planned, target, path, [*document.images(), *([source] if source else [])])
+    return write_export(planned, target, path, [*document.images(), *([as_path(source)] if source else [])])
 
 
 def write_export(planned: Export, target: str, path: Path, inputs: Collection[Path]) -> Export:

@@ -1,6 +1,6 @@
 """A document as the data of a hitbox file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from hitbox_editor.geometry.rescale import circles_to_polygons, scaled_angle
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS, ZERO_AREA
 from hitbox_editor.geometry.triangulate import area_of
 from hitbox_editor.model import Animation, Document, Frame, Json, Point, Triangle, Vec, Zone
+from hitbox_editor.model.progress import Progress, reporting
 from hitbox_editor.storage.paths import state_path
 
 FORMAT_VERSION = 1
@@ -23,22 +24,19 @@ def to_data(
     folder: Path | None = None,
     *,
     convex: bool = True,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> dict[str, Any]:
     """The file's data, with image paths relative to `folder`.
 
-    Without `convex` the pieces are left out, which is quicker and reads back the same. `progress` is told
-    how many of how many frames are done, and may raise to cancel.
+    Without `convex` the pieces are left out, which is quicker and reads back the same.
     """
     data: dict[str, Any] = {"format": "hitbox", "version": FORMAT_VERSION, "y_axis": document.y_axis}
     if document.scale != (1, 1):
         data["scale"] = [_number(factor) for factor in document.scale]
     images = {image: state_path(image, folder) for image in document.images()}
-    data["frames"] = []
-    for done, frame in enumerate(document.frames):
-        if progress is not None:
-            progress(done, len(document.frames))
-        data["frames"].append(_frame(frame, document, images, convex))
+    data["frames"] = [
+        _frame(frame, document, images, convex) for frame in reporting(document.frames, progress)
+    ]
     if document.animations:
         data["animations"] = [_animation(animation) for animation in document.animations]
     return _finish(data, document, {})

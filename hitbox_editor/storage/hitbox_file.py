@@ -1,11 +1,11 @@
 """Opening and saving `NAME.hitbox.json`."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from hitbox_editor.model import Document
+from hitbox_editor.model.progress import Progress
 from hitbox_editor.runtime import Hitbox, from_dict
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.text import read_bytes, read_json
@@ -14,11 +14,12 @@ from hitbox_editor.storage.atomic import write_atomic
 from hitbox_editor.storage.decode import from_data
 from hitbox_editor.storage.encode import to_data
 from hitbox_editor.storage.layout import json_bytes
-from hitbox_editor.storage.paths import SUFFIX, absolute
+from hitbox_editor.storage.paths import SUFFIX, absolute, as_path
 
 
-def open_document(path: Path) -> Document:
+def open_document(path: Path | str) -> Document:
     """Read a hitbox file; its images need not exist. Raises `HitboxError`, which names the file."""
+    path = as_path(path)
     data = read_json(path)
     try:
         return from_data(data, absolute(path).parent)
@@ -26,9 +27,7 @@ def open_document(path: Path) -> Document:
         raise HitboxError(f"{path}: {error}") from None
 
 
-def document_bytes(
-    document: Document, path: Path, progress: Callable[[int, int], None] | None = None
-) -> bytes:
+def document_bytes(document: Document, path: Path, progress: Progress | None = None) -> bytes:
     """What saving at `path` writes. Raises `HitboxError` rather than give a file that would not open."""
     data = to_data(document, absolute(path).parent, progress=progress)
     try:
@@ -38,11 +37,12 @@ def document_bytes(
     return json_bytes(data)
 
 
-def save_document(document: Document, path: Path, data: bytes | None = None) -> str:
+def save_document(document: Document, path: Path | str, data: bytes | None = None) -> str:
     """Write atomically, never over one of the document's images, and give the file's digest.
 
     `data` is what `document_bytes` gave, if the caller has it already. Raises `HitboxError`.
     """
+    path = as_path(path)
     data = data or document_bytes(document, path)
     write_atomic(path, data, protect=document.images())
     return hashlib.sha256(data).hexdigest()

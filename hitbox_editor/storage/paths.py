@@ -4,10 +4,19 @@ import contextlib
 import os
 from pathlib import Path, PureWindowsPath
 
+from hitbox_editor.runtime.errors import HitboxError, brief
+
 Stamp = tuple[int, int, int] | None
 
 SUFFIX = ".hitbox.json"
 _PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def as_path(path: object) -> Path:
+    """Returns a caller's string or path as a `Path`. Raises `HitboxError` for anything else."""
+    if not isinstance(path, str | os.PathLike) or path == "" or "\0" in str(path):
+        raise HitboxError(f"expected a path, found {brief(path)}")
+    return Path(path)
 
 
 def absolute(path: Path | str) -> Path:
