@@ -9,11 +9,7 @@ from PIL import Image, ImageChops
 
 from hitbox_editor.art.images import check_size, read_image
 from hitbox_editor.model import Frame
-from hitbox_editor.model.palette import as_colour
 from hitbox_editor.runtime.errors import HitboxError
-
-KEY_COLOUR = "transparent"
-"""The key, in a frame's `editor`, of the colour that counts as transparent, as `#rrggbb`."""
 
 _BAND_PIXELS = 1 << 20
 """Pixels hashed at a time, so that a large image is never copied whole."""
@@ -62,7 +58,7 @@ def _stored_art(frame: Frame) -> Image.Image:
     art = sheet.crop((x, y, x + width, y + height))
     if frame.rotated:
         art = art.transpose(Image.Transpose.ROTATE_90)
-    return without_colour(art, colour) if (colour := key_colour(frame)) else art
+    return without_colour(art, frame.transparent) if frame.transparent else art
 
 
 def without_colour(image: Image.Image, colour: str) -> Image.Image:
@@ -73,11 +69,6 @@ def without_colour(image: Image.Image, colour: str) -> Image.Image:
         visible = ImageChops.lighter(visible, differs)
     image.putalpha(ImageChops.darker(image.getchannel("A"), visible))
     return image
-
-
-def key_colour(frame: Frame) -> str | None:
-    """The colour that the frame's source calls transparent, as `#rrggbb`."""
-    return as_colour(frame.editor.get(KEY_COLOUR))
 
 
 def art_hash(image: Image.Image) -> str:
@@ -129,7 +120,7 @@ def is_stale(frame: Frame) -> bool:
 
     False where that cannot be told: with no hull, no `art_hash`, or no readable image.
     """
-    if frame.art_hash is None or frame.image is None or not frame.has_work():
+    if frame.art_hash is None or frame.image is None or not frame.is_annotated():
         return False
     try:
         if frame_hash(frame) != frame.art_hash:

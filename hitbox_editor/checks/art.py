@@ -34,7 +34,7 @@ _PAINTED_SHARE = 0.5
 
 def check_art(frame: Frame) -> Iterator[Problem]:
     paint = None
-    if frame.editor.get("gone"):
+    if frame.gone:
         yield Problem("warning", "art-gone", "the art of this hull is gone", fix="Drop the frame")
     elif frame.image is not None:
         try:
@@ -45,8 +45,8 @@ def check_art(frame: Frame) -> Iterator[Problem]:
             message = f"the image {frame.image} is missing" if missing else str(error)
             yield Problem("warning", "missing-image" if missing else "bad-image", message)
         else:
-            if frame.editor.get("review"):
-                unsure = ", ".join(brief(name) for name in unsure_names(frame)) or "the hull"
+            if frame.review:
+                unsure = ", ".join(brief(name) for name in frame.flagged_names()) or "the hull"
                 message = f"{unsure} may not have followed the art correctly"
                 yield Problem("warning", "review", message, fix="Accept the hull")
             if stale:
@@ -64,12 +64,6 @@ def check_art(frame: Frame) -> Iterator[Problem]:
         closable = any(zone.name in gap.zones and not zone.locked for zone in frame.zones)
         fix = "Close the gap" if closable else None
         yield Problem("warning", "gap", message, zone=gap.zones[0], position=gap.position, fix=fix)
-
-
-def unsure_names(frame: Frame) -> list[str]:
-    """The zones and points that a frame's `review` names, as far as it still has them."""
-    review = frame.editor.get("review")
-    return [name for name in frame.mark_names() if name in review] if isinstance(review, list) else []
 
 
 def _paint(frame: Frame) -> Paint | None:

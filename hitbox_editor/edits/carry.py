@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from hitbox_editor.checks.art import unsure_names
 from hitbox_editor.geometry.mesh import tidy
 from hitbox_editor.model import Document, Frame
 from hitbox_editor.runtime.errors import HitboxError
@@ -33,11 +32,10 @@ def with_marks(frame: Frame, marks: Frame, *, review: list[str] | bool = False) 
     vertices = {vertex: frame.vertices[vertex] for vertex in sorted(staying)}
     vertices.update({vertex + shift: marks.vertices[vertex] for vertex in sorted(coming)})
     replaced = names | {point.name for point in marks.points}
-    if isinstance(review, list) or not review:
-        earlier = [name for name in unsure_names(frame) if name not in replaced]
+    if review is not True:
+        earlier = [name for name in frame.flagged_names() if name not in replaced]
         review = earlier + [name for name in review or () if name in replaced]
-    editor = {key: value for key, value in frame.editor.items() if key != "review"}
-    result = replace(frame, vertices=vertices, editor={**editor, "review": review} if review else editor)
+    result = replace(frame, vertices=vertices, review=review is True or tuple(review) or False)
     for zone in zones:
         triangles = tuple((a + shift, b + shift, c + shift) for a, b, c in zone.triangles)
         result = result.with_zone(replace(zone, triangles=triangles))

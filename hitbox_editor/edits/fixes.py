@@ -22,7 +22,7 @@ def apply_fix(document: Document, problem: Problem) -> Document:
     if problem.fix is None or index is None or index >= len(document.frames):
         return document
     if problem.code == "art-gone":
-        can_go = len(document.frames) > 1 and document.frames[index].editor.get("gone")
+        can_go = len(document.frames) > 1 and document.frames[index].gone
         return drop_frames(document, [index]) if can_go else document
     if problem.code == "missing-point":
         return _copy_point(document, problem)

@@ -42,14 +42,14 @@ def follow_art(
     """Give each target frame the zones and points of frame `source`, moved and turned with their pixels.
 
     They replace a target's own of the same names. Each target gets its `art_hash`, and
-    the names of those that are unsure as `editor["review"]`, which is absent if none is. `progress` is
+    the names of those that are unsure as `review`, which is False if none is. `progress` is
     told how many of how many frames are done, and may raise to cancel. Raises `HitboxError` if the
     source has no marks or no art, or an image cannot be read.
     """
     marked = frame_at(document, source)
     for index in targets:
         frame_at(document, index)
-    if not marked.has_work():
+    if not marked.is_annotated():
         raise HitboxError(f"Frame “{marked.name}” has no zones or points to follow: mark it first.")
     image = frame_image(marked)
     art = Art(image)
@@ -72,7 +72,7 @@ def follow_art(
         if unmarked < _LEFT_OUT:
             redrawn = {part.zone for part, flag in zip(rig.parts, match.redrawn, strict=True) if flag}
             unsure |= _fallen_short(marks, art, unmarked + _LEFT_OUT, redrawn)
-        names = marks.mark_names()
+        names = marks.item_names()
         review: list[str] | bool = [name for name in names if art.is_blank or name in unsure]
         if not names:
             review = art.is_blank or any(match.doubts)

@@ -7,7 +7,6 @@ from pathlib import Path
 from hitbox_editor.art.frames import frame_hash, frame_image
 from hitbox_editor.art.images import read_image
 from hitbox_editor.model import Animation, Document, Frame
-from hitbox_editor.model.palette import as_colour
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.paths import find_file
 
@@ -86,11 +85,10 @@ def with_art_hash(frame: Frame) -> Frame:
 
 def accept_art(frame: Frame) -> Frame:
     """The frame as no longer stale nor in need of review. Raises `HitboxError` if its art cannot be read."""
-    editor = {key: value for key, value in frame.editor.items() if key != "review"}
     if frame.image and frame.region is None and frame.trim_offset is None and not frame.rotated:
         # The frame is the whole image, whose canvas may have grown.
         frame = replace(frame, size=read_image(frame.image, frame.image_frame or 0).size)
-    return with_art_hash(replace(frame, editor=editor))
+    return with_art_hash(replace(frame, review=False))
 
 
 def relink_image(document: Document, old: Path | None, new: Path) -> Document:
@@ -100,25 +98,20 @@ def relink_image(document: Document, old: Path | None, new: Path) -> Document:
         if not image.is_file() and (beside := find_file(image.name, new.parent)).is_file():
             moved[image] = beside
     frames = (
-        replace(f, image=moved[f.image]) if f.image in moved and not f.editor.get("gone") else f
-        for f in document.frames
+        replace(f, image=moved[f.image]) if f.image in moved and not f.gone else f for f in document.frames
     )
     return replace(document, frames=tuple(frames))
 
 
 def picked_background(frame: Frame) -> tuple[int, int, int] | None:
     """The colour that the user said is empty."""
-    if (colour := as_colour(frame.editor.get("background"))) is None:
+    if frame.background is None:
         return None
-    red, green, blue = bytes.fromhex(colour[1:])
+    red, green, blue = bytes.fromhex(frame.background[1:])
     return (red, green, blue)
 
 
 def with_background(document: Document, colour: Sequence[int] | None) -> Document:
     """Say for every frame which colour is empty, or with None leave that to be detected."""
-    said = {} if colour is None else {"background": f"#{bytes(colour[:3]).hex()}"}
-    frames = (
-        replace(frame, editor={**{k: v for k, v in frame.editor.items() if k != "background"}, **said})
-        for frame in document.frames
-    )
-    return replace(document, frames=tuple(frames))
+    text = None if colour is None else f"#{bytes(colour[:3]).hex()}"
+    return replace(document, frames=tuple(replace(frame, background=text) for frame in document.frames))

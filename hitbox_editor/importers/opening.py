@@ -165,7 +165,8 @@ def _recorded(document: Document, source: Source) -> Document:
     by_image = sorted(document.frames, key=lambda frame: str(frame.image))
     art = {frame.name: frame_hash(frame) for frame in by_image}
     frames = tuple(
-        replace(frame, art_hash=art[frame.name]) if frame.has_work() else frame for frame in document.frames
+        replace(frame, art_hash=art[frame.name]) if frame.is_annotated() else frame
+        for frame in document.frames
     )
     marks = {frame.name: digests for frame in frames if (digests := mark_digests(frame))}
     animations = {animation.name: animation_digest(document, animation) for animation in document.animations}

@@ -54,7 +54,7 @@ class Zone:
 
 @dataclass(frozen=True, slots=True)
 class Point:
-    """A named place with a direction, such as a muzzle."""
+    """A named position with a direction, such as a muzzle."""
 
     name: str
     position: Vec
@@ -86,7 +86,15 @@ class Frame:
     points: tuple[Point, ...] = ()
     properties: Json = field(default_factory=dict)
     mirror_x: float | None = None
-    """Where the axis of live mirroring stands, or None while it is off."""
+    """The x of the live mirroring axis, or None while it is off."""
+    gone: bool = False
+    """The art has left its source, and only the hull remains."""
+    review: tuple[str, ...] | bool = False
+    """The zones and points that are flagged as needing review, or True for the whole hull."""
+    background: str | None = None
+    """`#rrggbb`: the colour that the user picked as empty, for fitting art that has no alpha."""
+    transparent: str | None = None
+    """`#rrggbb`: the image's colour key, whose pixels are read as transparent."""
     editor: Json = field(default_factory=dict)
     extra: Json = field(default_factory=dict)
 
@@ -117,16 +125,20 @@ class Frame:
     def next_id(self) -> int:
         return max(self.vertices, default=-1) + 1
 
-    def mark_names(self) -> list[str]:
-        """Those of the zones and then of the points, each once."""
+    def item_names(self) -> list[str]:
+        """Returns the names of the zones and then of the points, each once."""
         return list(dict.fromkeys([zone.name for zone in self.zones] + [point.name for point in self.points]))
 
+    def flagged_names(self) -> list[str]:
+        """Returns the names in `review` that the frame still has."""
+        return [] if isinstance(self.review, bool) else [n for n in self.item_names() if n in self.review]
+
     def open_zones(self) -> list[Zone]:
-        """The zones that can be edited."""
+        """Returns the zones that are neither hidden nor locked."""
         return [zone for zone in self.zones if not zone.hidden and not zone.locked]
 
-    def has_work(self) -> bool:
-        """Whether anything is marked on the frame."""
+    def is_annotated(self) -> bool:
+        """Returns whether the frame has any zone, point or landmark."""
         return bool(self.zones or self.points or self.vertices)
 
     def to_hull(self, u: float, v: float) -> Vec:
@@ -169,5 +181,5 @@ class Document:
 
 
 def blank_frame(name: str, size: tuple[int, int], image: Path | None = None) -> Frame:
-    """A frame with no hull and its origin at the centre."""
+    """Returns a frame with no hull and its origin at the centre."""
     return Frame(name, size, (size[0] / 2, size[1] / 2), image)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 
-from hitbox_editor.art.frames import KEY_COLOUR, NO_ART, frame_hash, parse_art_hash
+from hitbox_editor.art.frames import NO_ART, frame_hash, parse_art_hash
 from hitbox_editor.art.images import read_picture
 from hitbox_editor.importers import Grid, grid_cells
 from hitbox_editor.model import Frame, blank_frame
@@ -49,7 +49,9 @@ def rearranged(old: Sequence[Known], cells: Sequence[Known]) -> tuple[list[Known
     # A frame with no work has no digest to be found by, and takes a cell that was left.
     taken = set(matches.values())
     left = [index for index in range(len(cells)) if index not in taken and _digest(cells[index])]
-    bare = [index for index in range(len(cells)) if index not in matches and not old[index].frame.has_work()]
+    bare = [
+        index for index in range(len(cells)) if index not in matches and not old[index].frame.is_annotated()
+    ]
     return new, matches | dict(zip(bare, left, strict=False))
 
 
@@ -66,7 +68,7 @@ def _cell(frame: Frame) -> Known:
         rotated=frame.rotated,
         trim_offset=frame.trim_offset,
         image_frame=frame.image_frame,
-        editor={key: value for key, value in frame.editor.items() if key == KEY_COLOUR},
+        transparent=frame.transparent,
     )
     return Known(cell, parse_art_hash(frame_hash(cell)))
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from PIL import Image
 
-from hitbox_editor.art.frames import KEY_COLOUR, ArtHash
+from hitbox_editor.art.frames import ArtHash
 from hitbox_editor.edits.transform import set_origin
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
@@ -44,8 +44,8 @@ def carry_over(
         trim_offset=fresh.trim_offset,
         image_frame=fresh.image_frame,
         properties=fresh.properties if "properties" in taken else before.properties,
-        editor={key: value for key, value in before.editor.items() if key not in ("gone", KEY_COLOUR)}
-        | {key: value for key, value in fresh.editor.items() if key == KEY_COLOUR},
+        transparent=fresh.transparent,
+        gone=False,
     )
     if ours.get("origin") == imported.get("origin"):
         frame = _with_origin(frame, fresh.origin)
@@ -53,7 +53,7 @@ def carry_over(
         frame = _with_marks(frame, fresh, taken)
     from_source = all(key in taken for key in ours if key.startswith(("zone ", "point ")))
     fitted = new.seen if taken and from_source else _fitted(old, new, shift)
-    if frame.has_work():
+    if frame.is_annotated():
         frame = replace(frame, art_hash=str(fitted) if fitted else before.art_hash)
     elif fitted != new.seen or shift != (0, 0):
         frame = replace(frame, art_hash=None)

@@ -121,7 +121,7 @@ class _Matcher:
         With `only_renamed`, just those whose neighbours show that names have moved on.
         """
         # Frames that had gone already stand at the end, where position says nothing.
-        count = sum(not known.frame.editor.get("gone") for known in self.old)
+        count = sum(not known.frame.gone for known in self.old)
         taken = set(self.pairs.values())
         anchors = [
             (-1, -1),

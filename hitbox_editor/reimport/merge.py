@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TypeVar
 
-from hitbox_editor.art.frames import NO_ART, ArtHash, frame_hash, key_colour, parse_art_hash
+from hitbox_editor.art.frames import NO_ART, ArtHash, frame_hash, parse_art_hash
 from hitbox_editor.importers.naming import Names
 from hitbox_editor.importers.opening import import_source
 from hitbox_editor.importers.source import Source, animation_digest, mark_digests, source_of, with_source
@@ -49,7 +49,7 @@ def merge_import(
 
     A hull stays with its art: by content first, then by name, then by position. On repainted art it
     keeps its `art_hash`, and so reads as stale. One whose frame has gone is kept last, with no image
-    and with `editor["gone"]`. Shapes, origins and animations that came from the source follow it
+    and with `gone`. Shapes, origins and animations that came from the source follow it
     until the user changes them. The frames named in `held` stay as they are: their part of the source
     could not be read.
     """
@@ -78,7 +78,7 @@ def merge_import(
             before = existing.frames[index]
             marks = was.marks.get(before.name, {})
             frame = _carried(_known(before, was), known, marks, factors[index], events)
-            renamed_here = bool(was.art) and before.name not in was.art and not before.editor.get("gone")
+            renamed_here = bool(was.art) and before.name not in was.art and not before.gone
             keep_name = renamed_here or not (was.art or now.art) or (named_before and bool(before.region))
             placed.append((frame if keep_name else replace(frame, name=name), index, target))
         elif name in names or was.art.get(name) != str(known.seen):  # Else the user has dropped it.
@@ -188,7 +188,7 @@ def _touched(document: Document, source: Source) -> set[int]:
     own = (a for a in document.animations if source.animations.get(a.name) != animation_digest(document, a))
     touched = {index for animation in own for index in animation.frames}
     for index, frame in enumerate(document.frames):
-        if frame.has_work() or mark_digests(frame).items() - source.marks.get(frame.name, {}).items():
+        if frame.is_annotated() or mark_digests(frame).items() - source.marks.get(frame.name, {}).items():
             touched.add(index)
     return touched
 
@@ -202,7 +202,7 @@ def _art_now(frame: Frame) -> ArtHash | None:
 
 def _known(frame: Frame, source: Source) -> Known:
     fitted = parse_art_hash(frame.art_hash)
-    seen = None if frame.editor.get("gone") else parse_art_hash(source.art.get(frame.name))
+    seen = None if frame.gone else parse_art_hash(source.art.get(frame.name))
     return Known(frame, seen or fitted, fitted)
 
 
@@ -218,11 +218,11 @@ def _carried(
     frame, shift, conflicts = carry_over(old, new, imported, factor)
     name = new.frame.name
     events["conflict"] += [f"{key} of {name}" for key in conflicts]
-    if old.frame.editor.get("gone"):
+    if old.frame.gone:
         events["back"].append(name)
-    if factor and old.frame.has_work():
+    if factor and old.frame.is_annotated():
         events["scaled"].append(name)
-    elif old.frame.has_work() and old.seen and new.seen and not old.frame.editor.get("gone"):
+    elif old.frame.is_annotated() and old.seen and new.seen and not old.frame.gone:
         if old.seen.digest != new.seen.digest and frame.art_hash != str(new.seen):
             events["repainted"].append(name)
         elif shift != (0, 0):
@@ -241,7 +241,7 @@ def _gone(known: Known) -> Frame:
         trim_offset=None,
         image_frame=None,
         art_hash=frame.art_hash or (known.seen and str(known.seen)),
-        editor={**frame.editor, "gone": True},
+        gone=True,
     )
 
 
@@ -288,7 +288,7 @@ def _listed(names: Sequence[str]) -> str:
 
 def _placement(frame: Frame) -> object:
     place = (frame.image, frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
-    return (frame.size, *place, key_colour(frame))
+    return (frame.size, *place, frame.transparent)
 
 
 def _is_unchanged(document: Document, was: Source, fresh: Document, now: Source) -> bool:
@@ -318,7 +318,7 @@ def _refresh_images(document: Document) -> tuple[Document, list[str]]:
     slots = sorted(cells)
     own = [
         *slots,
-        *(i for i, frame in enumerate(document.frames) if frame.editor.get("gone") and not frame.image),
+        *(i for i, frame in enumerate(document.frames) if frame.gone and not frame.image),
     ]
     new, matches = rearranged([known[index] for index in own], [cells[index] for index in slots])
     sources = {target: own[place] for place, target in matches.items()}
@@ -335,7 +335,7 @@ def _refresh_images(document: Document) -> tuple[Document, list[str]]:
             old = known[source]
             named = Known(replace(cell.frame, name=old.frame.name), cell.seen)
             placed[place] = (_carried(old, named, {}, factors[target], events), source)
-            if place != source and old.frame.image and old.frame.has_work():
+            if place != source and old.frame.image and old.frame.is_annotated():
                 events["rearranged"].append(old.frame.name)
         elif target < len(slots) and cell.seen != NO_ART:
             name = unique_name(cell.frame.name, names)
@@ -348,7 +348,7 @@ def _refresh_images(document: Document) -> tuple[Document, list[str]]:
         if index in matched:
             continue
         if index not in cells:
-            placed[last + index if frame.editor.get("gone") and len(new) > len(slots) else index] = (
+            placed[last + index if frame.gone and len(new) > len(slots) else index] = (
                 frame,
                 index,
             )

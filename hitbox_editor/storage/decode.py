@@ -116,11 +116,13 @@ def _frame(data: Json, units: _Units, locate: Callable[[str], Path]) -> Frame:
                 triangles += [(ring[0], ring[i], ring[i + 1]) for i in range(1, len(ring) - 1)]
             circles = ()
         zones.append(_zone(zone, tuple(triangles), circles, units))
-    for pair in _pairs(_editor(data).get("landmarks")):
+    editor = _editor(data)
+    for pair in _pairs(editor.get("landmarks")):
         add(units.position(pair))
 
     width, height = _ints(data["size"])
-    mirror = _editor(data).get("mirror_x")
+    mirror, review = editor.get("mirror_x"), editor.get("review")
+    flagged = tuple(filter(_text, review)) if isinstance(review, list) else ()
     return Frame(
         name=data["name"],
         size=(width, height),
@@ -135,10 +137,14 @@ def _frame(data: Json, units: _Units, locate: Callable[[str], Path]) -> Frame:
         zones=tuple(zones),
         points=tuple(_point(point, units) for point in data.get("points", ())),
         mirror_x=units.position((mirror, 0))[0] if _is_number(mirror) else None,
+        gone=bool(editor.get("gone")),
+        review=flagged or bool(review),
+        background=as_colour(editor.get("background")),
+        transparent=as_colour(editor.get("transparent")),
         **_common(
             data,
             "name size origin image region rotated trim_offset image_frame art_hash vertices zones points",
-            "landmarks mirror_x",
+            "landmarks mirror_x gone review background transparent",
         ),
     )
 

@@ -108,7 +108,15 @@ def _frame(frame: Frame, document: Document, images: Mapping[Path, str], convex:
 
     loose = [_position(points[vertex], document) for vertex in sorted(points.keys() - used)]
     mirror = None if frame.mirror_x is None else _position((frame.mirror_x, 0), document)[0]
-    return _finish(data, frame, {"landmarks": loose, "mirror_x": mirror})
+    editor = {
+        "landmarks": loose,
+        "mirror_x": mirror,
+        "gone": frame.gone,
+        "review": frame.review or None,
+        "background": frame.background,
+        "transparent": frame.transparent,
+    }
+    return _finish(data, frame, editor)
 
 
 def _normalised(points: Mapping[int, Vec], zone: Zone) -> list[Triangle]:

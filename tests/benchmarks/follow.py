@@ -39,7 +39,7 @@ def puppets():
                     animate(Path(folder), pieces, script, (side, side), resample), 0, range(1, FRAMES)
                 )
             error = worst_error(result, pieces, script)
-            flagged = sum("review" in frame.editor for frame in result.frames)
+            flagged = sum(bool(frame.review) for frame in result.frames)
             print(f"{side:4}  {resample.name:8}  {error:14.2f}  {flagged:7}  {ms:8.0f}")
 
 
@@ -48,7 +48,7 @@ def scenes():
     for name, (pieces, script, options) in SCENES.items():
         with tempfile.TemporaryDirectory() as folder:
             result = follow_art(animate(Path(folder), pieces, script, **options), 0, range(len(script)))
-        flagged = sum("review" in frame.editor for frame in result.frames)
+        flagged = sum(bool(frame.review) for frame in result.frames)
         print(f"{worst_error(result, pieces, script):14.2f}  {flagged:7}  {name}")
 
 
@@ -71,7 +71,7 @@ def fighter():
             for i in targets:
                 followed += fits(result.frames[i], truth.frames[i])
                 copied += fits(truth.frames[source], truth.frames[i])
-                flagged += [name in result.frames[i].editor.get("review", ()) for name in names]
+                flagged += [name in result.frames[i].flagged_names() for name in names]
         wrong = np.array(followed) < GOOD
         counts = "".join(f"{kind.sum():12} ({(kind & flagged).sum():2})" for kind in (wrong, ~wrong))
         means = f"{np.mean(followed):8.2f}  {np.mean(copied):6.2f}"

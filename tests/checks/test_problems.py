@@ -12,6 +12,8 @@ from hitbox_editor.edits.fixes import apply_fix
 from hitbox_editor.geometry.mesh import with_triangles, zone_area
 from hitbox_editor.model import Animation, Point, Zone
 from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.decode import from_data
+from hitbox_editor.storage.encode import to_data
 from tests.checks.hulls import document_of, frame_with, painted
 
 BODY = ("body", (-10, -10, 10, 10))
@@ -40,7 +42,7 @@ def test_a_sliver_that_sticks_out_is_removed():
 
 def test_a_zone_that_is_only_a_sliver_goes():
     _, after = fixed(document_of(frame_with(("thin", [(0, 0), (20, 0), (10, 0.01)]))), "sliver")
-    assert not after.frames[0].has_work()
+    assert not after.frames[0].is_annotated()
 
 
 def test_thin_triangles_in_a_broad_zone_and_one_pixel_antennas_are_sound():
@@ -121,8 +123,8 @@ def test_repainted_art_is_stale_until_accepted(tmp_path, size):
 
 def test_a_frame_to_review_is_accepted(tmp_path):
     frame = painted(frame_with(BODY), tmp_path / "a.png", (14, 14, 34, 34))
-    _, after = fixed(document_of(replace(frame, editor={"review": True, "other": 1})), "review")
-    assert after.frames[0].editor == {"other": 1}
+    _, after = fixed(document_of(replace(frame, review=True, editor={"other": 1})), "review")
+    assert after.frames[0].editor == {"other": 1} and not after.frames[0].review
 
 
 @pytest.mark.parametrize(
@@ -137,13 +139,15 @@ def test_a_frame_to_review_is_accepted(tmp_path):
 def test_a_review_names_what_is_unsure(tmp_path, review, named):
     frame = painted(frame_with(BODY), tmp_path / "a.png", (14, 14, 34, 34))
     frame = replace(frame, zones=(replace(frame.zones[0], name="body"),), points=(Point("gun", (0, 0)),))
-    problem, _ = fixed(document_of(replace(frame, editor={"review": review})), "review")
+    data = to_data(document_of(frame), tmp_path)
+    data["frames"][0]["editor"] = {"review": review}
+    problem, _ = fixed(from_data(data, tmp_path), "review")
     assert problem.message.startswith(f"{named} may not have followed")
 
 
 def test_dropping_a_frame_whose_art_has_gone_renumbers_the_animations():
     a, b, c = (frame_with(BODY, name=name) for name in "abc")
-    gone = replace(b, editor={"gone": True})
+    gone = replace(b, gone=True)
     animations = (Animation("all", (0, 1, 2), (10, 20, 30)), Animation("only", (1,), (10,)))
     _, after = fixed(document_of(a, gone, c, animations=animations), "art-gone")
     assert (after.frames, after.animations) == ((a, c), (Animation("all", (0, 1), (10, 30)),))

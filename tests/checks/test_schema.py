@@ -57,7 +57,8 @@ def fullest_file(tmp_path):
         art_hash="0",
         mirror_x=0,
         properties={"a": 1},
-        editor={"gone": True, "review": True},
+        gone=True,
+        review=True,
     )
     animation = Animation("go", (0,), (100,), **common)
     return to_data(document_of(frame, animations=(animation,), scale=(2, 2), **common), tmp_path)

@@ -167,4 +167,4 @@ def test_cutting_a_fresh_import_leaves_none_of_its_slices(ui, tmp_path):
     assert ui.names() == ["left"]
     ui.expect(halve)
     ui.command("cut the image")
-    assert all(frame.size == (12, 20) and not frame.has_work() for frame in ui.session.document.frames)
+    assert all(frame.size == (12, 20) and not frame.is_annotated() for frame in ui.session.document.frames)

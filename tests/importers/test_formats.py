@@ -142,7 +142,7 @@ def test_a_slice_named_origin_is_no_zone(tmp_path):
         tmp_path / "a.json", [sprite(0)], slices=[slice_of("Origin", (0, 10, 16, 2, 2))]
     )
     (frame,) = import_path(path).document.frames
-    assert (frame.origin, frame.has_work()) == ((11, 17), False)
+    assert (frame.origin, frame.is_annotated()) == ((11, 17), False)
 
 
 def test_a_binary_aseprite_file_has_its_tags_slices_and_user_data(tmp_path):

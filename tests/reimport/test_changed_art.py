@@ -158,4 +158,4 @@ def test_another_file_keeps_the_hull_only_if_it_is_a_version_of_the_art(tmp_path
     (frame,) = merge_import(before, import_path(tmp_path / "v2.png").document)[0].frames
     assert frame.zones == before.frames[0].zones and is_stale(frame)
     new, old = merge_import(before, import_path(tmp_path / "other.png").document)[0].frames
-    assert (new.name, new.zones) == ("other", ()) and old.editor["gone"] and old.zones == frame.zones
+    assert (new.name, new.zones) == ("other", ()) and old.gone and old.zones == frame.zones

@@ -208,9 +208,9 @@ def test_a_hull_whose_frame_has_gone_waits_for_it(tmp_path):
     before = marked(import_path(path).document, only=(0, 2))
     samples.texturepacker(path, {"c": art["c"]})
     after, notes = again(before)
-    assert [(f.name, f.editor, f.image is None) for f in after.frames] == [
-        ("c", {}, False),
-        ("a", {"gone": True}, True),
+    assert [(f.name, f.gone, f.image is None) for f in after.frames] == [
+        ("c", False, False),
+        ("a", True, True),
     ]
     assert "kept until you drop it: 'a'" in notes and "Removed, as the source no longer has it: 'b'" in notes
     samples.texturepacker(path, art)
@@ -264,8 +264,8 @@ def test_frames_renamed_dropped_or_added_by_the_user_stay_so(tmp_path):
     document = replace(document, frames=(replace(first, name="idle"), third, last, *other), animations=())
     write("grid", tmp_path, [0, 1, 2, 9])
     document, _ = again(document)
-    assert [(frame.name, frame.editor) for frame in document.frames] == [
-        (n, {}) for n in ("idle", "a_2", "a_3", "other")
+    assert [(frame.name, frame.gone) for frame in document.frames] == [
+        (n, False) for n in ("idle", "a_2", "a_3", "other")
     ]
 
 

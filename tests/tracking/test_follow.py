@@ -28,7 +28,7 @@ def follow(document, source=0):
 
 
 def flagged(document):
-    return [index for index, frame in enumerate(document.frames) if frame.editor.get("review")]
+    return [index for index, frame in enumerate(document.frames) if frame.review]
 
 
 def marked(document, edit):
@@ -179,7 +179,7 @@ def test_a_box_around_both_legs_closes_with_them(tmp_path):
     first = with_shape(first, Zone("legs", is_box=True), shapely.box(22, 54, 72, 76))
     frame = follow(document.with_frame(0, first)).frames[1]
     assert bounds(frame, "legs") == pytest.approx((46, 52, 54, 81), abs=1.01)
-    assert frame.editor == {}
+    assert not frame.review
 
 
 def test_boxes_that_share_corners_stay_boxes(tmp_path):
@@ -227,10 +227,10 @@ def test_a_missing_part_or_a_blank_frame_is_flagged_and_a_good_match_is_cleared(
     pieces = robot()
     script = [[STILL] * 4, [STILL, STILL, STILL, None], [None] * 4, dance(3)[2]]
     document = animate(tmp_path, pieces, script)
-    document = document.with_frame(3, replace(document.frames[3], editor={"review": True, "note": 1}))
+    document = document.with_frame(3, replace(document.frames[3], review=True, editor={"note": 1}))
     result = follow(document)
-    assert [frame.editor.get("review") for frame in result.frames[1:3]] == [["arm"], [p.name for p in pieces]]
-    assert result.frames[3].editor == {"note": 1}
+    assert [frame.review for frame in result.frames[1:3]] == [("arm",), tuple(p.name for p in pieces)]
+    assert result.frames[3].editor == {"note": 1} and not result.frames[3].review
     assert worst_error(Document(result.frames[::3]), pieces, script[::3]) < 1
     assert all(frame.art_hash == art_hash(frame_image(frame)) for frame in result.frames)
 
@@ -239,16 +239,14 @@ def test_only_what_is_replaced_gains_or_loses_a_flag(tmp_path):
     document = animate(tmp_path, robot(), [[STILL] * 4, [STILL, STILL, STILL, None]])
     own = with_shape(document.frames[1], Zone("fist", "hit"), shapely.box(1, 1, 5, 5))
     own = with_shape(own, Zone("arm", locked=True), shapely.box(8, 8, 9, 9))
-    own = replace(
-        with_shape(own, Zone("head"), shapely.box(20, 1, 25, 5)), editor={"review": ["fist", "head"]}
-    )
-    assert follow(document.with_frame(1, own)).frames[1].editor == {"review": ["fist"]}
+    own = replace(with_shape(own, Zone("head"), shapely.box(20, 1, 25, 5)), review=("fist", "head"))
+    assert follow(document.with_frame(1, own)).frames[1].review == ("fist",)
 
 
 def test_a_box_whose_art_has_gone_is_flagged(tmp_path):
     document = animate(tmp_path, robot(), [[STILL] * 4, [None, STILL, STILL, STILL]], margin=1)
     document = marked(document, lambda f: replace(f, zones=tuple(replace(z, is_box=True) for z in f.zones)))
-    assert follow(document).frames[1].editor == {"review": ["leg"]}
+    assert follow(document).frames[1].review == ("leg",)
 
 
 def test_a_frames_other_work_stays(tmp_path):
@@ -317,7 +315,7 @@ def test_the_fighters_limbs_are_followed_and_what_goes_wrong_is_flagged():
     fits = {i: [overlap(result.frames[i], truth.frames[i], name) for name in names] for i in targets}
     assert np.mean([fits[index] for index in range(4, 12)]) > 0.85
     assert {index for index in targets if min(fits[index]) < 0.7} <= set(flagged(result))
-    assert not any("head" in frame.editor.get("review", ()) for frame in result.frames)
+    assert not any("head" in frame.flagged_names() for frame in result.frames)
     assert not {1, 2, 3} & set(flagged(result))
 
 
@@ -348,4 +346,4 @@ def test_a_rough_torso_stays_under_its_head(top):
     arm = shapely.Polygon([(52, 80), (58, 73), (58, 66), (61, 60), (68, 57), (76, 71), (66, 76), (58, 86)])
     for frame in walker(torso=torso, arm=arm).frames:
         assert bounds(frame, "torso")[1] - bounds(frame, "head")[3] == pytest.approx(top - 47, abs=5)
-        assert set(frame.editor.get("review", ())) <= {"arm"}
+        assert set(frame.flagged_names()) <= {"arm"}

@@ -186,7 +186,7 @@ def _is_bare(document: Document) -> bool:
     plain = (document.y_axis, document.scale) == ("up", (1, 1)) and "export" not in document.editor
     if document.animations or document.properties or document.extra or not plain:
         return False
-    return not any(frame.has_work() or frame.extra or mark_digests(frame) for frame in document.frames)
+    return not any(frame.is_annotated() or frame.extra or mark_digests(frame) for frame in document.frames)
 
 
 def _merge(window: MainWindow, label: str, imported: Imported) -> None:

@@ -58,7 +58,7 @@ def _run(window: MainWindow, label: str, job: Callable[[Document, Progress], Doc
         return
     session.edit_document(label, lambda _: after)
     changed = [new for old, new in zip(before.frames, after.frames, strict=True) if old != new]
-    unsure = sum(bool(frame.editor.get("review")) for frame in changed)
+    unsure = sum(bool(frame.review) for frame in changed)
     review = f" {counted(unsure, 'frame is', 'frames are')} marked to check." if unsure else ""
     window.workspace.tell(f"{label}: changed {counted(len(changed), 'frame')}.{review}")
 
@@ -77,7 +77,7 @@ def _others(window: MainWindow) -> list[int]:
 def copy_to_frames(window: MainWindow) -> None:
     """All that is marked on the current frame. Copy and Paste carry a part of it."""
     indices, source = _others(window), window.session.frame
-    if _may_replace(window, "Copy all to frames", indices, source.mark_names()):
+    if _may_replace(window, "Copy all to frames", indices, source.item_names()):
         _on_each(window, "Copy all to frames", indices, lambda frame: items.paste(frame, source)[0])
 
 
@@ -85,7 +85,7 @@ def follow(window: MainWindow) -> None:
     from hitbox_editor.edits.follow import follow_art
 
     indices, source = _others(window), window.session.index
-    if _may_replace(window, "Follow the art", indices, window.session.frame.mark_names()):
+    if _may_replace(window, "Follow the art", indices, window.session.frame.item_names()):
         _run(
             window,
             "Follow the art",
@@ -105,7 +105,7 @@ def interpolate(window: MainWindow) -> None:
         return each_frame(document, indices, lambda _: next(between), progress)
 
     if _may_replace(
-        window, "Interpolate", indices[1:-1], window.session.document.frames[indices[0]].mark_names()
+        window, "Interpolate", indices[1:-1], window.session.document.frames[indices[0]].item_names()
     ):
         _run(window, "Interpolate", job)
 
@@ -156,7 +156,7 @@ def rename_on_frames(window: MainWindow) -> None:
 def accept_art(window: MainWindow) -> None:
     def accepted(frame: Frame) -> Frame:
         with contextlib.suppress(HitboxError):
-            return frames.accept_art(frame) if frame.has_work() else frame
+            return frames.accept_art(frame) if frame.is_annotated() else frame
         return frame
 
     _on_each(window, "Accept the art", window.session.frame_range, accepted)

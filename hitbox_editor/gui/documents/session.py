@@ -280,7 +280,7 @@ def _edited(before: Frame, edit: FrameEdit) -> Frame:
 
 def _stamped(old: Frame, new: Frame) -> Frame:
     """A frame remembers its art from the moment that it is first marked."""
-    if new is not old and new.art_hash is None and new.has_work() and not old.has_work():
+    if new is not old and new.art_hash is None and new.is_annotated() and not old.is_annotated():
         with contextlib.suppress(HitboxError):
             return with_art_hash(new)
     return new

@@ -87,7 +87,7 @@ def _vertices(least: int, most: float = float("inf")) -> Test:
 
 
 def _marked(w: MainWindow) -> object:
-    return w.session.frame.has_work()
+    return w.session.frame.is_annotated()
 
 
 def _art(w: MainWindow) -> object:

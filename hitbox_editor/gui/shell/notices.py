@@ -85,7 +85,11 @@ def _notes(window: MainWindow) -> Notice:
 
 def _no_hull(window: MainWindow) -> Notice:
     session, frames = window.session, window.session.committed.frames
-    if session.frame.image is None or window.options["tool"] != "select" or any(map(Frame.has_work, frames)):
+    if (
+        session.frame.image is None
+        or window.options["tool"] != "select"
+        or any(map(Frame.is_annotated, frames))
+    ):
         return None
 
     def fit() -> None:

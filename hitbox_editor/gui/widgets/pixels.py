@@ -5,7 +5,7 @@ from collections import OrderedDict
 from PIL import Image
 from PySide6.QtGui import QImage
 
-from hitbox_editor.art.frames import KEY_COLOUR, frame_image
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
 
@@ -22,7 +22,7 @@ def to_qimage(image: Image.Image) -> QImage:
 def art_key(frame: Frame) -> object:
     """Equal for frames that show the same pixels."""
     place = (frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
-    return (frame.image, frame.size, place, str(frame.editor.get(KEY_COLOUR)))
+    return (frame.image, frame.size, place, frame.transparent)
 
 
 def art_of(frame: Frame) -> QImage | None:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from hitbox_editor.art.frames import KEY_COLOUR
 from hitbox_editor.importers.atlas import Sheet, distinct, find_sheet, packed_frame
 from hitbox_editor.importers.base import MAX_STEPS, Grid, Job, check_count
 from hitbox_editor.importers.grid.cells import cell_region, grid_shape
@@ -53,7 +52,7 @@ def _keyed(frame: Frame, owner: Value) -> Frame:
     match = re.fullmatch("#?(?:[0-9a-f]{2})?([0-9a-f]{6})", stated.text("").lower())
     if match is None:
         stated.fail("expected a colour such as #ff00ff")
-    return replace(frame, editor={KEY_COLOUR: f"#{match[1]}"})
+    return replace(frame, transparent=f"#{match[1]}")
 
 
 def _image(job: Job, owner: Value, *, guess: bool) -> Sheet:

@@ -12,7 +12,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from hitbox_editor.art.frames import key_colour, without_colour
+from hitbox_editor.art.frames import without_colour
 from hitbox_editor.art.images import read_image
 from hitbox_editor.exporters.base import Exporter, Job, Option
 from hitbox_editor.exporters.convex.pieces import zone_pieces
@@ -151,7 +151,7 @@ def _sprite(job: Job, scene: Scene) -> list[_Node]:
         return scene.add_texture(f"res://{stated}" if project else stated), pixels.size
 
     values = [
-        _art(frame, *texture(frame.image, frame.image_frame, key_colour(frame)))
+        _art(frame, *texture(frame.image, frame.image_frame, frame.transparent))
         for frame in job.document.frames
     ]
     note(job, f"copied as PNG into {art_folder(job)}, being outside the project or unknown to Godot", copied)

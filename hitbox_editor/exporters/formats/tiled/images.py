@@ -3,7 +3,7 @@
 import itertools
 from typing import Any
 
-from hitbox_editor.art.frames import frame_image, key_colour
+from hitbox_editor.art.frames import frame_image
 from hitbox_editor.art.images import read_image
 from hitbox_editor.exporters.base import Job
 from hitbox_editor.exporters.notes import note
@@ -45,7 +45,7 @@ def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
                 job.warnings.append(f"tiles lack their picture: {error}")
                 continue
             cut.append(frame.name)
-        elif colour := key_colour(frame):
+        elif colour := frame.transparent:
             tiles[-1].update(transparentcolor=colour)
         tiles[-1].update(image=image, imagewidth=frame.size[0], imageheight=frame.size[1])
     note(
@@ -80,7 +80,7 @@ def _grid(job: Job) -> tuple[_Data, list[_Data]] | None:
         frame.region[:2]
         for frame in frames
         if frame.region and frame.region[2:] == frame.size == first.size and frame.image == first.image
-        if _is_plain(frame) and key_colour(frame) == key_colour(first)
+        if _is_plain(frame) and frame.transparent == first.transparent
     ]
     if len(set(corners)) < max(2, len(frames)) or not first.image or not (sheet := _sheet_size(first)):
         return None
@@ -105,7 +105,7 @@ def _grid(job: Job) -> tuple[_Data, list[_Data]] | None:
                 "imagewidth": sheet[0],
                 "imageheight": sheet[1],
             }
-            if colour := key_colour(first):
+            if colour := first.transparent:
                 fields["transparentcolor"] = colour
             return fields, [{"id": row * columns + column} for column, row in cells]
     return None
