@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from hitbox_editor.edits.follow import follow_art
 from hitbox_editor.edits.frames import cleared
 from hitbox_editor.geometry.mesh import zone_shape
 from hitbox_editor.storage.hitbox_file import open_document
-from tests.edits.scenes import SCENES
+from hitbox_editor.tracking.follow import follow_art
 from tests.inputs import SAMPLES
 from tests.tracking.puppet import animate, dance, robot, worst_error
+from tests.tracking.scenes import SCENES
 
 FRAMES = 40
 GOOD = 0.7

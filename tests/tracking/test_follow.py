@@ -7,7 +7,6 @@ import shapely
 from PIL import Image, ImageDraw
 
 from hitbox_editor.art.frames import art_hash, frame_image
-from hitbox_editor.edits.follow import follow_art
 from hitbox_editor.edits.frames import cleared
 from hitbox_editor.geometry.mesh import is_upright_box, to_hull, to_image, with_area, zone_shape
 from hitbox_editor.geometry.repair import is_sound
@@ -15,9 +14,10 @@ from hitbox_editor.importers import import_path
 from hitbox_editor.model import Document, Frame, Point, Zone, blank_frame
 from hitbox_editor.runtime import HitboxError
 from hitbox_editor.storage.hitbox_file import open_document, save_document
-from tests.edits.scenes import BLUE, SCENES, YELLOW, disc
+from hitbox_editor.tracking.follow import follow_art
 from tests.inputs import SAMPLES, SHARED, needs_shared
 from tests.tracking.puppet import Piece, animate, dance, moved, robot, worst_error
+from tests.tracking.scenes import BLUE, SCENES, YELLOW, disc
 
 STILL = (0, 0, 0)
 NEAREST, BICUBIC = Image.Resampling.NEAREST, Image.Resampling.BICUBIC

@@ -82,7 +82,7 @@ def copy_to_frames(window: MainWindow) -> None:
 
 
 def follow(window: MainWindow) -> None:
-    from hitbox_editor.edits.follow import follow_art
+    from hitbox_editor.tracking.follow import follow_art
 
     indices, source = _others(window), window.session.index
     if _may_replace(window, "Follow the art", indices, window.session.frame.item_names()):
