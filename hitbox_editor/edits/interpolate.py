@@ -16,7 +16,7 @@ from hitbox_editor.edits.frames import with_art_hash
 from hitbox_editor.edits.pairing import Places, Ring, best_turn, pair_outlines, pair_vertices, places_of
 from hitbox_editor.geometry.mesh import on_grid, triangles_area, with_area, zone_area, zone_shape
 from hitbox_editor.geometry.plane import normal_angle, rounded
-from hitbox_editor.geometry.repair import mend
+from hitbox_editor.geometry.repair import repair_mesh
 from hitbox_editor.model import Circle, Document, Frame, Point, Vec, Zone
 from hitbox_editor.runtime.errors import HitboxError
 
@@ -173,7 +173,7 @@ def _zones(start: Frame, end: Frame, plans: Sequence[_Plan], t: float) -> Frame:
     for plan in plans:
         own = {one: ids[one, other] for one, other in plan.pairs.items()}
         triangles = tuple((own[a], own[b], own[c]) for a, b, c in plan.zone.triangles) if own else ()
-        sound = mend(vertices, triangles) if triangles else ()
+        sound = repair_mesh(vertices, triangles) if triangles else ()
         circles = tuple(
             (*_vec(plan.swing(complex(x, y), complex(x2, y2), t)), round((1 - t) * r + t * r2, 6))
             for (x, y, r), (x2, y2, r2) in plan.circles

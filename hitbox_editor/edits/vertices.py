@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from hitbox_editor.geometry.mesh import boundary_edges, tidy
 from hitbox_editor.geometry.plane import distance_to_segment, rounded
-from hitbox_editor.geometry.repair import is_sound, mend, without_vertex
+from hitbox_editor.geometry.repair import is_sound, repair_mesh, without_vertex
 from hitbox_editor.geometry.tolerances import ON_EDGE, ZERO_AREA
 from hitbox_editor.geometry.triangulate import Edge, area_of, edges_of, split_edge
 from hitbox_editor.model import Frame, Triangle, Vec, Zone
@@ -58,7 +58,7 @@ def _renamed(triangles: Iterable[Triangle], ids: Mapping[int, int]) -> list[Tria
 
 
 def _mended(before: Frame, points: Mapping[int, Vec], zone: Zone, triangles: list[Triangle]) -> Zone:
-    mended = mend(points, triangles) if triangles else None
+    mended = repair_mesh(points, triangles) if triangles else None
     if mended is None and not is_sound(before.vertices, zone.triangles):
         # It came overlapping from a file, and refusing every move would leave no way to put it right.
         mended = tuple((a, b, c) if area_of(points, (a, b, c)) > 0 else (a, c, b) for a, b, c in triangles)

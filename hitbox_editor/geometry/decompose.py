@@ -1,9 +1,9 @@
-"""The fewest convex pieces that make up a zone.
+"""Convex decomposition: the fewest convex pieces that make up a zone.
 
-Neighbouring pieces are joined into a patch, and a dynamic program cuts the patch's outline afresh. Every step
-keeps the sum of the pieces' directed edges and every piece turns left, so each point stays covered exactly as
-often as before. That is why no step tests visibility, and why holes, pinch points and even overlaps need no
-special case.
+Neighbouring pieces are merged into a patch, and a dynamic program decomposes the patch's outline again. Every
+step keeps the sum of the pieces' directed edges and every piece is counter-clockwise, so each point stays
+covered exactly as often as before. That is why no step tests visibility, and why holes, pinch points and even
+overlaps need no special case.
 """
 
 from __future__ import annotations
@@ -16,15 +16,15 @@ from itertools import pairwise
 from hitbox_editor.geometry.deferred import np
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
 
-#: Three points are in line when their cross product is below this share of the largest squared coordinate:
+#: Three points are collinear if their cross product is below this fraction of the largest squared coordinate:
 #: some tens of times the rounding error of a double, and far below what a 0.001 px grid can express.
-IN_LINE = 1e-14
+COLLINEAR = 1e-14
 
-#: Square pixels. Where being in line would allow more, as far from the origin, real corners would be lost.
-#: The arithmetic is then done exactly, in whole steps of the file's grid.
-_MOST_FLAT = 1e-7
+#: Square pixels. A larger tolerance, as arises far from the origin, would drop real corners.
+#: The arithmetic is then done exactly, in integer steps of the file's grid.
+_MAX_TOLERANCE = 1e-7
 
-#: (most triangles in the zone, most corners in a patch, most passes). A patch costs the cube of its corners.
+#: (max triangles in the zone, max corners in a patch, max passes). A patch costs the cube of its corners.
 _EFFORT = ((64, 66, 5), (200, 36, 4), (1000, 24, 3), (float("inf"), 14, 2))
 
 _Ring = list[int]
@@ -32,23 +32,23 @@ _Ring = list[int]
 
 @dataclass(frozen=True, slots=True)
 class _Plane:
-    """Distinct positions, sorted by x and then y, and the cross product below which three are in line."""
+    """Distinct positions, sorted by x and then y, and the cross product below which three are collinear."""
 
     xs: list[float]
     ys: list[float]
-    flat: float
+    tolerance: float
 
-    def turn(self, a: int, b: int, c: int) -> float:
+    def cross(self, a: int, b: int, c: int) -> float:
         xs, ys = self.xs, self.ys
         return (xs[b] - xs[a]) * (ys[c] - ys[a]) - (ys[b] - ys[a]) * (xs[c] - xs[a])
 
     def is_between(self, a: int, b: int, c: int) -> bool:
         xs, ys = self.xs, self.ys
         along = (xs[b] - xs[a]) * (xs[c] - xs[b]) + (ys[b] - ys[a]) * (ys[c] - ys[b])
-        return along > 0 and abs(self.turn(a, b, c)) <= self.flat
+        return along > 0 and abs(self.cross(a, b, c)) <= self.tolerance
 
     def corners(self, ring: _Ring) -> list[int]:
-        """The places in the ring at which it does not run straight on."""
+        """Returns the indices of the ring's vertices that are not collinear with their neighbours."""
         return [i for i, b in enumerate(ring) if not self.is_between(ring[i - 1], b, ring[i + 1 - len(ring)])]
 
 
@@ -57,47 +57,47 @@ def convex_pieces(
     triangles: Sequence[tuple[int, int, int]],
     max_vertices: int = 8,
 ) -> list[tuple[int, ...]]:
-    """Convex counter-clockwise rings of vertex ids with exactly the area of `triangles`.
+    """Decomposes `triangles` into convex counter-clockwise rings of vertex ids with exactly their area.
 
-    Each ring has 3 to `max_vertices` corners and no point in line with its neighbours. No cut between outline
-    vertices gives fewer rings for an island without holes in a zone of up to 64 triangles; other zones are
-    improved patch by patch, in time that grows with their size. Flat triangles are dropped. Of ids at one
-    position the lowest is used, and apart from that the result depends on positions alone.
+    Each ring has 3 to `max_vertices` vertices, none collinear with its neighbours. For an island without
+    holes in a zone of up to 64 triangles, no decomposition on the outline's vertices has fewer rings; other
+    zones are improved patch by patch. Degenerate triangles are dropped. Of ids at one position the lowest is
+    used, and apart from that the result depends on positions alone.
     """
     if max_vertices < 3:
         raise ValueError(f"a piece needs at least 3 vertices, not {max_vertices}")
     used = {vertex: points[vertex] for vertex in sorted({v for triangle in triangles for v in triangle})}
-    reach = max((abs(value) for place in used.values() for value in place), default=0.0)
-    if (flat := IN_LINE * reach * reach) <= _MOST_FLAT:
-        rings = _rings(used, triangles, max_vertices, flat)
-        # Points that are in line to within the tolerance in one order need not be so in another.
+    extent = max((abs(value) for position in used.values() for value in position), default=0.0)
+    if (tolerance := COLLINEAR * extent * extent) <= _MAX_TOLERANCE:
+        rings = _rings(used, triangles, max_vertices, tolerance)
+        # Points that are collinear to within the tolerance in one order need not be so in another.
         if all(3 <= len(ring) <= max_vertices for ring in rings):
             return rings
     steps = 10**FILE_DECIMALS
-    whole = {vertex: (round(x * steps), round(y * steps)) for vertex, (x, y) in used.items()}
-    return _rings(whole, triangles, max_vertices, 0)
+    integers = {vertex: (round(x * steps), round(y * steps)) for vertex, (x, y) in used.items()}
+    return _rings(integers, triangles, max_vertices, 0)
 
 
 def _rings(
     points: Mapping[int, tuple[float, float]],
     triangles: Sequence[tuple[int, int, int]],
     max_vertices: int,
-    flat: float,
+    tolerance: float,
 ) -> list[tuple[int, ...]]:
     id_at: dict[tuple[float, float], int] = {}
-    for vertex, place in points.items():
-        id_at.setdefault(place, vertex)
-    places = sorted(id_at)
-    rank = {place: i for i, place in enumerate(places)}
-    plane = _Plane([x for x, _ in places], [y for _, y in places], flat)
+    for vertex, position in points.items():
+        id_at.setdefault(position, vertex)
+    positions = sorted(id_at)
+    rank = {position: i for i, position in enumerate(positions)}
+    plane = _Plane([x for x, _ in positions], [y for _, y in positions], tolerance)
 
     pieces = []
     for triangle in triangles:
         a, b, c = sorted(rank[points[vertex]] for vertex in triangle)
-        turn = plane.turn(a, b, c)
-        if abs(turn) > plane.flat:
-            pieces.append([a, b, c] if turn > 0 else [a, c, b])
-    pieces = _with_junctions(plane, sorted(pieces))
+        cross = plane.cross(a, b, c)
+        if abs(cross) > plane.tolerance:
+            pieces.append([a, b, c] if cross > 0 else [a, c, b])
+    pieces = _with_t_junctions(plane, sorted(pieces))
 
     limit, passes = next(row[1:] for row in _EFFORT if len(pieces) <= row[0])
     limit = max(limit, max_vertices + 4)
@@ -105,7 +105,7 @@ def _rings(
     for number in range(passes):
         # Each pass starts somewhere else, so that its patches straddle the seams of the last.
         start = len(pieces) * number // passes
-        finished, pieces = _recut(plane, pieces[start:] + pieces[:start], limit, max_vertices)
+        finished, pieces = _decompose_patches(plane, pieces[start:] + pieces[:start], limit, max_vertices)
         done += finished
 
     rings = []
@@ -113,17 +113,17 @@ def _rings(
         ring = [piece[i] for i in plane.corners(piece)]
         first = ring.index(min(ring))
         rings.append(ring[first:] + ring[:first])
-    return [tuple(id_at[places[i]] for i in ring) for ring in sorted(rings)]
+    return [tuple(id_at[positions[i]] for i in ring) for ring in sorted(rings)]
 
 
 def _edges(ring: _Ring) -> list[tuple[int, int]]:
     return list(pairwise([*ring, ring[0]]))
 
 
-def _with_junctions(plane: _Plane, pieces: list[_Ring]) -> list[_Ring]:
-    """Put each vertex that lies on an unshared edge into that edge, so that neighbours share whole edges."""
+def _with_t_junctions(plane: _Plane, pieces: list[_Ring]) -> list[_Ring]:
+    """Inserts each vertex that lies on an unshared edge into it, so that neighbours share entire edges."""
     edges = {edge for piece in pieces for edge in _edges(piece)}
-    xs, ys = (np.array(values, float if plane.flat else object) for values in (plane.xs, plane.ys))
+    xs, ys = (np.array(values, float if plane.tolerance else object) for values in (plane.xs, plane.ys))
     result = []
     for piece in pieces:
         ring = []
@@ -131,21 +131,21 @@ def _with_junctions(plane: _Plane, pieces: list[_Ring]) -> list[_Ring]:
             ring.append(a)
             if (b, a) in edges:
                 continue
-            low, high = (
-                min(a, b) + 1,
-                max(a, b),
-            )  # sorted positions: a point on the edge ranks between its ends
+            # Positions are sorted, so a point on the edge has an index between those of its ends.
+            low, high = min(a, b) + 1, max(a, b)
             near: Sequence[int] = range(low, high)
             if len(near) > 16:
-                turns = (xs[b] - xs[a]) * (ys[low:high] - ys[a]) - (ys[b] - ys[a]) * (xs[low:high] - xs[a])
-                near = (np.flatnonzero(np.abs(turns) <= plane.flat) + low).tolist()
+                crosses = (xs[b] - xs[a]) * (ys[low:high] - ys[a]) - (ys[b] - ys[a]) * (xs[low:high] - xs[a])
+                near = (np.flatnonzero(np.abs(crosses) <= plane.tolerance) + low).tolist()
             ring += sorted((m for m in near if plane.is_between(a, m, b)), reverse=b < a)
         result.append(ring)
     return result
 
 
-def _recut(plane: _Plane, pieces: list[_Ring], limit: int, most: int) -> tuple[list[_Ring], list[_Ring]]:
-    """One pass over all pieces. Returns those that no later pass can improve, and the rest."""
+def _decompose_patches(
+    plane: _Plane, pieces: list[_Ring], limit: int, max_vertices: int
+) -> tuple[list[_Ring], list[_Ring]]:
+    """Runs one pass over all pieces. Returns those that no later pass can improve, and the rest."""
     owner = {edge: i for i, piece in enumerate(pieces) for edge in _edges(piece)}
     taken: set[int] = set()
     finished: list[_Ring] = []
@@ -154,7 +154,7 @@ def _recut(plane: _Plane, pieces: list[_Ring], limit: int, most: int) -> tuple[l
         if seed in taken:
             continue
         outline, members = _grow_patch(plane, pieces, owner, taken, seed, limit)
-        cut = _cut_outline(plane, outline, most, limit) if len(members) > 1 else None
+        cut = _decompose_outline(plane, outline, max_vertices, limit) if len(members) > 1 else None
         if cut is None or len(cut) > len(members):
             cut = [pieces[i] for i in members]
         is_island = not any((b, a) in owner for a, b in _edges(outline))
@@ -170,7 +170,7 @@ def _grow_patch(
     seed: int,
     limit: int,
 ) -> tuple[_Ring, list[int]]:
-    """Join free pieces to the seed while the outline has at most `limit` corners. A hole hangs on a slit."""
+    """Merges neighbours into the seed up to `limit` corners. A hole joins the outline by a bridge edge."""
     outline, members = pieces[seed], [seed]
     taken.add(seed)
     frontier = deque(_edges(outline))
@@ -194,7 +194,7 @@ def _grow_patch(
 
 
 def _without_spikes(ring: _Ring) -> _Ring:
-    """Drop each walk out and straight back, which is what an interior vertex leaves in an outline."""
+    """Removes each edge that is followed by its own reverse, as an interior vertex leaves in an outline."""
     kept: _Ring = []
     for vertex in ring:
         if len(kept) > 1 and kept[-2] == vertex:
@@ -211,24 +211,24 @@ def _without_spikes(ring: _Ring) -> _Ring:
     return kept
 
 
-def _cut_outline(plane: _Plane, outline: _Ring, most: int, limit: int) -> list[_Ring] | None:
-    """The fewest convex rings within an outline. They keep the vertices along their sides."""
+def _decompose_outline(plane: _Plane, outline: _Ring, max_vertices: int, limit: int) -> list[_Ring] | None:
+    """Returns the fewest convex rings that fill an outline, with the collinear vertices on their sides."""
     corners = plane.corners(outline)
     if len(corners) < 3:
         return None
     # The program starts from one whole side: the one with the fewest vertices along it.
     steps, first = min(((b - a) % len(outline), b) for a, b in _edges(corners))
     outline = outline[first:] + outline[:first]
-    # Elsewhere a vertex in line can end a cut too, so it takes part while there is room.
+    # Elsewhere a collinear vertex can end a diagonal too, so it is included if the limit allows.
     used = list(range(len(outline) - steps + 1)) if len(outline) <= limit else plane.corners(outline)
     ring = [outline[i] for i in used]
-    best = _best_cuts(plane, ring, most)
+    best = _best_cuts(plane, ring, max_vertices)
     last = len(ring) - 1
     if last not in best[0]:
         return None
 
     def side(i: int, j: int) -> _Ring:
-        """The vertices from i up to j along a piece's side; what lies beyond that side is queued."""
+        """Returns the vertices from i up to j along a piece's side, and queues the part beyond it."""
         if j == i + 1:
             return outline[used[i] : used[j]]
         _, through, _ = best[i][j]
@@ -255,16 +255,16 @@ def _cut_outline(plane: _Plane, outline: _Ring, most: int, limit: int) -> list[_
 _Part = tuple[int, int, list[tuple[int, ...]]]
 
 
-def _best_cuts(plane: _Plane, ring: _Ring, most: int) -> list[dict[int, _Part]]:
+def _best_cuts(plane: _Plane, ring: _Ring, max_vertices: int) -> list[dict[int, _Part]]:
     """Keil's dynamic program over chords, with a limit on the corners of a piece. Indexed [i][j], i < j."""
-    n, flat = len(ring), plane.flat
+    n, tolerance = len(ring), plane.tolerance
     xs, ys = [plane.xs[v] for v in ring], [plane.ys[v] for v in ring]
 
     def looks_inward(i: int, j: int) -> bool:
         before, after = ring[i - 1], ring[i + 1 - n]
-        left_of_next = plane.turn(ring[i], after, ring[j]) >= -flat
-        left_of_last = plane.turn(before, ring[i], ring[j]) >= -flat
-        if plane.turn(before, ring[i], after) > flat:
+        left_of_next = plane.cross(ring[i], after, ring[j]) >= -tolerance
+        left_of_last = plane.cross(before, ring[i], ring[j]) >= -tolerance
+        if plane.cross(before, ring[i], after) > tolerance:
             return left_of_next and left_of_last
         return left_of_next or left_of_last
 
@@ -283,25 +283,24 @@ def _best_cuts(plane: _Plane, ring: _Ring, most: int) -> list[dict[int, _Part]]:
                 if beyond is None or (count := count + beyond[0]) > fewest:
                     continue
                 xk, yk = xs[k], ys[k]
-                turn = (xk - xi) * dy - (yk - yi) * dx
-                if turn <= flat:
-                    if turn >= -flat and plane.is_between(ring[i], ring[k], ring[j]):
+                cross = (xk - xi) * dy - (yk - yi) * dx
+                if cross <= tolerance:
+                    if cross >= -tolerance and plane.is_between(ring[i], ring[k], ring[j]):
                         fewest, through, fans = count, k, fans if count == fewest else []
                     continue
                 grown = [
                     (*fan, j)
                     for fan in inner
-                    if len(fan) < most
-                    and (xs[fan[1]] - xi) * dy - (ys[fan[1]] - yi) * dx > flat
-                    and (xk - xs[fan[-2]]) * (yj - yk) - (yk - ys[fan[-2]]) * (xj - xk) > flat
+                    if len(fan) < max_vertices
+                    and (xs[fan[1]] - xi) * dy - (ys[fan[1]] - yi) * dx > tolerance
+                    and (xk - xs[fan[-2]]) * (yj - yk) - (yk - ys[fan[-2]]) * (xj - xk) > tolerance
                 ]
                 if not grown:
                     count, grown = count + 1, [(i, k, j)]
                 if count < fewest:
                     fewest, through, fans = count, 0, []
                 if count == fewest:
-                    # Fans that end alike differ in size and first side; a later first side is a sharper
-                    # corner.
+                    # Of fans with the same last side, keep a larger one only if its corner at i is sharper.
                     sharpest = -1
                     for fan in sorted(grown, key=lambda fan: (len(fan), -fan[1])):
                         if fan[1] > sharpest:

@@ -1,4 +1,4 @@
-"""Between a zone's triangles and its area as a shapely geometry."""
+"""Conversions between a zone's triangle mesh and its area as a shapely geometry."""
 
 from __future__ import annotations
 
@@ -19,18 +19,18 @@ if TYPE_CHECKING:
 
 
 def triangles_area(points: Mapping[int, Vec], triangles: Iterable[Triangle]) -> BaseGeometry:
-    """The union of triangles. Collinear corners stay on its outline."""
+    """Returns the union of the triangles. Collinear vertices stay on its outline."""
     rings = [[points[v] for v in t] for t in triangles if abs(area_of(points, t)) > ZERO_AREA]
     return shapely.union_all(shapely.polygons(rings)) if rings else shapely.Polygon()
 
 
 def zone_area(frame: Frame, zone: Zone) -> BaseGeometry:
-    """What the zone's triangles cover, in hull coordinates."""
+    """Returns the union of the zone's triangles, in hull coordinates."""
     return triangles_area(frame.vertices, zone.triangles)
 
 
 def zone_shape(frame: Frame, zone: Zone) -> BaseGeometry:
-    """The zone's whole area: its triangles, and its circles as polygons."""
+    """Returns the union of the zone's triangles and its circles, approximated as polygons."""
     area = zone_area(frame, zone)
     if not zone.circles:
         return area
@@ -38,48 +38,48 @@ def zone_shape(frame: Frame, zone: Zone) -> BaseGeometry:
 
 
 def flipped(geometry: BaseGeometry, signs: Vec, shift: Vec) -> BaseGeometry:
-    """With x and y multiplied by their signs, and then shifted."""
+    """Returns the geometry with x and y multiplied by `signs`, and then translated by `shift`."""
     return shapely.transform(geometry, lambda points: points * signs + shift)
 
 
 def to_hull(frame: Frame, geometry: BaseGeometry) -> BaseGeometry:
-    """A geometry in image coordinates, moved to hull coordinates."""
+    """Converts a geometry from image coordinates to hull coordinates."""
     return flipped(geometry, (1, -1), (-frame.origin[0], frame.origin[1]))
 
 
 def to_image(frame: Frame, geometry: BaseGeometry) -> BaseGeometry:
-    """A geometry in hull coordinates, moved to image coordinates."""
+    """Converts a geometry from hull coordinates to image coordinates."""
     return flipped(geometry, (1, -1), frame.origin)
 
 
 def boundary_edges(triangles: Iterable[Triangle]) -> list[Edge]:
-    """The edges with a triangle on one side only, which is their left."""
+    """Returns the directed edges that have a triangle on their left and none on their right."""
     edges = dict.fromkeys(edge for triangle in triangles for edge in edges_of(triangle))
     return [(a, b) for a, b in edges if (b, a) not in edges]
 
 
 @lru_cache(maxsize=256)
 def outline_rings(triangles: tuple[Triangle, ...]) -> Sequence[Sequence[int]]:
-    """The boundary as closed rings: outer ones counter-clockwise, holes clockwise.
+    """Returns the boundary as closed rings: outer ones counter-clockwise, holes clockwise.
 
-    Remembered, as the triangles stay the same through most of a drag.
+    Cached, as the triangles stay the same through most of a drag.
     """
-    onward: dict[int, list[int]] = {}
+    successors: dict[int, list[int]] = {}
     for a, b in boundary_edges(triangles):
-        onward.setdefault(a, []).append(b)
+        successors.setdefault(a, []).append(b)
     rings = []
-    for start, ends in onward.items():
+    for start, ends in successors.items():
         while ends:
             ring, vertex = [start], ends.pop()
-            while vertex != start and onward.get(vertex):
+            while vertex != start and successors.get(vertex):
                 ring.append(vertex)
-                vertex = onward[vertex].pop()
+                vertex = successors[vertex].pop()
             rings.append(ring)
     return rings
 
 
 def zone_middle(frame: Frame, zone: Zone) -> Vec:
-    """A place well inside a zone that is not empty, for its name."""
+    """Returns a position well inside a non-empty zone, for its label."""
     discs = [(math.pi * radius**2, (x, y)) for x, y, radius in zone.circles]
     rings = [[frame.vertices[vertex] for vertex in ring] for ring in outline_rings(zone.triangles)]
     edges = [edge for ring in rings for edge in zip(ring, [*ring[1:], ring[0]], strict=True)]
@@ -87,7 +87,7 @@ def zone_middle(frame: Frame, zone: Zone) -> Vec:
     area = sum(part for part, _ in fans)
     if discs and max(discs)[0] >= area:
         return max(discs)[1]
-    # The middle of the longest stretch on the level of the centroid or, between islands, of a triangle.
+    # Take the middle of the longest span at the centroid's y or, if that lies between islands, a triangle's.
     centroid_y = sum(part * y for part, y in fans) / (area or 1)
     for y in (centroid_y, sum(frame.vertices[vertex][1] for vertex in zone.triangles[0]) / 3):
         crossed = ((a, b) for a, b in edges if (a[1] > y) != (b[1] > y))
@@ -99,13 +99,13 @@ def zone_middle(frame: Frame, zone: Zone) -> Vec:
 
 
 def interior_ids(triangles: Sequence[Triangle]) -> list[int]:
-    """The vertices that are on no outline."""
+    """Returns the ids of the vertices that are not on the boundary."""
     outer = {a for a, _ in boundary_edges(triangles)}
     return sorted({vertex for triangle in triangles for vertex in triangle} - outer)
 
 
 def on_grid(geometry: BaseGeometry) -> BaseGeometry:
-    """The polygons of a geometry, made valid and rounded as edits round."""
+    """Returns the geometry's polygons, made valid and snapped to `GRID`."""
     if not geometry.is_valid:
         geometry = shapely.make_valid(geometry, method="structure", keep_collapsed=False)
     snapped = shapely.set_precision(shapely.MultiPolygon(polygons_of(geometry)), GRID)
@@ -115,16 +115,16 @@ def on_grid(geometry: BaseGeometry) -> BaseGeometry:
 def with_area(
     frame: Frame, zone: Zone, area: BaseGeometry, interior: Iterable[Vec] = (), *, share: bool = True
 ) -> Frame:
-    """Put `zone` in the frame with triangles that tile `area` (hull coordinates); its circles stay.
+    """Puts `zone` in the frame with triangles that tile `area` (hull coordinates); its circles stay.
 
-    The area is mended and rounded first. For `share`, see `with_triangles`.
+    The area is made valid and rounded first. For `share`, see `with_triangles`.
     """
     corners = triangulate(on_grid(area), (rounded(point) for point in interior))
     return with_triangles(frame, zone, corners, share=share)
 
 
 def with_triangles(frame: Frame, zone: Zone, triangles: Iterable[Corners], *, share: bool = True) -> Frame:
-    """Put `zone` in the frame with these counter-clockwise triangles, given as positions.
+    """Puts `zone` in the frame with these counter-clockwise triangles, given as positions.
 
     A corner keeps the vertex that the zone of that name had there. With `share` it otherwise joins
     any vertex of the frame at that position. Vertices that only the old triangles used are dropped.
@@ -136,14 +136,14 @@ def with_triangles(frame: Frame, zone: Zone, triangles: Iterable[Corners], *, sh
     ]
     ids = {rounded(frame.vertices[vertex], FILE_DECIMALS): vertex for vertex in candidates}
     vertices = dict(frame.vertices)
-    fresh = frame.next_id()
+    next_id = frame.next_id()
     indexed: list[Triangle] = []
     for corners in triangles:
         positions = [rounded(corner, FILE_DECIMALS) for corner in corners]
         for position in positions:
             if position not in ids:
-                ids[position], vertices[fresh] = fresh, position
-                fresh += 1
+                ids[position], vertices[next_id] = next_id, position
+                next_id += 1
         indexed.append((ids[positions[0]], ids[positions[1]], ids[positions[2]]))
     changed = replace(frame, vertices=vertices).with_zone(replace(zone, triangles=tuple(indexed)))
     return tidy(frame, changed)
@@ -160,7 +160,7 @@ def is_upright_box(frame: Frame, zone: Zone) -> bool:
 
 
 def tidy(before: Frame, after: Frame) -> Frame:
-    """After an edit: drop the vertices that it took out of use, and unmark boxes that are boxes no more."""
+    """Removes the vertices that an edit left unused, and clears `is_box` on zones that it made non-boxes."""
     unused = (before.used_ids() - after.used_ids()) & after.vertices.keys()
     if unused:
         after = replace(after, vertices={v: p for v, p in after.vertices.items() if v not in unused})

@@ -1,4 +1,4 @@
-"""Small sums on points in the plane."""
+"""Helpers for 2D points, angles and circles."""
 
 import math
 
@@ -12,7 +12,7 @@ def rounded(position: Vec, decimals: int = EDIT_DECIMALS) -> Vec:
 
 
 def signed_area(a: Vec, b: Vec, c: Vec) -> float:
-    """Positive where the corners turn from +x toward +y."""
+    """Returns the triangle's area: positive if it is counter-clockwise with y up, else negative."""
     return ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2
 
 
@@ -29,15 +29,15 @@ def distance_to_segment(point: Vec, a: Vec, b: Vec) -> float:
 
 
 def normal_angle(degrees: float) -> float:
-    """The same direction within (-180, 180], rounded as edits round."""
+    """Returns the angle wrapped into (-180, 180] and rounded to `EDIT_DECIMALS`."""
     angle = round(degrees % 360, EDIT_DECIMALS)
     return round(angle - 360, EDIT_DECIMALS) if angle > 180 else angle + 0.0
 
 
 def circle_ring(circle: Circle, error: float = CIRCLE_ERROR) -> list[Vec]:
-    """A counter-clockwise polygon inscribed in the circle, nowhere more than `error` inside it."""
+    """Returns a counter-clockwise polygon inscribed in the circle, at most `error` inside it."""
     x, y, radius = circle
     half_step = math.acos(max(0.0, 1 - error / radius))
     quarter = min(256, max(2, math.ceil(math.pi / max(half_step, 1e-6) / 4)))
-    turns = (i * math.pi / 2 / quarter for i in range(4 * quarter))
-    return [(x + radius * math.cos(turn), y + radius * math.sin(turn)) for turn in turns]
+    angles = (i * math.pi / 2 / quarter for i in range(4 * quarter))
+    return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]

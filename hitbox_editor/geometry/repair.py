@@ -1,4 +1,4 @@
-"""Keeping a mesh valid while its vertices move or go, redoing as few triangles as will do."""
+"""Repairing a mesh after vertices move or are deleted, retriangulating as little of it as possible."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ Points = Mapping[int, Vec]
 
 
 def enclosed(points: Points, edges: Sequence[Edge]) -> BaseGeometry | None:
-    """The area that directed outlines enclose, or None if they cross or go round some of it twice."""
+    """Returns the area inside directed outlines, or None if they cross or wind round any of it twice."""
     if len(edges) < 3:
         return None
     ends = np.array([(points[a], points[b]) for a, b in edges], dtype=float)
@@ -26,20 +26,22 @@ def enclosed(points: Points, edges: Sequence[Edge]) -> BaseGeometry | None:
     if (ends[:, 0] == ends[:, 1]).all(axis=1).any() or not shapely.is_simple(shapely.multilinestrings(lines)):
         return None
     faces = shapely.get_parts(shapely.polygonize(lines))
-    windings = [_winding(ends, x, y) for x, y in shapely.get_coordinates(shapely.point_on_surface(faces))]
+    windings = [
+        _winding_number(ends, x, y) for x, y in shapely.get_coordinates(shapely.point_on_surface(faces))
+    ]
     if set(windings) - {0} not in ({1}, {-1}):
         return None
     return shapely.MultiPolygon([face for face, winding in zip(faces, windings, strict=True) if winding])
 
 
-def _winding(ends: np.ndarray, x: float, y: float) -> int:
+def _winding_number(ends: np.ndarray, x: float, y: float) -> int:
     (ax, ay), (bx, by) = ends[:, 0].T, ends[:, 1].T
     left = (bx - ax) * (y - ay) - (by - ay) * (x - ax) > 0
     return int(((ay <= y) & (by > y) & left).sum() - ((ay > y) & (by <= y) & ~left).sum())
 
 
 def is_sound(points: Points, triangles: Sequence[Triangle]) -> bool:
-    """Whether every triangle is counter-clockwise and none overlaps another."""
+    """Returns whether every triangle is counter-clockwise and none overlaps another."""
     areas = [area_of(points, triangle) for triangle in triangles]
     if any(area <= ZERO_AREA for area in areas):
         return False
@@ -47,15 +49,15 @@ def is_sound(points: Points, triangles: Sequence[Triangle]) -> bool:
         return True
     rings = [[points[vertex] for vertex in ring] for ring in outline_rings(tuple(triangles))]
     if len(rings) == 1 and len(rings[0]) > 2 and shapely.is_simple(shapely.linearrings(rings[0])):
-        # Upright triangles cover a place as often as their outline winds round it, unless one is repeated.
+        # Counter-clockwise triangles inside a simple outline can overlap only if one is repeated.
         return len({edge for triangle in triangles for edge in edges_of(triangle)}) == 3 * len(triangles)
-    # The outline is the quick way. It looks crossed where a corner rests on another triangle's edge.
+    # The outline is quicker than the union, but counts as self-intersecting at a T-junction.
     covered = enclosed(points, boundary_edges(triangles)) or triangles_area(points, triangles)
     return abs(covered.area - sum(areas)) <= SAME_AREA * max(1.0, sum(areas) / 1000)
 
 
 def fill(points: Points, edges: Sequence[Edge], interior: Iterable[int] = ()) -> list[Triangle] | None:
-    """New triangles within outlines, through those of the interior vertices that lie there."""
+    """Triangulates the inside of the outlines, using the interior vertices there. None if they cross."""
     area = enclosed(points, edges)
     if area is None:
         return None
@@ -64,15 +66,15 @@ def fill(points: Points, edges: Sequence[Edge], interior: Iterable[int] = ()) ->
     return [(ids[a], ids[b], ids[c]) for a, b, c in triangulate(area, [points[vertex] for vertex in inner])]
 
 
-def mend(points: Points, triangles: Sequence[Triangle]) -> tuple[Triangle, ...] | None:
-    """A sound mesh with the same outline and interior vertices, or None if there is none."""
+def repair_mesh(points: Points, triangles: Sequence[Triangle]) -> tuple[Triangle, ...] | None:
+    """Returns a valid mesh with the same outline and interior vertices, or None if there is none."""
     if is_sound(points, triangles):
         return tuple(triangles)
     inverted = [triangle for triangle in triangles if area_of(points, triangle) <= ZERO_AREA]
     if len(inverted) == len(triangles):
-        turned = tuple((a, c, b) for a, b, c in triangles)
-        if is_sound(points, turned):
-            return turned
+        rewound = tuple((a, c, b) for a, b, c in triangles)
+        if is_sound(points, rewound):
+            return rewound
     if not inverted or enclosed(points, boundary_edges(triangles)) is None:
         return None
     needed = {vertex for triangle in triangles for vertex in triangle}
@@ -81,7 +83,7 @@ def mend(points: Points, triangles: Sequence[Triangle]) -> tuple[Triangle, ...] 
         corners = {vertex for triangle in patch for vertex in triangle}
         grown = [triangle for triangle in triangles if not corners.isdisjoint(triangle)]
         patch = grown if len(grown) > len(patch) else list(triangles)
-        result = _refilled(points, triangles, patch, boundary_edges(patch), interior_ids(patch))
+        result = _retriangulated(points, triangles, patch, boundary_edges(patch), interior_ids(patch))
         if result is not None and needed == {vertex for triangle in result for vertex in triangle}:
             return result
         if len(patch) == len(triangles):
@@ -89,23 +91,23 @@ def mend(points: Points, triangles: Sequence[Triangle]) -> tuple[Triangle, ...] 
 
 
 def without_vertex(points: Points, triangles: Sequence[Triangle], vertex: int) -> tuple[Triangle, ...]:
-    """The mesh with its outline going straight past a vertex.
+    """Returns the mesh with a vertex removed and its two neighbours on the outline joined.
 
-    Where that would cross the outline, the triangles at the vertex go instead.
+    If the outline would then cross itself, the triangles at the vertex are removed instead.
     """
     fan = [triangle for triangle in triangles if vertex in triangle]
     if len(fan) > 1:
         for patch in (fan, triangles):
             edges = skipping(boundary_edges(patch), vertex)
             inner = [other for other in interior_ids(patch) if other != vertex]
-            result = None if edges is None else _refilled(points, triangles, patch, edges, inner)
+            result = None if edges is None else _retriangulated(points, triangles, patch, edges, inner)
             if result is not None:
                 return result
     return tuple(triangle for triangle in triangles if vertex not in triangle)
 
 
 def skipping(edges: Sequence[Edge], vertex: int) -> list[Edge] | None:
-    """The outlines with one corner cut, or None if several of them meet there."""
+    """Returns the edges with the two at a vertex merged into one, or None if several outlines meet there."""
     before = [a for a, b in edges if b == vertex]
     after = [b for a, b in edges if a == vertex]
     if len(before) > 1:
@@ -118,20 +120,20 @@ def skipping(edges: Sequence[Edge], vertex: int) -> list[Edge] | None:
     return kept
 
 
-def _refilled(
+def _retriangulated(
     points: Points,
     triangles: Sequence[Triangle],
     patch: Sequence[Triangle],
     edges: Sequence[Edge],
     inner: list[int],
 ) -> tuple[Triangle, ...] | None:
-    fresh = fill(points, edges, inner)
-    if not fresh:
+    added = fill(points, edges, inner)
+    if not added:
         return None
-    gone = set(patch)
-    result = (*(triangle for triangle in triangles if triangle not in gone), *fresh)
-    # A patch that is itself inside out would fill an area beyond the outline and leave a seam.
-    expected = {*boundary_edges([triangle for triangle in triangles if triangle not in gone]), *edges}
+    removed = set(patch)
+    result = (*(triangle for triangle in triangles if triangle not in removed), *added)
+    # A patch that is itself inverted would fill an area beyond the outline and leave a seam.
+    expected = {*boundary_edges([triangle for triangle in triangles if triangle not in removed]), *edges}
     outline = {frozenset(edge) for edge in expected if (edge[1], edge[0]) not in expected}
     same_outline = outline == {frozenset(edge) for edge in boundary_edges(result)}
     return result if same_outline and is_sound(points, result) else None

@@ -1,4 +1,4 @@
-"""Getting a frame ready for a scale that differs between x and y."""
+"""Helpers for non-uniform scaling."""
 
 import math
 from dataclasses import replace
@@ -8,7 +8,7 @@ from hitbox_editor.model import Frame, Vec
 
 
 def circles_to_polygons(frame: Frame) -> Frame:
-    """The frame with each circle merged into its zone's triangles, within `CIRCLE_ERROR`."""
+    """Returns the frame with each circle merged into its zone's triangles, within `CIRCLE_ERROR`."""
     for zone in frame.zones:
         if zone.circles:
             frame = with_area(frame, replace(zone, circles=()), zone_shape(frame, zone), share=False)
@@ -16,8 +16,8 @@ def circles_to_polygons(frame: Frame) -> Frame:
 
 
 def scaled_angle(degrees: float, scale: Vec) -> float:
-    """Where a direction points once x and y are multiplied by two positive factors."""
+    """Returns the angle of a direction after x and y are scaled by two positive factors."""
     if scale[0] == scale[1] or degrees % 90 == 0:
         return degrees
-    turn = math.radians(degrees)
-    return math.degrees(math.atan2(math.sin(turn) * scale[1], math.cos(turn) * scale[0]))
+    radians = math.radians(degrees)
+    return math.degrees(math.atan2(math.sin(radians) * scale[1], math.cos(radians) * scale[0]))

@@ -1,7 +1,7 @@
 """Named tolerances for authoring. All are in pixels unless they say otherwise."""
 
 EDIT_DECIMALS = 3
-"""Edits round positions to this many decimals: far below what shows, and short in the file."""
+"""Edits round positions to this many decimals: too fine to see, and short in the file."""
 
 GRID = 10.0**-EDIT_DECIMALS
 """The step of that rounding."""
@@ -19,4 +19,4 @@ SAME_AREA = 1e-6
 """Square pixels. Two ways to sum the same area differ by less."""
 
 CIRCLE_ERROR = 0.05
-"""How far a polygon that stands for a circle may lie inside it."""
+"""How far inside a circle its polygon approximation may lie."""

@@ -18,14 +18,14 @@ Edge = tuple[int, int]
 
 
 def polygons_of(geometry: BaseGeometry) -> list[shapely.Polygon]:
-    """The polygons in any geometry; lines and points are left out."""
+    """Returns the polygons in any geometry, ignoring lines and points."""
     if isinstance(geometry, shapely.Polygon):
         return [] if geometry.is_empty else [geometry]
     return [polygon for part in getattr(geometry, "geoms", ()) for polygon in polygons_of(part)]
 
 
 def triangulate(area: BaseGeometry, interior: Iterable[Vec] = ()) -> list[Corners]:
-    """Counter-clockwise triangles that tile a valid area, using every corner of its outlines.
+    """Returns counter-clockwise triangles that tile a valid area, using every vertex of its outlines.
 
     Each point of `interior` that lies in the area or on its outline becomes a corner too.
     """
@@ -43,8 +43,8 @@ def triangulate(area: BaseGeometry, interior: Iterable[Vec] = ()) -> list[Corner
             vertex = len(points)
             points[vertex] = position
             triangles = insert_point(points, triangles, vertex)
-    placed = ((points[a], points[b], points[c]) for a, b, c in _delaunay(points, triangles))
-    return sorted(_least_first(corners) for corners in placed if signed_area(*corners) > ZERO_AREA)
+    positioned = ((points[a], points[b], points[c]) for a, b, c in _delaunay(points, triangles))
+    return sorted(_canonical(corners) for corners in positioned if signed_area(*corners) > ZERO_AREA)
 
 
 def edges_of(triangle: Triangle) -> tuple[Edge, Edge, Edge]:
@@ -53,7 +53,7 @@ def edges_of(triangle: Triangle) -> tuple[Edge, Edge, Edge]:
 
 
 def split_edge(triangles: Iterable[Triangle], edge: Edge, vertex: int) -> list[Triangle]:
-    """Halve the triangles on both sides of an edge at a vertex that lies on it."""
+    """Splits the triangles on both sides of an edge at a vertex that lies on it."""
     result: list[Triangle] = []
     for triangle in triangles:
         if edge[0] in triangle and edge[1] in triangle and vertex not in triangle:
@@ -66,7 +66,7 @@ def split_edge(triangles: Iterable[Triangle], edge: Edge, vertex: int) -> list[T
 
 
 def insert_point(points: Mapping[int, Vec], triangles: Sequence[Triangle], vertex: int) -> list[Triangle]:
-    """Split the edge or the triangle in which a vertex lies. Outside the mesh, nothing changes."""
+    """Splits the edge or the triangle in which a vertex lies. Outside the mesh, nothing changes."""
     x, y = position = points[vertex]
     inside: Triangle | None = None
     for triangle in triangles:
@@ -91,13 +91,13 @@ def area_of(points: Mapping[int, Vec], triangle: Triangle) -> float:
     return signed_area(points[triangle[0]], points[triangle[1]], points[triangle[2]])
 
 
-def _least_first(corners: Corners) -> Corners:
+def _canonical(corners: Corners) -> Corners:
     a, b, c = corners
     return min((a, b, c), (b, c, a), (c, a, b))
 
 
 def _delaunay(points: Mapping[int, Vec], triangles: Iterable[Triangle]) -> list[Triangle]:
-    """Flip inner edges until no corner lies in the circle through its neighbouring triangle."""
+    """Flips inner edges until no vertex lies in the circumcircle of a neighbouring triangle."""
     apex = {(p, q): r for a, b, c in triangles for p, q, r in ((a, b, c), (b, c, a), (c, a, b))}
     pending = [(a, b) for a, b in apex if a < b]
     while pending:
@@ -116,7 +116,7 @@ def _delaunay(points: Mapping[int, Vec], triangles: Iterable[Triangle]) -> list[
 
 
 def _in_circle(a: Vec, b: Vec, c: Vec, d: Vec) -> bool:
-    """Whether d is clearly inside. Four corners on one circle are not, or they would flip for ever."""
+    """Returns whether d is strictly inside the circumcircle. Cocircular points would flip for ever."""
     (ax, ay), (bx, by), (cx, cy) = ((p[0] - d[0], p[1] - d[1]) for p in (a, b, c))
     a2, b2, c2 = ax * ax + ay * ay, bx * bx + by * by, cx * cx + cy * cy
     determinant = a2 * (bx * cy - by * cx) - b2 * (ax * cy - ay * cx) + c2 * (ax * by - ay * bx)

@@ -12,7 +12,7 @@ from hitbox_editor.art.frames import art_hash, frame_image
 from hitbox_editor.edits.carry import frame_at, with_marks
 from hitbox_editor.geometry.mesh import boundary_edges, to_image, with_area, zone_shape
 from hitbox_editor.geometry.plane import normal_angle, rounded
-from hitbox_editor.geometry.repair import mend
+from hitbox_editor.geometry.repair import repair_mesh
 from hitbox_editor.model import Document, Frame, Vec
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.tracking.boxes import joined_boxes, moved_box
@@ -182,7 +182,7 @@ def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tu
             at = _drawn_in(rig.art, places[vertex], art, agreed[vertex])
             if at != agreed[vertex]:
                 trial = {**vertices, vertex: position(at, marked.vertices[vertex])}
-                if all(mend(trial, z.triangles) for z in marked.zones if vertex in z.vertex_ids()):
+                if all(repair_mesh(trial, z.triangles) for z in marked.zones if vertex in z.vertex_ids()):
                     vertices = trial
                     rigid.add(vertex)
     zones, crossed = [], set()
@@ -191,7 +191,7 @@ def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tu
         slack = 1 + _TORN * sum(rig.parts[index].patch.radius for index in mine)
         if any(abs(agreed[vertex] - at) > slack for vertex, at in wished.items()):
             unsure.add(zone.name)
-        triangles = mend(vertices, zone.triangles) if zone.triangles else ()
+        triangles = repair_mesh(vertices, zone.triangles) if zone.triangles else ()
         if triangles is None:
             triangles = zone.triangles
             crossed.add(zone.name)
