@@ -8,7 +8,7 @@ import click
 from hitbox_editor.cli.common import PATH, is_folder, report_warning, say
 from hitbox_editor.cli.export_options import chosen_options, format_flags
 from hitbox_editor.exporters import EXPORTERS, export_document
-from hitbox_editor.reimport.merge import watched_files
+from hitbox_editor.reimport import watched_files
 from hitbox_editor.storage.atomic import refuse_overwriting
 from hitbox_editor.storage.hitbox_file import open_document
 from hitbox_editor.storage.paths import stem_of

@@ -7,8 +7,9 @@ import click
 
 from hitbox_editor.art.images import IMAGE_SUFFIXES
 from hitbox_editor.cli.common import PATH, expand_wildcards, is_folder, report_warning, say
-from hitbox_editor.cli.merging import chosen_grid, grid_options, hitbox_name, merged
+from hitbox_editor.cli.merging import chosen_grid, grid_options, hitbox_name
 from hitbox_editor.model.names import counted
+from hitbox_editor.reimport import import_into
 from hitbox_editor.storage.hitbox_file import save_document
 from hitbox_editor.storage.paths import SUFFIX
 
@@ -38,14 +39,14 @@ def command(
     output = Path(out, hitbox_name(files[0])) if is_folder(out) else Path(out)
     if output.suffix.lower() in IMAGE_SUFFIXES and not os.path.exists(output):
         raise click.BadParameter(f"give a name that ends in {SUFFIX}, not an image's", param_hint="'-o'")
-    result = merged(files, output, grid)
+    result = import_into(files, output, grid)
     document = result.document
     if document != result.existing:
         save_document(document, output)
     for warning in result.warnings:
         report_warning(warning)
     for note in result.notes:
-        say(note)
+        say(note.message)
     counts = {
         "frame": len(document.frames),
         "animation": len(document.animations),

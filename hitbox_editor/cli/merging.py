@@ -1,39 +1,17 @@
-"""What `import` and `trace` share: reading the inputs, and joining them to the work that is in the output."""
+"""The options that `import` and `trace` share."""
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
 from hitbox_editor.cli.common import parse_grid
-from hitbox_editor.importers import Grid, Imported
-from hitbox_editor.importers.naming import natural_key
-from hitbox_editor.importers.opening import files_source, import_source
-from hitbox_editor.importers.source import Source, source_of
-from hitbox_editor.model import Document
-from hitbox_editor.reimport.merge import NOT_RELOADED, merge_import, refresh, watched_files
-from hitbox_editor.reimport.regrid import regridded
-from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.atomic import refuse_overwriting
-from hitbox_editor.storage.hitbox_file import open_document
+from hitbox_editor.importers import Grid
 from hitbox_editor.storage.paths import SUFFIX, absolute, stem_of
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
-
-
-@dataclass(frozen=True, slots=True)
-class Merged:
-    document: Document
-    existing: Document | None
-    """What the output holds now."""
-    warnings: tuple[str, ...] = ()
-    notes: list[str] = field(default_factory=list)
-    """What has changed in the output."""
-    held: frozenset[str] = frozenset()
-    """The frames that stay as they are because their input could not be read."""
 
 
 def grid_options(command: _Command) -> _Command:
@@ -55,71 +33,3 @@ def hitbox_name(path: Path) -> str:
     """The name of an input's hitbox file in a folder of outputs."""
     whole = absolute(path)
     return (whole.name if os.path.isdir(whole) else stem_of(whole)) + SUFFIX
-
-
-def merged(inputs: list[Path], out: Path, grid: Grid | None, errors: list[str] | None = None) -> Merged:
-    """The document to write at `out`. Raises `HitboxError`.
-
-    With `errors`, a bad input among good ones only adds a line to it, and its work stays as it is.
-    """
-    files = sorted(
-        dict.fromkeys(map(absolute, inputs)),
-        key=lambda path: natural_key(str(path.with_suffix("") if path.name else path)),
-    )
-    in_place = files == [absolute(out)] and out.name.lower().endswith(SUFFIX)
-    if not in_place:
-        refuse_overwriting(out, files)
-    existing = open_document(out) if in_place or (os.path.isfile(out) and out.stat().st_size) else None
-    if existing and (in_place or (grid is None and _are_its_sheets(files, existing))):
-        document, notes = refresh(existing)
-        unread = [note.removeprefix(NOT_RELOADED) for note in notes if note.startswith(NOT_RELOADED)]
-        # Tracing a hitbox file needs its images, not their source, and names each that is bad itself.
-        if unread and (errors is None or not in_place):
-            raise HitboxError(unread[0])
-        return Merged(document, existing, notes=notes)
-
-    was = (existing and source_of(existing)) or Source(())
-    known = {*was.paths, *(existing.images() if existing else ())}
-    failed: dict[Path, HitboxError] | None = None if errors is None else {}
-    try:
-        imported = _imported(files, grid, was, failed)
-        # A bad file that never was part of the output does not go into its record.
-        if failed and (strays := {path for path in files if path in failed and path not in known}):
-            imported = _imported([path for path in files if path not in strays], grid, was, {})
-    except HitboxError as last:
-        if errors is not None and failed:
-            errors += [str(error) for error in failed.values() if error is not last]
-        raise
-    if errors is not None and failed:
-        errors += map(str, failed.values())
-    refuse_overwriting(out, watched_files(imported.document))
-    if existing is None:
-        return Merged(imported.document, None, imported.warnings)
-    held = _unaccounted(existing, was, imported.document) if failed else frozenset()
-    document, notes = merge_import(existing, imported.document, held)
-    return Merged(document, existing, imported.warnings, notes, held)
-
-
-def _are_its_sheets(files: list[Path], existing: Document) -> bool:
-    """Whether the inputs are the images that the output already cuts into frames."""
-    return set(files) == existing.images() and any(frame.region for frame in existing.frames)
-
-
-def _imported(
-    files: list[Path], grid: Grid | None, was: Source, failed: dict[Path, HitboxError] | None
-) -> Imported:
-    """A sheet that was cut into a grid before is cut so again."""
-    source = files_source(files, grid)
-    if grid is None and was.grid and (was.paths, was.numbered) == (source.paths, source.numbered):
-        source = replace(source, grid=regridded(was).grid)
-    return import_source(source, failed)
-
-
-def _unaccounted(existing: Document, was: Source, fresh: Document) -> frozenset[str]:
-    """The frames that may have come from an input that was not read."""
-    images, names = fresh.images(), {frame.name for frame in fresh.frames}
-    return frozenset(
-        frame.name
-        for frame in existing.frames
-        if frame.image and (frame.image not in images or (frame.name in was.art and frame.name not in names))
-    )

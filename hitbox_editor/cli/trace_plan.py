@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from hitbox_editor.cli.merging import hitbox_name, merged
+from hitbox_editor.cli.merging import hitbox_name
 from hitbox_editor.importers import Grid
 from hitbox_editor.importers.source import source_of
 from hitbox_editor.model import Document, Frame
+from hitbox_editor.reimport import import_into
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.paths import absolute
 
@@ -56,7 +57,7 @@ def plan_outputs(
 
 
 def _output(files: list[Path], path: Path, grid: Grid | None, force: bool, errors: list[str]) -> Output:
-    result = merged(files, path, grid, errors)
+    result = import_into(files, path, grid, errors)
     document = result.document
     source = source_of(document)
     marks = source.marks if source else {}
@@ -72,5 +73,5 @@ def _output(files: list[Path], path: Path, grid: Grid | None, force: bool, error
     if not with_art:
         raise HitboxError(f"{files[0]}: no frame has an image to trace")
     to_fit = [index for index in with_art if force or not is_drawn(document.frames[index])]
-    warnings = [*result.warnings, *(f"{path}: {note}" for note in result.notes)]
+    warnings = [*result.warnings, *(f"{path}: {note.message}" for note in result.notes)]
     return Output(path, document, result.existing, to_fit, len(with_art) - len(to_fit), warnings)

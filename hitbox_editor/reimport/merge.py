@@ -13,6 +13,7 @@ from hitbox_editor.importers.opening import import_source
 from hitbox_editor.importers.source import Source, animation_digest, mark_digests, source_of, with_source
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.model.names import unique_name
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport.cells import cells_now, rearranged
 from hitbox_editor.reimport.frame import carry_over
 from hitbox_editor.reimport.match import Known, match_frames
@@ -44,7 +45,7 @@ _Placed = tuple[Frame, int | None, int | None]
 
 def merge_import(
     existing: Document, fresh: Document, held: Collection[str] = ()
-) -> tuple[Document, list[str]]:
+) -> tuple[Document, list[Problem]]:
     """The frames of `fresh` with the work of `existing` on them, and a line for each kind of change.
 
     A hull stays with its art: by content first, then by name, then by position. On repainted art it
@@ -130,7 +131,7 @@ def merge_import(
     return (with_source(merged, now) if now.paths else merged), _notes(events)
 
 
-def refresh(document: Document) -> tuple[Document, list[str]]:
+def refresh(document: Document) -> tuple[Document, list[Problem]]:
     """Read the document's source again, or else its images, and merge; equal if nothing has changed.
 
     Never raises: a source that cannot be read, as while it is being written, leaves the document as it
@@ -142,14 +143,17 @@ def refresh(document: Document) -> tuple[Document, list[str]]:
     try:
         imported = import_source(regridded(was))
     except HitboxError as error:
-        return document, [f"{NOT_RELOADED}{error}"]
+        return document, [not_reloaded(error)]
     now = source_of(imported.document)
     if now is None:
-        return document, [f"{NOT_RELOADED}{was.paths[0]}: no longer a sheet or an animation"]
+        return document, [not_reloaded(f"{was.paths[0]}: no longer a sheet or an animation")]
     if _is_unchanged(document, was, imported.document, now):
         return document, []
     merged, notes = merge_import(document, imported.document)
-    return merged, [*notes, *imported.warnings] if merged != document else []
+    return merged, [
+        *notes,
+        *(Problem("warning", "import", text) for text in imported.warnings),
+    ] if merged != document else []
 
 
 def watched_files(document: Document) -> list[Path]:
@@ -277,8 +281,14 @@ def _remapped(animation: Animation, places: Mapping[int, int]) -> Animation:
     return replace(animation, frames=tuple(i for i, _ in steps), durations_ms=tuple(ms for _, ms in steps))
 
 
-def _notes(events: _Events) -> list[str]:
-    return [f"{_NOTES[key]}: {_listed(names)}" for key, names in events.items() if names]
+def not_reloaded(cause: object) -> Problem:
+    return Problem("error", "not-reloaded", f"{NOT_RELOADED}{cause}")
+
+
+def _notes(events: _Events) -> list[Problem]:
+    return [
+        Problem("note", key, f"{_NOTES[key]}: {_listed(names)}") for key, names in events.items() if names
+    ]
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -301,7 +311,7 @@ def _is_unchanged(document: Document, was: Source, fresh: Document, now: Source)
     return all(places[f.name] == _placement(f) if f.name in places else _placement(f) in known for f in own)
 
 
-def _refresh_images(document: Document) -> tuple[Document, list[str]]:
+def _refresh_images(document: Document) -> tuple[Document, list[Problem]]:
     """With no source to say where frames have gone, they are looked for among each other's cells."""
     known = [_known(frame, Source(())) for frame in document.frames]
     sheets: dict[Path, list[int]] = {}
@@ -314,7 +324,7 @@ def _refresh_images(document: Document) -> tuple[Document, list[str]]:
         try:
             cells.update(zip(indices, cells_now([known[index] for index in indices]), strict=True))
         except HitboxError as error:
-            failures.append(f"{NOT_RELOADED}{error}")
+            failures.append(not_reloaded(error))
     slots = sorted(cells)
     own = [
         *slots,

@@ -17,7 +17,7 @@ from PIL import Image, ImageDraw
 from hitbox_editor.art.images import forget_images, read_image
 from hitbox_editor.importers import guess_grid, import_path
 from hitbox_editor.model import Point
-from hitbox_editor.reimport.merge import merge_import, refresh
+from hitbox_editor.reimport import merge_import, refresh
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.importers import samples
 

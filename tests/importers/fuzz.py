@@ -15,7 +15,7 @@ from pathlib import Path
 
 from hitbox_editor.art.images import forget_images
 from hitbox_editor.importers import import_path
-from hitbox_editor.reimport.merge import merge_import
+from hitbox_editor.reimport import merge_import
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import document_bytes
 from tests.importers.samples import one_of_each

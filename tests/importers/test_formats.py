@@ -12,7 +12,7 @@ from hitbox_editor.art.frames import frame_image, is_stale
 from hitbox_editor.exporters import export_document
 from hitbox_editor.geometry.mesh import to_image, zone_area
 from hitbox_editor.importers import IMPORTERS, import_files, import_path, numbered_siblings
-from hitbox_editor.reimport.merge import refresh
+from hitbox_editor.reimport import refresh
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.importers import samples

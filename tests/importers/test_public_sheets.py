@@ -6,7 +6,7 @@ from PIL import Image
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.art.images import read_image
 from hitbox_editor.importers import Grid, guess_grid, import_path
-from hitbox_editor.reimport.merge import refresh
+from hitbox_editor.reimport import refresh
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.importers.samples import pixels
 from tests.inputs import SHARED, needs_shared

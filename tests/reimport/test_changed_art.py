@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from hitbox_editor.art.frames import frame_image, is_stale
 from hitbox_editor.importers import import_path
 from hitbox_editor.model import Animation
-from hitbox_editor.reimport.merge import merge_import
+from hitbox_editor.reimport import merge_import
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.importers import samples
 from tests.importers.samples import grid_sheet, padded, slice_of, sprite

@@ -11,7 +11,7 @@ from hitbox_editor.art.images import forget_images
 from hitbox_editor.geometry.mesh import to_hull, to_image, with_area, zone_area
 from hitbox_editor.importers import import_files, import_path, numbered_siblings
 from hitbox_editor.model import Animation, Point, Zone
-from hitbox_editor.reimport.merge import merge_import, refresh, watched_files
+from hitbox_editor.reimport import merge_import, refresh, watched_files
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.importers import samples
 from tests.importers.samples import grid_sheet, padded, slice_of, sprite
@@ -34,7 +34,7 @@ def again(document):
     forget_images()  # Two writes in a row can fall within one tick of the file system's clock.
     refreshed, notes = refresh(document)
     assert refresh(refreshed) == (refreshed, [])
-    return refreshed, "\n".join(notes)
+    return refreshed, "\n".join(note.message for note in notes)
 
 
 def hulls(document):
@@ -300,7 +300,7 @@ def test_a_source_that_is_half_written_or_missing_changes_nothing(tmp_path, name
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:60])
     for _ in range(2):
         refreshed, (note,) = refresh(document)
-        assert refreshed == document and note.startswith("Not reloaded") and name in note
+        assert refreshed == document and note.message.startswith("Not reloaded") and name in note.message
         (tmp_path / name).unlink(missing_ok=True)
 
 

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from hitbox_editor.checks import check_document
 from hitbox_editor.cli.group import cli
 from hitbox_editor.exporters import EXPORTERS, plan_export
-from hitbox_editor.reimport.merge import refresh
+from hitbox_editor.reimport import refresh
 from hitbox_editor.runtime import Body, HitboxError, load, loads
 from hitbox_editor.storage.hitbox_file import document_bytes, open_document
 from tests.inputs import ROOT

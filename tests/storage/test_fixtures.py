@@ -7,7 +7,7 @@ import pytest
 from hitbox_editor.art.frames import is_stale
 from hitbox_editor.geometry.mesh import zone_area
 from hitbox_editor.gui.documents.exporting import remembered
-from hitbox_editor.reimport.merge import refresh
+from hitbox_editor.reimport import refresh
 from hitbox_editor.runtime import Body, load
 from hitbox_editor.storage.hitbox_file import document_bytes, open_document
 from tests.inputs import ROOT

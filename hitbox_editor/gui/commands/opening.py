@@ -29,7 +29,8 @@ from hitbox_editor.importers import (
 from hitbox_editor.importers.naming import split_number
 from hitbox_editor.importers.source import mark_digests, source_of
 from hitbox_editor.model import Document
-from hitbox_editor.reimport.merge import merge_import
+from hitbox_editor.model.problem import Problem
+from hitbox_editor.reimport import merge_import
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
 from hitbox_editor.storage.paths import absolute, any_case, bundled, hitbox_beside
@@ -193,11 +194,11 @@ def _merge(window: MainWindow, label: str, imported: Imported) -> None:
     session = window.session
     session.interrupt()
     if session.committed is session.imported or _is_bare(session.committed):
-        merged, notes = imported.document, list[str]()
+        merged, notes = imported.document, list[Problem]()
     else:
         merged, notes = merge_import(session.committed, imported.document)
     session.edit_document(label, lambda _: merged)
-    session.set_notes([*imported.warnings, *notes])
+    session.set_notes([*imported.warnings, *(note.message for note in notes)])
 
 
 def import_again(window: MainWindow) -> None:

@@ -154,7 +154,7 @@ def export_again(window: MainWindow) -> None:
 
 def _export(window: MainWindow, choice: ExportChoice) -> bool:
     from hitbox_editor.exporters.run import plan_export, write_export
-    from hitbox_editor.reimport.merge import watched_files
+    from hitbox_editor.reimport import watched_files
 
     session = window.session
     document = replace(

@@ -15,7 +15,7 @@ from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.documents.history import History, State, Step, once_each
 from hitbox_editor.model import Animation, Document, Frame, Zone
 from hitbox_editor.model.palette import keep_colours
-from hitbox_editor.reimport.merge import refresh
+from hitbox_editor.reimport import refresh
 from hitbox_editor.runtime.errors import HitboxError
 
 FrameEdit = Callable[[Frame], Frame]
@@ -198,7 +198,7 @@ class Session(QObject):
 
         self.history.rewrite(carried, _CARRY_HISTORY_S)
         self._restore(carried(state))
-        self.set_notes(notes)
+        self.set_notes([note.message for note in notes])
 
     def set_for_good(self, setting: Callable[[Document], Document]) -> None:
         """Change the document and all its history alike, for what is no edit and must outlast Undo."""

@@ -9,7 +9,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.widgets.pixels import forget_art
-from hitbox_editor.reimport.merge import watched_files
+from hitbox_editor.reimport import watched_files
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, open_document
 from hitbox_editor.storage.paths import Stamp, file_stamp
