@@ -37,7 +37,7 @@ def main() -> None:
     preview.resize(400, 360)
     preview.show()
     preview.angle.setValue(-60)
-    preview.stage.place(37, 8, 20)
+    preview.stage.set_pose(37, 8, 20)
     save(preview, "preview")
 
     lab = LabWindow(workspace)

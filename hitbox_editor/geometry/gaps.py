@@ -24,7 +24,7 @@ WIDEST_GAP = 1.02
 SHORTEST_GAP = 2.0
 """Pixels along which both zones must border a gap. Less is the tip of a notch, or two corners passing."""
 
-_ROUNDING_SLIT = 2 * GRID
+_SLIVER = 2 * GRID
 """Pixels. Rounding a point on a slanted edge leaves slits thinner than this."""
 
 _MITRE_LIMIT = 20.0
@@ -52,12 +52,12 @@ def find_gaps(frame: Frame) -> list[Gap]:
         areas = {zone.name: zone_area(frame, zone) for zone in zones if zone.triangles}
         union = shapely.union_all(list(areas.values()))
         slits = _closed(union).difference(union)
-        if slits.area < _ROUNDING_SLIT * SHORTEST_GAP:
+        if slits.area < _SLIVER * SHORTEST_GAP:
             continue
         circles = shapely.union_all([zone_shape(frame, zone) for zone in zones if zone.circles])
-        for slit in polygons_of(opened(slits.difference(circles), _ROUNDING_SLIT)):
+        for slit in polygons_of(opened(slits.difference(circles), _SLIVER)):
             borders = {name: _contact_length(slit, area) for name, area in areas.items()}
-            names = tuple(name for name, length in borders.items() if length > 4 * _ROUNDING_SLIT)
+            names = tuple(name for name, length in borders.items() if length > 4 * _SLIVER)
             if sum(length >= SHORTEST_GAP for length in borders.values()) >= 2:
                 inside = slit.point_on_surface()
                 gaps.append(Gap(names, slit, rounded((inside.x, inside.y))))
@@ -94,7 +94,7 @@ def _offset(area: BaseGeometry, distance: float) -> BaseGeometry:
 
 def _contact_length(patch: BaseGeometry, area: BaseGeometry) -> float:
     """Returns the length of the patch's boundary that touches the area."""
-    return float(patch.boundary.intersection(_offset(area, _ROUNDING_SLIT)).length)
+    return float(patch.boundary.intersection(_offset(area, _SLIVER)).length)
 
 
 def _close(frame: Frame, gaps: Sequence[Gap]) -> Frame:
@@ -105,7 +105,7 @@ def _close(frame: Frame, gaps: Sequence[Gap]) -> Frame:
     if not fills:
         return frame
     grown = _noded_areas(areas, fills)
-    filled = _offset(shapely.union_all([fill for _, fill in fills]), _ROUNDING_SLIT)
+    filled = _offset(shapely.union_all([fill for _, fill in fills]), _SLIVER)
     keep = {corner for area in grown.values() for corner in _corners(area)}
     old = (rounded(frame.vertices[vertex]) for zone in zones for vertex in zone.vertex_ids())
     keep.update(corner for corner in old if not shapely.intersects_xy(filled, *corner))
@@ -125,9 +125,7 @@ def _assign_fills(
 
     def assign(patch: BaseGeometry, names: Iterable[str]) -> None:
         candidates = [
-            name
-            for name in names
-            if name in unlocked and _contact_length(patch, grown[name]) > 4 * _ROUNDING_SLIT
+            name for name in names if name in unlocked and _contact_length(patch, grown[name]) > 4 * _SLIVER
         ]
         if not candidates:
             return
@@ -141,11 +139,11 @@ def _assign_fills(
     for a, b in combinations(areas, 2):
         if areas[a].distance(areas[b]) <= WIDEST_GAP and (a in unlocked or b in unlocked):
             between = _closed(areas[a].union(areas[b])).intersection(remaining)
-            for patch in polygons_of(opened(between, _ROUNDING_SLIT)):
+            for patch in polygons_of(opened(between, _SLIVER)):
                 assign(patch, (a, b))
                 remaining = remaining.difference(patch)
     # What remains is where three zones or more meet.
-    for patch in polygons_of(opened(remaining, _ROUNDING_SLIT)):
+    for patch in polygons_of(opened(remaining, _SLIVER)):
         assign(patch, areas)
     return fills
 
@@ -161,7 +159,7 @@ def _noded_areas(
         inside = face.point_on_surface()
         owners = [name for name, area in areas.items() if area.intersects(inside)]
         near = [(fill.distance(inside), name) for name, fill in fills]
-        if not owners and min(near)[0] <= _ROUNDING_SLIT:
+        if not owners and min(near)[0] <= _SLIVER:
             owners = [min(near)[1]]
         for name in owners:
             faces[name].append(face)

@@ -26,15 +26,13 @@ def enclosed(points: Points, edges: Sequence[Edge]) -> BaseGeometry | None:
     if (ends[:, 0] == ends[:, 1]).all(axis=1).any() or not shapely.is_simple(shapely.multilinestrings(lines)):
         return None
     faces = shapely.get_parts(shapely.polygonize(lines))
-    windings = [
-        _winding_number(ends, x, y) for x, y in shapely.get_coordinates(shapely.point_on_surface(faces))
-    ]
+    windings = [_winding(ends, x, y) for x, y in shapely.get_coordinates(shapely.point_on_surface(faces))]
     if set(windings) - {0} not in ({1}, {-1}):
         return None
     return shapely.MultiPolygon([face for face, winding in zip(faces, windings, strict=True) if winding])
 
 
-def _winding_number(ends: np.ndarray, x: float, y: float) -> int:
+def _winding(ends: np.ndarray, x: float, y: float) -> int:
     (ax, ay), (bx, by) = ends[:, 0].T, ends[:, 1].T
     left = (bx - ax) * (y - ay) - (by - ay) * (x - ax) > 0
     return int(((ay <= y) & (by > y) & left).sum() - ((ay > y) & (by <= y) & ~left).sum())

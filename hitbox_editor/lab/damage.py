@@ -1,4 +1,4 @@
-"""Which zone takes each of many thin shots."""
+"""The damage map: which zone each of many rays hits first."""
 
 import math
 from collections.abc import Callable
@@ -7,43 +7,43 @@ from dataclasses import dataclass
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from hitbox_editor.lab.rays import even_rays, ray_across, ring_around
+from hitbox_editor.lab.rays import bounding_circle, even_rays, ray_across
 from hitbox_editor.model import Vec
 from hitbox_editor.runtime import Body, Hitbox, Zone
 
 SHOTS = 20_000
 _AIM_POINTS, _AIM_BEARINGS = 120, 90
-"""The aimed fire at a zone that nothing has hit: places on its outer edges, and directions to each."""
+"""Rays aimed at a zone that nothing has hit: positions on its outer edges, and directions to each."""
 _ON_OUTSIDE = 1e-3
-"""Pixels. An edge this near the outside of the hull is aimed at, whatever rounding did to it."""
-_KEPT_IMPACTS = 1500
-"""As many as a picture can show."""
+"""Pixels. An edge this near the hull's outer boundary counts as on it, to allow for rounding."""
+_MAX_IMPACTS = 1500
+"""More dots than this would hide the picture."""
 
 
 @dataclass(frozen=True)
 class DamageMap:
     hits: dict[str, int]
-    """By zone, in the file's order."""
+    """The number of hits by zone name, in the file's order."""
     never: tuple[str, ...]
-    """The zones that not even aimed fire reached."""
+    """The zones that even aimed rays did not hit."""
     impacts: tuple[Vec, ...]
     """An even sample of where shots landed."""
 
-    def share(self, zone: str) -> float:
+    def fraction(self, zone: str) -> float:
         return self.hits[zone] / (sum(self.hits.values()) or 1)
 
 
 def damage_map(
     hitbox: Hitbox, source: float, spread: float, check: Callable[[], None], shots: int = SHOTS
 ) -> DamageMap:
-    """Fire from bearings within `spread` degrees centred on `source`. A shot stops at the first zone.
+    """Casts rays from within `spread` degrees centred on `source`, and counts each zone's first hits.
 
     `check` is called often, and stops the work by raising.
     """
     body, zones = Body(hitbox), hitbox.frames[0].zones
     hits = dict.fromkeys((zone.name for zone in zones), 0)
     impacts = []
-    for ray in even_rays(ring_around(body), shots, source, spread):
+    for ray in even_rays(bounding_circle(body), shots, source, spread):
         check()
         if (hit := body.raycast(*ray)) is not None:
             hits[hit.zone.name] += 1
@@ -53,13 +53,13 @@ def damage_map(
     never = (
         zone.name
         for zone, edges in zip(unhit, exposed, strict=True)
-        if not _in_reach(body, zone, edges, source, spread, check)
+        if not _can_be_hit(body, zone, edges, source, spread, check)
     )
-    return DamageMap(hits, tuple(never), tuple(impacts[:: len(impacts) // _KEPT_IMPACTS + 1]))
+    return DamageMap(hits, tuple(never), tuple(impacts[:: len(impacts) // _MAX_IMPACTS + 1]))
 
 
 def _exposed_edges(body: Body, zones: list[Zone]) -> list[BaseGeometry]:
-    """For each zone, the stretches of its outline that lie on the outside of the whole hull."""
+    """Returns, for each zone, the parts of its outline that lie on the hull's outer boundary."""
     rings = body.polygons()
     filled = (shapely.make_valid(shapely.Polygon(ring)) for each in rings.values() for ring in each)
     parts = shapely.get_parts(shapely.union_all(list(filled)).buffer(_ON_OUTSIDE))
@@ -69,18 +69,18 @@ def _exposed_edges(body: Body, zones: list[Zone]) -> list[BaseGeometry]:
     return [outline.difference(inner) for outline in outlines]
 
 
-def _in_reach(
+def _can_be_hit(
     body: Body, zone: Zone, edges: BaseGeometry, source: float, spread: float, check: Callable[[], None]
 ) -> bool:
-    """Whether a shot aimed at these edges can hit the zone, so that a small one is not called safe."""
-    ring = ring_around(body)
+    """Returns whether a ray aimed at these edges hits the zone. Even rays can all miss a small one."""
+    circle = bounding_circle(body)
     for index in range(_AIM_POINTS if edges.length else 0):
         check()
         aim = edges.interpolate((index + 0.5) / _AIM_POINTS, normalized=True)
-        x, y = aim.x - ring[0], aim.y - ring[1]
+        x, y = aim.x - circle[0], aim.y - circle[1]
         for step in range(_AIM_BEARINGS):
             bearing = source + ((step + index / _AIM_POINTS) / _AIM_BEARINGS - 0.5) * spread
             offset = y * math.cos(math.radians(bearing)) - x * math.sin(math.radians(bearing))
-            if (hit := body.raycast(*ray_across(ring, bearing, offset))) is not None and hit.zone is zone:
+            if (hit := body.raycast(*ray_across(circle, bearing, offset))) is not None and hit.zone is zone:
                 return True
     return False

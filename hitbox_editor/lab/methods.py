@@ -1,4 +1,4 @@
-"""Five ways to tell whether two sprites touch, each asked of the runtime, and the truth to judge them by."""
+"""Five collision methods, each run by the runtime, and the ground truth to score them against."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -22,40 +22,40 @@ from hitbox_editor.runtime.numeric import cos_sin
 BOX, CIRCLE, CIRCLES, VERTICES, EXACT = METHODS = range(5)
 
 Pose = tuple[float, float, float]
-"""The second body's x, y and angle. The first stands upright at (0, 0)."""
+"""The second body's x, y and angle. The first is at (0, 0), unrotated."""
 
 _HULL_CELLS = 128
-"""Across the grid on which circles are fitted to a hull: finer would not move them visibly."""
+"""Cells across the grid on which circles are fitted to a hull. More would not move them visibly."""
 _RIM_POINTS = 12
-"""The vertices that stand for a circle in the vertex test."""
+"""The number of vertices that approximate a circle in the vertex test."""
 
 
 @dataclass(frozen=True, eq=False)
-class Contender:
-    """One body, as each method sees it. Positions are pixels from its origin, y up."""
+class Subject:
+    """A body under test, with its shape for each method. Positions are pixels from its origin, y up."""
 
     truth: BaseGeometry
     from_pixels: bool
     hitboxes: tuple[Hitbox, ...]
     """By method."""
     vertices: tuple[Vec, ...]
-    disc: Circle
-    """Holds the truth and the hull."""
+    bounding_circle: Circle
+    """Encloses the ground truth and the hull."""
 
 
 def method_names(circles: int) -> tuple[str, ...]:
     return ("Bounding box", "One circle", f"{circles} circles", "Vertex test", "Exact hull")
 
 
-def contender(frame: Frame, hitbox: Hitbox, circles: int, fit: Mode, *, pixels: bool = True) -> Contender:
-    """The truth is the solid pixels; without `pixels`, or if there are none to be had, it is the hull.
+def make_subject(frame: Frame, hitbox: Hitbox, circles: int, fit: Mode, *, pixels: bool = True) -> Subject:
+    """Builds a subject whose ground truth is the opaque pixels or, without `pixels` or art, the hull.
 
-    A frame with no zones stands for a plain circle or segment, which every method takes as it is.
+    A frame with no zones is a plain circle or segment, which every method uses unchanged.
     """
     hull = shapely.union_all([zone_shape(frame, zone) for zone in frame.zones] or _plain_shapes(hitbox))
     vertices = _vertices(hitbox.frames[0].zones)
     if not frame.zones:
-        return Contender(hull, False, (hitbox,) * len(METHODS), vertices, _disc(hull))
+        return Subject(hull, False, (hitbox,) * len(METHODS), vertices, _bounding_circle(hull))
     if hull.is_empty:
         raise HitboxError(f"The zones of frame {frame.name!r} have no area.")
     mask = _art_mask(frame) if pixels else None
@@ -72,12 +72,12 @@ def contender(frame: Frame, hitbox: Hitbox, circles: int, fit: Mode, *, pixels: 
     )
     x0, y0, x1, y1 = truth.bounds
     box = Hitbox.polygon([(x0, y0), (x1, y0), (x1, y1), (x0, y1)])
-    disc = _disc(shapely.GeometryCollection([truth, hull]))
-    return Contender(truth, mask is not None, (box, one, many, hitbox, hitbox), vertices, disc)
+    bounding_circle = _bounding_circle(shapely.GeometryCollection([truth, hull]))
+    return Subject(truth, mask is not None, (box, one, many, hitbox, hitbox), vertices, bounding_circle)
 
 
-def tester(method: int, first: Contender, second: Contender) -> Callable[[Pose], bool]:
-    """The method as a game would call it: place the second body, then ask."""
+def collision_test(method: int, first: Subject, second: Subject) -> Callable[[Pose], bool]:
+    """Returns a function that sets the second body's pose and tests it by this method, as a game would."""
     a, b = Body(first.hitboxes[method]), Body(second.hitboxes[method])
 
     def overlaps(pose: Pose) -> bool:
@@ -87,27 +87,27 @@ def tester(method: int, first: Contender, second: Contender) -> Callable[[Pose],
     def any_vertex_inside(pose: Pose) -> bool:
         b.pose = pose
         return any(b.zones_at(x, y) for x, y in first.vertices) or any(
-            a.zones_at(x, y) for x, y in moved(second.vertices, pose)
+            a.zones_at(x, y) for x, y in transformed(second.vertices, pose)
         )
 
     return any_vertex_inside if method == VERTICES else overlaps
 
 
-def moved(points: Iterable[Vec], pose: Pose) -> Iterable[Vec]:
+def transformed(points: Iterable[Vec], pose: Pose) -> Iterable[Vec]:
     x, y, angle = pose
     cos, sin = cos_sin(angle)
     return ((x + cos * px - sin * py, y + sin * px + cos * py) for px, py in points)
 
 
-def placed_truth(body: Contender, pose: Pose) -> BaseGeometry:
+def posed_truth(body: Subject, pose: Pose) -> BaseGeometry:
     cos, sin = cos_sin(pose[2])
     return shapely.transform(body.truth, lambda points: points @ [[cos, sin], [-sin, cos]] + pose[:2])
 
 
-def truly_touch(first: Contender, second: Contender, pose: Pose) -> bool:
-    """Pixels are whole squares, turned without resampling. One thread at a time may ask of a contender."""
+def truly_touch(first: Subject, second: Subject, pose: Pose) -> bool:
+    """Returns whether the ground truths intersect, with pixels as exact rotated squares. Not thread-safe."""
     shapely.prepare(first.truth)
-    return bool(first.truth.intersects(placed_truth(second, pose)))
+    return bool(first.truth.intersects(posed_truth(second, pose)))
 
 
 def _art_mask(frame: Frame) -> Mask | None:
@@ -119,7 +119,7 @@ def _art_mask(frame: Frame) -> Mask | None:
 
 
 def _hull_mask(hull: BaseGeometry) -> tuple[Mask, Vec, float]:
-    """The cells whose centres the hull holds, the top-left corner of their grid, and their side."""
+    """Rasterises the hull. Returns the mask, its top-left corner and the side of a cell."""
     x0, y0, x1, y1 = hull.bounds
     cell = max(x1 - x0, y1 - y0) / _HULL_CELLS
     steps = (np.arange(_HULL_CELLS) + 0.5) * cell
@@ -140,15 +140,15 @@ def _circles(circles: Iterable[Circle]) -> Hitbox:
 
 
 def _vertices(zones: Iterable[Zone]) -> tuple[Vec, ...]:
-    turns = [math.tau * step / _RIM_POINTS for step in range(_RIM_POINTS)]
+    angles = [math.tau * step / _RIM_POINTS for step in range(_RIM_POINTS)]
     found: list[Vec] = []
     for zone in zones:
         found += [corner for ring in zone.triangles or zone.pieces for corner in ring]
-        found += [(x + r * math.cos(t), y + r * math.sin(t)) for x, y, r in zone.circles for t in turns]
+        found += [(x + r * math.cos(t), y + r * math.sin(t)) for x, y, r in zone.circles for t in angles]
     return tuple(dict.fromkeys(found))
 
 
-def _disc(shape: BaseGeometry) -> Circle:
+def _bounding_circle(shape: BaseGeometry) -> Circle:
     outer = shape.convex_hull
     centre = shapely.minimum_bounding_circle(outer).centroid
     return centre.x, centre.y, float(shapely.minimum_bounding_radius(outer))

@@ -1,14 +1,14 @@
-"""A round bullet against a standing hull, tested at ticks alone or swept between them. Units are pixels."""
+"""A round bullet against a static hull, tested only at ticks or swept between them. Units are pixels."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from hitbox_editor.lab.rays import Ray, even_rays, ring_around
+from hitbox_editor.lab.rays import Ray, bounding_circle, even_rays
 from hitbox_editor.model import Vec
 from hitbox_editor.runtime import Body, Hitbox, Probe, SweepStats
 
-TICKS, STEP, HALVE, AUTO = WAYS = ("ticks", "step", "halve", "auto")
+TICKS, STEP, HALVE, AUTO = MODES = ("ticks", "step", "halve", "auto")
 """All but the first are methods of `Body.sweep`."""
 
 SHOTS = 1000
@@ -25,23 +25,23 @@ class Flight:
     """Where the bullet was stopped, or else its last tick."""
 
 
-def fly(target: Body, radius: float, through: Vec, stride: float, way: str, step: float) -> Flight:
-    """Fire toward +x, `stride` per tick, so that one tick falls on `through`."""
+def fire_bullet(target: Body, radius: float, through: Vec, stride: float, mode: str, step: float) -> Flight:
+    """Fires toward +x at `stride` pixels per tick, timed so that one tick falls on `through`."""
     left, _, right, _ = target.bounds()
     first = math.ceil((left - radius - through[0]) / stride) - 1
     last = math.floor((right + radius - through[0]) / stride) + 1
     ticks = tuple((through[0] + tick * stride, through[1]) for tick in range(first, last + 1))
     bullet, stats = Body(Hitbox.circle(radius)), SweepStats()
     probes: list[Probe] = []
-    for x, y in ticks if way == TICKS else ticks[:-1]:
+    for x, y in ticks if mode == TICKS else ticks[:-1]:
         bullet.pose = (x, y, 0)
-        if way == TICKS:
+        if mode == TICKS:
             hits = target.hits(bullet)
             probes.append(Probe(0, 0, x, y, radius, not hits))
             if hits:
                 return Flight(ticks, tuple(probes), hits[0].zone_a.name, (x, y))
         else:
-            hit = bullet.sweep(target, stride, 0, method=way, step=step, stats=stats)
+            hit = bullet.sweep(target, stride, 0, method=mode, step=step, stats=stats)
             probes += stats.probes
             if hit is not None:
                 return Flight(ticks, tuple(probes), hit.zone_b.name, (x + hit.t * stride, y))
@@ -51,7 +51,7 @@ def fly(target: Body, radius: float, through: Vec, stride: float, way: str, step
 def tunnelling(
     hitbox: Hitbox, radius: float, strides: Sequence[float], check: Callable[[], None]
 ) -> list[float]:
-    """For each stride, the share of true hits from all round that no tick sees.
+    """Returns, for each stride, the fraction of true hits from all directions that every tick misses.
 
     `check` is called often, and stops the work by raising.
     """
@@ -69,7 +69,7 @@ def tunnelling(
                 return True
         return False
 
-    # Steps of an irrational size spread the moments of the ticks evenly over the shots.
+    # Steps of an irrational size spread the phases of the ticks evenly over the shots.
     phases = [(index + 0.5) * math.sqrt(2) % 1 for index in range(len(shots))]
     return [
         sum(not seen(ray, stride, phase) for ray, phase in zip(shots, phases, strict=True))
@@ -79,9 +79,9 @@ def tunnelling(
 
 
 def _true_hits(target: Body, bullet: Body, radius: float, check: Callable[[], None]) -> Iterator[Ray]:
-    """Each shot that touches the target, from that first touch onward."""
-    x, y, reach = ring_around(target)
-    for (x0, y0), (x1, y1) in even_rays((x, y, reach + radius), SHOTS):
+    """Yields each shot that hits the target, as a ray that starts at its time of impact."""
+    x, y, target_radius = bounding_circle(target)
+    for (x0, y0), (x1, y1) in even_rays((x, y, target_radius + radius), SHOTS):
         check()
         bullet.pose = (x0, y0, 0)
         if (hit := bullet.sweep(target, x1 - x0, y1 - y0)) is not None:

@@ -1,4 +1,4 @@
-"""Many copies of a hull drifting through one another in a world of the runtime's."""
+"""Many copies of a hull drifting through one another in a `World`."""
 
 import math
 import time
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hitbox_editor.lab.methods import Pose
-from hitbox_editor.lab.rays import ring_around
+from hitbox_editor.lab.rays import bounding_circle
 from hitbox_editor.runtime import Body, Hitbox, Stages, World
 
 _ASPECT = 1.45
@@ -29,21 +29,21 @@ class Tick:
     cells: list[tuple[float, float, float, float]]
     stages: Stages
     cost_ms: float
-    """Of setting the poses and finding the hits: the least of a few ticks, as other threads add to it."""
+    """The time to set the poses and find the hits: the minimum of a few ticks, as other threads add noise."""
 
 
 class Swarm:
-    """The same arguments give the same swarm. For one thread at a time."""
+    """A deterministic swarm: the same arguments give the same motion. Not thread-safe."""
 
     def __init__(self, hitbox: Hitbox, count: int, spacing: float) -> None:
         """`spacing` is the side of the square that each body has to itself, in lengths of the hull."""
-        length = math.sqrt(2) * ring_around(Body(hitbox))[2]
+        length = math.sqrt(2) * bounding_circle(Body(hitbox))[2]
         height = spacing * length * math.sqrt(count / _ASPECT)
         self._field = np.array([height * _ASPECT, height])
-        chance = np.random.default_rng(1)
+        rng = np.random.default_rng(1)
         drift, spin = _DRIFT_PER_S * length, _SPIN_DEGREES_PER_S
-        self._start = chance.uniform(0, [*self._field, 360], (count, 3))
-        self._speed = chance.uniform(-1, 1, (count, 3)) * [drift, drift, spin]
+        self._start = rng.uniform(0, [*self._field, 360], (count, 3))
+        self._speed = rng.uniform(-1, 1, (count, 3)) * [drift, drift, spin]
         self._costs: deque[float] = deque(maxlen=_TIMED_TICKS)
         self._world = World(backend="python", broad_phase="quadtree")
         for index in range(count):
@@ -51,9 +51,8 @@ class Swarm:
 
     def at(self, seconds: float) -> Tick:
         rows = self._start + self._speed * seconds
-        rows[:, :2] = self._field - abs(
-            rows[:, :2] % (2 * self._field) - self._field
-        )  # They bounce off walls.
+        # Bounce off the walls.
+        rows[:, :2] = self._field - abs(rows[:, :2] % (2 * self._field) - self._field)
         poses = [(x, y, angle) for x, y, angle in rows.tolist()]
         start = time.perf_counter()
         self._world.set_poses(poses)
@@ -64,11 +63,5 @@ class Swarm:
             touching.setdefault(hit.a.data, set()).add(hit.zone_a.name)
             touching.setdefault(hit.b.data, set()).add(hit.zone_b.name)
         width, height = self._field.tolist()
-        return Tick(
-            (width, height),
-            poses,
-            touching,
-            self._world.quadtree_cells(),
-            self._world.stages(),
-            min(self._costs),
-        )
+        cells, stages = self._world.quadtree_cells(), self._world.stages()
+        return Tick((width, height), poses, touching, cells, stages, min(self._costs))

@@ -13,26 +13,26 @@ import shapely
 from hitbox_editor.lab.methods import (
     METHODS,
     VERTICES,
-    Contender,
     Pose,
-    moved,
-    placed_truth,
-    tester,
+    Subject,
+    collision_test,
+    posed_truth,
+    transformed,
     truly_touch,
 )
 
 POSES = 2000
-_SIZING_CORNERS, _LEAST_SIZED = 150_000, 5
-"""A gap or an overlap costs far more than a verdict, so the more corners, the fewer mistakes are sized."""
+_SIZING_CORNERS, _MIN_SIZED = 150_000, 5
+"""Measuring a gap or an overlap is slow, so the more corners, the fewer mistakes are measured."""
 _TIMING_S = 0.3
 """A method that takes longer than this for one round is not given another."""
 _TIMED_POSES, _BATCH, _ROUNDS = 400, 20, 3
 """Batches are short and the best round of each counts, so that other threads hardly show in a cost."""
 CLOSE_ENOUGH = 0.01
-"""Share of poses. Methods whose errors differ by less are not told apart by this many poses."""
+"""A fraction of the poses. Error rates that differ by less are within the sampling noise."""
 
 
-class Blunder(NamedTuple):
+class Mistake(NamedTuple):
     size: float
     """For a false hit the gap in pixels; for a miss the overlap in square pixels (pixels, for a segment)."""
     pose: Pose
@@ -41,11 +41,11 @@ class Blunder(NamedTuple):
 @dataclass(frozen=True)
 class Score:
     false_hits: float
-    """A share of all poses, as is `misses`."""
+    """A fraction of all poses, as is `misses`."""
     misses: float
     cost_us: float
-    worst_false_hits: tuple[Blunder, ...]
-    worst_misses: tuple[Blunder, ...]
+    worst_false_hits: tuple[Mistake, ...]
+    worst_misses: tuple[Mistake, ...]
 
     @property
     def wrong(self) -> float:
@@ -56,33 +56,33 @@ class Score:
 class Trial:
     poses: int
     touching: float
-    """The share of poses in which the bodies truly touch."""
+    """The fraction of poses in which the bodies truly touch."""
     scores: tuple[Score, ...]
     """By method."""
 
-    def best_buy(self) -> int:
-        """The cheapest method that is about as accurate as any. Never the vertex test, which is unsound."""
+    def recommended(self) -> int:
+        """Returns the cheapest of the most accurate methods, leaving out the unreliable vertex test."""
         sound = [method for method in METHODS if method != VERTICES]
         least = min(self.scores[method].wrong for method in sound)
         good = (method for method in sound if self.scores[method].wrong <= least + CLOSE_ENOUGH)
         return min(good, key=lambda method: self.scores[method].cost_us)
 
 
-def random_poses(first: Contender, second: Contender, count: int, *, turning: bool) -> list[Pose]:
-    """Spread evenly over the poses in which the bodies' enclosing circles meet. Always the same ones."""
-    chance = random.Random(1)
+def random_poses(first: Subject, second: Subject, count: int, *, rotating: bool) -> list[Pose]:
+    """Returns seeded random poses, uniform over those in which the bounding circles overlap."""
+    rng = random.Random(1)
     poses = []
     for _ in range(count):
-        distance = (first.disc[2] + second.disc[2]) * math.sqrt(chance.random())
-        bearing, angle = chance.uniform(0, math.tau), chance.uniform(0, 360) if turning else 0.0
-        ((x, y),) = moved([second.disc[:2]], (0, 0, angle))
-        across, up = distance * math.cos(bearing), distance * math.sin(bearing)
-        poses.append((first.disc[0] + across - x, first.disc[1] + up - y, angle))
+        distance = (first.bounding_circle[2] + second.bounding_circle[2]) * math.sqrt(rng.random())
+        bearing, angle = rng.uniform(0, math.tau), rng.uniform(0, 360) if rotating else 0.0
+        ((x, y),) = transformed([second.bounding_circle[:2]], (0, 0, angle))
+        dx, dy = distance * math.cos(bearing), distance * math.sin(bearing)
+        poses.append((first.bounding_circle[0] + dx - x, first.bounding_circle[1] + dy - y, angle))
     return poses
 
 
-def run_trial(first: Contender, second: Contender, poses: Sequence[Pose], check: Callable[[], None]) -> Trial:
-    """`check` is called often, and stops the work by raising."""
+def run_trial(first: Subject, second: Subject, poses: Sequence[Pose], check: Callable[[], None]) -> Trial:
+    """Scores every method on the poses. `check` is called often, and stops the work by raising."""
 
     def verdicts(test: Callable[[Pose], bool]) -> list[bool]:
         found = []
@@ -92,26 +92,26 @@ def run_trial(first: Contender, second: Contender, poses: Sequence[Pose], check:
         return found
 
     @cache
-    def gap(pose: Pose) -> Blunder:
+    def gap(pose: Pose) -> Mistake:
         check()
-        return Blunder(shapely.shortest_line(first.truth, placed_truth(second, pose)).length, pose)
+        return Mistake(shapely.shortest_line(first.truth, posed_truth(second, pose)).length, pose)
 
     @cache
-    def overlap(pose: Pose) -> Blunder:
+    def overlap(pose: Pose) -> Mistake:
         check()
-        # On a grid, since turning can leave pixels that met at a corner crossing by a rounding error.
-        shared = shapely.intersection(first.truth, placed_truth(second, pose), grid_size=1e-6)
-        return Blunder(shared.area if second.truth.area else shared.length, pose)
+        # On a grid, since rotation can leave pixels that met at a corner crossing by a rounding error.
+        shared = shapely.intersection(first.truth, posed_truth(second, pose), grid_size=1e-6)
+        return Mistake(shared.area if second.truth.area else shared.length, pose)
 
     truths = verdicts(lambda pose: truly_touch(first, second, pose))
     corners = int(shapely.get_num_coordinates([first.truth, second.truth]).sum())
-    sized = max(_SIZING_CORNERS // corners, _LEAST_SIZED)
+    sized = max(_SIZING_CORNERS // corners, _MIN_SIZED)
     scores = []
     for method in METHODS:
-        test = tester(method, first, second)
+        test = collision_test(method, first, second)
         judged = list(zip(poses, verdicts(test), truths, strict=True))
-        false_hits = [pose for pose, said, truth in judged if said and not truth]
-        misses = [pose for pose, said, truth in judged if truth and not said]
+        false_hits = [pose for pose, result, truth in judged if result and not truth]
+        misses = [pose for pose, result, truth in judged if truth and not result]
         scores.append(
             Score(
                 len(false_hits) / len(poses),

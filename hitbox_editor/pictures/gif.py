@@ -18,29 +18,29 @@ from hitbox_editor.pictures.style import (
     INK,
     PAD,
     PANEL,
-    fitted,
+    elided,
     font,
     text_width,
 )
 from hitbox_editor.runtime.errors import HitboxError
 
 MAX_GIF_PIXELS = 2**29
-"""In all its frames, which are in memory together."""
+"""The total over all of a GIF's frames, which are in memory together."""
 
 _MAX_PAGE_PIXELS = 3840 * 2160
-"""A 4K screen. Larger frames cannot be watched whole, and take minutes to draw."""
+"""A 4K screen. Larger frames do not fit on one, and take minutes to draw."""
 _TICK_MS = 10
 """A GIF's unit of time."""
 _SHORTEST_MS = 20
 """Browsers slow anything shorter to 100 ms."""
 _LONGEST_MS = 65535 * _TICK_MS
 _CAPTION_SIZE = 14
-_LEAST_WIDTH = 300
+_MIN_WIDTH = 300
 _PALETTE_SAMPLES = 12
 
 
 def gif_bytes(frames: Sequence[Frame], animations: Sequence[Animation], zoom: float | None = None) -> bytes:
-    """The animations one after another, about a fixed origin. A lone one that does not loop plays once.
+    """Returns a GIF of the animations in sequence, origins aligned. A single non-looping one plays once.
 
     Raises `HitboxError` if an image cannot be read or the picture would be too large.
     """
@@ -48,7 +48,7 @@ def gif_bytes(frames: Sequence[Frame], animations: Sequence[Animation], zoom: fl
     shown = [frames[index] for index in sorted({index for _, index, _ in steps})]
     left, bottom, right, top = bounds_of(shown)
     view = view_of(shown, zoom or zoom_for(max(right - left, top - bottom), 380 if len(steps) < 500 else 160))
-    width = max(_LEAST_WIDTH, view.size[0])
+    width = max(_MIN_WIDTH, view.size[0])
     each = (width + 2 * PAD) * (view.size[1] + 100)
     if each > _MAX_PAGE_PIXELS or each * len(steps) > MAX_GIF_PIXELS:
         raise HitboxError(
@@ -57,11 +57,11 @@ def gif_bytes(frames: Sequence[Frame], animations: Sequence[Animation], zoom: fl
     legend = draw_legend(shown, width)
     panel_top = PAD + _CAPTION_SIZE + 10
     legend_top = panel_top + view.size[1] + 8
-    ground = Image.new("RGB", (width + 2 * PAD, legend_top + legend.height + PAD // 2), BACKGROUND)
-    ground.paste(legend, (PAD, legend_top))
+    background = Image.new("RGB", (width + 2 * PAD, legend_top + legend.height + PAD // 2), BACKGROUND)
+    background.paste(legend, (PAD, legend_top))
 
     def page(name: str, index: int) -> Image.Image:
-        picture = ground.copy()
+        picture = background.copy()
         picture.paste(draw_panel(frames[index], view), (PAD + (width - view.size[0]) // 2, panel_top))
         _caption(picture, name, frames[index].name, width)
         return picture
@@ -80,10 +80,10 @@ def gif_bytes(frames: Sequence[Frame], animations: Sequence[Animation], zoom: fl
 
 
 def _palette(samples: Iterable[Image.Image], frames: Sequence[Frame]) -> Image.Image:
-    """One for all pages, so that nothing flickers, with the legend's colours exact."""
+    """Returns one palette for all pages, so that nothing flickers, with the legend's colours exact."""
     zones = dict.fromkeys(zone_colour(frame, zone) for frame in frames for zone in frame.zones)
     exact = [BACKGROUND, PANEL, *CHECKS, INK, FAINT_INK, HALO, *list(zones)[:48]]
-    # Each colour counts by the root of its area, or the backgrounds would take most of the palette.
+    # Weight each colour by the square root of its area, or backgrounds would take most of the palette.
     pixels = b"".join(
         bytes(colour) * math.isqrt(count)  # type: ignore[arg-type]
         for sample in samples
@@ -96,25 +96,25 @@ def _palette(samples: Iterable[Image.Image], frames: Sequence[Frame]) -> Image.I
 
 
 def _caption(page: Image.Image, animation: str, frame: str, width: int) -> None:
-    draw, letters = ImageDraw.Draw(page), font(_CAPTION_SIZE)
-    title = fitted(animation, _CAPTION_SIZE, width // 2)
-    name = fitted(frame, _CAPTION_SIZE, width - text_width(title, _CAPTION_SIZE) - PAD)
-    draw.text((PAD, PAD - 2), title, INK, letters)
-    draw.text((PAD + width - text_width(name, _CAPTION_SIZE), PAD - 2), name, FAINT_INK, letters)
+    draw, caption_font = ImageDraw.Draw(page), font(_CAPTION_SIZE)
+    title = elided(animation, _CAPTION_SIZE, width // 2)
+    name = elided(frame, _CAPTION_SIZE, width - text_width(title, _CAPTION_SIZE) - PAD)
+    draw.text((PAD, PAD - 2), title, INK, caption_font)
+    draw.text((PAD + width - text_width(name, _CAPTION_SIZE), PAD - 2), name, FAINT_INK, caption_font)
 
 
 def _timed(animations: Sequence[Animation]) -> Iterator[tuple[str, int, int]]:
-    """(animation, frame, milliseconds). What rounding takes from one step goes to the next.
+    """Yields (animation, frame, milliseconds), carrying each step's rounding error into the next.
 
-    Steps too short to show are passed over, so that the whole keeps its speed.
+    Steps too short to show are skipped, so that the animation keeps its speed.
     """
     for animation in animations:
-        owed, held, last = 0.0, 0, None
+        remainder, held, last = 0.0, 0, None
         for index, duration in zip(animation.frames, animation.durations_ms, strict=True):
-            owed += duration
-            ms = round(owed / _TICK_MS) * _TICK_MS
+            remainder += duration
+            ms = round(remainder / _TICK_MS) * _TICK_MS
             if ms >= _SHORTEST_MS:
-                owed -= ms
+                remainder -= ms
                 # Equal pages in a row become one, whose time must still fit in its field.
                 held = held if index == last else 0
                 if (ms := min(ms, _LONGEST_MS // 2 - held)) > 0:

@@ -10,11 +10,11 @@ from hitbox_editor.art.frames import frame_image
 from hitbox_editor.geometry.mesh import boundary_edges
 from hitbox_editor.model import Frame, Vec, Zone
 from hitbox_editor.model.palette import zone_colour
-from hitbox_editor.pictures.style import CHECKS, HALO, INK, PANEL, fitted, font, text_width
+from hitbox_editor.pictures.style import CHECKS, HALO, INK, PANEL, elided, font, text_width
 
 Bounds = tuple[float, float, float, float]
 """Left, bottom, right and top, in hull coordinates."""
-_Placer = Callable[[float, float], Vec]
+_ToPixel = Callable[[float, float], Vec]
 
 _FILL_ALPHA = 72
 _CHECK = 8
@@ -22,15 +22,15 @@ _ARROW = 16
 _LABEL_SIZE = 11
 _LABELS_FROM = 200
 """Where a frame has several points, they are named in panels at least this wide."""
-_REACH = 2
+_MAX_OVERHANG = 2
 """A picture shows zones up to this many frame sizes outside the frame."""
 _SMOOTH_UP_TO = 1_500_000
-"""Pixels in a panel whose lines are drawn large and scaled down, to smooth them."""
+"""Panels of up to this many pixels are antialiased by supersampling."""
 
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """The part of the hull's plane that a panel shows, and how large."""
+    """The part of the hull's plane that a panel shows, and its zoom."""
 
     bounds: Bounds
     zoom: float
@@ -42,7 +42,7 @@ class View:
         width, height = (max(1, math.ceil(side * self.zoom)) for side in (right - left, top - bottom))
         return (width + 2 * self.border, height + 2 * self.border)
 
-    def place(self, x: float, y: float) -> Vec:
+    def to_pixel(self, x: float, y: float) -> Vec:
         return (
             self.border + (x - self.bounds[0]) * self.zoom,
             self.border + (self.bounds[3] - y) * self.zoom,
@@ -50,96 +50,103 @@ class View:
 
 
 def bounds_of(frames: Iterable[Frame]) -> Bounds:
-    """What holds the art and the marks of these frames, with their origins laid on each other."""
+    """Returns the AABB of these frames' art, zones and points, with their origins aligned."""
     xs, ys = [], []
     for frame in frames:
         width, height = frame.size
-        reach = _REACH * max(width, height, 32)
-        spots = [*frame.vertices.values(), *(point.position for point in frame.points)]
-        spots += [(x + s * r, y + s * r) for zone in frame.zones for x, y, r in zone.circles for s in (-1, 1)]
-        us, vs = zip((0, 0), (width, height), *(frame.to_image(*spot) for spot in spots), strict=True)
+        limit = _MAX_OVERHANG * max(width, height, 32)
+        points = [*frame.vertices.values(), *(point.position for point in frame.points)]
+        points += [
+            (x + s * r, y + s * r) for zone in frame.zones for x, y, r in zone.circles for s in (-1, 1)
+        ]
+        us, vs = zip((0, 0), (width, height), *(frame.to_image(*xy) for xy in points), strict=True)
         for u, v in ((math.floor(min(us)), math.floor(min(vs))), (math.ceil(max(us)), math.ceil(max(vs)))):
-            x, y = frame.to_hull(max(-reach, min(width + reach, u)), max(-reach, min(height + reach, v)))
+            x, y = frame.to_hull(max(-limit, min(width + limit, u)), max(-limit, min(height + limit, v)))
             xs.append(x)
             ys.append(y)
     return (min(xs), min(ys), max(xs), max(ys))
 
 
 def view_of(frames: Iterable[Frame], zoom: float) -> View:
-    """With a border wide enough for the arrows of points, if there are any."""
+    """Returns a view of the frames, with a border wide enough for the arrows of any points."""
     frames = list(frames)
     return View(bounds_of(frames), zoom, _ARROW + 4 if any(frame.points for frame in frames) else 8)
 
 
 def zoom_for(side: float, wanted: float) -> float:
-    """The zoom that makes `side` about `wanted` pixels; whole, so that pixel art stays even."""
+    """Returns the zoom that makes `side` about `wanted` pixels: an integer if enlarging, for even pixels."""
     zoom = wanted / side
     return max(1, min(24, math.floor(zoom + 0.25))) if zoom >= 0.6 else zoom
 
 
 def draw_panel(frame: Frame, view: View) -> Image.Image:
-    """RGB, of `view.size`. Raises `HitboxError` if the frame has an image that cannot be read."""
+    """Returns an RGB image of `view.size`. Raises `HitboxError` if the frame's image cannot be read."""
     panel = Image.new("RGBA", view.size, PANEL)
-    left, top = (round(value) for value in view.place(*frame.to_hull(0, 0)))
+    left, top = (round(value) for value in view.to_pixel(*frame.to_hull(0, 0)))
     size = (max(1, round(frame.size[0] * view.zoom)), max(1, round(frame.size[1] * view.zoom)))
-    ground = _checks(size)
+    backdrop = _checkerboard(size)
     if frame.image is not None:
         resampling = Image.Resampling.NEAREST if view.zoom >= 1 else Image.Resampling.BOX
-        ground.alpha_composite(frame_image(frame).resize(size, resampling))
-    panel.paste(ground, (left, top))
+        backdrop.alpha_composite(frame_image(frame).resize(size, resampling))
+    panel.paste(backdrop, (left, top))
     if frame.zones or frame.points:
-        panel.alpha_composite(_marks(frame, view))
+        panel.alpha_composite(_overlay(frame, view))
     if view.size[0] >= _LABELS_FROM and len(frame.points) > 1:
-        _name_points(panel, frame, view)
+        _label_points(panel, frame, view)
     return panel.convert("RGB")
 
 
-def _checks(size: tuple[int, int]) -> Image.Image:
+def _checkerboard(size: tuple[int, int]) -> Image.Image:
     columns, rows = (-(-side // _CHECK) for side in size)
     line = b"\0\xff" * (columns // 2 + 1)
     mask = Image.frombytes("L", (columns, rows), b"".join(line[row % 2 :][:columns] for row in range(rows)))
     mask = mask.resize((columns * _CHECK, rows * _CHECK), Image.Resampling.NEAREST).crop((0, 0, *size))
-    ground = Image.new("RGBA", size, CHECKS[0])
-    ground.paste(CHECKS[1], mask=mask)
-    return ground
+    backdrop = Image.new("RGBA", size, CHECKS[0])
+    backdrop.paste(CHECKS[1], mask=mask)
+    return backdrop
 
 
-def _marks(frame: Frame, view: View) -> Image.Image:
-    fine = 3 if view.size[0] * view.size[1] <= _SMOOTH_UP_TO else 1
-    layer = Image.new("RGBA", (view.size[0] * fine, view.size[1] * fine))
+def _overlay(frame: Frame, view: View) -> Image.Image:
+    scale = 3 if view.size[0] * view.size[1] <= _SMOOTH_UP_TO else 1
+    layer = Image.new("RGBA", (view.size[0] * scale, view.size[1] * scale))
     draw = ImageDraw.Draw(layer)
     far = 4 * max(layer.size)
 
-    def place(x: float, y: float) -> Vec:
-        u, v = view.place(x, y)
-        return (max(-far, min(far, u * fine - 0.5)), max(-far, min(far, v * fine - 0.5)))
+    def to_pixel(x: float, y: float) -> Vec:
+        u, v = view.to_pixel(x, y)
+        return (max(-far, min(far, u * scale - 0.5)), max(-far, min(far, v * scale - 0.5)))
 
     # The first zone wins where zones tie, so it is drawn on top.
     zones = [(zone, zone_colour(frame, zone)) for zone in reversed(frame.zones)]
     for zone, colour in zones:
-        _fill(layer, frame, zone, colour, place)
+        _fill(layer, frame, zone, colour, to_pixel)
     thickness = 2.0 if min(view.size) >= 160 else 1.4
     for extra, halo in ((1.6, True), (0.0, False)):
         for zone, colour in zones:
             _outline(
-                draw, frame, zone, HALO + "b0" if halo else colour, round((thickness + extra) * fine), place
+                draw,
+                frame,
+                zone,
+                HALO + "b0" if halo else colour,
+                round((thickness + extra) * scale),
+                to_pixel,
             )
     for extra, ink in ((2.0, HALO), (0.0, INK)):
-        draw_origin(draw, place(0, 0), fine, ink, extra)
+        draw_origin(draw, to_pixel(0, 0), scale, ink, extra)
         for point in frame.points:
-            draw_arrow(draw, place(*point.position), point.angle, fine, ink, extra)
-    return layer.reduce(fine)
+            draw_arrow(draw, to_pixel(*point.position), point.angle, scale, ink, extra)
+    return layer.reduce(scale)
 
 
-def _circle_box(place: _Placer, x: float, y: float, radius: float, grow: float = 0) -> tuple[float, ...]:
-    (left, top), (right, bottom) = place(x - radius, y + radius), place(x + radius, y - radius)
+def _circle_box(to_pixel: _ToPixel, x: float, y: float, radius: float, grow: float = 0) -> tuple[float, ...]:
+    (left, top), (right, bottom) = to_pixel(x - radius, y + radius), to_pixel(x + radius, y - radius)
     return (left - grow, top - grow, right + grow, bottom + grow)
 
 
-def _fill(layer: Image.Image, frame: Frame, zone: Zone, colour: str, place: _Placer) -> None:
-    """Tint the zone's area once, however its circles and triangles overlap."""
-    triangles = [[place(*frame.vertices[vertex]) for vertex in triangle] for triangle in zone.triangles]
-    boxes = [_circle_box(place, *circle) for circle in zone.circles]
+def _fill(layer: Image.Image, frame: Frame, zone: Zone, colour: str, to_pixel: _ToPixel) -> None:
+    """Tints the zone's area once, however its circles and triangles overlap."""
+    triangles = [[to_pixel(*frame.vertices[vertex]) for vertex in triangle] for triangle in zone.triangles]
+    boxes = [_circle_box(to_pixel, *circle) for circle in zone.circles]
     us = [u for corners in triangles for u, _ in corners] + [u for box in boxes for u in box[::2]]
     vs = [v for corners in triangles for _, v in corners] + [v for box in boxes for v in box[1::2]]
     left, top = max(0, int(min(us, default=0))), max(0, int(min(vs, default=0)))
@@ -159,52 +166,52 @@ def _fill(layer: Image.Image, frame: Frame, zone: Zone, colour: str, place: _Pla
 
 
 def _outline(
-    draw: ImageDraw.ImageDraw, frame: Frame, zone: Zone, ink: str, width: int, place: _Placer
+    draw: ImageDraw.ImageDraw, frame: Frame, zone: Zone, ink: str, width: int, to_pixel: _ToPixel
 ) -> None:
     for a, b in boundary_edges(zone.triangles):
-        start = place(*frame.vertices[a])
-        draw.line((start, place(*frame.vertices[b])), ink, width)
+        start = to_pixel(*frame.vertices[a])
+        draw.line((start, to_pixel(*frame.vertices[b])), ink, width)
         _dot(draw, start, (width - 1) / 2, ink)
     for circle in zone.circles:
-        draw.ellipse(_circle_box(place, *circle, grow=width / 2), None, ink, width)
+        draw.ellipse(_circle_box(to_pixel, *circle, grow=width / 2), None, ink, width)
 
 
 def _dot(draw: ImageDraw.ImageDraw, at: Vec, radius: float, ink: str) -> None:
     draw.ellipse((at[0] - radius, at[1] - radius, at[0] + radius, at[1] + radius), ink)
 
 
-def draw_origin(draw: ImageDraw.ImageDraw, at: Vec, fine: int, ink: str, extra: float = 0) -> None:
-    """A small cross, `fine` times its final size and `extra` pixels bolder."""
-    (u, v), arm, width = at, (4 + extra / 2) * fine, round((1 + extra) * fine)
+def draw_origin(draw: ImageDraw.ImageDraw, at: Vec, scale: int, ink: str, extra: float = 0) -> None:
+    """Draws a small cross at `scale` times its final size, `extra` pixels bolder."""
+    (u, v), arm, width = at, (4 + extra / 2) * scale, round((1 + extra) * scale)
     draw.line((u - arm, v, u + arm, v), ink, width)
     draw.line((u, v - arm, u, v + arm), ink, width)
 
 
 def draw_arrow(
-    draw: ImageDraw.ImageDraw, at: Vec, angle: float, fine: int, ink: str, extra: float = 0
+    draw: ImageDraw.ImageDraw, at: Vec, angle: float, scale: int, ink: str, extra: float = 0
 ) -> None:
-    """A point and its direction, `fine` times its final size and `extra` pixels bolder."""
-    cos, sin = math.cos(math.radians(angle)) * fine, -math.sin(math.radians(angle)) * fine
+    """Draws a point and its direction at `scale` times its final size, `extra` pixels bolder."""
+    cos, sin = math.cos(math.radians(angle)) * scale, -math.sin(math.radians(angle)) * scale
 
     def along(forward: float, aside: float = 0) -> Vec:
         return (at[0] + forward * cos - aside * sin, at[1] + forward * sin + aside * cos)
 
-    draw.line((at, along(_ARROW - 5)), ink, round((1.6 + extra) * fine))
+    draw.line((at, along(_ARROW - 5)), ink, round((1.6 + extra) * scale))
     back, wing = _ARROW - 6 - extra / 2, 3.5 + extra * 0.8
     draw.polygon((along(_ARROW + extra), along(back, wing), along(back, -wing)), ink)
-    _dot(draw, at, (2.8 + extra / 2) * fine, ink)
+    _dot(draw, at, (2.8 + extra / 2) * scale, ink)
 
 
-def _name_points(panel: Image.Image, frame: Frame, view: View) -> None:
-    """Beside each point, on the side with room and clear of the names before it."""
+def _label_points(panel: Image.Image, frame: Frame, view: View) -> None:
+    """Writes each point's name behind its arrow, clear of the names already written."""
     draw = ImageDraw.Draw(panel)
     taken: list[tuple[float, float, float]] = []
     line = _LABEL_SIZE + 3
     for point in frame.points[:32]:
-        u, v = view.place(*point.position)
+        u, v = view.to_pixel(*point.position)
         if not (0 <= u < panel.width and 0 <= v < panel.height):
             continue
-        name = fitted(point.name, _LABEL_SIZE, panel.width // 2)
+        name = elided(point.name, _LABEL_SIZE, panel.width // 2)
         width = text_width(name, _LABEL_SIZE)
         left = max(2, min(panel.width - width - 2, u - width / 2))
         step = -line if math.sin(math.radians(point.angle)) < -0.3 else line

@@ -1,4 +1,4 @@
-"""The colours and lettering of rendered pictures."""
+"""The colours and fonts of rendered pictures."""
 
 from functools import cache
 
@@ -12,7 +12,7 @@ CHECKS = ("#393e49", "#414753")
 INK = "#eceff4"
 FAINT_INK = "#9aa3b2"
 HALO = "#101217"
-"""Drawn under lines and lettering, so that they show on any art."""
+"""Drawn under lines and text, so that they show on any art."""
 PAD = 16
 """Pixels around and between the parts of a picture."""
 
@@ -43,8 +43,8 @@ def text_width(text: str, size: int) -> int:
     return round(font(size).getlength(text))
 
 
-def fitted(text: str, size: int, width: int) -> str:
-    """The text on one line, with its middle left out if it is wider than `width` pixels."""
+def elided(text: str, size: int, width: int) -> str:
+    """Returns the text on one line, with its middle elided if it is wider than `width` pixels."""
     text = printable(
         text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT // 2] + text[-_LONGEST_TEXT // 2 :]
     )

@@ -42,8 +42,8 @@ def star(rng, count, low=3, high=20):
     )
 
 
-def pixels(rng, side, share=0.65):
-    cells = [(x, y) for x in range(side) for y in range(side) if rng.random() < share]
+def pixels(rng, side, density=0.65):
+    cells = [(x, y) for x in range(side) for y in range(side) if rng.random() < density]
     return [shapely.box(x, y, x + 1, y + 1) for x, y in cells]
 
 

@@ -44,8 +44,8 @@ def test_the_reference_ship_becomes_one_piece():
     assert {name for gap in find_gaps(ship) for name in gap.zones} == {zone.name for zone in ship.zones}
     closed = close_gaps(ship)
     assert_closed(ship, closed)
-    (whole,) = polygons_of(shapely.union_all(areas(closed)))
-    assert not whole.interiors
+    (union,) = polygons_of(shapely.union_all(areas(closed)))
+    assert not union.interiors
     assert len(closed.vertices) <= len(ship.vertices) + 8
 
 
@@ -108,10 +108,10 @@ def test_slanted_gaps_close_with_shared_seams(seed):
         (10 + gap, rng.uniform(-3, 1), 22, cut),
         (10 + gap, cut + gap, 19, rng.uniform(18, 25)),
     ]
-    turned = [affinity.rotate(shapely.box(*box), angle, (0, 0)) for box in boxes]
-    frame = frame_with(*zip("abc", turned, strict=True))
+    rotated = [affinity.rotate(shapely.box(*box), angle, (0, 0)) for box in boxes]
+    frame = frame_with(*zip("abc", rotated, strict=True))
     assert find_gaps(frame)
     closed = close_gaps(frame)
     assert_closed(frame, closed)
-    (whole,) = polygons_of(shapely.union_all(areas(closed)))
-    assert not whole.interiors
+    (union,) = polygons_of(shapely.union_all(areas(closed)))
+    assert not union.interiors

@@ -72,7 +72,7 @@ def test_one_click_shows_each_kind_of_mistake_and_another_the_next(qtbot, lab):
         QApplication.processEvents()
         assert view.stages[0].caption == ("They touch" if miss else "They are apart")
         assert view.stages[method + 1].caption.startswith("✗ Missed\n" if miss else "✗ False hit\n")
-    qtbot.mouseClick(view.plot, LEFT, pos=view.plot.places()[methods.CIRCLE].toPoint())
+    qtbot.mouseClick(view.plot, LEFT, pos=view.plot.positions()[methods.CIRCLE].toPoint())
     worst = view.pose
     qtbot.mouseClick(view.mistakes[methods.CIRCLE, True], LEFT)
     assert [worst, view.pose] == [b.pose for b in view.result.trial.scores[methods.CIRCLE].worst_misses[:2]]
@@ -96,7 +96,7 @@ def test_a_segment_shows_up_the_vertex_test(qtbot, lab):
 
 def test_a_fast_bullet_passes_through_ticks_and_a_slow_one_does_not(qtbot, lab):
     view = visit(qtbot, lab, RANGE)
-    captions = {way: stage.caption for way, stage in view.stages.items()}
+    captions = {mode: stage.caption for mode, stage in view.stages.items()}
     assert captions.pop("ticks") == "✗ Passed through left_wing · 2 tests"
     assert all(caption.startswith("✓ Hit left_wing") for caption in captions.values())
     enter(qtbot, view.speed, 120)
@@ -105,9 +105,9 @@ def test_a_fast_bullet_passes_through_ticks_and_a_slow_one_does_not(qtbot, lab):
     assert "moves 4.0 px a tick" in settle(qtbot, lab).advice.text()
     drag(qtbot, view.stages["halve"], (0, 0), (0, 18))
     assert {flight.zone for flight in settle(qtbot, lab).flights.values()} == {"nose"}
-    qtbot.mouseClick(view.plot, LEFT, pos=(fastest := view.plot.places()[-1]).toPoint())
+    qtbot.mouseClick(view.plot, LEFT, pos=(fastest := view.plot.positions()[-1]).toPoint())
     assert view.speed.value() > 2000
-    assert settle(qtbot, lab).plot.places()[view.plot.marked].x() == fastest.x()
+    assert settle(qtbot, lab).plot.positions()[view.plot.selected].x() == fastest.x()
 
 
 def test_slow_motion_reveals_the_tests_and_stops_when_hidden(qtbot, lab):
@@ -198,7 +198,7 @@ def test_each_view_works_without_art_fits_a_laptop_and_names_its_controls(
 
 
 def test_a_plot_is_picked_by_click_and_by_key(qtbot):
-    plot = Plot("Accuracy", Axis("Circles", whole=True), Axis("Accuracy", "%"))
+    plot = Plot("Accuracy", Axis("Circles", integer=True), Axis("Accuracy", "%"))
     qtbot.addWidget(plot)
     picks = []
     plot.picked.connect(picks.append)
@@ -206,7 +206,7 @@ def test_a_plot_is_picked_by_click_and_by_key(qtbot):
     qtbot.mouseClick(plot, LEFT)
     qtbot.keyClick(plot, Qt.Key.Key_End)
     plot.set_points([PlotPoint(n, 100 - 40 / n) for n in range(1, 9)], 0)
-    qtbot.mouseClick(plot, LEFT, pos=plot.places()[3].toPoint() + QPoint(2, 30))
+    qtbot.mouseClick(plot, LEFT, pos=plot.positions()[3].toPoint() + QPoint(2, 30))
     for key in (Qt.Key.Key_Left, Qt.Key.Key_End, Qt.Key.Key_Right):
         qtbot.keyClick(plot, key)
     assert picks == [3, 2, 7, 7]

@@ -63,7 +63,7 @@ def test_pick_the_knee_of_the_circle_plot(ui, art):
     fitted(ui)
     ui.settle()
     assert len(panel.plot.points) == 16 and panel.plot.points[0].y < panel.plot.points[-1].y
-    QTest.mouseClick(panel.plot, LEFT, pos=panel.plot.places()[6].toPoint())
+    QTest.mouseClick(panel.plot, LEFT, pos=panel.plot.positions()[6].toPoint())
     fitted(ui)
     assert len(ui.frame.zone("hull").circles) == 7
 

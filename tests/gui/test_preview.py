@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.preview import sprite
-from hitbox_editor.gui.preview.encounter import Reel
+from hitbox_editor.gui.preview.encounter import Playback
 from hitbox_editor.gui.preview.panel import PreviewPanel
 from hitbox_editor.model import Animation, Document, Point, Zone, blank_frame
 from hitbox_editor.storage.hitbox_file import open_document
@@ -97,7 +97,7 @@ def test_a_segment_right_through_the_nose_is_a_hit(qtbot, panel):
     assert panel.encounter.pairs == (("nose", "hull"),)
 
 
-def test_the_knob_the_right_button_and_the_wheel_turn_the_second_body(qtbot, panel):
+def test_the_knob_the_right_button_and_the_wheel_rotate_the_second_body(qtbot, panel):
     stage, (x, y) = panel.stage, panel.stage.position
     drag(qtbot, stage, stage.knob, (x - 25, y))
     assert stage.angle == pytest.approx(90, abs=2)
@@ -241,8 +241,8 @@ def test_frames_can_go_while_they_play(qtbot, workspace, panel):
 def test_a_reel_skips_frames_of_no_length_and_survives_having_none():
     frames = tuple(blank_frame(name, (1, 1)) for name in "abc")
     document = Document(frames, (Animation("x", (2, 1, 0), (10, 0, 5)), Animation("still", (1,), (0,))))
-    assert [Reel(document, "x").frame_at(ms) for ms in (0, 9, 10, 15)] == [2, 2, 0, 2]
-    assert Reel(document, "still").frame_at(7) == 1
+    assert [Playback(document, "x").frame_at(ms) for ms in (0, 9, 10, 15)] == [2, 2, 0, 2]
+    assert Playback(document, "still").frame_at(7) == 1
 
 
 @pytest.mark.parametrize("second", ["A copy", "A circle", "A segment"])

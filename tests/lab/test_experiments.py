@@ -33,41 +33,42 @@ def hitbox(frame):
     return as_hitbox(Document((frame,)))
 
 
-def contender(frame, fit="balanced"):
-    return methods.contender(frame, hitbox(frame), 4, fit)
+def subject(frame, fit="balanced"):
+    return methods.make_subject(frame, hitbox(frame), 4, fit)
 
 
 def test_only_the_vertex_test_misses_bars_that_cross():
-    bar = contender(boxes(bar=(-20, -1, 20, 1)))
+    bar = subject(boxes(bar=(-20, -1, 20, 1)))
     assert methods.truly_touch(bar, bar, (0, 0, 90))
     said = {
-        m: methods.tester(m, bar, bar)((0, 0, 90)) for m in (methods.BOX, methods.VERTICES, methods.EXACT)
+        m: methods.collision_test(m, bar, bar)((0, 0, 90))
+        for m in (methods.BOX, methods.VERTICES, methods.EXACT)
     }
     assert said == {methods.BOX: True, methods.VERTICES: False, methods.EXACT: True}
-    assert methods.tester(methods.VERTICES, bar, bar)((0, 20, 90))
+    assert methods.collision_test(methods.VERTICES, bar, bar)((0, 20, 90))
 
 
 def test_a_hull_larger_than_its_art_is_wrong_by_the_area_between(tmp_path):
     art = Image.new("RGBA", (40, 40))
     art.paste("red", (24, 2, 34, 12))
     art.save(tmp_path / "art.png")
-    body = contender(replace(boxes(hull=(2, 6, 16, 20)), image=tmp_path / "art.png"))
+    body = subject(replace(boxes(hull=(2, 6, 16, 20)), image=tmp_path / "art.png"))
     assert body.from_pixels
     assert body.truth.bounds == (4, 8, 14, 18)
-    trial = run_trial(body, body, random_poses(body, body, 2000, turning=False), go_on)
-    # Upright squares of side s touch over an area of (2s)²; poses fill a disc of twice the half diagonal.
+    trial = run_trial(body, body, random_poses(body, body, 2000, rotating=False), go_on)
+    # Unrotated squares of side s touch over an area of (2s)²; poses fill a disc of twice the half diagonal.
     disc = math.pi * 2 * 14**2
     exact, box = trial.scores[methods.EXACT], trial.scores[methods.BOX]
     assert trial.touching == pytest.approx(20**2 / disc, abs=0.03)
     assert (exact.false_hits, exact.misses) == (pytest.approx((28**2 - 20**2) / disc, abs=0.03), 0)
     assert 4 < exact.worst_false_hits[0].size <= 4 * math.sqrt(2)
     assert box.wrong == 0
-    assert trial.best_buy() == methods.BOX
+    assert trial.recommended() == methods.BOX
 
 
 def test_without_art_the_hull_is_the_truth_and_covering_circles_never_miss():
-    body = contender(boxes(up=(5, 5, 9, 30), along=(9, 5, 25, 9)), "cover")
-    trial = run_trial(body, body, random_poses(body, body, 400, turning=True), go_on)
+    body = subject(boxes(up=(5, 5, 9, 30), along=(9, 5, 25, 9)), "cover")
+    trial = run_trial(body, body, random_poses(body, body, 400, rotating=True), go_on)
     one, four, exact = (trial.scores[m] for m in (methods.CIRCLE, methods.CIRCLES, methods.EXACT))
     assert not body.from_pixels
     assert (one.misses, four.misses, exact.wrong) == (0, 0, 0)
@@ -75,20 +76,20 @@ def test_without_art_the_hull_is_the_truth_and_covering_circles_never_miss():
     assert all(score.cost_us > 0 for score in trial.scores)
 
 
-def test_a_thin_wall_is_jumped_by_ticks_and_long_steps_but_never_by_halving():
+def test_a_thin_wall_is_jumped_by_ticks_and_long_steps_but_never_by_bisection():
     wall = Body(Hitbox.box(1, 40))
 
-    def shot(way, step=1):
-        return shooting.fly(wall, 1, (-25, 0), 50, way, step)
+    def shot(mode, step=1):
+        return shooting.fire_bullet(wall, 1, (-25, 0), 50, mode, step)
 
     assert (shot("ticks").zone, len(shot("ticks").probes)) == (None, 2)
     assert shot("step", 10).zone is None
     assert (shot("step").end, len(shot("step").probes)) == (pytest.approx((-1, 0)), 24)
-    assert [shot(way).end[0] for way in ("halve", "auto")] == pytest.approx([-1.5, -1.5], abs=1e-4)
+    assert [shot(mode).end[0] for mode in ("halve", "auto")] == pytest.approx([-1.5, -1.5], abs=1e-4)
     assert [probe.radius for probe in shot("halve").probes[:2]] == [26, 13.5]
 
 
-def test_ticks_lose_the_share_that_the_mean_chord_predicts():
+def test_ticks_lose_the_fraction_that_the_mean_chord_predicts():
     # A circle's mean chord is pi r / 2, and a tick falls on a chord shorter than the stride in proportion.
     slow, fast = shooting.tunnelling(Hitbox.circle(8), 2, [0.5, 40], go_on)
     assert slow < 0.005
@@ -98,7 +99,7 @@ def test_ticks_lose_the_share_that_the_mean_chord_predicts():
 def test_zones_of_a_convex_hull_share_the_hits_by_their_outer_edges():
     target = hitbox(boxes(left=(0, 0, 10, 10), right=(10, 0, 40, 10), core=(20, 4, 22, 6)))
     damage = damage_map(target, 0, 360, go_on, 4000)
-    assert [damage.share(name) for name in damage.hits] == pytest.approx([0.3, 0.7, 0], abs=0.01)
+    assert [damage.fraction(name) for name in damage.hits] == pytest.approx([0.3, 0.7, 0], abs=0.01)
     assert damage.never == ("core",)
 
 

@@ -11,7 +11,7 @@ from hitbox_editor.geometry.mesh import with_area
 from hitbox_editor.model import Animation, Point, Zone, blank_frame
 from hitbox_editor.pictures import contact_sheet, gif_bytes
 from hitbox_editor.pictures.panel import draw_panel, view_of
-from hitbox_editor.pictures.style import INK, fitted, text_width
+from hitbox_editor.pictures.style import INK, elided, text_width
 from hitbox_editor.storage.hitbox_file import open_document
 from tests.importers.samples import sprite
 from tests.inputs import SAMPLES
@@ -37,7 +37,7 @@ def test_art_zones_and_points_are_drawn_where_they_are(tmp_path):
     panel = draw_panel(frame, view)
 
     def at(x, y):
-        return panel.getpixel(tuple(int(value) for value in view.place(x, y)))
+        return panel.getpixel(tuple(int(value) for value in view.to_pixel(x, y)))
 
     assert at(*frame.to_hull(6.5, 6.5)) == sprite(0).getpixel((6, 6))[:3]
     for red, green, _ in (at(40, 4), at(30, 8)):
@@ -71,7 +71,7 @@ def test_odd_names_and_far_shapes_do_not_break_the_picture():
         FRAMES[0], name="x" * 5000, zones=zones, points=(Point("a", (-1e9, 1e9)), Point("b", (0, 0)))
     )
     assert max(contact_sheet([frame, blank_frame("wide", (9000, 1))], "\0").size) < 4000
-    assert text_width(fitted("long_" * 40 + "17", 12, 90), 12) <= 90 and fitted(
+    assert text_width(elided("long_" * 40 + "17", 12, 90), 12) <= 90 and elided(
         "long_" * 40 + "17", 12, 90
     ).endswith("17")
 

@@ -1,4 +1,4 @@
-"""A round face, marked with circles."""
+"""A round face, whose zones are circles."""
 
 import numpy as np
 from marking import with_circle, with_outline

@@ -59,14 +59,14 @@ class Pose:
     ms: int = 110
 
 
-def _walk(turn):
+def _walk(cycle):
     def ankle(phase, middle):
         return (middle - 9 * math.cos(phase), 3 + 4.5 * max(0, math.sin(phase)))
 
-    sway = 1.5 * math.cos(turn)
-    hip = (0, 25 + round(abs(math.sin(turn))))
+    sway = 1.5 * math.cos(cycle)
+    hip = (0, 25 + round(abs(math.sin(cycle))))
     return Pose(
-        hip, 8, (5 + sway, -8), (14 - sway, -2), ankle(turn, -1), ankle(turn + math.pi, 1), turn, ms=90
+        hip, 8, (5 + sway, -8), (14 - sway, -2), ankle(cycle, -1), ankle(cycle + math.pi, 1), cycle, ms=90
     )
 
 
@@ -109,7 +109,7 @@ def _left(vector):
 
 
 def _limb(root, target, first, second, bend):
-    """The root, the joint and the end of two bones that reach toward a target."""
+    """Returns the root, joint and end of two bones, by inverse kinematics toward a target."""
     reach = min(np.hypot(*(target - root)), first + second - 0.02)
     ahead = _unit(target - root)
     along = (first**2 - second**2 + reach**2) / (2 * reach)

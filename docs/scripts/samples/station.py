@@ -12,7 +12,7 @@ SIZE, OUTER, INNER = 96, 40, 25
 
 
 def _quarters(corners):
-    """The corners, then the same turned clockwise by one, two and three right angles."""
+    """The corners, then the same rotated clockwise by one, two and three right angles."""
     for _ in range(4):
         yield corners
         corners = [(y, -x) for x, y in corners]

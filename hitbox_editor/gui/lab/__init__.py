@@ -1,1 +1,1 @@
-"""The lab's window."""
+"""The lab: experiments that compare collision methods on the current frame."""

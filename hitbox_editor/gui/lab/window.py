@@ -33,7 +33,7 @@ class LabWindow(QWidget):
         self._views: dict[int, View] = {}
         self._frame: Frame | None = None
         self._sprite: Sprite | None = None
-        self._kind_is_ours = True
+        self._kind_is_default = True
         self._on_screen = False
         self.tabs = QTabBar()
         self.tabs.setAccessibleName("Experiment")
@@ -64,36 +64,36 @@ class LabWindow(QWidget):
         self.resize(min(_SIZE[0], room.width() - 20), min(_SIZE[1], room.height() - 40))
         self.tabs.currentChanged.connect(self._show_view)
         self.kind.activated.connect(self._choose_kind)
-        workspace.changed.connect(self._follow)
-        workspace.settled.connect(self._follow)
+        workspace.changed.connect(self._refresh)
+        workspace.settled.connect(self._refresh)
         workspace.switched.connect(self._forget_kind)
-        workspace.art_changed.connect(self._start_again)
+        workspace.art_changed.connect(self._reload)
 
     @property
     def view(self) -> View | None:
-        """None while there is nothing to test."""
+        """The current view, or None while there is nothing to test."""
         page = self._pages.currentWidget()
         return page if isinstance(page, View) else None
 
     def showEvent(self, event: QShowEvent) -> None:
         self._on_screen = True
-        self._follow()
+        self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._on_screen = False
 
     def _forget_kind(self) -> None:
-        self._kind_is_ours, self._frame = True, None
+        self._kind_is_default, self._frame = True, None
 
     def _choose_kind(self) -> None:
-        self._kind_is_ours = False
-        self._start_again()
+        self._kind_is_default = False
+        self._reload()
 
-    def _start_again(self) -> None:
+    def _reload(self) -> None:
         self._frame = None
-        self._follow()
+        self._refresh()
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         if not self._on_screen:
             return
         session = self._workspace.session
@@ -113,8 +113,8 @@ class LabWindow(QWidget):
         self._show_view()
 
     def _offer_kinds(self, kinds: list[str]) -> None:
-        # A fighter's push box would shield all else, so at first only what can be hurt is tested.
-        chosen = "hurt" if self._kind_is_ours else self.kind.currentData()
+        # A fighter's push box would shield all else, so hurt zones are the default.
+        chosen = "hurt" if self._kind_is_default else self.kind.currentData()
         self.kind.clear()
         self.kind.addItem("All zones", None)
         for kind in kinds:

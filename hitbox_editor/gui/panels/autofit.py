@@ -57,7 +57,7 @@ class AutofitPanel(QWidget):
         self.holes = widgets.tick_box("Keep holes", True)
         self.zone = widgets.named(QComboBox(editable=True), "Zone to fit")
         self.zone.setEditText("hull")
-        self.plot = Plot("Fit against the number of circles", Axis("circles", whole=True), Axis("fit", "%"))
+        self.plot = Plot("Fit against the number of circles", Axis("circles", integer=True), Axis("fit", "%"))
         self.picked = widgets.button("", self._forget_pixels)
         self.picked.setToolTip("Click to trace all of the art again")
         self.score = widgets.label(role="faint")

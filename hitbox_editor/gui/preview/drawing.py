@@ -1,4 +1,4 @@
-"""Drawing placed sprites, on a painter set to the world (y up). Widths and text are in screen pixels."""
+"""Drawing posed sprites on a painter in world coordinates (y up). Widths and text are in screen pixels."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -13,11 +13,11 @@ from hitbox_editor.model import Frame, Vec
 from hitbox_editor.runtime import Body
 
 _HAIRLINE_FROM = 150
-"""Corners in an outline. A line wider than one dot of the screen is several times slower to draw."""
+"""Outlines with more vertices get a hairline: a line wider than one device pixel is much slower."""
 
 
 def pen(colour: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-    # A cosmetic pen counts in the screen's own dots, which would halve every line at high DPI.
+    # A cosmetic pen is measured in device pixels, which would halve every line at high DPI.
     width *= QGuiApplication.primaryScreen().devicePixelRatio()
     result = QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
     result.setCosmetic(True)
@@ -25,7 +25,7 @@ def pen(colour: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle
 
 
 def ink(colour: str) -> QColor:
-    """A zone's colour, dark enough for a thin line in the light theme."""
+    """Returns a zone's colour, darkened in the light theme so that a thin line shows."""
     return QColor(colour).darker(135 if theme.current() is theme.LIGHT else 100)
 
 
@@ -34,8 +34,8 @@ def zoom_of(painter: QPainter) -> float:
 
 
 @contextmanager
-def placed(painter: QPainter, body: Body) -> Iterator[None]:
-    """Draw in the body's own coordinates."""
+def body_space(painter: QPainter, body: Body) -> Iterator[None]:
+    """Sets the painter to the body's local coordinates."""
     painter.save()
     painter.translate(body.x, body.y)
     painter.rotate(body.angle)
@@ -47,8 +47,8 @@ def placed(painter: QPainter, body: Body) -> Iterator[None]:
 
 
 @contextmanager
-def on_screen(painter: QPainter) -> Iterator[QTransform]:
-    """Draw in screen pixels. Gives the transform that was in force."""
+def screen_space(painter: QPainter) -> Iterator[QTransform]:
+    """Sets the painter to screen pixels, and yields the transform that it had."""
     view = painter.transform()
     painter.save()
     painter.resetTransform()
@@ -59,10 +59,10 @@ def on_screen(painter: QPainter) -> Iterator[QTransform]:
 
 
 def draw_art(painter: QPainter, frame: Frame, body: Body, opacity: float = 1) -> None:
-    """Crisp where it is enlarged. Draws nothing if the art cannot be had."""
+    """Draws the frame's art, unsmoothed when enlarged. Draws nothing if the art is missing."""
     if frame.image is None or (art := art_of(frame)) is None:
         return
-    with placed(painter, body):
+    with body_space(painter, body):
         painter.setOpacity(opacity)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom_of(painter) < 1.5)
         painter.scale(1, -1)
@@ -70,25 +70,25 @@ def draw_art(painter: QPainter, frame: Frame, body: Body, opacity: float = 1) ->
 
 
 def draw_zones(
-    painter: QPainter, sprite: Sprite, body: Body, lit: Collection[str] = (), kind: str | None = None
+    painter: QPainter, sprite: Sprite, body: Body, highlighted: Collection[str] = (), kind: str | None = None
 ) -> None:
-    """Zones named in `lit` are filled and boldly outlined. With a `kind`, the others are only dotted."""
-    with placed(painter, body):
+    """Draws the zones, filling those in `highlighted`. With a `kind`, other kinds are only dotted."""
+    with body_space(painter, body):
         for name, own_kind, colour, path in sprite.outlines:
             if kind not in (None, own_kind):
                 painter.strokePath(path, pen(theme.faded(theme.current().faint, 150), 1, Qt.PenStyle.DotLine))
-            elif name not in lit:
+            elif name not in highlighted:
                 painter.fillPath(path, theme.faded(colour, 30))
                 width = 0 if path.elementCount() > _HAIRLINE_FROM else 1 if path.boundingRect().width() else 2
                 painter.strokePath(path, pen(ink(colour), width))
         for name, _, colour, path in sprite.outlines:
-            if name in lit:
+            if name in highlighted:
                 painter.fillPath(path, theme.faded(colour, 140))
                 painter.strokePath(path, pen(theme.current().text, 2))
 
 
 def draw_box(painter: QPainter, box: tuple[float, float, float, float], outline: QPen) -> None:
-    """The box is (least x, least y, greatest x, greatest y)."""
+    """Draws an AABB given as (min x, min y, max x, max y)."""
     painter.setPen(outline)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(QRectF(QPointF(box[0], box[1]), QPointF(box[2], box[3])))
@@ -100,7 +100,7 @@ def draw_line(painter: QPainter, start: Vec, end: Vec, stroke: QPen) -> None:
 
 
 def draw_dot(painter: QPainter, at: Vec, colour: str | QColor, radius_px: float = 3) -> None:
-    with on_screen(painter) as view:
+    with screen_space(painter) as view:
         painter.setPen(pen(theme.current().canvas))
         painter.setBrush(QColor(colour))
         painter.drawEllipse(view.map(QPointF(*at)), radius_px, radius_px)

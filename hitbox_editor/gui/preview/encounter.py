@@ -1,4 +1,4 @@
-"""What the runtime says of two bodies, and the timing of an animation. No Qt."""
+"""The collisions between the preview's two bodies, and the timing of its animation. No Qt."""
 
 import math
 from bisect import bisect_right
@@ -9,7 +9,7 @@ from itertools import accumulate
 from hitbox_editor.model import Document, Vec
 from hitbox_editor.runtime import Body
 
-_PLAIN_FRAME_MS = 100.0
+_DEFAULT_FRAME_MS = 100.0
 """For a frame that is in no animation."""
 
 
@@ -19,7 +19,7 @@ class Beam:
     start: Vec
     end: Vec
     zone: str | None
-    """What stopped it."""
+    """The zone that the beam hit, if any."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,13 @@ class Encounter:
     """From the first body's muzzles."""
     return_beams: tuple[Beam, ...] = ()
 
-    def lit(self, side: int) -> list[str]:
-        """The zones of the first (0) or the second (1) body that are touched or shot."""
+    def hit_zones(self, side: int) -> list[str]:
+        """Returns the zones of the first (0) or the second (1) body that are touched or shot."""
         shot = (beam.zone for beam in (self.return_beams, self.beams)[side] if beam.zone is not None)
         return [*(pair[side] for pair in self.pairs), *shot]
 
     def summary(self) -> str:
-        """A line for the zones that touch and one for the beams that hit, where there are any."""
+        """Returns one line for the zones that touch and one for the beams that hit, where there are any."""
         own, other = (_listed(pair[side] for pair in self.pairs) for side in (0, 1))
         shots = [f"{b.muzzle} → its {b.zone}" for b in self.beams if b.zone is not None]
         shots += [f"its {b.muzzle} → {b.zone}" for b in self.return_beams if b.zone is not None]
@@ -44,7 +44,7 @@ class Encounter:
 
 
 def encounter(a: Body, b: Body, kind: str | None, other_kind: str | None, beam_length: float) -> Encounter:
-    """A kind of None means all kinds."""
+    """Collides two bodies and casts their muzzles' beams. A kind of None means all kinds."""
     kinds, other_kinds = (None if each is None else (each,) for each in (kind, other_kind))
     hits = a.hits(b, kinds=kinds, other_kinds=other_kinds)
     return Encounter(
@@ -65,11 +65,11 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(name.replace("\n", " ") for name in names))
 
 
-class Reel:
+class Playback:
     """Frames played in a loop, each for its duration."""
 
     def __init__(self, document: Document, animation: str | None) -> None:
-        """With no animation of that name: all frames, each timed as in the first animation that has it."""
+        """Plays the named animation or, if there is none, all frames, each timed as in its first one."""
         chosen = next((each for each in document.animations if each.name == animation), None)
         self.frames: Sequence[int]
         if chosen is not None and chosen.frames:
@@ -79,11 +79,11 @@ class Reel:
             for each in reversed(document.animations):
                 known.update(zip(each.frames, each.durations_ms, strict=True))
             self.frames = range(len(document.frames))
-            durations = tuple(known.get(index, _PLAIN_FRAME_MS) for index in self.frames)
+            durations = tuple(known.get(index, _DEFAULT_FRAME_MS) for index in self.frames)
         self._starts = [0.0, *accumulate(durations)]
 
     def start_of(self, frame: int) -> float:
-        """In milliseconds; 0 for a frame that is not on the reel."""
+        """Returns when the frame first shows, in milliseconds, or 0 if it never does."""
         return self._starts[self.frames.index(frame)] if frame in self.frames else 0.0
 
     def frame_at(self, ms: float) -> int:

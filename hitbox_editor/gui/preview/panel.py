@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.preview.drawing import draw_art, draw_box, draw_dot, draw_line, draw_zones, pen
-from hitbox_editor.gui.preview.encounter import Encounter, Reel, encounter
+from hitbox_editor.gui.preview.encounter import Encounter, Playback, encounter
 from hitbox_editor.gui.preview.second import SecondBody
-from hitbox_editor.gui.preview.sprite import Sprite, SpriteCache, extent, reach
+from hitbox_editor.gui.preview.sprite import Sprite, SpriteCache, bounding_radius, extent
 from hitbox_editor.gui.preview.stage import PoseStage
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
@@ -20,8 +20,8 @@ from hitbox_editor.runtime import Body
 
 _FRAME_MS = 16
 _SPIN_DEGREES_PER_S = 40
-_MANY_VERTICES, _CATCH_UP_MS = 200, 250
-"""A hull this large is followed a few times a second during a drag, to leave the time to the canvas."""
+_MANY_VERTICES, _THROTTLE_MS = 200, 250
+"""During a drag, a hull this large is redrawn only a few times a second, to keep the canvas quick."""
 _SPIN, _ANIMATE = 1, 2
 
 
@@ -36,33 +36,33 @@ class PreviewPanel(QWidget):
         self._sprites = SpriteCache()
         self._angle = 0.0
         self._ms: float | None = None
-        """The time on the reel, or None while the preview shows the frame being edited."""
-        self._reel: Reel | None = None
+        """The playback time, or None while the preview shows the frame being edited."""
+        self._playback: Playback | None = None
         self._edited: Frame | None = None
         self._listed: tuple[object, object, object] = (None, None, None)
         self._timer, self._clock = QTimer(self, interval=_FRAME_MS), QElapsedTimer()
         self._timer.timeout.connect(lambda: self.advance(self._clock.restart()))
-        self._catching_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
-        self._catching_up.timeout.connect(self._redraw)
+        self._throttle = QTimer(self, singleShot=True, interval=_THROTTLE_MS)
+        self._throttle.timeout.connect(self._redraw)
         self.encounter = Encounter()
         """What was last painted."""
         self._build()
-        workspace.changed.connect(self._follow)
+        workspace.changed.connect(self._refresh)
         workspace.art_changed.connect(self._redraw)
-        workspace.switched.connect(self.stage.go_home)
+        workspace.switched.connect(self.stage.reset_pose)
         workspace.switched.connect(lambda: self.angle.setValue(0))
 
     def _build(self) -> None:
         self.stage = PoseStage("Preview", self._draw, caption_lines=2)
         self.stage.setToolTip(PoseStage.HELP)
         self.second = SecondBody(self._workspace)
-        self.second.chosen.connect(self.stage.go_home)
+        self.second.chosen.connect(self.stage.reset_pose)
         self.flip = widgets.icon_button("mirror", "Flip the second body", self._redraw)
         self.flip.setCheckable(True)
         self.lab = widgets.icon_button("lab", "Open the lab", self.lab_requested.emit)
         self.lab.setText("Lab")
         self.lab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.play = widgets.icon_button("play", "Play the preview", self._run)
+        self.play = widgets.icon_button("play", "Play the preview", self._update_timer)
         self.play.setCheckable(True)
         self.angle = widgets.whole_number("Angle of the hull", -180, 180, 0)
         self.angle.setSuffix("°")
@@ -93,14 +93,14 @@ class PreviewPanel(QWidget):
 
     @property
     def frame(self) -> Frame:
-        """The frame on show."""
+        """The frame being shown."""
         session = self._workspace.session
-        if self._ms is None or self._reel is None:
+        if self._ms is None or self._playback is None:
             return session.frame
-        return session.document.frames[self._reel.frame_at(self._ms)]
+        return session.document.frames[self._playback.frame_at(self._ms)]
 
     def advance(self, ms: float) -> None:
-        """Move the spin and the animation on by this long, playing or not, and ask for a repaint."""
+        """Advances the rotation and the animation by this long, playing or not, and requests a repaint."""
         motion = self.motion.currentData()
         if motion & _SPIN:
             angle = (self._angle + ms / 1000 * _SPIN_DEGREES_PER_S + 180) % 360 - 180
@@ -108,20 +108,20 @@ class PreviewPanel(QWidget):
             self._angle = angle
         if motion & _ANIMATE:
             session = self._workspace.session
-            self._reel = self._reel or Reel(session.document, session.animation)
-            self._ms = (self._reel.start_of(session.index) if self._ms is None else self._ms) + ms
+            self._playback = self._playback or Playback(session.document, session.animation)
+            self._ms = (self._playback.start_of(session.index) if self._ms is None else self._ms) + ms
         else:
             self._ms = None
         self.stage.update()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
-        self._run()
+        self._refresh()
+        self._update_timer()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
 
-    def _run(self) -> None:
+    def _update_timer(self) -> None:
         playing = self.play.isChecked()
         set_icon(self.play, "pause" if playing else "play")
         self._clock.start()
@@ -138,7 +138,7 @@ class PreviewPanel(QWidget):
         self._angle = degrees
         self.stage.update()
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         if not self.isVisible():
             return
         session = self._workspace.session
@@ -151,14 +151,14 @@ class PreviewPanel(QWidget):
             self.motion.setCurrentIndex(self.motion.findData(_ANIMATE if animated else _SPIN))
             self._ms = None
         if any(old is not new for old, new in zip(before, self._listed, strict=True)):
-            self._reel = None
-            self._offer_what_applies()
+            self._playback = None
+            self._update_choices()
         if not session.has_draft or len(session.frame.vertices) < _MANY_VERTICES:
             self.stage.update()
-        elif not self._catching_up.isActive():
-            self._catching_up.start()
+        elif not self._throttle.isActive():
+            self._throttle.start()
 
-    def _offer_what_applies(self) -> None:
+    def _update_choices(self) -> None:
         session = self._workspace.session
         kinds = sorted({zone.kind for frame in session.committed.frames for zone in frame.zones})
         _offer_kinds(self.kind, kinds)
@@ -175,16 +175,16 @@ class PreviewPanel(QWidget):
         self.encounter = Encounter()
         stage, colours = self.stage, theme.current()
         # The camera follows the committed frame, so that neither a drag nor an animation shakes it.
-        steady = self._sprites.get(self._workspace.session.committed_frame)
-        first, second = self._sprites.get(self.frame), self.second.sprite(self._sprites, steady)
-        span = self._aim_camera(painter, steady, second)
-        if second is steady:
+        committed = self._sprites.get(self._workspace.session.committed_frame)
+        first, second = self._sprites.get(self.frame), self.second.sprite(self._sprites, committed)
+        span = self._aim_camera(painter, committed, second)
+        if second is committed:
             second = self._sprites.get(self._workspace.session.frame)
         a = Body(first.hitbox, angle=self._angle)
         b = Body(second.hitbox, *stage.position, angle=stage.angle, flip_x=self.flip.isChecked())
         # A circle or a segment stands for whatever hits the hull, so it has no kind to filter by.
         kinds = (self.kind.currentData(), self.other_kind.currentData() if second.frame.zones else None)
-        self.encounter = met = encounter(a, b, *kinds, span)
+        self.encounter = result = encounter(a, b, *kinds, span)
         for sprite, body in ((first, a), (second, b)):
             draw_art(painter, sprite.frame, body)
         for side, (sprite, body) in enumerate(((first, a), (second, b))):
@@ -192,38 +192,40 @@ class PreviewPanel(QWidget):
                 draw_box(
                     painter, body.bounds(), pen(theme.faded(colours.faint, 140), 1, Qt.PenStyle.DashLine)
                 )
-            draw_zones(painter, sprite, body, met.lit(side), kinds[side])
-        for beam in (*met.beams, *met.return_beams):
+            draw_zones(painter, sprite, body, result.hit_zones(side), kinds[side])
+        for beam in (*result.beams, *result.return_beams):
             stopped = beam.zone is not None
             colour = theme.faded(colours.muzzle, 255 if stopped else 130)
             draw_line(painter, beam.start, beam.end, pen(colour, 2 if stopped else 1))
             draw_dot(painter, beam.end if stopped else beam.start, colours.muzzle, 4 if stopped else 2.5)
         stage.draw_knob(painter, extent(second).bottom())
-        if summary := met.summary():
-            stage.say(painter, summary)
+        if summary := result.summary():
+            stage.draw_caption(painter, summary)
         elif not first.outlines:
-            stage.say(painter, "This frame has no zones yet. Draw one, and test it here.", colours.faint)
+            stage.draw_caption(
+                painter, "This frame has no zones yet. Draw one, and test it here.", colours.faint
+            )
         else:
-            stage.say(painter, "Nothing touches.\nDrag to move, wheel to turn.", colours.faint)
+            stage.draw_caption(painter, "Nothing touches.\nDrag to move, wheel to rotate.", colours.faint)
 
     def _aim_camera(self, painter: QPainter, first: Sprite, second: Sprite) -> float:
-        """Fit both in, side by side. Gives a distance that crosses the whole stage."""
-        own, other, radius = extent(first), extent(second), reach(first)
+        """Fits both sprites in, side by side. Returns a distance that crosses the whole stage."""
+        own, other, radius = extent(first), extent(second), bounding_radius(first)
         if self._angle or self.motion.currentData() & _SPIN:
             own = QRectF(-radius, -radius, 2 * radius, 2 * radius)
         # Sprites stand with their origins level, as on a floor; a plain shape starts beside the middle.
         level = 0 if second.frame.zones or second is first else round(own.center().y())
-        home = (math.ceil(own.right() - other.left() + radius / 8), level)
+        default = (math.ceil(own.right() - other.left() + radius / 8), level)
         margin = own.height() / 10
         self.stage.look_at(
-            painter, (own | other.translated(*home)).adjusted(-margin, -margin, margin, margin)
+            painter, (own | other.translated(*default)).adjusted(-margin, -margin, margin, margin)
         )
-        self.stage.keep_in_sight(home)
+        self.stage.keep_in_view(default)
         return 2 * (self.stage.width() + self.stage.height()) / self.stage.view.m11()
 
 
 def _offer_kinds(box: QComboBox, kinds: list[str]) -> None:
-    """Keeps the choice if it is still on offer."""
+    """Fills the box with the kinds, keeping the current choice if it is among them."""
     chosen = box.currentData() if len(kinds) > 1 else None
     box.clear()
     box.addItem("Any kind", None)

@@ -15,8 +15,8 @@ from hitbox_editor.storage.hitbox_file import is_hitbox_file, open_document
 from hitbox_editor.storage.paths import Stamp, file_stamp, hitbox_beside
 
 _COPY, _CIRCLE, _SEGMENT, _BROWSE = "A copy", "A circle", "A segment", "Another file…"
-_CIRCLE_SHARE, _SEGMENT_SHARE = 0.125, 0.75
-"""The circle's radius and the segment's length, over the size of the first body."""
+_CIRCLE_SCALE, _SEGMENT_SCALE = 0.125, 0.75
+"""The circle's radius and the segment's length, as fractions of the first body's size."""
 
 _Source = str | Session | Path
 
@@ -42,18 +42,18 @@ class SecondBody(QComboBox):
         self._list()
 
     def sprite(self, cache: SpriteCache, first: Sprite) -> Sprite:
-        """`first` is what a copy copies. Raises `HitboxError` for a file or a frame that is no good."""
+        """Returns the chosen sprite (`first` for a copy). Raises `HitboxError` for a bad file or frame."""
         source, size = self._source, max(extent(first).width(), extent(first).height())
         if source is _CIRCLE:
-            return circle_sprite(size * _CIRCLE_SHARE)
+            return circle_sprite(size * _CIRCLE_SCALE)
         if source is _SEGMENT:
-            return segment_sprite(size * _SEGMENT_SHARE)
+            return segment_sprite(size * _SEGMENT_SCALE)
         if isinstance(source, Path):
             return cache.get(self._frame_of(source))
         return cache.get(source.frame) if isinstance(source, Session) else first
 
     def use_file(self, path: Path) -> None:
-        """A hitbox file, or the art beside one. A bad file is reported and changes nothing."""
+        """Chooses a hitbox file, or the art beside one. A bad file is reported and changes nothing."""
         path = path if is_hitbox_file(path) or not hitbox_beside(path).is_file() else hitbox_beside(path)
         try:
             self._frame_of(path)
@@ -65,7 +65,7 @@ class SecondBody(QComboBox):
         self.chosen.emit()
 
     def _frame_of(self, path: Path) -> Frame:
-        """The first with zones, as the file is now."""
+        """Returns the file's first frame with zones, reloading the file if it has changed."""
         stamp = file_stamp(path)
         if path not in self._files or self._files[path][0] != stamp:
             frame = next((frame for frame in open_document(path).frames if frame.zones), None)
@@ -77,14 +77,8 @@ class SecondBody(QComboBox):
     def _list(self) -> None:
         tabs = [session for session in self._workspace.sessions if session is not self._workspace.session]
         self._sources = [_COPY, _CIRCLE, _SEGMENT, *tabs, *self._files, _BROWSE]
-        names = [
-            _COPY,
-            _CIRCLE,
-            _SEGMENT,
-            *(tab.title for tab in tabs),
-            *(p.name for p in self._files),
-            _BROWSE,
-        ]
+        titles = [*(tab.title for tab in tabs), *(path.name for path in self._files)]
+        names = [_COPY, _CIRCLE, _SEGMENT, *titles, _BROWSE]
         if names != [self.itemText(index) for index in range(self.count())]:
             self.clear()
             self.addItems(names)

@@ -1,4 +1,4 @@
-"""A frame made ready to collide and to draw."""
+"""A frame prepared for collision and drawing."""
 
 import math
 from collections import OrderedDict
@@ -14,7 +14,7 @@ from hitbox_editor.model.palette import zone_colour
 from hitbox_editor.runtime import Hitbox
 from hitbox_editor.storage.hitbox_file import as_hitbox
 
-_KEPT_SPRITES = 64
+_CACHED_SPRITES = 64
 """Enough for an animation to loop without rebuilding its frames."""
 _PROBE_COLOUR = "#8f98ad"
 
@@ -28,7 +28,7 @@ class Outline(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    """In pixels from the origin, y up. The hitbox has this one frame."""
+    """A frame with its one-frame hitbox and its outlines, in pixels from the origin, y up."""
 
     frame: Frame
     hitbox: Hitbox
@@ -36,23 +36,23 @@ class Sprite:
 
 
 class SpriteCache:
-    """Remembers sprites by the identity of their frames, which an edit replaces."""
+    """Caches sprites by the identity of their frames, which an edit replaces."""
 
     def __init__(self) -> None:
         self._sprites: OrderedDict[int, Sprite] = OrderedDict()
 
     def get(self, frame: Frame) -> Sprite:
-        """Raises `HitboxError` if the runtime refuses the frame."""
+        """Returns the frame's sprite. Raises `HitboxError` if the runtime refuses the frame."""
         if id(frame) not in self._sprites:
             self._sprites[id(frame)] = sprite_of(frame)
-            if len(self._sprites) > _KEPT_SPRITES:
+            if len(self._sprites) > _CACHED_SPRITES:
                 self._sprites.popitem(last=False)
         self._sprites.move_to_end(id(frame))
         return self._sprites[id(frame)]
 
 
 def sprite_of(frame: Frame) -> Sprite:
-    """Raises `HitboxError` if the runtime refuses the frame."""
+    """Builds the frame's sprite. Raises `HitboxError` if the runtime refuses the frame."""
     outlines = (Outline(z.name, z.kind, zone_colour(frame, z), _path(frame, z)) for z in frame.zones)
     return Sprite(frame, as_hitbox(Document((frame,))), tuple(outlines))
 
@@ -74,7 +74,7 @@ def _probe(hitbox: Hitbox, path: QPainterPath) -> Sprite:
 
 
 def extent(sprite: Sprite) -> QRectF:
-    """The upright box around the art and the zones. With y up, its `top` is the lower edge."""
+    """Returns the AABB of the art and the zones. With y up, its `top` is the lower edge."""
     frame = sprite.frame
     box = QRectF(*frame.to_hull(0, frame.size[1]), *frame.size)
     for outline in sprite.outlines:
@@ -82,8 +82,8 @@ def extent(sprite: Sprite) -> QRectF:
     return box
 
 
-def reach(sprite: Sprite) -> float:
-    """The radius about the origin that the sprite needs to turn in, apart from the corners of its art."""
+def bounding_radius(sprite: Sprite) -> float:
+    """Returns the sprite's bounding radius about its origin, ignoring the corners of its image."""
     box, frame = extent(sprite), sprite.frame
     corners = (math.hypot(*position) for position in frame.vertices.values())
     return max(-box.left(), box.right(), -box.top(), box.bottom(), *corners)

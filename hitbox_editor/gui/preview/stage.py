@@ -14,7 +14,7 @@ from hitbox_editor.runtime.errors import HitboxError
 
 _MARGIN_PX = 8
 _KNOB_PX = 10
-"""How near to the knob a press takes hold of it."""
+"""How near to the rotation handle a press grabs it."""
 _WHEEL_DEGREES = 5
 _KEY_STEPS: dict[int, tuple[int, int, int]] = {
     Qt.Key.Key_Left: (-1, 0, 0),
@@ -30,7 +30,7 @@ _KEY_STEPS: dict[int, tuple[int, int, int]] = {
 
 
 class Stage(QWidget):
-    """Has its owner draw the world, y up. If that raises `HitboxError`, the message is shown instead."""
+    """A viewport whose `draw` callback paints the world, y up. A `HitboxError` from it is shown as text."""
 
     def __init__(self, name: str, draw: Callable[[QPainter], None], caption_lines: int = 0) -> None:
         super().__init__()
@@ -47,7 +47,7 @@ class Stage(QWidget):
         return QRectF(self.rect()).adjusted(_MARGIN_PX, _MARGIN_PX, -_MARGIN_PX, -_MARGIN_PX - below)
 
     def look_at(self, painter: QPainter, world: QRectF) -> None:
-        """Fit this part of the world in, and draw in its coordinates from here on."""
+        """Fits this rectangle of the world in the widget, and sets the painter to world coordinates."""
         area = self.picture_area()
         zoom = min(area.width() / world.width(), area.height() / world.height())
         shift = area.center() - QPointF(world.center().x() * zoom, -world.center().y() * zoom)
@@ -57,8 +57,8 @@ class Stage(QWidget):
     def to_world(self, position: QPointF) -> QPointF:
         return self.view.inverted()[0].map(position)
 
-    def say(self, painter: QPainter, text: str, colour: str | None = None) -> None:
-        """Write the caption under the picture. It is also what a screen reader hears."""
+    def draw_caption(self, painter: QPainter, text: str, colour: str | None = None) -> None:
+        """Writes the caption under the picture. It is also what a screen reader hears."""
         self.describe(text)
         metrics = self.fontMetrics()
         box = QRectF(self.rect())
@@ -94,17 +94,17 @@ class Stage(QWidget):
                 painter.drawText(self.picture_area(), flags, str(error))
 
     def describe(self, text: str) -> None:
-        """Tell a screen reader what the picture shows."""
+        """Sets the description that a screen reader gives of the picture."""
         if text != self.caption:
             self.caption = text
             self.setAccessibleDescription(text)
 
 
 class PoseStage(Stage):
-    """A stage on which the user moves and turns one body, which stays in sight."""
+    """A stage on which the user moves and rotates one body, which stays in view."""
 
     moved = Signal()
-    HELP = "Drag to move; wheel, right-drag or the knob to turn.\nKeys: arrows, Q and E; Shift for ten times."
+    HELP = "Drag to move; wheel, right-drag or the knob to rotate.\nKeys: arrows, Q and E; Shift for 10x."
 
     def __init__(self, name: str, draw: Callable[[QPainter], None], caption_lines: int = 0) -> None:
         super().__init__(name, draw, caption_lines)
@@ -112,57 +112,57 @@ class PoseStage(Stage):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.position: Vec = (0.0, 0.0)
         self.angle = 0.0
-        self.at_home = True
-        """The user has not moved the body since `go_home`, so its owner places it."""
+        self.has_default_pose = True
+        """The user has not moved the body since `reset_pose`, so the stage's owner positions it."""
         self.knob: Vec | None = None
-        self._held: QPointF | None = None
-        self._turning = False
+        self._last_drag: QPointF | None = None
+        self._rotating = False
 
-    def go_home(self) -> None:
-        self.at_home, self.angle = True, 0.0
+    def reset_pose(self) -> None:
+        self.has_default_pose, self.angle = True, 0.0
         self.update()
 
-    def place(self, x: float, y: float, angle: float) -> None:
-        self.position, self.angle, self.at_home = (x, y), angle % 360, False
+    def set_pose(self, x: float, y: float, angle: float) -> None:
+        self.position, self.angle, self.has_default_pose = (x, y), angle % 360, False
         self.moved.emit()
         self.update()
 
-    def keep_in_sight(self, home: Vec) -> None:
-        """Call after `look_at`."""
-        self.position = home if self.at_home else self._in_sight(*self.position)
+    def keep_in_view(self, default: Vec) -> None:
+        """Puts the body at `default` or, once the user has moved it, clamps it. Call after `look_at`."""
+        self.position = default if self.has_default_pose else self._clamped_to_view(*self.position)
 
     def draw_knob(self, painter: QPainter, distance: float) -> None:
-        """The handle that turns the body, this far above its origin."""
-        (x, y), turn = self.position, math.radians(self.angle + 90)
+        """Draws the rotation handle, this far above the body's origin."""
+        (x, y), rotation = self.position, math.radians(self.angle + 90)
         tip = distance + _KNOB_PX / self.view.m11()
-        stem, self.knob = ((x + r * math.cos(turn), y + r * math.sin(turn)) for r in (distance, tip))
+        stem, self.knob = ((x + r * math.cos(rotation), y + r * math.sin(rotation)) for r in (distance, tip))
         draw_line(painter, stem, self.knob, pen(theme.current().accent))
         draw_dot(painter, self.knob, theme.current().accent, 4.5)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         gap = self.view.map(QPointF(*self.knob)) - event.position() if self.knob else None
         on_knob = gap is not None and math.hypot(gap.x(), gap.y()) <= _KNOB_PX
-        self._turning = on_knob or event.button() == Qt.MouseButton.RightButton
-        self._held = self.to_world(event.position())
+        self._rotating = on_knob or event.button() == Qt.MouseButton.RightButton
+        self._last_drag = self.to_world(event.position())
         self.setCursor(Qt.CursorShape.ClosedHandCursor)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._held is None:
+        if self._last_drag is None:
             return
         centre = QPointF(*self.position)
-        before, self._held = self._held, self.to_world(event.position())
-        if self._turning:
-            old, new = (math.atan2((p - centre).y(), (p - centre).x()) for p in (before, self._held))
+        before, self._last_drag = self._last_drag, self.to_world(event.position())
+        if self._rotating:
+            old, new = (math.atan2((p - centre).y(), (p - centre).x()) for p in (before, self._last_drag))
             self._shift(0, 0, math.degrees(new - old))
         else:
-            self._shift((self._held - before).x(), (self._held - before).y(), 0)
+            self._shift((self._last_drag - before).x(), (self._last_drag - before).y(), 0)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._held = None
+        self._last_drag = None
         self.setCursor(Qt.CursorShape.OpenHandCursor)
 
     def contextMenuEvent(self, event: QEvent) -> None:
-        event.accept()  # The right button turns the body; the dock's menu must not open over it.
+        event.accept()  # The right button rotates the body; the dock's menu must not open over it.
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._shift(0, 0, event.angleDelta().y() / 120 * _WHEEL_DEGREES)
@@ -180,10 +180,12 @@ class PoseStage(Stage):
         else:
             super().keyPressEvent(event)
 
-    def _shift(self, dx: float, dy: float, turn: float) -> None:
-        self.place(*self._in_sight(self.position[0] + dx, self.position[1] + dy), self.angle + turn)
+    def _shift(self, dx: float, dy: float, rotation: float) -> None:
+        self.set_pose(
+            *self._clamped_to_view(self.position[0] + dx, self.position[1] + dy), self.angle + rotation
+        )
 
-    def _in_sight(self, x: float, y: float) -> Vec:
+    def _clamped_to_view(self, x: float, y: float) -> Vec:
         seen = self.view.inverted()[0].mapRect(QRectF(self.rect()))
         return min(max(x, seen.left()), seen.right()), min(max(y, seen.top()), seen.bottom())
 

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QWidget
 from hitbox_editor.gui.widgets import theme
 
 _PICK_PX = 24
-"""How far from a point of a scatter a click still means it. On a line, only x counts."""
+"""How far from a point of a scatter a click still selects it. On a line, only x counts."""
 _X_TICK_PX, _Y_TICK_PX = 48, 26
-"""The least room for one tick's label."""
+"""The minimum room for one tick's label."""
 _KEY_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1}
 
 
@@ -32,41 +32,41 @@ class Axis:
     """Follows each number, such as `%`."""
     log: bool = False
     """Values on it must be above zero."""
-    whole: bool = False
-    """Ticks stand only on whole numbers."""
+    integer: bool = False
+    """Ticks are only at integers."""
     include: tuple[float, ...] = ()
     """Values that the axis spans whatever the points, such as 0."""
 
     def text(self, value: float) -> str:
         return f"{float(f'{value:.3g}'):g}{self.unit}"
 
-    def ticks(self, values: Sequence[float], most: int) -> list[float]:
-        """Round numbers, two or more, the first and last of which enclose the values."""
+    def ticks(self, values: Sequence[float], max_ticks: int) -> list[float]:
+        """Returns two or more round numbers, the first and last of which enclose the values."""
         low, high = min((*values, *self.include)), max((*values, *self.include))
         if self.log:
             powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)) + 2)
-            factors = (1, 2, 5) if 3 * math.log10(high / low) + 2 <= most else (1,)
+            factors = (1, 2, 5) if 3 * math.log10(high / low) + 2 <= max_ticks else (1,)
             ladder = [factor * 10.0**power for power in powers for factor in factors]
             first = bisect_right(ladder, low) - 1
             return ladder[first : max(bisect_left(ladder, high), first + 1) + 1]
-        rough = (high - low or 1) / max(most, 2)
+        rough = (high - low or 1) / max(max_ticks, 2)
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-        step = max(step, 1) if self.whole else step
+        step = max(step, 1) if self.integer else step
         first = math.floor(round(low / step, 9))
         return [step * n for n in range(first, max(math.ceil(round(high / step, 9)), first + 1) + 1)]
 
-    def share(self, value: float, ticks: Sequence[float]) -> float:
-        """Where a value lies: 0 at the first tick and 1 at the last."""
+    def fraction(self, value: float, ticks: Sequence[float]) -> float:
+        """Returns where a value lies on the axis: 0 at the first tick and 1 at the last."""
         scale: Callable[[float], float] = math.log if self.log else float
         return (scale(value) - scale(ticks[0])) / (scale(ticks[-1]) - scale(ticks[0]))
 
 
 class Plot(QWidget):
-    """With `line`, the points are joined in the order given. The marked one is ringed."""
+    """With `line`, the points are joined in the order given. The selected one is ringed."""
 
     picked = Signal(int)
-    """The user marked the point of this index, by a click or with the arrow keys, Home or End."""
+    """The user selected the point of this index, by a click or with the arrow keys, Home or End."""
 
     def __init__(self, name: str, x: Axis, y: Axis, *, line: bool = True) -> None:
         super().__init__()
@@ -77,34 +77,34 @@ class Plot(QWidget):
         self._x, self._y, self._line = x, y, line
         self._empty = ""
         self.points: tuple[PlotPoint, ...] = ()
-        self.marked: int | None = None
+        self.selected: int | None = None
 
     def sizeHint(self) -> QSize:
         return QSize(260, 110)
 
-    def set_points(self, points: Sequence[PlotPoint], marked: int | None = None, *, empty: str = "") -> None:
+    def set_points(
+        self, points: Sequence[PlotPoint], selected: int | None = None, *, empty: str = ""
+    ) -> None:
         """`empty` is shown if there are no points."""
         self.points, self._empty = tuple(points), empty
-        self.mark(marked)
+        self.select(selected)
 
-    def mark(self, index: int | None) -> None:
-        """Mark a point without reporting it as the user's choice. An index with no point marks none."""
-        self.marked = index if index is not None and 0 <= index < len(self.points) else None
-        self.setAccessibleDescription(self._empty if self.marked is None else self._describe(self.marked))
+    def select(self, index: int | None) -> None:
+        """Selects a point without emitting `picked`. An index out of range selects none."""
+        self.selected = index if index is not None and 0 <= index < len(self.points) else None
+        self.setAccessibleDescription(self._empty if self.selected is None else self._describe(self.selected))
         self.update()
 
-    def places(self) -> list[QPointF]:
-        """Where each point is drawn."""
+    def positions(self) -> list[QPointF]:
+        """Returns where each point is drawn, in widget coordinates."""
         if not self.points:
             return []
         area, xs, ys = self._layout()
-        return [self._place(point.x, point.y, area, xs, ys) for point in self.points]
+        return [self._position(point.x, point.y, area, xs, ys) for point in self.points]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (
-            event.button() == Qt.MouseButton.LeftButton
-            and (index := self._near(event.position())) is not None
-        ):
+        index = self._near(event.position())
+        if event.button() == Qt.MouseButton.LeftButton and index is not None:
             self._pick(index)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -114,7 +114,9 @@ class Plot(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         last = len(self.points) - 1
         if self.points and event.key() in _KEY_STEPS:
-            self._pick(0 if self.marked is None else min(max(self.marked + _KEY_STEPS[event.key()], 0), last))
+            self._pick(
+                0 if self.selected is None else min(max(self.selected + _KEY_STEPS[event.key()], 0), last)
+            )
         elif self.points and event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
             self._pick(0 if event.key() == Qt.Key.Key_Home else last)
         else:
@@ -143,11 +145,11 @@ class Plot(QWidget):
         return f"{label} {self._x.title}: {self._x.text(x)}, {self._y.title}: {self._y.text(y)}".strip()
 
     def _pick(self, index: int) -> None:
-        self.mark(index)
+        self.select(index)
         self.picked.emit(index)
 
     def _near(self, position: QPointF) -> int | None:
-        gaps = [place - position for place in self.places()]
+        gaps = [drawn - position for drawn in self.positions()]
         distances = [math.hypot(gap.x(), 0 if self._line else gap.y()) for gap in gaps]
         if distances and (self._line or min(distances) <= _PICK_PX):
             return distances.index(min(distances))
@@ -161,16 +163,16 @@ class Plot(QWidget):
         area.setLeft(max(metrics.horizontalAdvance(self._y.text(tick)) for tick in ys) + 10)
         return area, self._x.ticks([point.x for point in self.points], int(area.width() / _X_TICK_PX)), ys
 
-    def _place(self, x: float, y: float, area: QRectF, xs: list[float], ys: list[float]) -> QPointF:
+    def _position(self, x: float, y: float, area: QRectF, xs: list[float], ys: list[float]) -> QPointF:
         return area.bottomLeft() + QPointF(
-            self._x.share(x, xs) * area.width(), -self._y.share(y, ys) * area.height()
+            self._x.fraction(x, xs) * area.width(), -self._y.fraction(y, ys) * area.height()
         )
 
     def _draw_axes(self, painter: QPainter) -> None:
         colours, align = theme.current(), Qt.AlignmentFlag
         area, xs, ys = self._layout()
-        across = [self._place(x, ys[0], area, xs, ys).x() for x in xs]
-        down = [self._place(xs[0], y, area, xs, ys).y() for y in ys]
+        across = [self._position(x, ys[0], area, xs, ys).x() for x in xs]
+        down = [self._position(xs[0], y, area, xs, ys).y() for y in ys]
         painter.setPen(theme.faded(colours.border, 150))
         for x in across:
             painter.drawLine(QPointF(int(x) + 0.5, area.top()), QPointF(int(x) + 0.5, area.bottom()))
@@ -187,37 +189,37 @@ class Plot(QWidget):
         inside = self.rect().adjusted(6, 3, -6, -2)
         painter.drawText(inside, align.AlignLeft | align.AlignTop, self._y.title)
         painter.drawText(inside, align.AlignHCenter | align.AlignBottom, self._x.title)
-        if self.marked is not None:
-            point = self.points[self.marked]
+        if self.selected is not None:
+            point = self.points[self.selected]
             painter.setPen(QColor(colours.text))
             reading = f"{self._y.text(point.y)} at {self._x.text(point.x)}"
             painter.drawText(inside, align.AlignRight | align.AlignTop, reading)
 
     def _draw_points(self, painter: QPainter) -> None:
-        colours, places = theme.current(), self.places()
+        colours, positions = theme.current(), self.positions()
         painter.setPen(QPen(QColor(colours.accent), 1.8))
         if self._line:
-            painter.drawPolyline(places)
+            painter.drawPolyline(positions)
         painter.setBrush(QColor(colours.accent))
         radius = 1.3 if self._line else 3.2
-        for place in places:
-            painter.drawEllipse(place, radius, radius)
+        for position in positions:
+            painter.drawEllipse(position, radius, radius)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(QColor(colours.text), 1.5))
-        if self.marked is not None:
-            painter.drawEllipse(places[self.marked], radius + 3.8, radius + 3.8)
-        taken = [QRectF(place.x() - 5, place.y() - 5, 10, 10) for place in places]
-        for point, place in zip(self.points, places, strict=True):
+        if self.selected is not None:
+            painter.drawEllipse(positions[self.selected], radius + 3.8, radius + 3.8)
+        taken = [QRectF(position.x() - 5, position.y() - 5, 10, 10) for position in positions]
+        for point, position in zip(self.points, positions, strict=True):
             if point.label:
-                taken.append(self._label_box(QFontMetricsF(painter.font()), point.label, place, taken))
+                taken.append(self._label_box(QFontMetricsF(painter.font()), point.label, position, taken))
                 painter.drawText(taken[-1], Qt.AlignmentFlag.AlignCenter, point.label)
 
-    def _label_box(self, metrics: QFontMetricsF, text: str, place: QPointF, taken: list[QRectF]) -> QRectF:
-        """Of the places around a point, the first that covers least and stays off the axes."""
+    def _label_box(self, metrics: QFontMetricsF, text: str, position: QPointF, taken: list[QRectF]) -> QRectF:
+        """Returns the label's rectangle beside a point: the first that overlaps least and avoids the axes."""
         width, height = metrics.horizontalAdvance(text) + 2, metrics.height()
         room = self._layout()[0].adjusted(0, -height / 2, 14, height / 2 - 2)
         boxes = [
-            QRectF(place.x() + dx, place.y() + dy, width, height)
+            QRectF(position.x() + dx, position.y() + dy, width, height)
             for dy in (-height / 2, -height - 6, 6, -2 * height - 6)
             for dx in (9, -width - 9, -width / 2)
         ]

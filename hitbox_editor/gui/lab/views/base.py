@@ -1,4 +1,4 @@
-"""What the lab's views have in common: a sprite, a sentence, and work that stops when they are hidden."""
+"""The base of the lab's views: a sprite, a description, and background work that stops when hidden."""
 
 import threading
 from collections.abc import Callable
@@ -17,32 +17,32 @@ Check = Callable[[], None]
 
 
 class Worker(Latest):
-    """Also stops a job that is no longer wanted. The job is given a function to call often, which raises."""
+    """Runs the latest job and cancels the one before, whose `check` argument then raises."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._unwanted = threading.Event()
+        self._cancelled = threading.Event()
 
     def start(self, job: Callable[[Check], Any]) -> None:
         self.drop()
-        unwanted = self._unwanted = threading.Event()
+        cancelled = self._cancelled = threading.Event()
 
         def check() -> None:
-            if unwanted.is_set():
+            if cancelled.is_set():
                 raise Cancelled
 
         self.run(lambda: job(check))
 
     def drop(self) -> None:
         super().drop()
-        self._unwanted.set()
+        self._cancelled.set()
 
 
 class View(QWidget):
-    """A sentence, then a picture with a column of controls and figures to its right."""
+    """A description, then a picture with a column of controls and figures to its right."""
 
     TITLE: ClassVar[str]
-    SENTENCE: ClassVar[str]
+    DESCRIPTION: ClassVar[str]
 
     def __init__(self, sprite: Sprite, workspace: Workspace) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class View(QWidget):
         self.sprite = sprite
         """It has at least one zone with area."""
         self.on_screen = False
-        self._stale = True
+        self._dirty = True
 
     @property
     def busy(self) -> bool:
@@ -62,8 +62,8 @@ class View(QWidget):
             self.invalidate()
 
     def invalidate(self) -> None:
-        """Work the figures out again: now if they are on screen, else when they next are."""
-        self._stale = not self.on_screen
+        """Recomputes the figures: at once if the view is visible, else when it is next shown."""
+        self._dirty = not self.on_screen
         if self.on_screen:
             self.compute()
 
@@ -71,7 +71,7 @@ class View(QWidget):
         raise NotImplementedError
 
     def lay_out(self, picture: QWidget, side_width: int, *side: QWidget | None) -> None:
-        """None is a stretch."""
+        """Lays out the picture and the side column, in which None is a stretch."""
         column = QWidget()
         stack = QVBoxLayout(column)
         stack.setContentsMargins(0, 0, 0, 0)
@@ -91,16 +91,16 @@ class View(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 2, 0, 0)
         layout.setSpacing(8)
-        layout.addWidget(widgets.label(self.SENTENCE, wrap=True))
+        layout.addWidget(widgets.label(self.DESCRIPTION, wrap=True))
         layout.addLayout(body, 1)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.on_screen = True
-        if self._stale:
+        if self._dirty:
             self.invalidate()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.on_screen = False
-        self._stale |= self.busy
+        self._dirty |= self.busy
         for worker in self.findChildren(Worker):
             worker.drop()

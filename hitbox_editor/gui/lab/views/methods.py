@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.lab.views.base import Check, View, Worker
 from hitbox_editor.gui.lab.views.parts import cards, figure, form, percent
-from hitbox_editor.gui.preview.drawing import draw_art, draw_dot, pen, placed
+from hitbox_editor.gui.preview.drawing import body_space, draw_art, draw_dot, pen
 from hitbox_editor.gui.preview.second import SecondBody
 from hitbox_editor.gui.preview.sprite import Sprite, SpriteCache
 from hitbox_editor.gui.preview.stage import PoseStage
@@ -23,33 +23,33 @@ from hitbox_editor.lab.methods import (
     EXACT,
     METHODS,
     VERTICES,
-    Contender,
     Pose,
-    contender,
+    Subject,
+    collision_test,
+    make_subject,
     method_names,
-    moved,
-    tester,
+    transformed,
     truly_touch,
 )
 from hitbox_editor.lab.trial import POSES, Trial, random_poses, run_trial
 from hitbox_editor.runtime import Body, Hitbox, HitboxError
 
-_MOST_CIRCLES = 24
+_MAX_CIRCLES = 24
 
 
 @dataclass(frozen=True)
 class Comparison:
     sprites: tuple[Sprite, Sprite]
-    bodies: tuple[Contender, Contender]
+    bodies: tuple[Subject, Subject]
     names: tuple[str, ...]
     trial: Trial
 
 
 class MethodsView(View):
     TITLE = "Methods"
-    SENTENCE = (
-        "One pose, as five methods see it: drag in any picture to move the second body, and turn it with the "
-        "wheel. Click a figure in the table to see where that method goes wrong."
+    DESCRIPTION = (
+        "One pose, as five methods see it: drag in any picture to move the second body, and rotate it with "
+        "the wheel. Click a figure in the table to see where that method goes wrong."
     )
 
     def __init__(self, sprite: Sprite, workspace: Workspace) -> None:
@@ -60,7 +60,7 @@ class MethodsView(View):
         self._camera = QRectF()
         self._paths: dict[int | None, list[QPainterPath]] = {}
         self._shown: tuple[int, bool, int] | None = None
-        """The method, whether it is a miss, and its rank, of the mistake on show."""
+        """The mistake being shown: its method, whether it is a miss, and its rank."""
         self._sprites = SpriteCache()
         self._worker = Worker(self)
         self._worker.done.connect(self._take)
@@ -86,22 +86,22 @@ class MethodsView(View):
             for name, method in zip(names, (None, *METHODS), strict=True)
         ]
         for stage in self.stages:
-            stage.moved.connect(partial(self._follow, stage))
+            stage.moved.connect(partial(self._copy_pose, stage))
         return cards(list(zip(self._headings, self.stages, strict=True)), 3)
 
     def _build_controls(self) -> QWidget:
         self.second = SecondBody(self.workspace)
-        self.turning = QCheckBox("at any angle")
-        self.turning.setAccessibleName("The second body comes at any angle")
-        self.turning.setChecked(True)
-        self.circles = widgets.whole_number("Number of circles", 2, _MOST_CIRCLES, 6)
+        self.rotating = QCheckBox("at any angle")
+        self.rotating.setAccessibleName("The second body comes at any angle")
+        self.rotating.setChecked(True)
+        self.circles = widgets.whole_number("Number of circles", 2, _MAX_CIRCLES, 6)
         self.fit = widgets.choice(
             "Fit of the circles", {"that match best": "balanced", "that cover all": "cover"}
         )
         self.truth = widgets.choice("What counts as the truth", {"The art's pixels": True, "The hull": False})
         for signal in (
             self.second.chosen,
-            self.turning.toggled,
+            self.rotating.toggled,
             self.circles.valueChanged,
             self.fit.currentIndexChanged,
             self.truth.currentIndexChanged,
@@ -109,7 +109,7 @@ class MethodsView(View):
             signal.connect(self.invalidate)
         return form(
             {
-                "Against": widgets.row(self.second, self.turning, spacing=8),
+                "Against": widgets.row(self.second, self.rotating, spacing=8),
                 "Circles": widgets.row(self.circles, self.fit),
                 "Truth": self.truth,
             }
@@ -142,9 +142,9 @@ class MethodsView(View):
         except HitboxError as error:
             self._fail(str(error))
             return
-        count, turning = self.circles.value(), self.turning.isChecked()
+        count, rotating = self.circles.value(), self.rotating.isChecked()
         prepare = partial(
-            contender, circles=count, fit=self.fit.currentData(), pixels=self.truth.currentData()
+            make_subject, circles=count, fit=self.fit.currentData(), pixels=self.truth.currentData()
         )
 
         def job(check: Check) -> Comparison:
@@ -152,7 +152,7 @@ class MethodsView(View):
                 raise HitboxError("The second body has no zones. Choose another.")
             a = prepare(first.frame, first.hitbox)
             b = a if second is first else prepare(second.frame, second.hitbox)
-            trial = run_trial(a, b, random_poses(a, b, POSES, turning=turning), check)
+            trial = run_trial(a, b, random_poses(a, b, POSES, rotating=rotating), check)
             return Comparison((first, second), (a, b), method_names(count), trial)
 
         self._blank_figures("Measuring…")
@@ -188,16 +188,16 @@ class MethodsView(View):
             stage.setAccessibleName(name)
         for (method, miss), button in self.mistakes.items():
             score = trial.scores[method]
-            share = score.misses if miss else score.false_hits
-            button.setText(percent(share) if share else "none")
-            button.setEnabled(share > 0)
+            fraction = score.misses if miss else score.false_hits
+            button.setText(percent(fraction) if fraction else "none")
+            button.setEnabled(fraction > 0)
             button.setAccessibleName(f"{names[method]}: {'misses' if miss else 'false hits'} {button.text()}")
             self._names[method].setText(names[method])
             self._costs[method].setText(f"{score.cost_us:.1f} µs")
         self.plot.set_points(
             [PlotPoint(s.cost_us, s.wrong * 100, n) for s, n in zip(trial.scores, names, strict=True)]
         )
-        best = trial.best_buy()
+        best = trial.recommended()
         wrong = f"{round(trial.scores[best].wrong * trial.poses):,} of {trial.poses:,}"
         self.advice.setText(
             f"{names[best]}: the cheapest of the most accurate, wrong in {wrong} poses."
@@ -210,10 +210,11 @@ class MethodsView(View):
             "touch. Costs are the runtime's, in plain Python on this computer. The vertex test is here for "
             "comparison only: it misses shapes that cross, as a segment shows."
         )
-        if before is not None and [body.disc for body in before.bodies] == [body.disc for body in bodies]:
+        circles = [body.bounding_circle for body in bodies]
+        if before is not None and [body.bounding_circle for body in before.bodies] == circles:
             self._set_pose(self.pose)
         else:
-            (x, y, radius), (other_x, other_y, other_radius) = (body.disc for body in bodies)
+            (x, y, radius), (other_x, other_y, other_radius) = circles
             self._look_at((round(x - other_x + radius + other_radius), round(y - other_y), 0))
             self._show_commonest(0)
 
@@ -227,25 +228,25 @@ class MethodsView(View):
         if self.result is None:
             return
         score = self.result.trial.scores[method]
-        self.plot.mark(method)
-        if blunders := score.worst_misses if miss else score.worst_false_hits:
+        self.plot.select(method)
+        if mistakes := score.worst_misses if miss else score.worst_false_hits:
             rank = (
-                (self._shown[2] + 1) % len(blunders)
+                (self._shown[2] + 1) % len(mistakes)
                 if self._shown and self._shown[:2] == (method, miss)
                 else 0
             )
             self._shown = (method, miss, rank)
-            self._look_at(blunders[rank].pose)
+            self._look_at(mistakes[rank].pose)
 
     def _look_at(self, pose: Pose) -> None:
         assert self.result is not None
         self._camera = QRectF()
         for body, at in zip(self.result.bodies, ((0, 0, 0), pose), strict=True):
-            ((x, y),), radius = moved([body.disc[:2]], at), body.disc[2]
+            ((x, y),), radius = transformed([body.bounding_circle[:2]], at), body.bounding_circle[2]
             self._camera |= QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
         self._set_pose(pose)
 
-    def _follow(self, stage: PoseStage) -> None:
+    def _copy_pose(self, stage: PoseStage) -> None:
         self._shown = None
         self._set_pose((*stage.position, stage.angle))
 
@@ -256,42 +257,43 @@ class MethodsView(View):
             stage.update()
 
     def _draw(self, method: int | None, painter: QPainter) -> None:
-        """With no method, the truth."""
+        """Draws the pose as a method sees it, or the ground truth for None."""
         if self.result is None:
             raise HitboxError(self._waiting)
         result, colours = self.result, theme.current()
         stage = self.stages[0 if method is None else method + 1]
         stage.look_at(painter, self._camera)
         truth = truly_touch(*result.bodies, self.pose)
-        said = truth if method is None else tester(method, *result.bodies)(self.pose)
-        colour = colours.accent if method is None else colours.good if said == truth else colours.error
+        hit = truth if method is None else collision_test(method, *result.bodies)(self.pose)
+        colour = colours.accent if method is None else colours.good if hit == truth else colours.error
         bodies = [Body(result.sprites[0].hitbox), Body(result.sprites[1].hitbox, *self.pose)]
         for sprite, body in zip(result.sprites, bodies, strict=True):
             draw_art(painter, sprite.frame, body, 1 if method is None else 0.45)
-        for path, body, seen in zip(self._paths[method], bodies, result.bodies, strict=True):
-            with placed(painter, body):
-                if method != VERTICES and not (method is None and seen.from_pixels):
+        for path, body, subject in zip(self._paths[method], bodies, result.bodies, strict=True):
+            with body_space(painter, body):
+                if method != VERTICES and not (method is None and subject.from_pixels):
                     painter.fillPath(path, theme.faded(colour, 45))
-                faint = method == VERTICES and seen.truth.area > 0
+                faint = method == VERTICES and subject.truth.area > 0
                 width = 1 if method in (None, VERTICES) else 1.6
                 painter.strokePath(path, pen(theme.faded(colour, 130 if faint else 255), width))
-                for vertex in seen.vertices if method == VERTICES else ():
-                    draw_dot(painter, vertex, colour, 2.6 if len(seen.vertices) < 120 else 1.6)
+                for vertex in subject.vertices if method == VERTICES else ():
+                    draw_dot(painter, vertex, colour, 2.6 if len(subject.vertices) < 120 else 1.6)
         if method is None:
-            stage.say(painter, "They touch" if truth else "They are apart")
-        elif said == truth:
-            stage.say(painter, "✓ Hit" if said else "✓ No hit", colour)
+            stage.draw_caption(painter, "They touch" if truth else "They are apart")
+        elif hit == truth:
+            stage.draw_caption(painter, "✓ Hit" if hit else "✓ No hit", colour)
         else:
-            stage.say(painter, ("✗ False hit" if said else "✗ Missed") + self._how_bad(method), colour)
+            verdict = "✗ False hit" if hit else "✗ Missed"
+            stage.draw_caption(painter, verdict + self._error_text(method), colour)
 
-    def _how_bad(self, method: int) -> str:
+    def _error_text(self, method: int) -> str:
         if self.result is None or self._shown is None or self._shown[0] != method:
             return ""
         score, (_, miss, rank) = self.result.trial.scores[method], self._shown
         if not miss:
             return f"\nthough {score.worst_false_hits[rank].size:.1f} px apart"
         unit = "px²" if self.result.bodies[1].truth.area else "px"
-        return f"\nthough they share {score.worst_misses[rank].size:.1f} {unit}"
+        return f"\nthough they overlap by {score.worst_misses[rank].size:.1f} {unit}"
 
 
 def _hitbox_path(hitbox: Hitbox) -> QPainterPath:

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QLabel, QVBoxLayout, QWi
 from hitbox_editor.gui.widgets import controls as widgets
 
 
-def percent(share: float) -> str:
-    """To one decimal; what is neither none nor all never reads as either."""
-    return "<0.1%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
+def percent(fraction: float) -> str:
+    """Formats a fraction to one decimal. Only exactly 0 and 1 read as 0.0% and 100.0%."""
+    return "<0.1%" if 0 < fraction < 0.001 else ">99.9%" if 0.999 < fraction < 1 else f"{fraction:.1%}"
 
 
 def form(rows: Mapping[str, QWidget]) -> QWidget:
@@ -25,7 +25,7 @@ def form(rows: Mapping[str, QWidget]) -> QWidget:
 
 
 def cards(headed: Sequence[tuple[QLabel, QWidget]], columns: int) -> QWidget:
-    """Pictures in a grid of equal cells, each under its heading."""
+    """Returns a grid of equal cells, each a picture under its heading."""
     result = QWidget()
     grid = QGridLayout(result)
     grid.setContentsMargins(0, 0, 0, 0)

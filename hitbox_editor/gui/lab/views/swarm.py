@@ -25,8 +25,8 @@ _SPACINGS = {"Sparse": 4.0, "Busy": 2.2, "Packed": 1.4}
 _STAGES = {
     "pairs": "All pairs",
     "broad_phase": "Near in the quadtree",
-    "body_bounds": "Body bounds meet",
-    "zone_bounds": "Zone bounds meet",
+    "body_bounds": "Body AABBs overlap",
+    "zone_bounds": "Zone AABBs overlap",
     "exact": "Really touch",
 }
 _BAR_STEPS = 1000
@@ -34,8 +34,8 @@ _BAR_STEPS = 1000
 
 class SwarmView(View):
     TITLE = "Swarm"
-    SENTENCE = (
-        "Cheap tests throw out almost every pair, so few reach the exact one. The grid is the quadtree, and "
+    DESCRIPTION = (
+        "Cheap tests reject almost every pair, so few reach the exact one. The grid is the quadtree, and "
         "bodies that touch are ringed."
     )
 
@@ -45,7 +45,7 @@ class SwarmView(View):
         self._shown = sprite
         self._swarm: Swarm | None = None
         self._seconds = 0.0
-        self._stamp: tuple[object, QImage] | None = None
+        self._thumbnail: tuple[object, QImage] | None = None
         self._worker = Worker(self)
         self._worker.done.connect(self._take)
         self._timer, self._clock = QTimer(self, interval=_FRAME_MS), QElapsedTimer()
@@ -97,12 +97,8 @@ class SwarmView(View):
         return funnel
 
     def compute(self) -> None:
-        sprite, count, spacing, seconds = (
-            self.sprite,
-            self.count.value(),
-            self.spacing.currentData(),
-            self._seconds,
-        )
+        sprite, seconds = self.sprite, self._seconds
+        count, spacing = self.count.value(), self.spacing.currentData()
 
         def job(check: Check) -> tuple[Sprite, Swarm, Tick]:
             swarm = Swarm(sprite.hitbox, count, spacing)
@@ -114,17 +110,17 @@ class SwarmView(View):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._run()
+        self._update_timer()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._run()
+        self._update_timer()
 
     def _toggle(self) -> None:
         self._playing = not self._playing
-        self._run()
+        self._update_timer()
 
-    def _run(self) -> None:
+    def _update_timer(self) -> None:
         self.play.setText("Pause" if self._playing else "Play")
         self.play.setAccessibleName(f"{self.play.text()} the swarm")
         set_icon(self.play, "pause" if self._playing else "play")
@@ -168,27 +164,27 @@ class SwarmView(View):
             painter.setPen(pen(theme.faded(colours.accent, 110)))
             painter.drawRects([QRectF(x0, y0, x1 - x0, y1 - y0) for x0, y0, x1, y1 in tick.cells])
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        stamp = self._stamp_of(sprite, zoom * self.devicePixelRatioF())
-        turned = [QTransform().translate(x, y).rotate(angle) * view for x, y, angle in tick.poses]
-        for transform in turned:
+        thumbnail = self._thumbnail_of(sprite, zoom * self.devicePixelRatioF())
+        transforms = [QTransform().translate(x, y).rotate(angle) * view for x, y, angle in tick.poses]
+        for transform in transforms:
             painter.setTransform(transform)
-            painter.drawImage(box, stamp)
+            painter.drawImage(box, thumbnail)
         hull = QRectF()
         for outline in sprite.outlines:
             hull |= outline.path.boundingRect()
         ring = math.hypot(hull.width(), hull.height()) * 0.42
         painter.setPen(pen(colours.muzzle))
         for index, zones in tick.touching.items():
-            painter.setTransform(turned[index])
+            painter.setTransform(transforms[index])
             painter.drawEllipse(hull.center(), ring, ring)
             for outline in sprite.outlines:
                 if outline.name in zones:
                     painter.fillPath(outline.path, theme.faded(colours.muzzle, 130))
 
-    def _stamp_of(self, sprite: Sprite, zoom: float) -> QImage:
-        """The sprite at about the size it is shown, y up, so that drawing hundreds is cheap and smooth."""
+    def _thumbnail_of(self, sprite: Sprite, zoom: float) -> QImage:
+        """Returns the sprite at about its size on screen, y up, so that drawing hundreds is cheap."""
         key = (sprite, zoom, theme.current())
-        if self._stamp is None or self._stamp[0] != key:
+        if self._thumbnail is None or self._thumbnail[0] != key:
             box, body = extent(sprite), Body(sprite.hitbox)
             fine = (box.size() * zoom * 4).toSize().expandedTo(QSize(4, 4)).boundedTo(QSize(2048, 2048))
             image = QImage(fine, QImage.Format.Format_ARGB32_Premultiplied)
@@ -200,5 +196,5 @@ class SwarmView(View):
                     for outline in sprite.outlines:
                         painter.fillPath(outline.path, QColor(outline.colour))
                 draw_art(painter, sprite.frame, body)
-            self._stamp = (key, image.scaled(fine / 3, mode=Qt.TransformationMode.SmoothTransformation))
-        return self._stamp[1]
+            self._thumbnail = (key, image.scaled(fine / 3, mode=Qt.TransformationMode.SmoothTransformation))
+        return self._thumbnail[1]
