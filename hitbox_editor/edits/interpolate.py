@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from hitbox_editor.edits.carry import frame_at, with_marks
+from hitbox_editor.edits.carry import frame_at, with_items
 from hitbox_editor.edits.frames import with_art_hash
 from hitbox_editor.edits.pairing import Places, Ring, best_turn, pair_outlines, pair_vertices, places_of
 from hitbox_editor.geometry.mesh import on_grid, triangles_area, with_area, zone_area, zone_shape
@@ -75,7 +75,7 @@ def interpolate(document: Document, first: int, last: int) -> Document:
         between = tuple(
             _point(one, other, swing, t) for (one, other), swing in zip(points, swings, strict=True)
         )
-        frames[index] = with_marks(frames[index], replace(_zones(start, end, plans, t), points=between))
+        frames[index] = with_items(frames[index], replace(_zones(start, end, plans, t), points=between))
         with contextlib.suppress(HitboxError):  # Interpolating needs no art.
             frames[index] = with_art_hash(frames[index])
     return replace(document, frames=tuple(frames))

@@ -1,7 +1,7 @@
-"""Choosing among the poses that a rig's parts might have in one picture.
+"""Choosing a pose for each part of a rig in one frame.
 
 Choices are weighed in one unit, energy: the logarithm of a match's cost, plus the penalties below.
-They only decide among places that look alike: a part that is plainly somewhere else is found there.
+They only decide among positions that look alike: a part that is plainly somewhere else is found there.
 """
 
 import math
@@ -16,43 +16,43 @@ from hitbox_editor.tracking.match import (
     Search,
     costs,
     descend,
-    lost,
+    lost_fraction,
+    penalised,
     search,
     search_beyond,
-    tolled,
 )
-from hitbox_editor.tracking.pixels import Art, Floats, Places
+from hitbox_editor.tracking.pixels import Art, Floats, Positions
 from hitbox_editor.tracking.rig import Joint, Rig
 
 NOISE = 0.03
 """A cost that resampling alone causes: matches better than this are equally good."""
 
-_MOVE, _TURN = 0.15, 0.2
-"""The energy of moving by a fifth of the art's size or so, and of turning by a right angle."""
+_MOVE, _ROTATE = 0.15, 0.2
+"""The energy of moving by a fifth of the art's size or so, and of rotating by a right angle."""
 
 _RETURN = 0.3
-"""The energy of going back to the marked pose. A spinning bar would do so at each half turn."""
+"""The energy of going back to the source pose. A spinning bar would do so at each half rotation."""
 
 _TEAR, _TEAR_AT_BEND = 1.2, 3.0
 """The most energy that a torn joint has."""
 
 _PLAY, _PLAY_AT_BEND = 0.07, 0.04
-"""The gap at which a joint is half torn, as a share of the art's size."""
+"""The gap at which a joint is half torn, as a fraction of the art's size."""
 
 _TWIST = 0.08
-"""The energy of a joint that has turned by a right angle."""
+"""The energy of a joint that has rotated by a right angle."""
 
 _COVER = 1.0
 """The energy that a part of middling size saves by lying wholly on art that no other part covers."""
 
-_POINTS_SAY = 0.25
-"""What a point's energy counts for in placing the zones, whose own pixels it mostly repeats."""
+_POINT_WEIGHT = 0.25
+"""The weight of a point's energy, which is low as its pixels mostly repeat a zone's."""
 
 _NOT_NEAR = 0.2
-"""A part that costs more than this all around its expected place is looked for further off."""
+"""A part that costs more than this all around its expected position is looked for further off."""
 
 _SPECKS = 0.02
-"""The share of its pixels that a faithful copy may lose to resampling."""
+"""The fraction of its pixels that a faithful copy may lose to resampling."""
 
 _CANDIDATES, _BEAM = 8, 300
 _CELLS = 64
@@ -60,7 +60,7 @@ _CELLS = 64
 
 
 class Scene:
-    """The candidates of each part. `expected` has, for each, three poses: see `_surprise`."""
+    """The candidate poses of each part in one frame. `expected` has each part's `_expected_poses`."""
 
     def __init__(self, rig: Rig, art: Art, expected: list[Poses]) -> None:
         self.rig, self.art, self.expected = rig, art, expected
@@ -71,130 +71,135 @@ class Scene:
         self._numbers = np.cumsum(solid) * solid
         """The cells of the grid that hold art are numbered from 1, and the others are all 0."""
         self.solid = np.arange(solid.sum() + 1) > 0
-        middling = statistics.median(part.patch.area for part in rig.parts)
-        self._worth = _COVER * self.cell**2 / middling
+        median_area = statistics.median(part.patch.area for part in rig.parts)
+        self._cell_gain = _COVER * self.cell**2 / median_area
         """The energy that a part saves by covering one cell."""
-        self._prints: dict[int, NDArray[np.bool_]] = {}
+        self._footprints: dict[int, NDArray[np.bool_]] = {}
         """`[candidate, cell]`: where a part lies."""
         self._grids: dict[int, tuple[Search, Floats]] = {}
-        """Each part's search, and the `_surprise` of its poses."""
+        """Each part's search, and the `_motion_energy` of its poses."""
         self.poses: dict[int, Poses] = {}
         self._energies: dict[int, Floats] = {}
         self._likeliest: dict[int, Floats] = {}
         """The energies, with the joints up to the root counted in."""
 
-    def _cells(self, places: Places) -> NDArray[np.intp]:
-        at = (places - self.art.centre) / self.cell + _CELLS / 2 * (1 + 1j)
+    def _cells(self, positions: Positions) -> NDArray[np.intp]:
+        at = (positions - self.art.centre) / self.cell + _CELLS / 2 * (1 + 1j)
         row, column = (value.clip(0, _CELLS - 1).astype(np.intp) for value in (at.imag, at.real))
         return np.asarray(self._numbers[row * _CELLS + column])
 
-    def frees(self, chosen: list[int]) -> NDArray[np.bool_]:
-        """`[part, cell]`: where there is art that no other chosen part covers."""
-        covers = np.array([self._prints[i][chosen[i]] & part.solid for i, part in enumerate(self.rig.parts)])
+    def uncovered_cells(self, chosen: list[int]) -> NDArray[np.bool_]:
+        """Returns `[part, cell]`: whether the cell has art that no other chosen part covers."""
+        covers = np.array(
+            [self._footprints[i][chosen[i]] & part.solid for i, part in enumerate(self.rig.parts)]
+        )
         result: NDArray[np.bool_] = self.solid & (covers.sum(axis=0) == covers)
         return result
 
-    def _surprise(self, index: int, at: Places, turn: Floats) -> Floats:
-        """The energy of being far from the previous pose, shifted with the art or not, and the marked one."""
+    def _motion_energy(self, index: int, at: Positions, angle: Floats) -> Floats:
+        """Returns the energy of the distance and rotation from the nearest expected pose."""
         expected = self.expected[index]
         moves = [
             (_MOVE * np.log1p((abs(at - there) / (0.15 * self.size)) ** 2)).astype(np.float32)
             for there in expected.at
         ]
-        angles = [abs(np.angle(np.exp(1j * (turn - then)))) / (math.pi / 2) for then in expected.turn]
-        turns = [(_TURN * angle * np.maximum(2 * angle - 1, 1)).astype(np.float32) for angle in angles]
-        result: Floats = np.minimum(np.minimum(moves[0], moves[1]) + turns[0], moves[2] + turns[2] + _RETURN)
+        swings = [abs(np.angle(np.exp(1j * (angle - then)))) / (math.pi / 2) for then in expected.angle]
+        spins = [(_ROTATE * swing * np.maximum(2 * swing - 1, 1)).astype(np.float32) for swing in swings]
+        result: Floats = np.minimum(np.minimum(moves[0], moves[1]) + spins[0], moves[2] + spins[2] + _RETURN)
         return result
 
     def _strain(self, joint: Joint, gap: Floats) -> Floats:
-        """The energy of a joint whose two sides are `gap` pixels apart."""
+        """Returns the energy of a joint whose two sides are `gap` pixels apart."""
         squared = np.square(gap / (1.5 + (_PLAY_AT_BEND if joint.is_bend else _PLAY) * self.size))
         result: Floats = (_TEAR_AT_BEND if joint.is_bend else _TEAR) * squared / (1 + squared)
         return result
 
-    def _strain_on(self, grid: Search, patch: Patch, joint: Joint, held: Places) -> Floats:
-        hung = held[::4, None] - np.exp(1j * grid.turn.ravel()) * (joint.places[::4, None] - patch.centre)
+    def _strain_on(self, grid: Search, patch: Patch, joint: Joint, held: Positions) -> Floats:
+        hung = held[::4, None] - np.exp(1j * grid.angle.ravel()) * (joint.positions[::4, None] - patch.centre)
         across = np.square(grid.at[0].real - hung.real[..., None], dtype=np.float32)
         down = np.square(grid.at[:, 0].imag - hung.imag[..., None], dtype=np.float32)
         return self._strain(joint, np.sqrt((down[..., None] + across[:, :, None]).min(axis=0)))
 
     def _joint_energy(self, index: int) -> Floats:
-        """`[parent's pose, part's pose]`."""
+        """Returns the energy of a part's joint, as `[parent's pose, part's pose]`."""
         joint, parts = self.rig.joints[index], self.rig.parts
-        held = self.poses[joint.parent].place(joint.places - parts[joint.parent].patch.centre)
-        holding = self.poses[index].place(joint.places - parts[index].patch.centre)
-        twist = self.poses[joint.parent].turn[:, None] - self.poses[index].turn
+        held = self.poses[joint.parent].apply(joint.positions - parts[joint.parent].patch.centre)
+        holding = self.poses[index].apply(joint.positions - parts[index].patch.centre)
+        twist = self.poses[joint.parent].angle[:, None] - self.poses[index].angle
         strain = self._strain(joint, abs(held[:, None] - holding).min(axis=2))
         return np.asarray(strain + _TWIST * (1 - np.cos(twist)))
 
     def propose(self, index: int, free: NDArray[np.bool_] | None = None) -> None:
-        """Add to a part's candidates: the best anywhere, and the best that hang on its parent's best.
+        """Adds candidate poses for a part: the best anywhere, and the best at its parent's joint.
 
-        Its parent must have candidates. With `free`, those on uncovered art are favoured.
+        The parent must have candidates. With `free`, poses on uncovered art are favoured.
         """
         patch, joint, expected = self.rig.parts[index].patch, self.rig.joints.get(index), self.expected[index]
         if index not in self._grids:
             grid = search(patch, self.art, complex(expected.at[0]))
-            self._grids[index] = grid, self._surprise(index, grid.at, grid.turn)
-        grid, surprise = self._grids[index]
+            self._grids[index] = grid, self._motion_energy(index, grid.at, grid.angle)
+        grid, motion_energy = self._grids[index]
         if free is not None:
-            grid = tolled(patch, grid, lambda places: np.float32(0.5) * ~free[self._cells(places)])
-        energy = np.log(grid.cost + NOISE) + surprise
+            grid = penalised(patch, grid, lambda positions: np.float32(0.5) * ~free[self._cells(positions)])
+        energy = np.log(grid.cost + NOISE) + motion_energy
         starts, carried = expected + grid.best(energy, _CANDIDATES), expected[:1]
         if free is None and grid.cost.min() > _NOT_NEAR:
             for far in search_beyond(patch, self.art, complex(expected.at[0])):
                 starts += far.best(far.cost, _CANDIDATES)
         # A coarse search cannot tell which way a nearly round part faces.
         starts += Poses(
-            np.repeat(starts.at[len(expected)], 7), starts.turn[len(expected)] + np.arange(1, 8) * math.pi / 4
+            np.repeat(starts.at[len(expected)], 7),
+            starts.angle[len(expected)] + np.arange(1, 8) * math.pi / 4,
         )
         if joint is not None:
             centre = self.rig.parts[joint.parent].patch.centre
             parents = self.poses[joint.parent][np.argsort(self._likeliest[joint.parent])[:3].tolist()]
-            for rank, held in enumerate(parents.place(joint.places - centre)):
+            for rank, held in enumerate(parents.apply(joint.positions - centre)):
                 strain = self._strain_on(grid, patch, joint, held)
                 starts += grid.best(energy + strain, 2 if rank else _CANDIDATES - 2)
             for child, below in self.rig.joints.items():
                 if below.parent == index and child in self.poses:
                     # A hidden upper arm is found from both ends: the shoulder, and a hand that shows.
-                    hand = self.poses[child][:1].place(below.places - self.rig.parts[child].patch.centre)
-                    shoulder = parents[:1].place(joint.places - centre)
+                    hand = self.poses[child][:1].apply(below.positions - self.rig.parts[child].patch.centre)
+                    shoulder = parents[:1].apply(joint.positions - centre)
                     ends = self._strain_on(grid, patch, below, hand[0]) + self._strain_on(
                         grid, patch, joint, shoulder[0]
                     )
                     starts += grid.best(energy + 2 * ends, 2)
-            # A hidden part has no pixels to go by, and keeps its place on its parent.
+            # A hidden part has no pixels to go by, and keeps its position on its parent.
             parent = self.expected[joint.parent]
-            offset = (expected.at[:1] - parent.at[0]) * np.exp(-1j * parent.turn[0])
-            carried = Poses(parents.place(offset)[:, 0], parents.turn + expected.turn[0] - parent.turn[0])
+            offset = (expected.at[:1] - parent.at[0]) * np.exp(-1j * parent.angle[0])
+            carried = Poses(parents.apply(offset)[:, 0], parents.angle + expected.angle[0] - parent.angle[0])
         starts += carried[:1]
-        starts = starts[_firsts(patch, starts)]
+        starts = starts[_distinct(patch, starts)]
         poses = carried + descend(patch.rough, self.art, starts)
         if free is not None:
             # Art that was redrawn has no sharp best pose, and the descent may only lead away from it.
             poses += starts + self.poses[index]
-        energy = self._unlikeness(patch, poses) + self._surprise(index, poses.at, poses.turn)
+        energy = self._match_energy(patch, poses) + self._motion_energy(index, poses.at, poses.angle)
         order = np.argsort(energy)
         is_kept = order == 0  # A point on a straight edge fits all along it, but only there with no strain.
-        is_kept[_firsts(patch, poses[order.tolist()])] = True
+        is_kept[_distinct(patch, poses[order.tolist()])] = True
         keep = order[is_kept]
         self.poses[index], self._energies[index] = poses[keep.tolist()], energy[keep]
-        self._prints[index] = np.zeros((len(keep), len(self.solid)), bool)
-        np.put_along_axis(self._prints[index], self._cells(self.poses[index].place(patch.body)), True, axis=1)
+        self._footprints[index] = np.zeros((len(keep), len(self.solid)), bool)
+        np.put_along_axis(
+            self._footprints[index], self._cells(self.poses[index].apply(patch.body)), True, axis=1
+        )
         self.rank(index, free)
 
-    def _unlikeness(self, patch: Patch, poses: Poses) -> Floats:
-        """The energy of a match. Copies are about equal, however jagged, and so are parts as much hidden."""
+    def _match_energy(self, patch: Patch, poses: Poses) -> Floats:
+        """Returns the energy of each pose's pixel match, in which jagged copies count as exact."""
         cost = costs(patch, self.art, poses)
         if near := np.flatnonzero(cost < _NOT_NEAR).tolist():
-            missing = lost(patch, self.rig.art, self.art, poses[near])
+            missing = lost_fraction(patch, self.rig.art, self.art, poses[near])
             cost[near] = np.minimum(cost[near], 0.25 * cost[near] + 3 * np.maximum(missing - _SPECKS, 0))
-        # Past what a hidden part costs, the energy climbs again: that part is hanging in the air.
+        # A cost above that of a hidden part means that the part lies on transparent pixels.
         result: Floats = np.log(cost + NOISE + 0.6 * min(patch.hidden, 0.1)) + 3 * np.maximum(cost - 0.45, 0)
         return result
 
     def rank(self, index: int, free: NDArray[np.bool_] | None) -> None:
-        """Work out which of a part's candidates its children should hang on."""
+        """Scores a part's candidates, so that its children are looked for at the best ones."""
         energy = self._energies[index]
         if free is not None:
             energy = energy - self._gains(index, free)
@@ -203,19 +208,19 @@ class Scene:
         self._likeliest[index] = energy
 
     def _gains(self, index: int, free: NDArray[np.bool_]) -> Floats:
-        """`[candidate, ...]`: the energy that a part saves by lying on free cells, `[cell, ...]`."""
-        prints = self._prints[index] & self.rig.parts[index].solid
-        counts = [np.add.reduce(free.view(np.uint8)[cells], dtype=np.uint16) for cells in prints]
-        result: Floats = np.array(counts) * self._worth
+        """Returns `[candidate, ...]`: the energy that a part saves on free cells, `[cell, ...]`."""
+        footprints = self._footprints[index] & self.rig.parts[index].solid
+        counts = [np.add.reduce(free.view(np.uint8)[cells], dtype=np.uint16) for cells in footprints]
+        result: Floats = np.array(counts) * self._cell_gain
         return result
 
     def choose(self) -> tuple[list[int], list[float]]:
-        """Each part's candidate by a beam search, and how much more energy it would have somewhere else."""
+        """Returns each part's best candidate by a beam search, and its lead over the best elsewhere."""
         parts, order, joints = self.rig.parts, self.rig.order, self.rig.joints
-        say = [1.0 if part.point is None else _POINTS_SAY for part in parts]
-        energies = {index: say[index] * self._energies[index] for index in order}
-        strains = {index: say[index] * self._joint_energy(index) for index in joints}
-        # A pose is pruned by what its children can hope for too: a hidden arm may lead to a plain hand.
+        weight = [1.0 if part.point is None else _POINT_WEIGHT for part in parts]
+        energies = {index: weight[index] * self._energies[index] for index in order}
+        strains = {index: weight[index] * self._joint_energy(index) for index in joints}
+        # Pruning adds a lower bound for the children: a hidden arm may lead to a visible hand.
         ahead = {index: np.zeros(len(self.poses[index])) for index in order}
         hopes = {}
         for index in reversed([index for index in order if index in joints]):
@@ -231,21 +236,23 @@ class Scene:
             picks, totals, free = picks[rows], grown[rows, columns], free.take(rows, axis=1)
             picks[:, index] = columns
             if parts[index].solid:
-                free &= ~self._prints[index].T.take(columns, axis=1)
+                free &= ~self._footprints[index].T.take(columns, axis=1)
 
         chosen, rivals = picks[0].tolist(), []
         for index, part in enumerate(parts):
-            # A rival covers other pixels: the same ball, turned, is none.
-            shared = self._prints[index][:, self._prints[index][chosen[index]]].mean(axis=1)
+            # A rival covers other pixels: the same ball, rotated, is none.
+            shared = self._footprints[index][:, self._footprints[index][chosen[index]]].mean(axis=1)
             elsewhere = (shared < 0.5)[picks[:, index]]
             is_rivalled = elsewhere.any() and (part.solid or part.point is not None)
-            rivals.append(float(totals[elsewhere][0] - totals[0]) / say[index] if is_rivalled else math.inf)
+            rivals.append(
+                float(totals[elsewhere][0] - totals[0]) / weight[index] if is_rivalled else math.inf
+            )
         return chosen, rivals
 
 
-def _firsts(patch: Patch, poses: Poses) -> list[int]:
-    """The poses that are not within a cell or so of an earlier one that is kept."""
-    rims = poses.place(np.array([patch.radius, -patch.radius], complex))
+def _distinct(patch: Patch, poses: Poses) -> list[int]:
+    """Returns the indices of the poses that are over a cell or so from every earlier one kept."""
+    rims = poses.apply(np.array([patch.radius, -patch.radius], complex))
     alike = abs(rims[:, None] - rims).max(axis=2) < 0.5 + 0.75 * patch.scale
     kept, is_new = [], np.ones(len(poses), bool)
     for index in range(len(poses)):

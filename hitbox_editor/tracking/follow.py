@@ -2,22 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import shapely
 
 from hitbox_editor.art.frames import art_hash, frame_image
-from hitbox_editor.edits.carry import frame_at, with_marks
+from hitbox_editor.edits.carry import frame_at, with_items
 from hitbox_editor.geometry.mesh import boundary_edges, to_image, with_area, zone_shape
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.geometry.repair import repair_mesh
 from hitbox_editor.model import Document, Frame, Vec
+from hitbox_editor.model.progress import Progress, reporting
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.tracking.boxes import joined_boxes, moved_box
 from hitbox_editor.tracking.locate import Match, Motion, at_rest, locate
-from hitbox_editor.tracking.pixels import Art, Places
+from hitbox_editor.tracking.pixels import Art, Positions
 from hitbox_editor.tracking.rig import Rig, build_rig
 
 _DECIMALS = 2
@@ -27,85 +28,81 @@ _ON_PART = 0.01
 """Pixels. A vertex this near both halves of a limb lies at its bend."""
 
 _LEFT_OUT = 0.07
-"""The share of the art that may lie outside all zones, beyond the share that did when they were marked."""
+"""The fraction of the art that may lie outside all zones, beyond the source frame's."""
 
 _TORN = 0.35
-"""A shared vertex that is pulled away from a zone by this share of its radius needs a look."""
+"""A shared vertex that is pulled away from a zone by this fraction of its radius is flagged."""
 
 
 def follow_art(
     document: Document,
     source: int,
     targets: Sequence[int],
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Document:
-    """Give each target frame the zones and points of frame `source`, moved and turned with their pixels.
+    """Returns the document with the zones and points of frame `source` moved to each target's art.
 
-    They replace a target's own of the same names. Each target gets its `art_hash`, and
-    the names of those that are unsure as `review`, which is False if none is. `progress` is
-    told how many of how many frames are done, and may raise to cancel. Raises `HitboxError` if the
-    source has no marks or no art, or an image cannot be read.
+    They replace a target's own of the same names, and unsure ones are flagged in its `review`. Raises
+    `HitboxError` if the source has no zones, points or art, or an image cannot be read.
     """
-    marked = frame_at(document, source)
+    annotated = frame_at(document, source)
     for index in targets:
         frame_at(document, index)
-    if not marked.is_annotated():
-        raise HitboxError(f"Frame “{marked.name}” has no zones or points to follow: mark it first.")
-    image = frame_image(marked)
+    if not annotated.is_annotated():
+        raise HitboxError(f"Frame “{annotated.name}” has no zones or points to follow: draw some first.")
+    image = frame_image(annotated)
     art = Art(image)
     if art.is_blank:
-        raise HitboxError(f"Frame “{marked.name}” is fully transparent, so there is no art to follow.")
-    rig = build_rig(marked, art)
-    unmarked = len(_left_out(marked, art)) / len(art.spread)
+        raise HitboxError(f"Frame “{annotated.name}” is fully transparent, so there is no art to follow.")
+    rig = build_rig(annotated, art)
+    uncovered = len(_uncovered(annotated, art)) / len(art.spread)
 
     frames = list(document.frames)
-    frames[source] = replace(marked, art_hash=marked.art_hash or art_hash(image))
+    frames[source] = replace(annotated, art_hash=annotated.art_hash or art_hash(image))
     route = _route(document, source, set(targets) - {source})
     matches = {source: at_rest(rig)}
-    for done, (index, neighbour) in enumerate(route):
-        if progress is not None:
-            progress(done, len(route))
+    for index, neighbour in reporting(route, progress):
         image = frame_image(frames[index])
         art = Art(image)
         match = matches[index] = matches[neighbour] if art.is_blank else locate(rig, art, matches[neighbour])
-        marks, unsure = _moved(marked, rig, match, frames[index], art)
-        if unmarked < _LEFT_OUT:
+        items, unsure = _moved(annotated, rig, match, frames[index], art)
+        if uncovered < _LEFT_OUT:
             redrawn = {part.zone for part, flag in zip(rig.parts, match.redrawn, strict=True) if flag}
-            unsure |= _fallen_short(marks, art, unmarked + _LEFT_OUT, redrawn)
-        names = marks.item_names()
+            unsure |= _zones_beside_uncovered(items, art, uncovered + _LEFT_OUT, redrawn)
+        names = items.item_names()
         review: list[str] | bool = [name for name in names if art.is_blank or name in unsure]
         if not names:
-            review = art.is_blank or any(match.doubts)
-        frames[index] = replace(with_marks(frames[index], marks, review=review), art_hash=art_hash(image))
+            review = art.is_blank or any(match.unsure)
+        frames[index] = replace(with_items(frames[index], items, review=review), art_hash=art_hash(image))
     if progress is not None:
         progress(len(route), len(route))
     return replace(document, frames=tuple(frames)) if route else document
 
 
-def _left_out(frame: Frame, art: Art) -> Places:
-    """The art that is not in a zone, nor within a pixel or so of one."""
-    places = art.spread
+def _uncovered(frame: Frame, art: Art) -> Positions:
+    """Returns the art that lies over a pixel or so outside all zones."""
+    positions = art.spread
     for zone in frame.zones:
         shape = to_image(frame, zone_shape(frame, zone)).buffer(0.5 + max(art.size) / 100, quad_segs=2)
-        places = places[~shapely.intersects_xy(shape, places.real, places.imag)]
-    return places
+        positions = positions[~shapely.intersects_xy(shape, positions.real, positions.imag)]
+    return positions
 
 
-def _fallen_short(frame: Frame, art: Art, allowed: float, redrawn: set[str | None]) -> set[str]:
-    """If over a share of the art is left out, the zones nearest to most of that: redrawn ones, if any is."""
-    places = _left_out(frame, art)
-    if len(places) <= allowed * len(art.spread):
+def _zones_beside_uncovered(frame: Frame, art: Art, allowed: float, redrawn: set[str | None]) -> set[str]:
+    """Returns the zones nearest to the uncovered art, if that is over the `allowed` fraction."""
+    positions = _uncovered(frame, art)
+    if len(positions) <= allowed * len(art.spread):
         return set()
     zones = [zone for zone in frame.zones if not zone.is_empty()]
     zones = [zone for zone in zones if zone.name in redrawn] or zones
-    points = shapely.points(np.c_[places.real, places.imag][:: len(places) // 50 + 1])
+    points = shapely.points(np.c_[positions.real, positions.imag][:: len(positions) // 50 + 1])
     gaps = [shapely.distance(to_image(frame, zone_shape(frame, zone)), points) for zone in zones]
     counts = np.bincount(np.argmin(gaps, axis=0), minlength=len(zones))
     return {zone.name for zone, count in zip(zones, counts, strict=True) if 2 * count >= counts.max()}
 
 
 def _route(document: Document, source: int, targets: set[int]) -> list[tuple[int, int]]:
-    """Each target, after the frame that is the best guess at its pose.
+    """Returns each target with an earlier frame to start its search from.
 
     That is its neighbour in an animation where there is one, and else the next frame toward the source.
     """
@@ -137,66 +134,56 @@ def _route(document: Document, source: int, targets: set[int]) -> list[tuple[int
     return route
 
 
-def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tuple[Frame, set[str]]:
-    """The marks in the target's coordinates, and the names of those in doubt or bent out of shape."""
+def _moved(annotated: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tuple[Frame, set[str]]:
+    """Returns the target with the moved zones and points, and the names of the unsure ones."""
 
-    def place(position: Vec) -> complex:
-        return complex(*marked.to_image(*position))
+    def in_image(position: Vec) -> complex:
+        return complex(*annotated.to_image(*position))
 
-    def position(at: complex, was: Vec) -> Vec:
+    def in_hull(at: complex, was: Vec) -> Vec:
         # The move is rounded and not the result, so that an exact shift keeps every decimal.
         x, y = target.to_hull(at.real, at.imag)
         dx, dy = rounded((x - was[0], y - was[1]), _DECIMALS)
         return rounded((was[0] + dx, was[1] + dy), 6)
 
-    places = {vertex: place(at) for vertex, at in marked.vertices.items()}
-    owners = {zone.name: [i for i, p in enumerate(rig.parts) if p.zone == zone.name] for zone in marked.zones}
-    wishes = {
-        zone.name: {v: _carried(rig, match, owners[zone.name], places[v]) for v in zone.vertex_ids()}
-        for zone in marked.zones
+    positions = {vertex: in_image(at) for vertex, at in annotated.vertices.items()}
+    owners = {
+        zone.name: [i for i, p in enumerate(rig.parts) if p.zone == zone.name] for zone in annotated.zones
+    }
+    proposals = {
+        zone.name: {v: _carried(rig, match, owners[zone.name], positions[v]) for v in zone.vertex_ids()}
+        for zone in annotated.zones
     }
     unsure = {
-        part.zone or part.point or "" for part, flag in zip(rig.parts, match.doubts, strict=True) if flag
+        part.zone or part.point or "" for part, flag in zip(rig.parts, match.unsure, strict=True) if flag
     }
-    boxes = [zone for zone in marked.zones if zone.is_box and zone.triangles]
+    boxes = [zone for zone in annotated.zones if zone.is_box and zone.triangles]
     for zone in boxes:
         (part,) = owners[zone.name]
-        corners = {vertex: places[vertex] for vertex in zone.vertex_ids()}
-        wishes[zone.name], doubt = moved_box(rig, match, part, art, corners, keep_size=zone.kind == "push")
-        if not doubt:
+        corners = {vertex: positions[vertex] for vertex in zone.vertex_ids()}
+        proposals[zone.name], is_unsure = moved_box(
+            rig, match, part, art, corners, keep_size=zone.kind == "push"
+        )
+        if not is_unsure:
             unsure.discard(zone.name)
-    agreed = _agreed(rig, match, owners, wishes) | joined_boxes(boxes, places, wishes)
+    merged = _merged(rig, match, owners, proposals) | joined_boxes(boxes, positions, proposals)
     hosts = [index for index, part in enumerate(rig.parts) if part.point is None]
-    for vertex in marked.loose_ids():
-        agreed[vertex] = _carried(rig, match, hosts, places[vertex])
+    for vertex in annotated.loose_ids():
+        merged[vertex] = _carried(rig, match, hosts, positions[vertex])
 
-    vertices = {vertex: position(agreed[vertex], was) for vertex, was in marked.vertices.items()}
-    rigid = {
-        v
-        for z in marked.zones
-        if z.is_box or not any(match.redrawn[i] for i in owners[z.name])
-        for v in z.vertex_ids()
-    }
-    for zone in marked.zones:
-        for vertex in sorted(zone.vertex_ids() - rigid):
-            at = _drawn_in(rig.art, places[vertex], art, agreed[vertex])
-            if at != agreed[vertex]:
-                trial = {**vertices, vertex: position(at, marked.vertices[vertex])}
-                if all(repair_mesh(trial, z.triangles) for z in marked.zones if vertex in z.vertex_ids()):
-                    vertices = trial
-                    rigid.add(vertex)
+    vertices = {vertex: in_hull(merged[vertex], was) for vertex, was in annotated.vertices.items()}
     zones, crossed = [], set()
-    for zone in marked.zones:
-        mine, wished = owners[zone.name], wishes[zone.name]
+    for zone in annotated.zones:
+        mine, proposed = owners[zone.name], proposals[zone.name]
         slack = 1 + _TORN * sum(rig.parts[index].patch.radius for index in mine)
-        if any(abs(agreed[vertex] - at) > slack for vertex, at in wished.items()):
+        if any(abs(merged[vertex] - at) > slack for vertex, at in proposed.items()):
             unsure.add(zone.name)
         triangles = repair_mesh(vertices, zone.triangles) if zone.triangles else ()
         if triangles is None:
             triangles = zone.triangles
             crossed.add(zone.name)
         circles = tuple(
-            (*position(_carried(rig, match, mine, place((x, y))), (x, y)), r) for x, y, r in zone.circles
+            (*in_hull(_carried(rig, match, mine, in_image((x, y))), (x, y)), r) for x, y, r in zone.circles
         )
         zones.append(replace(zone, triangles=triangles, circles=circles))
 
@@ -204,58 +191,50 @@ def _moved(marked: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tu
     points = tuple(
         replace(
             point,
-            position=position(motions[point.name](place(point.position)), point.position),
-            angle=normal_angle(point.angle - round(math.degrees(motions[point.name].turn), 1)),
+            position=in_hull(motions[point.name](in_image(point.position)), point.position),
+            angle=normal_angle(point.angle - round(math.degrees(motions[point.name].angle), 1)),
         )
-        for point in marked.points
+        for point in annotated.points
     )
-    marks = replace(target, vertices=vertices, zones=tuple(zones), points=points)
+    items = replace(target, vertices=vertices, zones=tuple(zones), points=points)
     for zone in zones:
         if zone.name in crossed:
             # No mesh has an outline that crosses itself, so the zone becomes what that outline encloses.
             lines = shapely.MultiLineString(
                 [(vertices[a], vertices[b]) for a, b in boundary_edges(zone.triangles)]
             )
-            marks = with_area(marks, zone, shapely.build_area(shapely.node(lines)))
-    return marks, unsure | crossed
+            items = with_area(items, zone, shapely.build_area(shapely.node(lines)))
+    return items, unsure | crossed
 
 
-def _carried(rig: Rig, match: Match, parts: Sequence[int], place: complex) -> complex:
-    """Where the nearest of these parts takes a place. At a limb's bend it turns half as far as the bend."""
+def _carried(rig: Rig, match: Match, parts: Sequence[int], position: complex) -> complex:
+    """Returns a position moved with the nearest of these parts; at a bend, by half its rotation."""
     if len(parts) == 1:
-        return match.motions[parts[0]](place)
-    gaps = {index: rig.parts[index].shape.distance(shapely.Point(place.real, place.imag)) for index in parts}
+        return match.motions[parts[0]](position)
+    gaps = {
+        index: rig.parts[index].shape.distance(shapely.Point(position.real, position.imag)) for index in parts
+    }
     near = [index for index in parts if gaps[index] <= min(gaps.values()) + _ON_PART]
     for index in near:
         joint = rig.joints.get(index)
         if joint is not None and joint.is_bend and joint.parent in near:
-            one, other, pivot = match.motions[index], match.motions[joint.parent], complex(joint.places[0])
-            half = math.remainder(other.turn - one.turn, math.tau) / 2
-            return Motion(pivot, (one(pivot) + other(pivot)) / 2, one.turn + half)(place)
-    return match.motions[min(near, key=lambda index: rig.parts[index].patch.area)](place)
+            one, other, pivot = match.motions[index], match.motions[joint.parent], complex(joint.positions[0])
+            half = math.remainder(other.angle - one.angle, math.tau) / 2
+            return Motion(pivot, (one(pivot) + other(pivot)) / 2, one.angle + half)(position)
+    return match.motions[min(near, key=lambda index: rig.parts[index].patch.area)](position)
 
 
-def _drawn_in(source: Art, was: complex, art: Art, at: complex) -> complex:
-    """A vertex on redrawn art, brought as near to the art as it was marked."""
-    if not len(art.spread) or not len(source.spread):
-        return at
-    margin = max(1.0, float(abs(source.spread - was).min()))
-    nearest = complex(art.spread[abs(art.spread - at).argmin()])
-    gap = abs(at - nearest)
-    return nearest + (at - nearest) * margin / gap if gap > margin + 1 + max(art.size) / 160 else at
-
-
-def _agreed(
-    rig: Rig, match: Match, owners: Mapping[str, list[int]], wishes: Mapping[str, Mapping[int, complex]]
+def _merged(
+    rig: Rig, match: Match, owners: Mapping[str, list[int]], proposals: Mapping[str, Mapping[int, complex]]
 ) -> dict[int, complex]:
-    """One place for each vertex: the mean of its zones' wishes, in which a doubtful zone has little say."""
+    """Returns each vertex at the mean of its zones' proposals, with unsure zones weighted less."""
     sums: dict[int, complex] = defaultdict(complex)
     weights: dict[int, float] = defaultdict(float)
-    for name, wished in wishes.items():
+    for name, proposed in proposals.items():
         weight = sum(
-            math.sqrt(rig.parts[i].patch.area) * (0.1 if match.doubts[i] else 1) for i in owners[name]
+            math.sqrt(rig.parts[i].patch.area) * (0.1 if match.unsure[i] else 1) for i in owners[name]
         )
-        for vertex, at in wished.items():
+        for vertex, at in proposed.items():
             sums[vertex] += weight * at
             weights[vertex] += weight
     return {vertex: sums[vertex] / weights[vertex] for vertex in sums}

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 Floats = NDArray[np.floating[Any]]
-Places = NDArray[np.complexfloating[Any, Any]]
+Positions = NDArray[np.complexfloating[Any, Any]]
 
 _MARGIN = 3
 """Cells of transparency around each scale, so that all that lies outside reads as transparent."""
@@ -44,7 +44,7 @@ class Art:
         self.centre = self.corner + complex(u, v)
 
     def cells(self, scale: int) -> Floats:
-        """`[channel, row, column]`: the picture in slightly blurred cells of `scale` pixels."""
+        """Returns `[channel, row, column]`: the picture in slightly blurred cells of `scale` pixels."""
         if scale not in self._scales:
             width, height = ((math.ceil(side / scale) + 2 * _MARGIN) * scale for side in self.size)
             edge = _MARGIN * scale
@@ -55,13 +55,13 @@ class Art:
             self._scales[scale] = cells
         return self._scales[scale]
 
-    def colours(self, places: Places, scale: int = 1) -> Floats:
-        """`[channel, ...]`: the colours at some positions."""
-        return self.colours_and_slopes(places, scale)[0]
+    def colours(self, positions: Positions, scale: int = 1) -> Floats:
+        """Returns `[channel, ...]`: the colours at some positions."""
+        return self.colours_and_slopes(positions, scale)[0]
 
-    def pixels(self, places: Places) -> NDArray[np.uint32]:
-        """The pixels at some positions, unblurred, each as one number. A transparent one is 0."""
-        at, (width, height) = places - self.corner + (1 + 1j), self.size
+    def pixels(self, positions: Positions) -> NDArray[np.uint32]:
+        """Returns the unblurred pixels at some positions, each as one number; 0 if transparent."""
+        at, (width, height) = positions - self.corner + (1 + 1j), self.size
         row, column = at.imag.clip(0, height + 1).astype(np.intp), at.real.clip(0, width + 1).astype(np.intp)
         return self._pixels.take(row * (width + 2) + column)
 
@@ -71,8 +71,8 @@ class Art:
             self._image.crop((-1, -1, self.size[0] + 1, self.size[1] + 1)).tobytes(), np.uint32
         )
 
-    def is_solid(self, places: Places) -> NDArray[np.bool_]:
-        return np.asarray(self.colours(places)[3] > self._faintest)
+    def is_solid(self, positions: Positions) -> NDArray[np.bool_]:
+        return np.asarray(self.colours(positions)[3] > self._faintest)
 
     @cached_property
     def _faintest(self) -> float:
@@ -80,18 +80,18 @@ class Art:
         return 0.4 * float(self.cells(1)[3].max())
 
     @cached_property
-    def spread(self) -> Places:
+    def spread(self) -> Positions:
         """The centres of the art's pixels; of an even selection where there are very many."""
         step = math.ceil(max(self.size) / 160)
         u, v = np.meshgrid(*(np.arange(0, side, step) + 0.5 for side in self.size))
-        places = (self.corner + u + 1j * v).ravel()
-        return np.asarray(places[self.is_solid(places)])
+        positions = (self.corner + u + 1j * v).ravel()
+        return np.asarray(positions[self.is_solid(positions)])
 
-    def colours_and_slopes(self, places: Places, scale: int) -> tuple[Floats, Floats, Floats]:
-        """The colours at some positions, and how they change per cell along u and along v."""
+    def colours_and_slopes(self, positions: Positions, scale: int) -> tuple[Floats, Floats, Floats]:
+        """Returns the colours at some positions, and their gradients per cell along u and v."""
         cells = self.cells(scale)
         _, height, width = cells.shape
-        at = places * (1 / scale) + ((_MARGIN - 0.5) * (1 + 1j) - self.corner / scale)
+        at = positions * (1 / scale) + ((_MARGIN - 0.5) * (1 + 1j) - self.corner / scale)
         u = np.minimum(np.maximum(at.real, 0, dtype=np.float32), np.float32(width - 1.01))
         v = np.minimum(np.maximum(at.imag, 0, dtype=np.float32), np.float32(height - 1.01))
         column, row = np.floor(u), np.floor(v)
@@ -113,7 +113,7 @@ class Art:
 
 
 def mismatch(wanted: Floats, found: Floats) -> Floats:
-    """How unlike colours `[channel, ...]` are: 0 if equal, about 0.6 if different, 1.2 if the art is gone."""
+    """Returns the cost of colours `[channel, ...]`: 0 if equal, 0.6 if unlike, 1.2 if the art is gone."""
     error = found - wanted
     distance = np.einsum("c...,c...->...", error, error)
     gone = np.minimum(error[3], 0)
@@ -122,7 +122,7 @@ def mismatch(wanted: Floats, found: Floats) -> Floats:
 
 
 def is_alike(one: NDArray[np.uint32], other: NDArray[np.uint32], within: float = 1) -> NDArray[np.bool_]:
-    """Whether `Art.pixels` have about one colour: nearer than this share of what counts as half different."""
+    """Returns whether `Art.pixels` are closer in colour than `within` times `_OTHER_COLOUR`."""
     error = one[..., None].view(np.uint8).astype(np.float32) - other[..., None].view(np.uint8)
     result: NDArray[np.bool_] = (
         np.einsum("...c,...c->...", error, error) < (255 * _OTHER_COLOUR * within) ** 2
@@ -131,7 +131,7 @@ def is_alike(one: NDArray[np.uint32], other: NDArray[np.uint32], within: float =
 
 
 def is_among(pixels: NDArray[np.uint32], palette: NDArray[np.uint32]) -> NDArray[np.bool_]:
-    """Whether each of some `Art.pixels` has about the colour of more than a stray few in the palette."""
+    """Returns whether each of some `Art.pixels` is like over 2% of the pixels in `palette`."""
     some = palette[:: len(palette) // 200 + 1]
     kinds, kind = np.unique(pixels, return_inverse=True)
     alike = is_alike(kinds[:, None], some, 0.5)
@@ -139,8 +139,8 @@ def is_among(pixels: NDArray[np.uint32], palette: NDArray[np.uint32]) -> NDArray
     return result
 
 
-def pull(error: Floats) -> Floats:
-    """The weights `[channel, ...]` under which least squares on `error` descends `mismatch`."""
+def robust_weights(error: Floats) -> Floats:
+    """Returns the weights `[channel, ...]` with which least squares on `error` minimises `mismatch`."""
     distance = np.einsum("c...,c...->...", error, error)
     weights = np.empty_like(error)
     weights[:] = np.square(_OTHER_COLOUR / (distance + _OTHER_COLOUR**2))

@@ -1,4 +1,4 @@
-"""A marked frame as a rig: the rigid parts that tracking looks for, and the joints between them."""
+"""The source frame as a rig: the rigid parts that tracking looks for, and the joints between them."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,22 +12,22 @@ from shapely.geometry.base import BaseGeometry
 from hitbox_editor.geometry.mesh import to_image, zone_shape
 from hitbox_editor.model import Frame, Zone
 from hitbox_editor.tracking.match import Claim, Patch, Poses, art_within, costs, cut_patch
-from hitbox_editor.tracking.pixels import Art, Floats, Places, is_among
+from hitbox_editor.tracking.pixels import Art, Floats, Positions, is_among
 
 _TOUCH = 1.5
 """Pixels. Parts this near each other are taken to be joined."""
 
 _NECK = 0.12
-"""So are parts with art between them, over up to this share of the art's size."""
+"""So are parts with art between them, over up to this fraction of the art's size."""
 
 _DISPUTED, _FOREIGN = 0.3, 0.05
-"""What a pixel that lies in two zones counts for: if it may be either's, and if it is the other's."""
+"""The weight of a pixel in two zones: if it may be either's, and if it is the other's."""
 
 AT_ZONE = 2.0
 """Pixels. A point is at the nearest zone, and at any that is less than this much farther."""
 
 _ROUND = 0.125
-"""The most that a disc costs against itself turned, for its jagged edge."""
+"""The highest cost of a disc matched to a rotated copy, whose jagged edge differs."""
 
 _LIMB = 2.4
 """A zone may bend if it is this many times as long as it is wide at the bend."""
@@ -53,51 +53,48 @@ class Part:
 
 @dataclass(frozen=True)
 class Joint:
-    """Two parts that stay together at one of these places at least."""
+    """A part's link to its parent. The two stay together at one of these positions at least."""
 
     parent: int
-    places: Places
+    positions: Positions
     is_bend: bool
 
 
 @dataclass(frozen=True)
 class Rig:
-    """`order` has each part after the parent that its joint names."""
+    """The source frame's parts and joints. `order` lists each part after its parent."""
 
     art: Art
     parts: list[Part]
     joints: dict[int, Joint]
     order: list[int]
-    wholes: dict[str, Patch]
-    """The zones that were cut in two at a bend, in one piece."""
 
 
 def build_rig(frame: Frame, art: Art) -> Rig:
-    """The parts of a frame whose art is not blank. A zone or point that is off the art takes the nearest."""
+    """Returns the rig of a frame that is not blank. An item off the art uses the nearest art."""
     zones = [zone for zone in frame.zones if not zone.is_empty()]
     shapes = {zone.name: to_image(frame, zone_shape(frame, zone)) for zone in zones}
     groups = {name for name in shapes if _is_group(name, shapes, art)}
-    parts, wholes, claims = [], {}, {}
+    parts, claims = [], {}
     for zone in zones:
         shape, solid = shapes[zone.name], zone.name not in groups
         others = [other for name, other in shapes.items() if name != zone.name and name not in groups]
         claim = _claim(art, shape, [other for other in others if other.intersects(shape)]) if solid else None
         if claim is not None:
             claims[shape] = claim
-        whole = _patch_near(art, shape, claim)
         halves = [(cut_patch(art, half, claim), half) for half in _halves(zone, shape) if solid]
         usable = [
             Part(patch, half, zone.name) for patch, half in halves if patch and patch.area >= _SMALLEST_HALF
         ]
         if len(usable) == 2:
             parts += usable
-            wholes[zone.name] = whole
         else:
             solid = solid and len(art_within(art, shape)) > 3
-            parts.append(Part(whole, shape, zone.name, solid=solid, is_round=_is_round(art, whole)))
+            patch = _patch_near(art, shape, claim)
+            parts.append(Part(patch, shape, zone.name, solid=solid, is_round=_is_round(art, patch)))
     if not parts:
-        everything = _everything(art)
-        parts.append(Part(_patch_near(art, everything, None), everything, solid=False))
+        aabb = _aabb(art)
+        parts.append(Part(_patch_near(art, aabb, None), aabb, solid=False))
     for point in frame.points:
         disc = shapely.Point(frame.to_image(*point.position)).buffer(max(7, max(art.size) / 7))
         parts.append(
@@ -105,25 +102,25 @@ def build_rig(frame: Frame, art: Art) -> Rig:
                 _patch_near(art, disc, _claim_at(disc.centroid, claims)), disc, point=point.name, solid=False
             )
         )
-    return Rig(art, parts, *_tree(frame, art, parts), wholes)
+    return Rig(art, parts, *_joint_tree(frame, art, parts))
 
 
-def _everything(art: Art) -> BaseGeometry:
+def _aabb(art: Art) -> BaseGeometry:
     left, top = art.corner.real, art.corner.imag
     return shapely.box(left, top, left + art.size[0], top + art.size[1])
 
 
 def _claim(art: Art, shape: BaseGeometry, others: Sequence[BaseGeometry]) -> Claim:
-    """Art in two zones is that of the one which has its colour elsewhere, or else of the smaller."""
+    """Returns a zone's `Claim`: overlapped art goes to the zone with its colour, or the smaller."""
     mine = art.pixels(art_within(art, shape.difference(shapely.union_all(others))))
     palettes = [art.pixels(art_within(art, other.difference(shape))) for other in others]
 
-    def claim(places: Places) -> Floats:
-        result, pixels = np.ones(len(places)), art.pixels(places)
+    def claim(positions: Positions) -> Floats:
+        result, pixels = np.ones(len(positions)), art.pixels(positions)
         is_mine = is_among(pixels, mine)
         for other, palette in zip(others, palettes, strict=True):
             is_theirs = is_among(pixels, palette) | (~is_mine & (other.area < shape.area))
-            is_theirs &= shapely.intersects_xy(other, places.real, places.imag)
+            is_theirs &= shapely.intersects_xy(other, positions.real, positions.imag)
             result[is_theirs] = np.minimum(result, np.where(is_mine, _DISPUTED, _FOREIGN))[is_theirs]
         return result
 
@@ -131,17 +128,17 @@ def _claim(art: Art, shape: BaseGeometry, others: Sequence[BaseGeometry]) -> Cla
 
 
 def _claim_at(point: BaseGeometry, zones: Mapping[BaseGeometry, Claim]) -> Claim:
-    """A point goes by the smallest zone at it and by unmarked art, and not by the other zones around."""
+    """Returns a point's `Claim`: the art of the smallest zone at it, and art in no zone."""
     gap = min((shape.distance(point) for shape in zones), default=0)
     near = [shape for shape in zones if shape.distance(point) < gap + AT_ZONE]
 
-    def claim(places: Places) -> Floats:
-        result = np.ones(len(places))
+    def claim(positions: Positions) -> Floats:
+        result = np.ones(len(positions))
         for shape in zones:
-            result[shapely.intersects_xy(shape, places.real, places.imag)] = _FOREIGN
+            result[shapely.intersects_xy(shape, positions.real, positions.imag)] = _FOREIGN
         for host in sorted(near, key=shapely.area)[:1]:
-            inside = shapely.intersects_xy(host, places.real, places.imag)
-            result[inside] = zones[host](places)[inside]
+            inside = shapely.intersects_xy(host, positions.real, positions.imag)
+            result[inside] = zones[host](positions)[inside]
         return result
 
     return claim
@@ -150,35 +147,37 @@ def _claim_at(point: BaseGeometry, zones: Mapping[BaseGeometry, Claim]) -> Claim
 def _is_round(art: Art, patch: Patch) -> bool:
     if abs(patch.body).max() > 1.02 * math.sqrt(patch.area / math.pi) + 0.5:
         return False
-    turns = np.arange(1, 13) * 0.45
-    return bool(costs(patch, art, Poses(np.full(len(turns), patch.centre), turns)).max() < _ROUND)
+    angles = np.arange(1, 13) * 0.45
+    return bool(costs(patch, art, Poses(np.full(len(angles), patch.centre), angles)).max() < _ROUND)
 
 
 def _patch_near(art: Art, shape: BaseGeometry, claim: Claim | None) -> Patch:
-    """The shape's patch, grown until it holds something to go by."""
+    """Returns the shape's patch, grown until it holds enough art to match."""
     growth = 0.0
-    while not (grown := shape.buffer(growth) if growth else shape).covers(_everything(art)):
+    while not (grown := shape.buffer(growth) if growth else shape).covers(_aabb(art)):
         patch = cut_patch(art, grown, claim)
         if patch is not None and (not growth or patch.area >= min(2 * _SMALLEST_HALF, art.area / 2)):
             return patch
         growth = 1.4 * growth + 2
-    patch = cut_patch(art, _everything(art), claim, least=0)
+    patch = cut_patch(art, _aabb(art), claim, least=0)
     assert patch is not None
     return patch
 
 
 def _is_group(name: str, shapes: dict[str, BaseGeometry], art: Art) -> bool:
-    """Whether most of a zone's art belongs to smaller zones, as with a push box."""
+    """Returns whether most of a zone's art belongs to smaller zones, as with a push box."""
     shape = shapes[name]
     smaller = [other for other in shapes.values() if other.area < shape.area and other.intersects(shape)]
-    places = art_within(art, shape.intersection(_everything(art))) if smaller else np.array([], complex)
-    if not len(places):
+    positions = art_within(art, shape.intersection(_aabb(art))) if smaller else np.array([], complex)
+    if not len(positions):
         return False
-    return bool(np.mean(shapely.intersects_xy(shapely.union_all(smaller), places.real, places.imag)) > 0.7)
+    return bool(
+        np.mean(shapely.intersects_xy(shapely.union_all(smaller), positions.real, positions.imag)) > 0.7
+    )
 
 
 def _halves(zone: Zone, shape: BaseGeometry) -> list[BaseGeometry]:
-    """A limb cut at its elbow or knee: the shortest even cut between two corners. Nothing for other zones."""
+    """Returns a limb's halves, cut at its narrowest even pair of corners; none for other zones."""
     if zone.is_box or zone.circles or not isinstance(shape, shapely.Polygon) or shape.interiors:
         return []
     ring = list(shape.exterior.coords)[:-1]
@@ -190,23 +189,27 @@ def _halves(zone: Zone, shape: BaseGeometry) -> list[BaseGeometry]:
         if not 3 <= j - i <= len(ring) - 3 or shape.length / 2 - width < _LIMB * width:
             continue
         one, other = shapely.Polygon(ring[i : j + 1]), shapely.Polygon(ring[j:] + ring[: i + 1])
-        share = min(one.area, other.area) / shape.area
-        if share > 0.25 and width / share < best[0] and shape.covers(shapely.LineString([ring[i], ring[j]])):
-            best = (width / share, [one, other])
+        fraction = min(one.area, other.area) / shape.area
+        if (
+            fraction > 0.25
+            and width / fraction < best[0]
+            and shape.covers(shapely.LineString([ring[i], ring[j]]))
+        ):
+            best = (width / fraction, [one, other])
     return best[1] if all(half.is_valid for half in best[1]) else []
 
 
-def _tree(frame: Frame, art: Art, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[int]]:
-    """Join touching parts: at a bend first, then at shared vertices, then to a large, close part.
+def _joint_tree(frame: Frame, art: Art, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[int]]:
+    """Returns the joints of a spanning tree of touching parts, and the parts with parents first.
 
-    What is left hangs on a part across a neck of unmarked art, if there is one.
+    It prefers a bend, then shared vertices, then a large part and a wide contact.
     """
     ids = {zone.name: zone.vertex_ids() for zone in frame.zones}
-    reaches = [part.shape.buffer(_TOUCH) for part in parts]
+    grown = [part.shape.buffer(_TOUCH) for part in parts]
 
     def contact(parent: int, child: int) -> BaseGeometry:
-        if reaches[parent].intersects(reaches[child]):
-            return reaches[parent].intersection(reaches[child])
+        if grown[parent].intersects(grown[child]):
+            return grown[parent].intersection(grown[child])
         gap = shapely.shortest_line(parts[parent].shape, parts[child].shape)
         one, other = (complex(*end) for end in gap.coords)
         if gap.length < _NECK * max(art.size) and art.is_solid(np.linspace(one, other, 12)).all():
@@ -248,13 +251,13 @@ def _tree(frame: Frame, art: Art, parts: Sequence[Part]) -> tuple[dict[int, Join
     return joints, order
 
 
-def _pivots(contact: BaseGeometry, is_bend: bool) -> Places:
-    """Where two parts may turn on each other: the middle of their contact, or anywhere along it."""
+def _pivots(contact: BaseGeometry, is_bend: bool) -> Positions:
+    """Returns where two parts may hinge: the middle of a bend, or anywhere along their contact."""
     middle = complex(contact.centroid.x, contact.centroid.y)
     if is_bend:
         return np.array([middle])
     rim = shapely.get_coordinates(contact.convex_hull) @ np.array([1, 1j])
     along = np.exp(0.5j * np.angle(np.square(rim - middle).sum()))
-    reach = ((rim - middle) / along).real
-    result: Places = middle + along * 0.85 * np.linspace(reach.min(), reach.max(), 17)
+    extent = ((rim - middle) / along).real
+    result: Positions = middle + along * 0.85 * np.linspace(extent.min(), extent.max(), 17)
     return result
