@@ -34,8 +34,8 @@ class Recorder:
 
     def still(self, name):
         ui = self.ui
-        ui.wait(lambda: ui.window.checker.document is ui.session.committed)
-        ui.wait(lambda: ui.window.autofit.is_measured)
+        ui.wait(lambda: ui.window.context.checker.document is ui.session.committed)
+        ui.wait(lambda: ui.panel("autofit").is_measured)
         self.picture().save(IMAGES / f"{name}.png", optimize=True)
 
     def frame(self, ms):
@@ -94,12 +94,12 @@ def first_hull(ui, folder):
     ui.keys("M")
     film.drag((-18, 6), (-18, 14))
     ui.keys("V")
-    stage = ui.window.preview.stage
+    stage = ui.panel("preview").stage
     grip = ui.within(stage, QPoint(stage.width() * 3 // 4, stage.height() // 2 - 10))
     film.drag(grip, grip + QPoint(-58, -30), steps=10)
     film.still("first-preview")
     for _ in range(24):
-        ui.window.preview.advance(130)
+        ui.panel("preview").advance(130)
         film.frame(60)
     film.frame(1500)
     film.save("demo")
@@ -110,7 +110,7 @@ def first_hull(ui, folder):
 def sheet(ui):
     ui.open(SAMPLES / "fighter.png")
     ui.command("light theme")
-    ui.window.timeline.choose("kick")
+    ui.panel("timeline").choose("kick")
     ui.keys(".", ".")
     ui.window.workspace.tell("")
     Recorder(ui).still("editor")

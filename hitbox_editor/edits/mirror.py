@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.twins import reflect, twin_name
 from hitbox_editor.edits.vertices import add_landmark, unlocked
 from hitbox_editor.geometry.deferred import shapely
@@ -56,6 +57,17 @@ def mirrored_point(frame: Frame, name: str) -> Frame:
     wanted = mirrored_name(name)
     copy_name = wanted if wanted != name else twin_name(name, {point.name for point in frame.points})
     return frame.with_point(_reflected_point(point, copy_name, usual_axis(frame), None))
+
+
+def mirrored_copies(frame: Frame, selection: Selection) -> tuple[Frame, Selection]:
+    """Returns the frame with mirror images of the selected zones and points, and the new zones."""
+    names = []
+    for name in selection.zones:
+        frame, copy_name = mirrored_copy(frame, name)
+        names.append(copy_name)
+    for name in sorted(selection.points):
+        frame = mirrored_point(frame, name)
+    return frame, Selection(zones=tuple(names))
 
 
 def set_live_mirror(frame: Frame, on: bool) -> Frame:

@@ -11,20 +11,18 @@ from PySide6.QtWidgets import QApplication
 
 from hitbox_editor import __version__
 from hitbox_editor.gui.commands.opening import open_paths
-from hitbox_editor.gui.dialogs.messages import show_error
 from hitbox_editor.gui.shell.window import MainWindow
+from hitbox_editor.gui.widgets.messages import show_error
 
 
-def build() -> MainWindow:
+def run(files: Sequence[Path]) -> int:
+    """Runs the editor on some files, and returns its exit status."""
     # Fusion is the one style that takes all its colours from the palette, on every system.
     QApplication(["hitbox-editor", "-style", "fusion"])
-    return MainWindow()
-
-
-def run(window: MainWindow, files: Sequence[Path]) -> int:
+    window = MainWindow()
     sys.excepthook = FaultReporter(window)
     window.recovery.offer(window)
-    open_paths(window, files)
+    open_paths(window.context, files)
     window.show()
     window.docks.lift_floating()
     if window.workspace.sessions:

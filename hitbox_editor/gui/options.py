@@ -6,8 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from hitbox_editor.gui.canvas.snapping import SNAP_MODES
-
+SNAP_MODES = {"corners": "Pixel corners", "centres": "Pixel centres", "off": "No grid"}
 _REMEMBERED: dict[str, Any] = {
     "theme": "system",
     "snap": "corners",

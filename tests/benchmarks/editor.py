@@ -99,7 +99,7 @@ def drag_steps(ui, path):
     """Milliseconds for each mouse move of a drag, with all the repainting that it causes."""
     ui.open(path)
     ui.window.docks.reveal("timeline")  # So that the canvas has one size for all documents.
-    ui.wait(lambda: ui.window.checker.document is ui.session.committed)
+    ui.wait(lambda: ui.window.context.checker.document is ui.session.committed)
     ui.settle()
     x, y = max(ui.frame.vertices.values())
     ui.hold((x, y), (x + 1, y))
@@ -119,8 +119,8 @@ def preview_frames(ui):
     times = []
     for _ in range(STEPS * ROUNDS):
         start = time.perf_counter()
-        ui.window.preview.advance(100)
-        ui.window.preview.stage.repaint()
+        ui.panel("preview").advance(100)
+        ui.panel("preview").stage.repaint()
         QApplication.processEvents()
         times.append(1000 * (time.perf_counter() - start))
     return times

@@ -139,6 +139,9 @@ class Driver:
     def steps(self):
         return self.session.history.done
 
+    def panel(self, key):
+        return self.window.docks.panels[key]
+
     def area(self, name):
         return zone_area(self.frame, self.frame.zone(name)).area
 
@@ -149,7 +152,7 @@ class Driver:
         return [zone.name for zone in self.frame.zones]
 
     def open(self, *paths):
-        open_paths(self.window, [Path(path) for path in paths])
+        open_paths(self.window.context, [Path(path) for path in paths])
         self.settle()
 
     def spot(self, at):

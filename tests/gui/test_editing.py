@@ -13,7 +13,7 @@ from tests.gui.driver import CTRL, SHIFT, press
 
 
 def row(ui, place, column=0):
-    tree = ui.window.zones.list
+    tree = ui.panel("zones").list
     return ui.within(tree.viewport(), tree.visualRect(tree.model().index(place, column)).center())
 
 
@@ -44,7 +44,7 @@ def test_a_shared_vertex_moves_both_zones_in_one_undo_step(squares):
 
 
 def test_the_preview_follows_a_drag_and_escape_calls_it_off(squares):
-    before, stage = squares.session.document, squares.window.preview.stage
+    before, stage = squares.session.document, squares.panel("preview").stage
     picture = stage.grab().toImage()
     end = squares.hold((10, 10), (20, 20))
     assert (20, 20) in squares.corners("b") and stage.grab().toImage() != picture
@@ -93,7 +93,7 @@ def test_select_several_by_clicks_box_and_all(squares):
 
 
 def test_type_exact_values(squares):
-    inspector = squares.window.inspector
+    inspector = squares.panel("inspector")
     squares.click((10, 10))
     squares.fill(inspector.position[0], "12.25")
     assert (12.25, 10) in squares.corners("b")
@@ -159,7 +159,7 @@ def test_the_zone_list_hides_locks_orders_and_renames(squares):
 
 
 def test_kind_colour_and_properties(squares):
-    inspector = squares.window.inspector
+    inspector = squares.panel("inspector")
     squares.click((5, 4))
     squares.fill(inspector.kind, "hurt")
     squares.expect(lambda dialog: (dialog.setCurrentColor(QColor("#123456")), dialog.accept()))

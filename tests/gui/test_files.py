@@ -109,7 +109,7 @@ def test_the_modified_mark_and_the_question_on_closing(ui, art, tmp_path):
 
 
 def test_saving_takes_in_a_value_that_is_still_being_typed(squares, tmp_path):
-    squares.click((5, 4), squares.within(squares.window.inspector.name))
+    squares.click((5, 4), squares.within(squares.panel("inspector").name))
     QTest.keyClicks(QApplication.focusWidget(), "ow")
     squares.keys("Ctrl+S")
     assert [zone.name for zone in load(tmp_path / "blank.hitbox.json").frames[0].zones] == ["a", "bow"]
@@ -177,9 +177,9 @@ def test_repainted_art_is_reloaded_and_stale_until_accepted(ui, art):
     image.save(path)
     spot = ui.canvas.mapping.to_screen((-19.5, 19.5)).toPoint()
     ui.wait(lambda: ui.canvas.grab().toImage().pixelColor(spot).name() == "#00ff00")
-    ui.wait(lambda: [problem.code for problem in ui.window.checker.problems] == ["stale"])
+    ui.wait(lambda: [problem.code for problem in ui.window.context.checker.problems] == ["stale"])
     ui.push("Accept")
-    ui.wait(lambda: not ui.window.checker.problems)
+    ui.wait(lambda: not ui.window.context.checker.problems)
     assert notice(ui) == ""
 
 
@@ -343,7 +343,7 @@ def test_a_file_from_someone_else_cannot_choose_what_a_save_overwrites(ui, art, 
 def test_an_unexpected_exception_is_shown_and_the_document_stays(squares, monkeypatch):
     details = []
     monkeypatch.setattr(sys, "excepthook", FaultReporter(squares.window))
-    squares.window.commands["zoom_in"].triggered.connect(lambda: 1 / 0)
+    squares.window.context.actions["zoom_in"].triggered.connect(lambda: 1 / 0)
     squares.expect(lambda box: (details.append(box.detailedText()), press("OK")(box)))
     squares.keys("+")
     squares.wait(lambda: details)

@@ -18,7 +18,7 @@ def start_in_the_list(ui):
 
 
 def start_in_details(ui):
-    ui.click(row(ui, 0), ui.within(ui.window.inspector.name))
+    ui.click(row(ui, 0), ui.within(ui.panel("inspector").name))
     ui.keys("Ctrl+A")
 
 
@@ -74,13 +74,13 @@ def test_a_click_on_an_edge_within_another_zone_only_selects(squares):
 
 def test_sliders_leave_a_zoned_hull_alone_and_refit_a_lone_zone_by_its_name(ui, art):
     ui.open(art("ship"))
-    ui.fill(ui.window.autofit.budget, "9")
-    assert not ui.window.autofit.fitting.busy and len(ui.names()) == 5
+    ui.fill(ui.panel("autofit").budget, "9")
+    assert not ui.panel("autofit").fitting.busy and len(ui.names()) == 5
     ui.open(art("asteroid_large", marked=False))
     ui.push("Fit a hull")
     ui.click((0, 1))
     ui.name("rock")
-    ui.fill(ui.window.autofit.budget, "6")
+    ui.fill(ui.panel("autofit").budget, "6")
     ui.wait(lambda: ui.session.proposal)
     assert ui.names() == ["rock"] and len(ui.corners("rock")) == 6
 
@@ -116,7 +116,7 @@ def test_range_commands_keep_to_the_animation_and_ask_before_replacing(ui, art):
     ui.keys("Ctrl+Shift+C")
     changed = {i for i, frame in enumerate(ui.session.committed.frames) if frame != before.frames[i]}
     assert changed and changed < set(before.animations[0].frames)
-    ui.window.timeline.choose("punch")
+    ui.panel("timeline").choose("punch")
     ui.keys("Ctrl+Z")
     assert ui.session.index in ui.session.sequence
 

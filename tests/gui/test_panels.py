@@ -9,7 +9,7 @@ from tests.gui.driver import LEFT
 
 
 def fitted(ui):
-    ui.wait(lambda: ui.session.proposal and not ui.window.autofit.fitting.busy)
+    ui.wait(lambda: ui.session.proposal and not ui.panel("autofit").fitting.busy)
 
 
 def choose(box, text):
@@ -29,7 +29,7 @@ def flag(ui, tmp_path):
 
 def test_sliders_update_the_canvas_and_apply_is_one_undo_step(ui, art):
     ui.open(art("station", marked=False))
-    panel = ui.window.autofit
+    panel = ui.panel("autofit")
     for budget in (40, 30, 12):
         ui.fill(panel.budget, str(budget))
         fitted(ui)
@@ -58,7 +58,7 @@ def test_escape_discards_a_fit_and_going_on_keeps_it(ui, art):
 
 def test_pick_the_knee_of_the_circle_plot(ui, art):
     ui.open(art("ship", marked=False))
-    panel = ui.window.autofit
+    panel = ui.panel("autofit")
     choose(panel.shape, "Sev")
     fitted(ui)
     ui.settle()
@@ -92,20 +92,20 @@ def test_a_flat_background_is_detected_or_picked(flag):
     path = flag.session.path
     flag.keys("Ctrl+S", "Ctrl+W")
     flag.open(path)
-    flag.wait(lambda: flag.window.autofit.is_measured)
-    assert flag.window.autofit.score.text().startswith("100.0% fit")
-    flag.click(flag.within(flag.window.autofit.picked))
+    flag.wait(lambda: flag.panel("autofit").is_measured)
+    assert flag.panel("autofit").score.text().startswith("100.0% fit")
+    flag.click(flag.within(flag.panel("autofit").picked))
     fitted(flag)
     assert flag.area("hull") == 300
 
 
 def test_the_score_is_measured_when_its_tab_comes_to_the_front(ui, art):
     ui.open(art("ship"))
-    ui.wait(lambda: ui.window.autofit.is_measured)
+    ui.wait(lambda: ui.panel("autofit").is_measured)
     ui.window.docks.reveal("problems")
     ui.open(art("face", marked=False))
     ui.window.docks.reveal("autofit")
-    ui.wait(lambda: ui.window.autofit.score.text() == "No hull yet", seconds=5)
+    ui.wait(lambda: ui.panel("autofit").score.text() == "No hull yet", seconds=5)
 
 
 def test_the_overlay_shows_missed_and_extra_pixels_of_a_drawn_hull(flag):
@@ -116,14 +116,14 @@ def test_the_overlay_shows_missed_and_extra_pixels_of_a_drawn_hull(flag):
     picture, mapping = flag.canvas.grab().toImage(), flag.canvas.mapping
     assert picture.pixelColor(mapping.to_screen((-15.5, 5.5)).toPoint()).getRgb()[:3] == MISSED
     assert picture.pixelColor(mapping.to_screen((15.5, 5.5)).toPoint()).getRgb()[:3] == EXCESS
-    assert flag.window.autofit.score.text() == "50.0% fit · 100 px missed · 100 extra"
+    assert flag.panel("autofit").score.text() == "50.0% fit · 100 px missed · 100 extra"
 
 
 def test_a_problem_leads_to_its_place_and_offers_the_fix(flag):
     flag.outline((-20, 0), (-1, 0), (-1, 10), (-20, 10))
     flag.outline((0, 0), (10, 0), (10, 10), (0, 10))
     flag.keys("Alt+5")
-    panel = flag.window.problems
+    panel = flag.panel("problems")
     flag.wait(lambda: panel.list.count() == 1)
     flag.click(flag.within(panel.list.viewport(), panel.list.visualItemRect(panel.list.item(0)).center()))
     assert -1 <= flag.canvas.marker[0] <= 0 and flag.session.selection.zones
@@ -137,7 +137,7 @@ def test_after_a_fix_the_next_problem_is_ready(ui, art):
     ImageOps.solarize(Image.open(path).convert("RGB")).save(path)
     ui.open(path)
     ui.keys("Alt+5")
-    panel = ui.window.problems
+    panel = ui.panel("problems")
     ui.wait(lambda: panel.list.count() > 2)
     count = panel.list.count()
     ui.click(ui.within(panel.list.viewport(), panel.list.visualItemRect(panel.list.item(0)).center()))

@@ -49,7 +49,7 @@ def walk(ui, tmp_path):
 
 
 def thumbnail(ui, column):
-    strip = ui.window.timeline.strip
+    strip = ui.panel("timeline").strip
     return ui.within(strip.viewport(), strip.cell(column).center())
 
 
@@ -64,10 +64,10 @@ def test_the_grid_is_guessed_and_can_be_declined(ui, art):
 
     ui.expect(decline)
     ui.open(art("fighter", marked=False))
-    assert len(ui.session.document.frames) == 1 and not ui.window.timeline.isVisible()
+    assert len(ui.session.document.frames) == 1 and not ui.panel("timeline").isVisible()
     ui.expect(press("Cut into frames"))
     ui.command("cut the image")
-    assert ui.frame.size == (72, 64) and ui.window.timeline.isVisible()
+    assert ui.frame.size == (72, 64) and ui.panel("timeline").isVisible()
 
 
 def test_one_numbered_file_offers_its_sequence_and_finds_it_again(ui, tmp_path):
@@ -104,7 +104,7 @@ def test_copy_rename_origin_and_delete_on_a_range(walk):
     walk.drag(thumbnail(walk, 2), thumbnail(walk, 5))
     walk.keys("Ctrl+Del")
     assert lefts(walk, "torso") == [None, 0, None, None, None, None]
-    assert walk.window.timeline.strip.rows == [("zone", "body"), ("zone", "torso")]
+    assert walk.panel("timeline").strip.rows == [("zone", "body"), ("zone", "torso")]
 
 
 def test_interpolate_between_two_keys(walk):
@@ -116,7 +116,7 @@ def test_tracing_and_copying_across_64_frames_are_one_step_each(ui, tmp_path):
     write_strip(tmp_path / "long.png", [cell(step) for step in range(64)])
     ui.expect(cut_by(32))
     ui.open(tmp_path / "long.png")
-    assert len(ui.window.timeline.strip.thumbnails) < 32
+    assert len(ui.panel("timeline").strip.thumbnails) < 32
     ui.keys("Shift+A")
     assert lefts(ui, "hull") == [-12 + 2 * (step % 6) for step in range(64)] and ui.steps == 1
     ui.expect(press("Replace"))
@@ -162,7 +162,7 @@ def test_make_play_and_delete_an_animation(walk):
     shown = []
     walk.session.changed.connect(lambda: shown.append(walk.session.index))
     walk.keys("P")
-    walk.wait(lambda: not walk.window.timeline.playing)
+    walk.wait(lambda: not walk.panel("timeline").playing)
     assert shown == [2, 3, 2]
     walk.push("Delete the animation")
     assert "bounce" not in [each.name for each in walk.session.document.animations]

@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
+from hitbox_editor.gui.menus.table import ACTIONS
 from hitbox_editor.gui.options import settings
-from hitbox_editor.gui.shell.actions import ACTIONS
 from tests.gui.driver import CTRL, MIDDLE, NONE, Driver
 from tests.inputs import ROOT, SAMPLES
 
@@ -79,9 +79,9 @@ def test_theme_and_layout_are_remembered_and_can_be_reset(ui, art):
     again = Driver()
     again.open(art("ship"))
     assert again.canvas.grab().toImage().pixelColor(3, 3).lightness() > 200 > 50 > dark
-    assert not again.window.preview.isVisible() and again.window.zones.isVisible()
+    assert not again.panel("preview").isVisible() and again.panel("zones").isVisible()
     again.command("reset the layout")
-    assert again.window.preview.isVisible()
+    assert again.panel("preview").isVisible()
     again.close()
 
 
@@ -100,7 +100,7 @@ def test_a_reset_layout_lasts(ui, art):
 def test_a_panel_s_key_never_closes_it(ui, art):
     ui.open(art("ship"))
     ui.keys("Alt+1", "Alt+1")
-    assert ui.window.zones.isVisible() and ui.window.zones.isAncestorOf(QApplication.focusWidget())
+    assert ui.panel("zones").isVisible() and ui.panel("zones").isAncestorOf(QApplication.focusWidget())
 
 
 def test_many_tabs_stay_readable(ui, art):
@@ -129,7 +129,7 @@ def test_it_fits_a_small_screen(ui, art):
 
 def test_no_two_commands_share_a_shortcut_and_the_sheet_lists_them_all(blank):
     keys = Counter(
-        each.toString() for action in blank.window.commands.values() for each in action.shortcuts()
+        each.toString() for action in blank.window.context.actions.values() for each in action.shortcuts()
     )
     assert set(keys.values()) == {1} and "" not in keys
     listed = []
@@ -146,7 +146,7 @@ def test_no_two_commands_share_a_shortcut_and_the_sheet_lists_them_all(blank):
 def test_no_command_fails_whatever_is_selected(ui, art):
     """Each that is enabled is run, and any dialog of its is cancelled."""
     ui.open(art("fighter"))
-    ui.window.timeline.choose("punch")
+    ui.panel("timeline").choose("punch")
     start = ui.session.committed
     for selecting in (["Ctrl+Shift+A"], ["Ctrl+A"], ["Ctrl+Shift+A", "]"]):
         for key in ACTIONS:
@@ -155,7 +155,7 @@ def test_no_command_fails_whatever_is_selected(ui, art):
             ui.canvas.setFocus()
             ui.keys(*selecting)
             ui.expect(lambda dialog: dialog.reject())
-            ui.window.commands[key].trigger()
+            ui.window.context.actions[key].trigger()
             ui.settle()
             ui.forget_replies()
             while ui.steps:
@@ -186,7 +186,7 @@ def test_names_from_a_file_stay_plain_text(ui, art, tmp_path):
     ui.double_click((0, 0))
     ui.type(name)
     tip = QTextDocument()
-    tip.setHtml(ui.window.zones.list.topLevelItem(0).toolTip(0))
+    tip.setHtml(ui.panel("zones").list.topLevelItem(0).toolTip(0))
     assert tip.toPlainText() == name and name in ui.status
     assert ui.window.tabs.tabText(0) == "a&&b.hitbox.json"
     showing = [label for label in ui.window.findChildren(QLabel) if name in label.text()]
@@ -197,7 +197,7 @@ def test_an_idle_editor_has_no_timer_running(ui, art):
     ui.open(art("fighter"))
     ui.keys("Ctrl+A", "Up")
     ui.wait(lambda: [timer.interval() for timer in ui.window.findChildren(QTimer) if timer.isActive()] == [5])
-    assert ui.window.checker.document is ui.session.committed
+    assert ui.window.context.checker.document is ui.session.committed
 
 
 def test_the_lab_is_one_click_away(ui, art):
@@ -213,10 +213,10 @@ from PySide6.QtWidgets import QApplication
 from hitbox_editor.gui.app import MainWindow, open_paths
 from tests.inputs import SAMPLES
 app, window = QApplication([]), MainWindow()
-open_paths(window, [SAMPLES / "ship.png"])
+open_paths(window.context, [SAMPLES / "ship.png"])
 window.show()
 window.grab()
-assert not window.autofit.visibleRegion().isEmpty()
+assert not window.docks.panels["autofit"].visibleRegion().isEmpty()
 print(len(window.session.frame.zones), *{"numpy", "shapely", "jsonschema", "rich"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "5\n"
@@ -224,7 +224,7 @@ print(len(window.session.frame.zones), *{"numpy", "shapely", "jsonschema", "rich
 
 def test_the_tab_in_front_stays_there_across_the_start_page(ui, art):
     def in_front():
-        return [not panel.visibleRegion().isEmpty() for panel in (ui.window.autofit, ui.window.problems)]
+        return [not panel.visibleRegion().isEmpty() for panel in (ui.panel("autofit"), ui.panel("problems"))]
 
     ui.open(art("ship"))
     assert in_front() == [True, False]
@@ -235,7 +235,7 @@ def test_the_tab_in_front_stays_there_across_the_start_page(ui, art):
 
 def test_the_preview_takes_the_room_of_a_taller_window_and_starts_each_file_upright(ui):
     ui.open(SAMPLES / "ship.png")
-    preview, autofit = ui.window.preview, ui.window.autofit
+    preview, autofit = ui.panel("preview"), ui.panel("autofit")
     before = preview.height(), autofit.height()
     ui.window.resize(ui.window.width(), ui.window.height() + 200)
     ui.settle()

@@ -1,28 +1,24 @@
 """Typing a name on the canvas, where its zone or point is."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from hitbox_editor.edits.items import name_of
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.geometry.mesh import zone_middle
-
-if TYPE_CHECKING:
-    from hitbox_editor.gui.canvas.canvas import Canvas
+from hitbox_editor.gui.canvas.view import Mapping
+from hitbox_editor.gui.documents.workspace import Workspace
 
 
 class NameField(QLineEdit):
     """Enter takes the name and goes on to the next in line; Esc leaves the rest as they are."""
 
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: QWidget, workspace: Workspace, mapping: Callable[[], Mapping]) -> None:
         super().__init__(canvas)
-        self._canvas = canvas
+        self._canvas, self._workspace, self._mapping = canvas, workspace, mapping
         self._waiting: list[Selection] = []
         self.setAccessibleName("Name")
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -30,15 +26,15 @@ class NameField(QLineEdit):
 
     def ask(self, items: Sequence[Selection]) -> None:
         """Ask for the names of zones or points, each given as a selection of one."""
-        canvas, frame = self._canvas, self._canvas.session.frame
+        canvas, frame = self._canvas, self._workspace.session.frame
         self._waiting = [item for item in items if item.within(frame)]
         if not self._waiting:
             self.dismiss()
             return
         item = self._waiting[0]
-        canvas.session.select(item)
+        self._workspace.session.select(item)
         zone = frame.zone(name_of(item)) if item.zones else None
-        at = canvas.mapping.to_screen(
+        at = self._mapping().to_screen(
             zone_middle(frame, zone) if zone and not zone.is_empty() else item.centre(frame)
         )
         self.setText(name_of(item))
@@ -50,11 +46,11 @@ class NameField(QLineEdit):
         self.show()
         self.selectAll()
         self.setFocus()
-        canvas.workspace.tell("Type a name and press Enter. Esc keeps this one.")
+        self._workspace.tell("Type a name and press Enter. Esc keeps this one.")
 
     def dismiss(self) -> None:
         if self._waiting:
-            self._canvas.workspace.tell("")
+            self._workspace.tell("")
         self._waiting = []
         if self.hasFocus():
             self._canvas.setFocus()
@@ -84,4 +80,4 @@ class NameField(QLineEdit):
     def _rename(self) -> bool:
         item, name = self._waiting[0], self.text().strip()
         self.dismiss()
-        return self._canvas.session.rename(item, name)
+        return self._workspace.session.rename(item, name)

@@ -1,21 +1,28 @@
 """Zooming and panning with the wheel, the touchpad, the middle button and Space."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
-if TYPE_CHECKING:
-    from hitbox_editor.gui.canvas.canvas import Canvas
+from hitbox_editor.gui.canvas.view import View
+from hitbox_editor.gui.options import Options
 
 _NOTCH = 120
 """What Qt reports for one click of a wheel."""
 
 
+class Navigable(Protocol):
+    options: Options
+
+    @property
+    def view(self) -> View: ...
+    def zoom_to(self, zoom: float, anchor: QPointF) -> None: ...
+    def pan_by(self, by: QPointF) -> None: ...
+
+
 class Navigation:
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: Navigable) -> None:
         self._canvas = canvas
         self._space = False
         self._grip: tuple[QPointF, Qt.MouseButton] | None = None

@@ -8,7 +8,6 @@ from hitbox_editor.edits.selection import visible_ids
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.model import Frame, Vec
 
-SNAP_MODES = {"corners": "Pixel corners", "centres": "Pixel centres", "off": "No grid"}
 SNAP_REACH = 6.0
 """Screen pixels within which a landmark or the mirror's axis attracts."""
 

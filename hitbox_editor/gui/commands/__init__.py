@@ -1,1 +1,1 @@
-"""What the menu entries do, as functions of the window."""
+"""What the menu entries do, as functions of a `Context`."""

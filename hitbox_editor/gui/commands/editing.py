@@ -1,18 +1,15 @@
 """Commands on the current frame's selection."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from hitbox_editor.edits import combine, items, mirror, shapes, transform, vertices
+from hitbox_editor.edits import both_sides, combine, items, mirror, shapes, transform, vertices
 from hitbox_editor.edits.selection import Selection, everything
-from hitbox_editor.edits.twins import vertex_twins, with_twins
 from hitbox_editor.geometry.triangulate import Edge
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
 from hitbox_editor.gui.widgets.controls import NumberBox
 from hitbox_editor.model import Document, Frame, Triangle, Zone
@@ -21,44 +18,41 @@ from hitbox_editor.runtime.reading.text import parse_json
 from hitbox_editor.storage.decode import from_data
 from hitbox_editor.storage.encode import to_data
 
-if TYPE_CHECKING:
-    from hitbox_editor.gui.shell.window import MainWindow
+
+def undo(ctx: Context) -> None:
+    ctx.canvas.take_back() if ctx.canvas.tool.has_points() else ctx.session.undo()
 
 
-def undo(window: MainWindow) -> None:
-    window.canvas.take_back() if window.canvas.tool.has_points() else window.session.undo()
-
-
-def delete(window: MainWindow) -> None:
+def delete(ctx: Context) -> None:
     """Zones and points go from every selected frame. Vertices mean something on this one only."""
-    session, selection = window.session, window.session.selection
+    session, selection = ctx.session, ctx.session.selection
     edit = session.edit if selection.vertices or selection.circles else session.edit_range
     if edit("Delete", lambda frame: transform.delete(frame, selection)):
         session.select(Selection())
 
 
-def copy(window: MainWindow) -> None:
+def copy(ctx: Context) -> None:
     """The clipboard holds a hitbox file of one frame, so it crosses between editors too."""
-    part = items.extract(window.session.frame, window.session.selection)
+    part = items.extract(ctx.session.frame, ctx.session.selection)
     marks = Frame(
         part.name, part.size, part.origin, vertices=part.vertices, zones=part.zones, points=part.points
     )
     QGuiApplication.clipboard().setText(json.dumps(to_data(Document((marks,)), convex=False)))
-    window.workspace.tell("Copied the selection." if window.session.selection else "Copied the whole frame.")
+    ctx.workspace.tell("Copied the selection." if ctx.session.selection else "Copied the whole frame.")
 
 
-def cut(window: MainWindow) -> None:
-    copy(window)
-    delete(window)
+def cut(ctx: Context) -> None:
+    copy(ctx)
+    delete(ctx)
 
 
-def paste(window: MainWindow) -> None:
+def paste(ctx: Context) -> None:
     """Paste on every selected frame, in place of namesakes. On the frame that it came from, as a copy."""
-    session = window.session
+    session = ctx.session
     try:
         source = from_data(parse_json(QGuiApplication.clipboard().text()), Path()).frames[0]
     except HitboxError:
-        window.workspace.refuse("The clipboard holds no zones or points.")
+        ctx.workspace.refuse("The clipboard holds no zones or points.")
         return
     frame = session.frame
     taken = [zone.name for zone in source.zones if frame.zone(zone.name)]
@@ -66,25 +60,25 @@ def paste(window: MainWindow) -> None:
     if len(session.frame_range) > 1:
         session.edit_range("Paste", lambda each: items.paste(each, source)[0])
     elif taken and source.name == frame.name:
-        _add(window, "Paste", source, as_copies=True)
+        _add(ctx, "Paste", source, as_copies=True)
     else:
-        _add(window, "Paste", source, as_copies=False)
-        window.workspace.tell(f"Replaced {', '.join(taken)}." if taken else "")
+        _add(ctx, "Paste", source, as_copies=False)
+        ctx.workspace.tell(f"Replaced {', '.join(taken)}." if taken else "")
 
 
-def duplicate(window: MainWindow) -> None:
-    _add(window, "Duplicate", items.extract(window.session.frame, window.session.selection), as_copies=True)
+def duplicate(ctx: Context) -> None:
+    _add(ctx, "Duplicate", items.extract(ctx.session.frame, ctx.session.selection), as_copies=True)
 
 
-def _add(window: MainWindow, label: str, source: Frame, *, as_copies: bool) -> None:
-    window.session.interrupt()
-    pasted, added = items.paste(window.session.frame, source, as_copies=as_copies)
-    window.session.edit(label, lambda _: pasted, added)
+def _add(ctx: Context, label: str, source: Frame, *, as_copies: bool) -> None:
+    ctx.session.interrupt()
+    pasted, added = items.paste(ctx.session.frame, source, as_copies=as_copies)
+    ctx.session.edit(label, lambda _: pasted, added)
 
 
-def step_selection(window: MainWindow, step: int) -> None:
+def step_selection(ctx: Context, step: int) -> None:
     """Select the next vertex of the current zone or, with none, the next handle of the frame."""
-    session = window.session
+    session = ctx.session
     free, zone = everything(session.frame), session.zone
     ids = free.vertices & zone.vertex_ids() if zone and zone.triangles else free.vertices
     handles = [Selection(frozenset({vertex})) for vertex in sorted(ids)]
@@ -94,38 +88,32 @@ def step_selection(window: MainWindow, step: int) -> None:
     if handles:
         place = handles.index(session.selection) + step if session.selection in handles else min(step, 0)
         session.select(handles[place % len(handles)])
-        window.canvas.reveal(session.selection.centre(session.frame))
+        ctx.canvas.reveal(session.selection.centre(session.frame))
 
 
-def new_zone(window: MainWindow) -> None:
-    name = items.new_zone_name(window.session.frame)
-    if window.session.edit("New zone", lambda frame: frame.with_zone(Zone(name)), Selection(zones=(name,))):
-        window.workspace.tell(f"The next shape that you draw goes into “{name}”. Press F2 to name it.")
+def new_zone(ctx: Context) -> None:
+    name = items.new_zone_name(ctx.session.frame)
+    if ctx.session.edit("New zone", lambda frame: frame.with_zone(Zone(name)), Selection(zones=(name,))):
+        ctx.workspace.tell(f"The next shape that you draw goes into “{name}”. Press F2 to name it.")
 
 
-def rename(window: MainWindow) -> None:
-    selection = window.session.selection
-    window.session.interrupt()
+def rename(ctx: Context) -> None:
+    selection = ctx.session.selection
+    ctx.session.interrupt()
     named = [Selection(zones=(name,)) for name in selection.zones]
-    window.canvas.name_field.ask(
+    ctx.canvas.name_field.ask(
         [*named, *(Selection(points=frozenset({name})) for name in sorted(selection.points))]
     )
 
 
-def mirrored_copy(window: MainWindow) -> None:
-    session = window.session
-    session.interrupt()
-    result, selection, names = session.frame, session.selection, []
-    for name in selection.zones:
-        result, copy_name = mirror.mirrored_copy(result, name)
-        names.append(copy_name)
-    for name in sorted(selection.points):
-        result = mirror.mirrored_point(result, name)
-    session.edit("Mirrored copy", lambda _: result, Selection(zones=tuple(names)))
+def mirrored_copy(ctx: Context) -> None:
+    ctx.session.interrupt()
+    result, copies = mirror.mirrored_copies(ctx.session.frame, ctx.session.selection)
+    ctx.session.edit("Mirrored copy", lambda _: result, copies)
 
 
-def toggle_mirror(window: MainWindow) -> None:
-    session, before = window.session, window.session.frame
+def toggle_mirror(ctx: Context) -> None:
+    session, before = ctx.session, ctx.session.frame
     on = before.mirror_x is None
     if session.edit("Live mirror", lambda frame: mirror.set_live_mirror(frame, on)) and on:
         said = ["Edit one side, and the other follows."]
@@ -133,57 +121,48 @@ def toggle_mirror(window: MainWindow) -> None:
             said.insert(0, "The right side was changed to match the left.")
         if alone := [zone.name for zone in session.frame.zones if zone.twin is None and not zone.is_empty()]:
             said.append(f"Not symmetric, and left alone: {', '.join(alone)}.")
-        window.workspace.tell(" ".join(said))
+        ctx.workspace.tell(" ".join(said))
 
 
-def toggle_zones(window: MainWindow, field: str, label: str) -> None:
-    names = window.session.selection.zones
-    on = not all(getattr(zone, field) for zone in window.session.frame.zones if zone.name in names)
-    window.session.edit(label, lambda frame: items.change_zones(frame, names, **{field: on}))
+def toggle_zones(ctx: Context, field: str, label: str) -> None:
+    names = ctx.session.selection.zones
+    on = not all(getattr(zone, field) for zone in ctx.session.frame.zones if zone.name in names)
+    ctx.session.edit(label, lambda frame: items.change_zones(frame, names, **{field: on}))
 
 
-def shift_zone(window: MainWindow, step: int) -> None:
-    name = window.session.selection.zones[0]
-    place = [zone.name for zone in window.session.frame.zones].index(name) + step
-    window.session.edit("Reorder zones", lambda frame: items.reorder_zone(frame, name, place))
+def shift_zone(ctx: Context, step: int) -> None:
+    name = ctx.session.selection.zones[0]
+    place = [zone.name for zone in ctx.session.frame.zones].index(name) + step
+    ctx.session.edit("Reorder zones", lambda frame: items.reorder_zone(frame, name, place))
 
 
-def combine_zones(window: MainWindow, label: str, edit: Callable[[Frame, Sequence[str]], Frame]) -> None:
-    names = window.session.selection.zones
-    if window.session.edit(label, lambda frame: edit(frame, names)):
-        window.session.select(Selection(zones=window.session.selection.zones[:1]))
+def combine_zones(ctx: Context, label: str, edit: Callable[[Frame, Sequence[str]], Frame]) -> None:
+    names = ctx.session.selection.zones
+    if ctx.session.edit(label, lambda frame: edit(frame, names)):
+        ctx.session.select(Selection(zones=ctx.session.selection.zones[:1]))
 
 
-def weld(window: MainWindow) -> None:
-    ids = window.session.selection.vertices
-
-    def both_sides(frame: Frame) -> Frame:
-        twins = with_twins(frame, Selection(ids)).vertices - ids
-        frame = vertices.weld(frame, ids)
-        return vertices.weld(frame, twins) if len(twins) == len(ids) > 1 else frame
-
-    window.session.edit("Weld", both_sides)
+def weld(ctx: Context) -> None:
+    ids = ctx.session.selection.vertices
+    ctx.session.edit("Weld", lambda frame: both_sides.weld(frame, ids))
 
 
-def detach(window: MainWindow) -> None:
-    selection, frame = window.session.selection, window.session.frame
-    ids = with_twins(frame, selection.spelled_out(frame)).vertices
-    twins = [zone.twin for zone in frame.zones if zone.name in selection.zones and zone.twin]
-    zones = [*selection.zones, *(twins if frame.mirror_x is not None else ())]
-    window.session.edit("Detach", lambda frame: vertices.detach(frame, ids, zones))
+def detach(ctx: Context) -> None:
+    selection = ctx.session.selection
+    ctx.session.edit("Detach", lambda frame: both_sides.detach(frame, selection))
 
 
-def close_gaps(window: MainWindow) -> None:
+def close_gaps(ctx: Context) -> None:
     from hitbox_editor.geometry import gaps
 
-    before = window.session.document
-    if window.session.edit("Close gaps", gaps.close_gaps) and window.session.document == before:
-        window.workspace.tell("There are no hairline gaps between the zones.")
+    before = ctx.session.document
+    if ctx.session.edit("Close gaps", gaps.close_gaps) and ctx.session.document == before:
+        ctx.workspace.tell("There are no hairline gaps between the zones.")
 
 
-def _selected_triangle(window: MainWindow, count: int) -> tuple[Zone, Triangle]:
+def _selected_triangle(ctx: Context, count: int) -> tuple[Zone, Triangle]:
     """A triangle of which the selected vertices are an edge or the corners."""
-    session, ids = window.session, window.session.selection.vertices
+    session, ids = ctx.session, ctx.session.selection.vertices
     for zone in sorted(session.frame.zones, key=lambda zone: zone is not session.zone):
         for triangle in zone.triangles:
             if len(ids) == count and ids <= set(triangle):
@@ -193,43 +172,32 @@ def _selected_triangle(window: MainWindow, count: int) -> tuple[Zone, Triangle]:
     )
 
 
-def _selected_edge(window: MainWindow) -> tuple[Zone, Edge]:
-    zone, _ = _selected_triangle(window, 2)
-    a, b = sorted(window.session.selection.vertices)
+def _selected_edge(ctx: Context) -> tuple[Zone, Edge]:
+    zone, _ = _selected_triangle(ctx, 2)
+    a, b = sorted(ctx.session.selection.vertices)
     return zone, (a, b)
 
 
-def flip_edge(window: MainWindow, found: tuple[Zone, Edge] | None = None) -> None:
-    zone, edge = found or _selected_edge(window)
-
-    def both_sides(frame: Frame) -> Frame:
-        twins = vertex_twins(frame)
-        frame = vertices.flip_edge(frame, zone.name, edge)
-        if zone.twin and zone.twin != zone.name and all(vertex in twins for vertex in edge):
-            try:
-                return vertices.flip_edge(frame, zone.twin, (twins[edge[0]], twins[edge[1]]))
-            except HitboxError:
-                pass  # The twin has the same area in other triangles.
-        return frame
-
-    window.session.edit("Flip edge", both_sides)
+def flip_edge(ctx: Context, found: tuple[Zone, Edge] | None = None) -> None:
+    zone, edge = found or _selected_edge(ctx)
+    ctx.session.edit("Flip edge", lambda frame: both_sides.flip_edge(frame, zone, edge))
 
 
-def split_edge(window: MainWindow, found: tuple[Zone, Edge] | None = None) -> None:
-    _, edge = found or _selected_edge(window)
-    frame = window.session.frame
+def split_edge(ctx: Context, found: tuple[Zone, Edge] | None = None) -> None:
+    _, edge = found or _selected_edge(ctx)
+    frame = ctx.session.frame
     middle, fresh = Selection(frozenset(edge)).centre(frame), Selection(frozenset({frame.next_id()}))
-    window.session.edit("Insert vertex", lambda frame: vertices.insert_vertex(frame, edge, middle), fresh)
+    ctx.session.edit("Insert vertex", lambda frame: vertices.insert_vertex(frame, edge, middle), fresh)
 
 
-def remove_triangle(window: MainWindow, found: tuple[Zone, Triangle] | None = None) -> None:
-    zone, triangle = found or _selected_triangle(window, 3)
-    window.session.edit("Remove triangle", lambda frame: shapes.remove_triangle(frame, zone.name, triangle))
+def remove_triangle(ctx: Context, found: tuple[Zone, Triangle] | None = None) -> None:
+    zone, triangle = found or _selected_triangle(ctx, 3)
+    ctx.session.edit("Remove triangle", lambda frame: shapes.remove_triangle(frame, zone.name, triangle))
 
 
-def add_by_numbers(window: MainWindow, what: str) -> None:
+def add_by_numbers(ctx: Context, what: str) -> None:
     """Place a landmark or a muzzle without the mouse."""
-    session, before = window.session, window.session.frame
+    session, before = ctx.session, ctx.session.frame
 
     def add(frame: Frame, x: float, y: float, angle: float = 0) -> Frame:
         if what == "landmark":
@@ -238,23 +206,21 @@ def add_by_numbers(window: MainWindow, what: str) -> None:
 
     fields = [(NumberBox("x"), 0.0), (NumberBox("y"), 0.0)]
     fields += [(NumberBox("Angle", -360, 360, suffix="°"), 90.0)] if what == "muzzle" else []
-    edit_by_numbers(window, session, f"Add {what}", fields, add)
+    edit_by_numbers(ctx, f"Add {what}", fields, add)
     if fresh := session.frame.vertices.keys() - before.vertices.keys():
         session.select(Selection(session.selection.vertices | {min(fresh)}))
 
 
-def simplify(window: MainWindow) -> None:
-    session = window.session
+def simplify(ctx: Context) -> None:
+    session = ctx.session
     names = session.selection.zones or [zone.name for zone in session.frame.zones if not zone.locked]
     tolerance = NumberBox("Outlines may move by", 0, 100, suffix=" px")
     tolerance.setSingleStep(0.25)
-    edit_by_numbers(
-        window, session, "Simplify", [(tolerance, 1)], lambda frame, by: combine.simplify(frame, names, by)
-    )
+    edit_by_numbers(ctx, "Simplify", [(tolerance, 1)], lambda frame, by: combine.simplify(frame, names, by))
 
 
-def transform_by_numbers(window: MainWindow) -> None:
-    selection = window.session.selection or everything(window.session.frame)
+def transform_by_numbers(ctx: Context) -> None:
+    selection = ctx.session.selection or everything(ctx.session.frame)
 
     def edit(frame: Frame, dx: float, dy: float, turn: float, sx: float, sy: float) -> Frame:
         pivot, scale = selection.centre(frame), (sx / 100, sy / 100)
@@ -266,10 +232,10 @@ def transform_by_numbers(window: MainWindow) -> None:
         (NumberBox("Turn", -360, 360, suffix="°"), 0.0),
     ]
     fields += [(NumberBox(f"Scale {axis}", -10000, 10000, suffix="%"), 100.0) for axis in "xy"]
-    edit_by_numbers(window, window.session, "Move, turn and scale", fields, edit)
+    edit_by_numbers(ctx, "Move, turn and scale", fields, edit)
 
 
-def centre_origin(window: MainWindow) -> None:
-    window.session.edit(
+def centre_origin(ctx: Context) -> None:
+    ctx.session.edit(
         "Move origin", lambda frame: transform.set_origin(frame, (frame.size[0] / 2, frame.size[1] / 2))
     )

@@ -1,21 +1,19 @@
 """Opening images, sheets, folders and hitbox files."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
 from hitbox_editor.art.images import IMAGE_SUFFIXES, read_image
 from hitbox_editor.edits.frames import relink_image, without_blank_frames
-from hitbox_editor.gui.dialogs.messages import ask, show_error
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.watcher import reload_file
 from hitbox_editor.gui.options import add_recent_file, recent_files
+from hitbox_editor.gui.widgets.messages import ask, show_error
 from hitbox_editor.gui.widgets.pixels import forget_art, to_qimage
 from hitbox_editor.importers import (
     IMPORTERS,
@@ -35,9 +33,6 @@ from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
 from hitbox_editor.storage.paths import absolute, any_case, bundled, hitbox_beside
 
-if TYPE_CHECKING:
-    from hitbox_editor.gui.shell.window import MainWindow
-
 _SHEET_SUFFIXES = (".json", ".xml", ".tsx", ".tsj")
 
 
@@ -45,48 +40,48 @@ def is_sample(path: Path) -> bool:
     return path.resolve().parent == bundled("sample_sprites")
 
 
-def start_folder(window: MainWindow) -> Path:
-    known = [window.session.path, *map(Path, recent_files())]
+def start_folder(ctx: Context) -> Path:
+    known = [ctx.session.path, *map(Path, recent_files())]
     return next((path.parent for path in known if path and path.parent.is_dir()), Path.home())
 
 
-def choose_files(window: MainWindow) -> None:
+def choose_files(ctx: Context) -> None:
     every = " ".join(dict.fromkeys(pattern for importer in IMPORTERS for pattern in importer.patterns))
     filters = [
         f"Sprites, sheets and hitboxes ({every})",
         *(f"{i.label} ({' '.join(i.patterns)})" for i in IMPORTERS),
     ]
     paths = QFileDialog.getOpenFileNames(
-        window, "Open", str(start_folder(window)), ";;".join([*filters, "All files (*)"])
+        ctx.window, "Open", str(start_folder(ctx)), ";;".join([*filters, "All files (*)"])
     )[0]
-    open_paths(window, [Path(path) for path in paths])
+    open_paths(ctx, [Path(path) for path in paths])
 
 
-def choose_folder(window: MainWindow) -> None:
+def choose_folder(ctx: Context) -> None:
     if folder := QFileDialog.getExistingDirectory(
-        window, "Open a folder of frames", str(start_folder(window))
+        ctx.window, "Open a folder of frames", str(start_folder(ctx))
     ):
-        open_paths(window, [Path(folder)])
+        open_paths(ctx, [Path(folder)])
 
 
-def open_paths(window: MainWindow, paths: Sequence[Path]) -> None:
+def open_paths(ctx: Context, paths: Sequence[Path]) -> None:
     """Open each in a tab, or numbered images as one sprite. A failure is shown and changes nothing."""
     files = [any_case(absolute(path)) or absolute(path) for path in paths]
     groups = [[file] for file in files]
     frames = [file for file in sequence_of(files[0]) if file in files] if len(files) > 1 else []
     if frames and len(frames) == len(files) and not any(hitbox_beside(file).is_file() for file in files):
         text = f"Are these {len(files)} numbered images the frames of one sprite?"
-        answer = ask(window, "Open", text, "Open as frames", "Open separately")
+        answer = ask(ctx.window, "Open", text, "Open as frames", "Open separately")
         groups = {"Open as frames": [frames], "Open separately": groups}.get(answer, [])
     for group in groups:
-        _try_to_open(window, group)
+        _try_to_open(ctx, group)
 
 
-def _try_to_open(window: MainWindow, files: list[Path]) -> None:
+def _try_to_open(ctx: Context, files: list[Path]) -> None:
     try:
-        _open(window, files)
+        _open(ctx, files)
     except HitboxError as error:
-        show_error(window, "Cannot open", error)
+        show_error(ctx.window, "Cannot open", error)
 
 
 def sequence_of(path: Path) -> list[Path]:
@@ -103,7 +98,7 @@ def _sequence_hitbox(path: Path) -> Path:
     return hitbox_beside(path.with_name(f"{stem or path.parent.name or 'frames'}{path.suffix}"))
 
 
-def _open(window: MainWindow, files: list[Path]) -> None:
+def _open(ctx: Context, files: list[Path]) -> None:
     first = files[0]
     is_hitbox = is_hitbox_file(first)
     path = first if is_hitbox else hitbox_beside(first) if len(files) == 1 else _sequence_hitbox(first)
@@ -113,9 +108,9 @@ def _open(window: MainWindow, files: list[Path]) -> None:
         with contextlib.suppress(HitboxError):
             if first in open_document(_sequence_hitbox(first)).images():
                 path = _sequence_hitbox(first)
-    for session in window.workspace.sessions:
+    for session in ctx.workspace.sessions:
         if path == session.path or (session.path is None and is_sample(path) and session.title == path.name):
-            window.workspace.switch(session)
+            ctx.workspace.switch(session)
             return
     if is_hitbox or path.is_file():
         digest = file_digest(path)
@@ -123,7 +118,7 @@ def _open(window: MainWindow, files: list[Path]) -> None:
         session.disk_digest = digest
         session.reload_art()
     else:
-        imported = import_files(files) if len(files) > 1 else _import(window, first)
+        imported = import_files(files) if len(files) > 1 else _import(ctx, first)
         if imported is None:
             return
         session = Session(imported.document, first.name if len(files) == 1 else path.name, path)
@@ -133,11 +128,11 @@ def _open(window: MainWindow, files: list[Path]) -> None:
     else:
         add_recent_file(str(path if path.is_file() else first))
     forget_art()
-    window.workspace.add(session)
-    window.canvas.setFocus()
+    ctx.workspace.add(session)
+    ctx.canvas.setFocus()
 
 
-def _import(window: MainWindow, path: Path) -> Imported | None:
+def _import(ctx: Context, path: Path) -> Imported | None:
     """A lone image may be a sheet: one that a data file beside it describes, or a grid."""
     imported = import_path(path)
     if source_of(imported.document) is not None:
@@ -147,13 +142,13 @@ def _import(window: MainWindow, path: Path) -> Imported | None:
             if path in (sheet := import_path(data)).document.images():
                 return sheet
     guess = guess_grid(read_image(path))
-    return imported if guess is None else _cut(window, path, guess)
+    return imported if guess is None else _cut(ctx, path, guess)
 
 
-def _cut(window: MainWindow, path: Path, guess: Grid) -> Imported | None:
+def _cut(ctx: Context, path: Path, guess: Grid) -> Imported | None:
     from hitbox_editor.gui.dialogs.grid import GridDialog
 
-    dialog = GridDialog(window, path.name, to_qimage(read_image(path)), guess)
+    dialog = GridDialog(ctx.window, path.name, to_qimage(read_image(path)), guess)
     if not dialog.run():
         return None
     imported = import_path(path, None if dialog.whole else dialog.grid)
@@ -164,22 +159,22 @@ def _cut(window: MainWindow, path: Path, guess: Grid) -> Imported | None:
     )
 
 
-def cut_into_frames(window: MainWindow) -> None:
+def cut_into_frames(ctx: Context) -> None:
     """Cut the open image by a grid, or by another one than before."""
-    image, source = window.session.frame.image, source_of(window.session.committed)
+    image, source = ctx.session.frame.image, source_of(ctx.session.committed)
     if image is not None:
         sheet = read_image(image)
         guess = (source and source.grid) or guess_grid(sheet) or Grid((min(sheet.size),) * 2)
-        if (imported := _cut(window, image, guess)) is not None:
-            _merge(window, "Cut into frames", imported)
+        if (imported := _cut(ctx, image, guess)) is not None:
+            _merge(ctx, "Cut into frames", imported)
 
 
-def open_whole_sequence(window: MainWindow) -> None:
-    session = window.session
+def open_whole_sequence(ctx: Context) -> None:
+    session = ctx.session
     if session.frame.image is not None and (files := sequence_of(session.frame.image)):
-        _try_to_open(window, files)
-        if window.session is not session and not session.modified:
-            window.workspace.remove(session)
+        _try_to_open(ctx, files)
+        if ctx.session is not session and not session.modified:
+            ctx.workspace.remove(session)
 
 
 def _is_bare(document: Document) -> bool:
@@ -190,8 +185,8 @@ def _is_bare(document: Document) -> bool:
     return not any(frame.is_annotated() or frame.extra or mark_digests(frame) for frame in document.frames)
 
 
-def _merge(window: MainWindow, label: str, imported: Imported) -> None:
-    session = window.session
+def _merge(ctx: Context, label: str, imported: Imported) -> None:
+    session = ctx.session
     session.interrupt()
     if session.committed is session.imported or _is_bare(session.committed):
         merged, notes = imported.document, list[Problem]()
@@ -201,27 +196,27 @@ def _merge(window: MainWindow, label: str, imported: Imported) -> None:
     session.set_notes([*imported.warnings, *(note.message for note in notes)])
 
 
-def import_again(window: MainWindow) -> None:
+def import_again(ctx: Context) -> None:
     """Take the frames from another sheet or data file, keeping the work."""
-    if path := QFileDialog.getOpenFileName(window, "Replace the art", str(start_folder(window)))[0]:
+    if path := QFileDialog.getOpenFileName(ctx.window, "Replace the art", str(start_folder(ctx)))[0]:
         if is_hitbox_file(Path(path)):
             raise HitboxError(f"{path}: is a hitbox file; choose an image or a sheet")
-        if (imported := _import(window, absolute(path))) is not None:
-            _merge(window, "Replace the art", imported)
+        if (imported := _import(ctx, absolute(path))) is not None:
+            _merge(ctx, "Replace the art", imported)
 
 
-def locate_image(window: MainWindow) -> None:
-    session, old = window.session, window.session.frame.image
+def locate_image(ctx: Context) -> None:
+    session, old = ctx.session, ctx.session.frame.image
     patterns = " ".join(f"*{suffix}" for suffix in (*IMAGE_SUFFIXES, ".ase", ".aseprite"))
     title = f"Locate {old.name}" if old else "Choose an image"
     if path := QFileDialog.getOpenFileName(
-        window, title, str(start_folder(window)), f"Images ({patterns});;All files (*)"
+        ctx.window, title, str(start_folder(ctx)), f"Images ({patterns});;All files (*)"
     )[0]:
         read_image(absolute(path))
         session.edit_document("Locate image", lambda document: relink_image(document, old, absolute(path)))
         session.set_notes(())
 
 
-def revert(window: MainWindow) -> None:
-    reload_file(window.session)
-    window.workspace.tell("Reloaded from disk. Undo brings your version back.")
+def revert(ctx: Context) -> None:
+    reload_file(ctx.session)
+    ctx.workspace.tell("Reloaded from disk. Undo brings your version back.")

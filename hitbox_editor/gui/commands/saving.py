@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QFileDialog
 
 from hitbox_editor.edits.frames import relink_image
 from hitbox_editor.gui.commands.opening import is_sample, start_folder
-from hitbox_editor.gui.dialogs.messages import ask, show_error
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.options import add_recent_file
 from hitbox_editor.gui.tasks import Cancelled, with_progress
+from hitbox_editor.gui.widgets.messages import ask, show_error
 from hitbox_editor.model import Document
 from hitbox_editor.model.names import counted, file_name, unique_name
 from hitbox_editor.runtime.errors import HitboxError
@@ -25,31 +26,28 @@ from hitbox_editor.storage.paths import SUFFIX, absolute, stem_of
 
 if TYPE_CHECKING:
     from hitbox_editor.gui.documents.exporting import ExportChoice
-    from hitbox_editor.gui.shell.window import MainWindow
 
 
-def _settle(window: MainWindow) -> Session:
+def _settle(ctx: Context) -> Session:
     """Take in a value that is still being typed, and a proposal on the canvas."""
-    window.fields.finish_typing()
-    window.session.interrupt()
-    return window.session
+    ctx.finish_typing()
+    ctx.session.interrupt()
+    return ctx.session
 
 
-def _usual_path(window: MainWindow) -> Path:
-    return window.session.path or start_folder(window) / (
-        file_name(stem_of(Path(window.session.title))) + SUFFIX
-    )
+def _usual_path(ctx: Context) -> Path:
+    return ctx.session.path or start_folder(ctx) / (file_name(stem_of(Path(ctx.session.title))) + SUFFIX)
 
 
-def save(window: MainWindow) -> bool:
-    session = _settle(window)
-    return save_as(window) if session.path is None else _write(window, session.path, session.disk_digest)
+def save(ctx: Context) -> bool:
+    session = _settle(ctx)
+    return save_as(ctx) if session.path is None else _write(ctx, session.path, session.disk_digest)
 
 
-def save_as(window: MainWindow) -> bool:
-    session = _settle(window)
+def save_as(ctx: Context) -> bool:
+    session = _settle(ctx)
     typed = QFileDialog.getSaveFileName(
-        window, "Save as", str(_usual_path(window)), f"Hitbox files (*{SUFFIX} *.json)"
+        ctx.window, "Save as", str(_usual_path(ctx)), f"Hitbox files (*{SUFFIX} *.json)"
     )[0]
     if not typed:
         return False
@@ -58,13 +56,13 @@ def save_as(window: MainWindow) -> bool:
         path = path.with_name(path.name.removesuffix(".hitbox") + SUFFIX)
         if (
             path.exists()
-            and ask(window, "Save as", f"{path.name} exists. Replace it?", "Replace") != "Replace"
+            and ask(ctx.window, "Save as", f"{path.name} exists. Replace it?", "Replace") != "Replace"
         ):
             return False
-    if any(other.path == path and other is not session for other in window.workspace.sessions):
-        show_error(window, "Cannot save", f"{path}: is open in another tab; close that first")
+    if any(other.path == path and other is not session for other in ctx.workspace.sessions):
+        show_error(ctx.window, "Cannot save", f"{path}: is open in another tab; close that first")
         return False
-    return _write(window, path, file_digest(path))
+    return _write(ctx, path, file_digest(path))
 
 
 def _own_art(document: Document, folder: Path) -> dict[Path, Path]:
@@ -81,7 +79,7 @@ def _own_art(document: Document, folder: Path) -> dict[Path, Path]:
     return copies
 
 
-def _write(window: MainWindow, path: Path, expected: str | None) -> bool:
+def _write(ctx: Context, path: Path, expected: str | None) -> bool:
     """`expected` is the digest of the file that may be replaced without asking."""
     from hitbox_editor.gui.documents.exporting import (
         confirm,
@@ -91,7 +89,7 @@ def _write(window: MainWindow, path: Path, expected: str | None) -> bool:
         with_choice,
     )
 
-    session, is_moving = window.session, window.session.path != path
+    session, is_moving = ctx.session, ctx.session.path != path
     last = remembered(session.committed, session.path)
     original = session.path if is_moving and session.disk_digest is not None else None
     confirmed = last is not None and original is None and is_confirmed(last, session)
@@ -105,58 +103,58 @@ def _write(window: MainWindow, path: Path, expected: str | None) -> bool:
     try:
         copies = _own_art(session.committed, path.parent)
         document = at_home(session.committed)
-        data = with_progress(window, "Save", partial(document_bytes, document, path))
+        data = with_progress(ctx.window, "Save", partial(document_bytes, document, path))
         if file_digest(path) not in (None, expected):
             text = f"Something else has changed {path.name} since it was opened here."
-            if (answer := ask(window, "Save", text, "Save as…", "Overwrite")) != "Overwrite":
-                return answer == "Save as…" and save_as(window)
+            if (answer := ask(ctx.window, "Save", text, "Save as…", "Overwrite")) != "Overwrite":
+                return answer == "Save as…" and save_as(ctx)
         digest = save_document(document, path, data)
     except Cancelled:
-        window.workspace.refuse("Not saved: cancelled.")
+        ctx.workspace.refuse("Not saved: cancelled.")
         return False
     except HitboxError as error:
-        return ask(window, "Cannot save", str(error), "Save as…") == "Save as…" and save_as(window)
+        return ask(ctx.window, "Cannot save", str(error), "Save as…") == "Save as…" and save_as(ctx)
     if document != session.committed:
         session.set_for_good(at_home)
     session.mark_saved(path, digest)
     add_recent_file(str(path))
-    window.workspace.tell(f"Saved {path}")
+    ctx.workspace.tell(f"Saved {path}")
     if last and confirmed:
         confirm(last, session)
         if last.on_save:
-            _export(window, last)
+            _export(ctx, last)
     elif last and last.on_save:
         session.set_notes([f"Saved, but not exported to {last.path}. Confirm that once in File > Export."])
     return True
 
 
-def export(window: MainWindow) -> None:
+def export(ctx: Context) -> None:
     from hitbox_editor.gui.dialogs.export import ExportDialog
     from hitbox_editor.gui.documents.exporting import confirm, with_choice
 
-    session, usual = _settle(window), _usual_path(window)
-    dialog = ExportDialog(window, session, usual.with_name(stem_of(usual)))
-    if dialog.run() and _export(window, choice := dialog.choice):
+    session, usual = _settle(ctx), _usual_path(ctx)
+    dialog = ExportDialog(ctx.window, session, usual.with_name(stem_of(usual)))
+    if dialog.run() and _export(ctx, choice := dialog.choice):
         confirm(choice, session)
         session.set_for_good(lambda document: with_choice(document, choice, session.path))
 
 
-def export_again(window: MainWindow) -> None:
+def export_again(ctx: Context) -> None:
     from hitbox_editor.gui.documents.exporting import is_confirmed, remembered
 
-    session = _settle(window)
+    session = _settle(ctx)
     last = remembered(session.committed, session.path)
     if last is not None and is_confirmed(last, session):
-        _export(window, last)
+        _export(ctx, last)
     else:
-        export(window)
+        export(ctx)
 
 
-def _export(window: MainWindow, choice: ExportChoice) -> bool:
+def _export(ctx: Context, choice: ExportChoice) -> bool:
     from hitbox_editor.exporters.run import plan_export, write_export
     from hitbox_editor.reimport import watched_files
 
-    session = window.session
+    session = ctx.session
     document = replace(
         session.committed, editor={k: v for k, v in session.committed.editor.items() if k != "export"}
     )
@@ -164,33 +162,33 @@ def _export(window: MainWindow, choice: ExportChoice) -> bool:
         if choice.path == session.path:
             raise HitboxError(f"{choice.path}: is the hitbox file itself; choose another name for the output")
         plan = with_progress(
-            window, "Export", lambda _: plan_export(document, choice.target, choice.path, choice.options)
+            ctx.window, "Export", lambda _: plan_export(document, choice.target, choice.path, choice.options)
         )
         inputs = [*watched_files(document), *([session.path] if session.path else [])]
         done = write_export(plan, choice.target, choice.path, inputs)
     except Cancelled:
-        window.workspace.refuse("Not exported: cancelled.")
+        ctx.workspace.refuse("Not exported: cancelled.")
         return False
     except HitboxError as error:
-        show_error(window, "Cannot export", error)
+        show_error(ctx.window, "Cannot export", error)
         return False
     warnings = f", with {counted(len(done.warnings), 'warning')}: {done.warnings[0]}" if done.warnings else ""
-    window.workspace.tell(f"Exported {choice.path}{warnings}")
+    ctx.workspace.tell(f"Exported {choice.path}{warnings}")
     return True
 
 
-def may_close(window: MainWindow, session: Session) -> bool:
+def may_close(ctx: Context, session: Session) -> bool:
     """Ask about unsaved work, and save it if that is the answer."""
-    if session is window.session:
-        _settle(window)
+    if session is ctx.session:
+        _settle(ctx)
     if not session.modified:
         return True
-    window.workspace.switch(session)
-    answer = ask(window, "Unsaved changes", f"Save the changes to {session.title}?", "Save", "Discard")
-    return save(window) if answer == "Save" else answer == "Discard"
+    ctx.workspace.switch(session)
+    answer = ask(ctx.window, "Unsaved changes", f"Save the changes to {session.title}?", "Save", "Discard")
+    return save(ctx) if answer == "Save" else answer == "Discard"
 
 
-def close_tab(window: MainWindow, session: Session | None = None) -> None:
-    session = session or window.session
-    if may_close(window, session):
-        window.workspace.remove(session)
+def close_tab(ctx: Context, session: Session | None = None) -> None:
+    session = session or ctx.session
+    if may_close(ctx, session):
+        ctx.workspace.remove(session)

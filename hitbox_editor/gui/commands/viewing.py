@@ -1,9 +1,6 @@
 """Commands that change what is shown, and the canvas's context menu."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QAction
@@ -12,10 +9,10 @@ from PySide6.QtWidgets import QMessageBox
 from hitbox_editor import __version__
 from hitbox_editor.gui.canvas import picking
 from hitbox_editor.gui.commands import editing
+from hitbox_editor.gui.context import Context
+from hitbox_editor.gui.panels.autofit import AutofitPanel
+from hitbox_editor.gui.panels.timeline import Timeline
 from hitbox_editor.gui.widgets import controls as widgets
-
-if TYPE_CHECKING:
-    from hitbox_editor.gui.shell.window import MainWindow
 
 _CANVAS_MENU = (
     *("rename", "triangulate", "weld", "detach", "union", "subtract", "intersect", "simplify", ""),
@@ -23,51 +20,60 @@ _CANVAS_MENU = (
 )
 
 
-def step_zoom(window: MainWindow, direction: int) -> None:
-    window.canvas.zoom_to(window.canvas.view.stepped(direction))
+def step_zoom(ctx: Context, direction: int) -> None:
+    ctx.canvas.zoom_to(ctx.canvas.view.stepped(direction))
 
 
-def step_tab(window: MainWindow, step: int) -> None:
-    sessions = window.workspace.sessions
-    window.workspace.switch(sessions[(sessions.index(window.session) + step) % len(sessions)])
+def step_tab(ctx: Context, step: int) -> None:
+    sessions = ctx.workspace.sessions
+    ctx.workspace.switch(sessions[(sessions.index(ctx.session) + step) % len(sessions)])
 
 
-def step_frame(window: MainWindow, step: int) -> None:
-    window.timeline.strip.go_to_column(window.timeline.strip.column + step)
+def step_frame(ctx: Context, step: int) -> None:
+    strip = ctx.panel(Timeline).strip
+    strip.go_to_column(strip.column + step)
 
 
-def auto_fit(window: MainWindow) -> None:
-    window.docks.reveal("autofit")
-    window.autofit.propose()
+def is_playing(ctx: Context) -> bool:
+    return ctx.panel(Timeline).playing
 
 
-def open_lab(window: MainWindow) -> None:
+def toggle_playing(ctx: Context) -> None:
+    ctx.panel(Timeline).play(not is_playing(ctx))
+
+
+def auto_fit(ctx: Context) -> None:
+    ctx.docks.reveal("autofit")
+    ctx.panel(AutofitPanel).propose()
+
+
+def open_lab(ctx: Context) -> None:
     from hitbox_editor.gui.lab.window import LabWindow
 
-    lab = window.findChild(LabWindow) or LabWindow(window.workspace, window)
+    lab = ctx.window.findChild(LabWindow) or LabWindow(ctx.workspace, ctx.window)
     lab.showNormal() if lab.isMinimized() else lab.show()
     lab.raise_()
     lab.activateWindow()
 
 
-def list_commands(window: MainWindow, *, sheet: bool) -> None:
+def list_commands(ctx: Context, *, sheet: bool) -> None:
     from hitbox_editor.gui.dialogs.palette import CommandList
 
-    dialog = CommandList(window, window.commands.values(), sheet=sheet)
+    dialog = CommandList(ctx.window, ctx.actions.values(), sheet=sheet)
     dialog.exec()
     dialog.deleteLater()
     if dialog.chosen is not None:
         dialog.chosen.trigger()
 
 
-def about(window: MainWindow) -> None:
+def about(ctx: Context) -> None:
     text = f"<h3>Hitbox Editor {__version__}</h3><p>Named hit zones for 2D sprites. MIT licence.</p>"
-    QMessageBox.about(window, "About Hitbox Editor", text)
+    QMessageBox.about(ctx.window, "About Hitbox Editor", text)
 
 
-def canvas_menu(window: MainWindow, spot: QPoint) -> None:
+def canvas_menu(ctx: Context, spot: QPoint) -> None:
     """Select what is under the cursor unless it is selected already, and offer what applies there."""
-    canvas, session = window.canvas, window.session
+    canvas, session = ctx.canvas, ctx.session
     session.interrupt()
     frame, at, zoom = session.frame, canvas.mapping.to_hull(QPointF(spot)), canvas.view.zoom
     target = picking.pick(frame, at, zoom, session.zone, session.selection)
@@ -82,13 +88,13 @@ def canvas_menu(window: MainWindow, spot: QPoint) -> None:
         here.append(action)
 
     if (edge := picking.edge_at(frame, at, zoom, zones, inner=True)) is not None:
-        offer("Insert a vertex on this edge", lambda: editing.split_edge(window, edge))
+        offer("Insert a vertex on this edge", lambda: editing.split_edge(ctx, edge))
         if target is not None and target.kind == "zone":
-            offer("Flip this edge", lambda: editing.flip_edge(window, edge))
+            offer("Flip this edge", lambda: editing.flip_edge(ctx, edge))
     if (zone := picking.zone_at(frame, at, zones)) and (triangle := picking.triangle_at(frame, zone, at)):
-        offer("Remove this triangle", lambda: editing.remove_triangle(window, (zone, triangle)))
+        offer("Remove this triangle", lambda: editing.remove_triangle(ctx, (zone, triangle)))
     menu = widgets.pop_up(
-        canvas, [*here, None, *(window.commands.get(key) for key in _CANVAS_MENU)], canvas.mapToGlobal(spot)
+        canvas, [*here, None, *(ctx.actions.get(key) for key in _CANVAS_MENU)], canvas.mapToGlobal(spot)
     )
     for action in filter(None, here):
         action.setParent(menu)

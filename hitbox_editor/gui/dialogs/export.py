@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from hitbox_editor.exporters import EXPORTERS, Export, Exporter, Option, plan_export, resolve_options
 from hitbox_editor.gui.dialogs.base import FormDialog
-from hitbox_editor.gui.dialogs.messages import ask
 from hitbox_editor.gui.documents.exporting import ExportChoice, is_confirmed, remembered
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.tasks import Latest
 from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets.messages import ask
 from hitbox_editor.storage.paths import SUFFIX, absolute
 
 

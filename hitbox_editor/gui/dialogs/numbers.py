@@ -2,25 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QWidget
-
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.base import FormDialog
-from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.widgets.controls import NumberBox
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted
 
 
 def edit_by_numbers(
-    parent: QWidget,
-    session: Session,
-    title: str,
-    fields: Sequence[tuple[NumberBox, float]],
-    edit: Callable[..., Frame],
+    ctx: Context, title: str, fields: Sequence[tuple[NumberBox, float]], edit: Callable[..., Frame]
 ) -> None:
     """`edit` takes the frame and each field's value."""
+    session, dialog = ctx.session, FormDialog(ctx.window, title)
     session.interrupt()
-    dialog = FormDialog(parent, title)
 
     def show() -> None:
         if session.draft(lambda frame: edit(frame, *(box.value() for box, _ in fields))):

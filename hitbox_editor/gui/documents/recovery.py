@@ -14,11 +14,11 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QThreadPool, QTimer
 from PySide6.QtWidgets import QWidget
 
-from hitbox_editor.gui.dialogs.messages import ask, show_error
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.options import settings
 from hitbox_editor.gui.tasks import call_back
+from hitbox_editor.gui.widgets.messages import ask, show_error
 from hitbox_editor.model import Document
 from hitbox_editor.model.names import counted
 from hitbox_editor.runtime.errors import HitboxError

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 from hitbox_editor.edits.frames import picked_background, with_background
 from hitbox_editor.edits.items import new_zone_name
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.gui.canvas.canvas import Canvas
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.tasks import Latest
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets.plot import Axis, Plot, PlotPoint
@@ -40,9 +40,9 @@ _MEASURE_AFTER_MS = 150
 
 
 class AutofitPanel(QWidget):
-    def __init__(self, canvas: Canvas, overlay_action: QAction) -> None:
+    def __init__(self, ctx: Context) -> None:
         super().__init__()
-        self._canvas, self._workspace = canvas, canvas.workspace
+        self._canvas, self._workspace = ctx.canvas, ctx.workspace
         self._pixels: dict[str, Any] = {}
         """The region and the colour that tools picked."""
         self._measured: object = None
@@ -64,7 +64,7 @@ class AutofitPanel(QWidget):
         self.run_button = widgets.button("Fit", self.propose)
         self.apply = widgets.button("Apply", lambda: self._workspace.session.interrupt(), "primary")
         self.discard = widgets.button("Discard", self._discard)
-        self._lay_out(overlay_action)
+        self._lay_out(ctx.actions["fit_overlay"])
 
         for number in (self.budget, self.circles, self.threshold):
             number.valueChanged.connect(self._adjusted)
@@ -84,8 +84,8 @@ class AutofitPanel(QWidget):
         self._workspace.settled.connect(self._settled)
         self._workspace.changed.connect(self._refresh)
         self._workspace.art_changed.connect(lambda: self._refresh(again=True))
-        canvas.options.on("fit_overlay", lambda: self._refresh(again=True))
-        canvas.fit_requested.connect(self._trace_picked)
+        ctx.options.on("fit_overlay", lambda: self._refresh(again=True))
+        ctx.canvas.fit_requested.connect(self._trace_picked)
 
     def _lay_out(self, overlay_action: QAction) -> None:
         fields = QWidget()

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QColorDialog, QComboBox, QWidget
 
 from hitbox_editor.edits import frames, items, shapes, transform
 from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
-from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.panels.properties import PropertyTable
 from hitbox_editor.gui.panels.zones import swatch
 from hitbox_editor.gui.widgets import controls as widgets
@@ -19,9 +19,9 @@ from hitbox_editor.model.palette import zone_colour
 
 
 class Inspector(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, ctx: Context) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace = workspace = ctx.workspace
         self.heading = widgets.label(role="heading")
         self.name = widgets.text_field("Name")
         self.kind = widgets.named(

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.gui.canvas.canvas import Canvas
-from hitbox_editor.gui.documents.checker import Checker
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
 from hitbox_editor.gui.widgets.icons import icon
@@ -22,11 +21,9 @@ _MOST_LISTED = 300
 
 
 class ProblemsPanel(QWidget):
-    counted = Signal(int)
-
-    def __init__(self, canvas: Canvas, checker: Checker) -> None:
+    def __init__(self, ctx: Context) -> None:
         super().__init__()
-        self._canvas, self._checker = canvas, checker
+        self._canvas, self._checker = ctx.canvas, ctx.checker
         self._listed: list[Problem] = []
         self._fixed_row: int | None = None
         self.target = widgets.choice("Engine to check against", {"Any engine": None})
@@ -47,7 +44,7 @@ class ProblemsPanel(QWidget):
         self.list.currentRowChanged.connect(self._go)
         self.list.itemClicked.connect(self._go)
         self.list.itemActivated.connect(self._fix)
-        checker.found.connect(self.refresh)
+        ctx.checker.found.connect(self.refresh)
 
     def refresh(self) -> None:
         problems, document, colours = self._checker.problems, self._checker.document, theme.current()
@@ -59,7 +56,7 @@ class ProblemsPanel(QWidget):
                     self.target.addItem(exporter.label, exporter.key)
             self.target.setMaximumWidth(150)
         self.summary.setText(counted(len(problems), "problem") if problems else "No problems")
-        self.counted.emit(len(problems))
+        self.setWindowTitle(f"Problems ({len(problems)})" if problems else "Problems")
         self.list.blockSignals(True)
         self.list.clear()
         self._listed = problems[:_MOST_LISTED]

@@ -1,14 +1,11 @@
 """The timeline: choosing an animation, playing it, and the strip of frames."""
 
-from collections.abc import Mapping
-
-from PySide6.QtCore import QElapsedTimer, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtCore import QElapsedTimer, QPoint, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from hitbox_editor.art.images import DEFAULT_DURATION_MS
-from hitbox_editor.gui.documents.checker import Checker
-from hitbox_editor.gui.documents.workspace import Workspace
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.panels.strip import Strip
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model.names import printable
@@ -23,12 +20,10 @@ _LONGEST_WAIT_MS = 3_600_000
 
 
 class Timeline(QWidget):
-    playing_changed = Signal()
-
-    def __init__(self, workspace: Workspace, checker: Checker, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, ctx: Context) -> None:
         super().__init__()
-        self._workspace, self._actions = workspace, actions
-        self.strip = Strip(workspace, checker)
+        self._ctx, self._workspace = ctx, ctx.workspace
+        self.strip = Strip(ctx.workspace, ctx.checker)
         self.animations = widgets.choice("Animation", {})
         self.animations.setMinimumWidth(70)
         self.animations.setSizeAdjustPolicy(self.animations.SizeAdjustPolicy.AdjustToContents)
@@ -37,9 +32,9 @@ class Timeline(QWidget):
         self._clock, self._due, self._stepping = QElapsedTimer(), 0.0, False
 
         def buttons(*keys: str) -> list[QWidget]:
-            return [widgets.action_button(actions[key]) for key in keys]
+            return [widgets.action_button(ctx.actions[key]) for key in keys]
 
-        self._worded = [widgets.action_button(actions[key], text=True) for key in _ON_THE_BAR]
+        self._worded = [widgets.action_button(ctx.actions[key], text=True) for key in _ON_THE_BAR]
         bar = widgets.row(
             *buttons("previous_frame", "play", "next_frame", "onion"),
             self.animations,
@@ -60,8 +55,9 @@ class Timeline(QWidget):
         self.strip.customContextMenuRequested.connect(self._show_menu)
         self.animations.activated.connect(lambda: self.choose(self.animations.currentData()))
         self._timer.timeout.connect(self._advance)
-        workspace.settled.connect(self._list_animations)
-        workspace.interrupted.connect(self.stop_for_an_edit)
+        ctx.workspace.settled.connect(self._list_animations)
+        ctx.workspace.interrupted.connect(self.stop_for_an_edit)
+        ctx.canvas.pressed.connect(self.stop_for_an_edit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
@@ -89,7 +85,7 @@ class Timeline(QWidget):
             self._clock.start()
             self._due = 0.0
             self._wait()
-        self.playing_changed.emit()
+        self._ctx.state_changed.emit()
 
     def _loops(self) -> bool:
         animation = self._workspace.session.chosen_animation
@@ -125,4 +121,4 @@ class Timeline(QWidget):
         self.animations.setCurrentIndex(max(0, self.animations.findData(session.animation)))
 
     def _show_menu(self, at: QPoint) -> None:
-        widgets.pop_up(self, [self._actions.get(key) for key in _MENU], self.strip.mapToGlobal(at))
+        widgets.pop_up(self, [self._ctx.actions.get(key) for key in _MENU], self.strip.mapToGlobal(at))

@@ -1,14 +1,13 @@
 """The list of a frame's zones and points."""
 
-from collections.abc import Mapping
-
 from PySide6.QtCore import QModelIndex, QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QBrush, QColor, QDropEvent, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtGui import QBrush, QColor, QDropEvent, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from hitbox_editor.edits import items
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.canvas.hull import hatch_of
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
@@ -19,18 +18,8 @@ from hitbox_editor.model.palette import zone_colour
 NAME, KIND, SHOWN, LOCKED = range(4)
 _BUTTONS = ("new_zone", "duplicate", "mirrored_copy", "earlier", "later", "delete")
 _MENU = (
-    "rename",
-    "duplicate",
-    "mirrored_copy",
-    "",
-    "hide",
-    "lock",
-    "",
-    "union",
-    "subtract",
-    "intersect",
-    "",
-    "delete",
+    *("rename", "duplicate", "mirrored_copy", "", "hide", "lock", ""),
+    *("union", "subtract", "intersect", "", "delete"),
 )
 
 
@@ -160,13 +149,13 @@ class ZoneList(QTreeWidget):
 
 
 class ZonesPanel(QWidget):
-    def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, ctx: Context) -> None:
         super().__init__()
-        self._actions = actions
-        self.list = ZoneList(workspace)
+        self._actions = ctx.actions
+        self.list = ZoneList(ctx.workspace)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._show_menu)
-        buttons = [widgets.action_button(actions[key]) for key in _BUTTONS]
+        buttons = [widgets.action_button(ctx.actions[key]) for key in _BUTTONS]
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 2, 4, 2)
         layout.setSpacing(2)

@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFileDialog
 
-from hitbox_editor.gui.dialogs.messages import show_error
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.preview.sprite import Sprite, SpriteCache, circle_sprite, extent, segment_sprite
+from hitbox_editor.gui.widgets.messages import show_error
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import is_hitbox_file, open_document

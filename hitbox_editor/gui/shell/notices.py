@@ -1,16 +1,15 @@
 """The notice that floats over the canvas with the most pressing thing to do, and buttons that do it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from hitbox_editor.gui.commands import opening, ranges
+from hitbox_editor.gui.context import Context
+from hitbox_editor.gui.panels.autofit import AutofitPanel
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets.pixels import art_error
 from hitbox_editor.model import Frame
@@ -18,64 +17,63 @@ from hitbox_editor.model.names import printable
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest
 
-if TYPE_CHECKING:
-    from hitbox_editor.gui.shell.window import MainWindow
-
 Buttons = dict[str, Callable[[], object]]
 Notice = tuple[str, Buttons] | None
 _MOST_NOTES = 4
 
 
-def _proposal(window: MainWindow) -> Notice:
-    if window.session.proposal is None:
+def _proposal(ctx: Context) -> Notice:
+    if ctx.session.proposal is None:
         return None
     return "Adjust the fit in the Auto-fit panel.", {
-        "Apply": window.session.interrupt,
-        "Discard": window.autofit.discard.click,
+        "Apply": ctx.session.interrupt,
+        "Discard": ctx.panel(AutofitPanel).discard.click,
     }
 
 
-def _conflict(window: MainWindow) -> Notice:
-    session = window.session
+def _conflict(ctx: Context) -> Notice:
+    session = ctx.session
 
     def keep() -> None:
         session.conflict, session.saved = False, None
         session.disk_digest = file_digest(session.path) if session.path else None
         session.settled.emit()
 
-    buttons: Buttons = {"Reload": window.commands["revert"].trigger, "Keep mine": keep}
+    buttons: Buttons = {"Reload": ctx.actions["revert"].trigger, "Keep mine": keep}
     return (f"{printable(session.title)} has changed on disk.", buttons) if session.conflict else None
 
 
-def _missing_art(window: MainWindow) -> Notice:
-    frame = window.session.frame
+def _missing_art(ctx: Context) -> Notice:
+    frame = ctx.session.frame
     if frame.image is None or not (error := art_error(frame)):
         return None
     text = error if frame.image.is_file() else f"The image {frame.image.name} is missing."
-    return printable(text), {"Locate…": window.commands["locate"].trigger}
+    return printable(text), {"Locate…": ctx.actions["locate"].trigger}
 
 
-def _flagged_frame(window: MainWindow) -> Notice:
-    session, problem = window.session, window.checker.art_problems.get(window.session.index)
+def _flagged_frame(ctx: Context) -> Notice:
+    session, problem = ctx.session, ctx.checker.art_problems.get(ctx.session.index)
     if problem is None or not problem.fix:
         return None
 
     def fix() -> None:
         session.notes = ()
-        window.checker.fix(problem)
+        ctx.checker.fix(problem)
 
     def refit() -> None:
         session.notes = ()
-        ranges.trace_frames(window, [session.index])
+        ranges.trace_frames(ctx, [session.index])
 
     buttons: Buttons = {"Drop the frame" if problem.code == "art-gone" else "Accept": fix}
-    if problem.code == "stale" and [zone.name for zone in session.frame.zones] == [window.autofit.zone_name]:
+    if problem.code == "stale" and [zone.name for zone in session.frame.zones] == [
+        ctx.panel(AutofitPanel).zone_name
+    ]:
         buttons["Refit"] = refit
     return printable(f"{problem.message[:1].upper()}{problem.message[1:]}."), buttons
 
 
-def _notes(window: MainWindow) -> Notice:
-    session = window.session
+def _notes(ctx: Context) -> Notice:
+    session = ctx.session
     folder = f"{session.path.parent}{os.sep}" if session.path else ""
     lines = [printable(note.replace(folder, "")) for note in session.notes]
     if len(lines) > _MOST_NOTES:
@@ -83,36 +81,32 @@ def _notes(window: MainWindow) -> Notice:
     return ("\n".join(lines), {"OK": lambda: session.set_notes(())}) if lines else None
 
 
-def _no_hull(window: MainWindow) -> Notice:
-    session, frames = window.session, window.session.committed.frames
-    if (
-        session.frame.image is None
-        or window.options["tool"] != "select"
-        or any(map(Frame.is_annotated, frames))
-    ):
+def _no_hull(ctx: Context) -> Notice:
+    session, frames = ctx.session, ctx.session.committed.frames
+    if session.frame.image is None or ctx.options["tool"] != "select" or any(map(Frame.is_annotated, frames)):
         return None
 
     def fit() -> None:
-        ranges.trace_frames(window, [session.index])
-        window.docks.reveal("autofit")
+        ranges.trace_frames(ctx, [session.index])
+        ctx.docks.reveal("autofit")
 
     buttons: Buttons = {"Fit a hull": fit}
     if len(frames) > 1:
-        buttons["Fit all frames"] = lambda: ranges.trace_frames(window, range(len(frames)))
+        buttons["Fit all frames"] = lambda: ranges.trace_frames(ctx, range(len(frames)))
     elif sequence := opening.sequence_of(session.frame.image):
-        buttons[f"Open all {len(sequence)} frames"] = lambda: opening.open_whole_sequence(window)
-    return "No hull yet.", {**buttons, "Draw one": window.commands["tool_outline"].trigger}
+        buttons[f"Open all {len(sequence)} frames"] = lambda: opening.open_whole_sequence(ctx)
+    return "No hull yet.", {**buttons, "Draw one": ctx.actions["tool_outline"].trigger}
 
 
-def _notice(window: MainWindow) -> Notice:
+def _notice(ctx: Context) -> Notice:
     by_urgency = (_proposal, _conflict, _missing_art, _flagged_frame, _notes, _no_hull)
-    return next(filter(None, (find(window) for find in by_urgency)), None)
+    return next(filter(None, (find(ctx) for find in by_urgency)), None)
 
 
 class NoticeBar(QFrame):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window.canvas)
-        self._window = window
+    def __init__(self, ctx: Context) -> None:
+        super().__init__(ctx.canvas)
+        self._ctx = ctx
         self._actions: Buttons = {}
         self.setProperty("role", "notice")
         self.setCursor(Qt.CursorShape.ArrowCursor)
@@ -126,20 +120,20 @@ class NoticeBar(QFrame):
             self.buttons.append(widgets.button("", partial(self._press, place), "" if place else "primary"))
             self.buttons[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
             layout.addWidget(self.buttons[-1])
-        window.canvas.installEventFilter(self)
+        ctx.canvas.installEventFilter(self)
         self.hide()
 
     def _press(self, place: int) -> None:
         try:
             list(self._actions.values())[place]()
         except HitboxError as error:
-            self._window.workspace.refuse(str(error))
+            self._ctx.workspace.refuse(str(error))
 
     def refresh(self) -> None:
-        session = self._window.session
+        session = self._ctx.session
         if session.in_a_gesture:
             return
-        notice = _notice(self._window) if self._window.workspace.sessions else None
+        notice = _notice(self._ctx) if self._ctx.workspace.sessions else None
         self.setVisible(notice is not None)
         if notice is not None:
             self.text.setText(notice[0])
@@ -150,7 +144,7 @@ class NoticeBar(QFrame):
             self._place()
 
     def _place(self) -> None:
-        room = self._window.canvas.width() - 16
+        room = self._ctx.canvas.width() - 16
         self.text.setWordWrap(False)
         self.ensurePolished()
         size = self.sizeHint()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QStatusBar
 
-from hitbox_editor.gui.canvas.canvas import Canvas
+from hitbox_editor.gui.tools.host import ToolCanvas
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model import Vec
 from hitbox_editor.model.names import counted, printable
@@ -12,7 +12,7 @@ _MESSAGE_MS = 6000
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: ToolCanvas) -> None:
         super().__init__()
         self._canvas = canvas
         self.hint, self.position, self.counts, self.zoom = (widgets.label(role="faint") for _ in range(4))

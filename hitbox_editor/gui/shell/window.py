@@ -6,26 +6,21 @@ from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from hitbox_editor.gui.canvas.canvas import Canvas
 from hitbox_editor.gui.commands import opening, saving, viewing
-from hitbox_editor.gui.documents.checker import Checker
+from hitbox_editor.gui.context import Context
+from hitbox_editor.gui.docks import Docks
 from hitbox_editor.gui.documents.recovery import Recovery
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.watcher import Watcher
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.options import Options, settings
-from hitbox_editor.gui.panels.autofit import AutofitPanel
-from hitbox_editor.gui.panels.inspector import Inspector
-from hitbox_editor.gui.panels.problems import ProblemsPanel
-from hitbox_editor.gui.panels.timeline import Timeline
-from hitbox_editor.gui.panels.zones import ZonesPanel
-from hitbox_editor.gui.preview.panel import PreviewPanel
+from hitbox_editor.gui.panels.table import PANELS
 from hitbox_editor.gui.shell import menus
-from hitbox_editor.gui.shell.docks import Docks
 from hitbox_editor.gui.shell.notices import NoticeBar
 from hitbox_editor.gui.shell.start_page import StartPage
 from hitbox_editor.gui.shell.status import StatusBar
 from hitbox_editor.gui.shell.tabs import Tabs
+from hitbox_editor.gui.tools.host import ToolCanvas
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import icons, theme
 from hitbox_editor.gui.widgets.fields import FieldKeys, is_typing
@@ -33,23 +28,17 @@ from hitbox_editor.model.names import printable
 
 
 class MainWindow(QMainWindow):
-    options: Options
-    canvas: Canvas
-    checker: Checker
-    docks: Docks
-    timeline: Timeline
-
     def __init__(self) -> None:
         super().__init__()
         self.options = Options(self)
         theme.set_palette(self.options["theme"])
         self.workspace = Workspace(self)
-        self.checker = Checker(self.workspace)
+        self.canvas = ToolCanvas(self.workspace, self.options)
+        self.context = Context(self, self.canvas)
         self.watcher = Watcher(self.workspace, self._is_busy)
         self.recovery = Recovery(self.workspace)
-        self.canvas = Canvas(self.workspace, self.options)
-        self.commands = menus.build_menus(self)
-        self._toolbars = menus.build_toolbars(self)
+        menus.build_menus(self, self.context)
+        self._toolbars = menus.build_toolbars(self, self.context)
         self._build_centre()
         self._restore_geometry()
         self._build_panels()
@@ -60,13 +49,10 @@ class MainWindow(QMainWindow):
         theme.set_style_sheet()
 
         self.workspace.settled.connect(self._show_sessions)
-        for signal in (self.workspace.changed, self.workspace.settled, self.workspace.art_changed):
-            signal.connect(self._refresh)
         for signal in (
-            self.options.changed,
-            self.checker.found,
-            self.timeline.playing_changed,
-            self.canvas.points_changed,
+            *(self.workspace.changed, self.workspace.settled, self.workspace.art_changed),
+            *(self.options.changed, self.canvas.points_changed),
+            *(self.context.checker.found, self.context.state_changed),
         ):
             signal.connect(self._refresh)
         self.options.on("theme", self._apply_theme)
@@ -79,38 +65,30 @@ class MainWindow(QMainWindow):
         return self.workspace.session
 
     def _build_centre(self) -> None:
-        self.tabs = Tabs(self.workspace, lambda session: saving.close_tab(self, session))
-        self.notice = NoticeBar(self)
+        self.tabs = Tabs(self.workspace, lambda session: saving.close_tab(self.context, session))
+        self.notice = NoticeBar(self.context)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.canvas.customContextMenuRequested.connect(lambda spot: viewing.canvas_menu(self, spot))
+        self.canvas.customContextMenuRequested.connect(lambda spot: viewing.canvas_menu(self.context, spot))
         editor = QWidget()
         layout = QVBoxLayout(editor)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.tabs)
         layout.addWidget(self.canvas, 1)
-        self.start_page = StartPage(self.commands["open"])
-        self.start_page.chosen.connect(lambda paths: opening.open_paths(self, paths))
+        self.start_page = StartPage(self.context.actions["open"])
+        self.start_page.chosen.connect(lambda paths: opening.open_paths(self.context, paths))
         self._pages = QStackedWidget()
         self._pages.addWidget(widgets.scrolling(self.start_page))
         self._pages.addWidget(editor)
         self.setCentralWidget(self._pages)
 
     def _build_panels(self) -> None:
-        self.zones = ZonesPanel(self.workspace, self.commands)
-        self.inspector = Inspector(self.workspace)
-        self.preview = PreviewPanel(self.workspace)
-        self.autofit = AutofitPanel(self.canvas, self.commands["fit_overlay"])
-        self.problems = ProblemsPanel(self.canvas, self.checker)
-        self.timeline = Timeline(self.workspace, self.checker, self.commands)
-        panels = {key: getattr(self, key) for key in ("zones", "preview", "autofit", "problems", "timeline")}
-        self.docks = Docks(self, {**panels, "inspector": widgets.scrolling(self.inspector)})
-        self.fields = FieldKeys(self.canvas, self.canvas, self.inspector, self.autofit, self.preview)
-        self.workspace.leaving.connect(self.fields.finish_typing)
-        self.canvas.pressed.connect(self.timeline.stop_for_an_edit)
-        self.preview.lab_requested.connect(self.commands["lab"].trigger)
-        title = self.docks.widgets["problems"].setWindowTitle
-        self.problems.counted.connect(lambda count: title(f"Problems ({count})" if count else "Problems"))
+        panels = {key: build(self.context) for key, (build, _) in PANELS.items()}
+        self.docks = self.context.docks = Docks(
+            self, {key: dock for key, (_, dock) in PANELS.items()}, panels
+        )
+        FieldKeys(self.canvas, self.canvas, *panels.values())
+        self.workspace.leaving.connect(self.context.finish_typing)
         for dock in self.docks.widgets.values():
             dock.toggleViewAction().toggled.connect(self._refresh)
 
@@ -130,7 +108,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{title}[*] – Hitbox Editor" if is_open else "Hitbox Editor[*]")
 
     def _refresh(self) -> None:
-        menus.update_actions(self)
+        menus.update_actions(self.context)
         self.notice.refresh()
         self.setWindowModified(self.session.modified or self.session.proposal is not None)
 
@@ -143,7 +121,7 @@ class MainWindow(QMainWindow):
         theme.set_style_sheet()
         icons.retint(self)
         self.workspace.changed.emit()
-        self.checker.found.emit()
+        self.context.checker.found.emit()
 
     def changeEvent(self, event: QEvent) -> None:
         # Network drives send no word of changes, so look again whenever the user comes back.
@@ -159,10 +137,10 @@ class MainWindow(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.acceptProposedAction()
         # Later, as a dialog shown now would hold up the program that the files were dragged from.
-        QTimer.singleShot(0, self, lambda: opening.open_paths(self, paths))
+        QTimer.singleShot(0, self, lambda: opening.open_paths(self.context, paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(saving.may_close(self, session) for session in list(self.workspace.sessions)):
+        if not all(saving.may_close(self.context, session) for session in list(self.workspace.sessions)):
             event.ignore()
             return
         settings().setValue("geometry", self.saveGeometry())

@@ -1,24 +1,20 @@
 """What all tools have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from hitbox_editor.edits.items import new_zone_name
 from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui.canvas.canvas import Canvas
 from hitbox_editor.gui.canvas.hull import paint_handles
 from hitbox_editor.gui.canvas.snapping import Snap, along_an_axis
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.model import Vec
-
-if TYPE_CHECKING:
-    from hitbox_editor.gui.canvas.canvas import Canvas
 
 
 @dataclass(frozen=True)

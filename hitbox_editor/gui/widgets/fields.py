@@ -30,11 +30,6 @@ class FieldKeys(QObject):
                 owner = line.parent()
                 (owner if owner is not None and line_of(owner) else line).installEventFilter(self)
 
-    def finish_typing(self) -> None:
-        """Take in a half-typed value now, while it still belongs to what is on screen."""
-        if line_of(self._canvas.window().focusWidget()) is not None:
-            self._canvas.setFocus()
-
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         line = line_of(watched) if isinstance(event, QKeyEvent) else None
         if line is None or not isinstance(event, QKeyEvent):

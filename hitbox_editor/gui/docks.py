@@ -1,12 +1,13 @@
 """Where the panels stand, and remembering it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QSizePolicy, QTabWidget, QWidget
 
 from hitbox_editor.gui.options import settings
+from hitbox_editor.gui.widgets.controls import scrolling
 
 _Area = Qt.DockWidgetArea
 
@@ -14,17 +15,16 @@ _Area = Qt.DockWidgetArea
 class Dock(NamedTuple):
     title: str
     area: Qt.DockWidgetArea
-    keys: str
+    keys: str = ""
+    width: int = 0
+    height: Callable[[int], int] | None = None
+    """Its first height, from the height that the window has for panels."""
+    tabbed: bool = False
+    """The tabbed panels of an area share one tab bar, and do not grow with the window."""
+    scrolls: bool = False
+    min_frames: int = 1
 
 
-DOCKS = {
-    "zones": Dock("Zones", _Area.LeftDockWidgetArea, "Alt+1"),
-    "inspector": Dock("Details", _Area.LeftDockWidgetArea, "Alt+2"),
-    "preview": Dock("Preview", _Area.RightDockWidgetArea, "Alt+3"),
-    "autofit": Dock("Auto-fit", _Area.RightDockWidgetArea, "Alt+4"),
-    "problems": Dock("Problems", _Area.RightDockWidgetArea, "Alt+5"),
-    "timeline": Dock("Timeline", _Area.BottomDockWidgetArea, "Alt+6"),
-}
 _LAYOUT_VERSION = 1
 
 
@@ -35,22 +35,26 @@ def _bring_to_front(dock: QDockWidget) -> None:
 
 
 class Docks(QObject):
-    """All panels make way for the start page, and the timeline shows only for several frames."""
+    """A panel is hidden while the open document has fewer frames than it needs."""
 
-    def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
+    def __init__(self, window: QMainWindow, rows: Mapping[str, Dock], panels: Mapping[str, QWidget]) -> None:
         super().__init__(window)
-        self._window = window
-        self.widgets = {key: QDockWidget(dock.title, window) for key, dock in DOCKS.items()}
+        self._window, self._rows, self.panels = window, rows, panels
+        self.widgets = {key: QDockWidget(row.title, window) for key, row in rows.items()}
         self._closed: set[str] = set()
-        self._useful: set[str] = set(DOCKS)
+        self._useful = set(rows)
         self._sized = False
-        self._in_front = [self.widgets["autofit"]]
+        self._first_tabs = {
+            rows[key].area: self.widgets[key] for key in reversed([*rows]) if rows[key].tabbed
+        }
+        self._in_front = list(self._first_tabs.values())
         for key, dock in self.widgets.items():
             dock.setObjectName(key)
-            dock.setWidget(panels[key])
+            dock.setWidget(scrolling(panels[key]) if rows[key].scrolls else panels[key])
             dock.visibilityChanged.connect(self._drop_doubled_titles, Qt.ConnectionType.QueuedConnection)
-        for key in ("autofit", "problems"):  # As the window grows, the preview above them takes the room.
-            self.widgets[key].setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+            panels[key].windowTitleChanged.connect(dock.setWindowTitle)
+            if rows[key].tabbed:
+                dock.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         window.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
@@ -66,23 +70,20 @@ class Docks(QObject):
     def _place(self) -> None:
         for key, dock in self.widgets.items():
             self._window.removeDockWidget(dock)  # Else the saved layout keeps its old place too.
-            self._window.addDockWidget(DOCKS[key].area, dock)
+            self._window.addDockWidget(self._rows[key].area, dock)
             dock.setFloating(False)
-        self._window.tabifyDockWidget(self.widgets["autofit"], self.widgets["problems"])
+        for key, row in self._rows.items():
+            if row.tabbed and self.widgets[key] is not self._first_tabs[row.area]:
+                self._window.tabifyDockWidget(self._first_tabs[row.area], self.widgets[key])
 
     def _size(self) -> None:
-        docks, window = self.widgets, self._window
-        window.resizeDocks([docks["zones"], docks["preview"]], [236, 310], Qt.Orientation.Horizontal)
-        tall = max(window.height() - 120, 500)
-        heights = {
-            "zones": tall // 2,
-            "inspector": tall // 2,
-            "preview": tall - 270,
-            "autofit": 270,
-            "timeline": 190,
-        }
-        window.resizeDocks([docks[key] for key in heights], list(heights.values()), Qt.Orientation.Vertical)
-        _bring_to_front(docks["autofit"])
+        room = max(self._window.height() - 120, 500)
+        widths = {self.widgets[key]: row.width for key, row in self._rows.items() if row.width}
+        heights = {self.widgets[key]: row.height(room) for key, row in self._rows.items() if row.height}
+        self._window.resizeDocks([*widths], [*widths.values()], Qt.Orientation.Horizontal)
+        self._window.resizeDocks([*heights], [*heights.values()], Qt.Orientation.Vertical)
+        for dock in self._first_tabs.values():
+            _bring_to_front(dock)
 
     def _drop_doubled_titles(self) -> None:
         """A panel that has a tab needs no title bar under it. It is dragged by the tab."""
@@ -102,7 +103,7 @@ class Docks(QObject):
 
     def show_for(self, frames: int) -> None:
         """Show the panels that suit a document of so many frames; 0 is none open."""
-        useful = set() if not frames else set(DOCKS) if frames > 1 else set(DOCKS) - {"timeline"}
+        useful = {key for key, row in self._rows.items() if frames >= row.min_frames}
         if useful != self._useful:
             self._note_closed()
             # Qt forgets which tab was in front once all are hidden.

@@ -1,0 +1,33 @@
+"""The File menu."""
+
+from hitbox_editor.gui.commands import opening, saving
+from hitbox_editor.gui.menus.action import Action, Menu, has_art
+
+MENU: Menu = (
+    (
+        Action("open", "Open…", opening.choose_files, "Ctrl+O", "open", needs_document=False),
+        Action("open_folder", "Open a folder of frames…", opening.choose_folder, "Ctrl+Shift+O",
+               needs_document=False),
+        "Open recent",
+        "Open a sample",
+    ),
+    (
+        Action("save", "Save", saving.save, "Ctrl+S", "save"),
+        Action("save_as", "Save as…", saving.save_as, "Ctrl+Shift+S"),
+        Action("revert", "Reload from disk", opening.revert,
+               when=lambda ctx: ctx.session.disk_digest or ctx.session.conflict),
+    ),
+    (
+        Action("export", "Export…", saving.export, "Ctrl+Shift+E", "export"),
+        Action("export_again", "Repeat the last export", saving.export_again, "F5 Ctrl+E"),
+    ),
+    (
+        Action("cut_frames", "Cut the image into frames…", opening.cut_into_frames, when=has_art),
+        Action("import_again", "Replace the art…", opening.import_again),
+        Action("locate", "Locate the image…", opening.locate_image),
+    ),
+    (
+        Action("close", "Close", saving.close_tab, "Ctrl+W"),
+        Action("quit", "Quit", lambda ctx: ctx.window.close(), "Ctrl+Q", needs_document=False),
+    ),
+)  # fmt: skip
