@@ -61,8 +61,8 @@ def check_document(
 def _check_frame(frame: Frame, exporter: Exporter | None, options: Options) -> Iterator[Problem]:
     yield from check_zones(frame)
     yield from check_art(frame)
-    for found in exporter.review(frame, options) if exporter and exporter.review else ():
-        yield Problem(found.severity, found.code, found.message, zone=found.zone, position=found.position)
+    if exporter and exporter.review:
+        yield from exporter.review(frame, options)
 
 
 def _missing_muzzles(document: Document) -> Iterator[Problem]:

@@ -50,7 +50,7 @@ def command(file: Path, output: Path, name: str | None, zoom: float | None) -> N
         raise HitboxError(f"{file}: {error}") from None
     write_atomic(output, data)
     for warning in imported.warnings:
-        report_warning(warning)
+        report_warning(warning.message)
     if stale := [frame.name for frame in frames if is_stale(frame)]:
         more = f" and {len(stale) - 1:,} more" if len(stale) > 1 else ""
         report_warning(f"{file}: the art has changed under the hull of {brief(stale[0])}{more}")

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from hitbox_editor.model import Document, Frame, Vec
+from hitbox_editor.model import Document, Frame
+from hitbox_editor.model.problem import Problem
 
 Options = Mapping[str, Any]
 """Values by option name. They are plain JSON values, so they can be remembered in a file."""
@@ -24,17 +25,6 @@ class Option:
     choices: tuple[str, ...] = ()
     inherit: Callable[[Document], Any] | None = None
     """Gives the default in place of `default`, for a setting that the document has itself."""
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """A zone that a target cannot take as it is. An error refuses the export."""
-
-    severity: Literal["error", "warning"]
-    code: str
-    message: str
-    zone: str
-    position: Vec
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,8 +63,8 @@ class Exporter:
     """The usual end of the output's name, with its first dot."""
     write: Callable[[Job], bytes]
     options: tuple[Option, ...] = ()
-    review: Callable[[Frame, Options], list[Finding]] | None = None
-    """Holds a frame against the engine's limits."""
+    review: Callable[[Frame, Options], list[Problem]] | None = None
+    """Checks a frame against the engine's limits. An error refuses the export."""
     loader: Callable[[Options], str] | None = None
     """The name of the file in `loaders/` that goes beside the output."""
     note: str = ""

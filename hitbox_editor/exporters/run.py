@@ -92,13 +92,13 @@ def _holds(path: Path, data: bytes) -> bool:
 
 def _review(document: Document, exporter: Exporter, options: Options, path: Path) -> list[str]:
     """One warning for each zone that is mended, however many frames it is on."""
-    mended: dict[tuple[str, str], list[str]] = {}
+    mended: dict[tuple[str, str | None], list[str]] = {}
     for frame in document.frames:
-        for finding in exporter.review(frame, options) if exporter.review else ():
-            line = f"frame {brief(frame.name)}: {finding.message}"
-            if finding.severity == "error":
+        for problem in exporter.review(frame, options) if exporter.review else ():
+            line = f"frame {brief(frame.name)}: {problem.message}"
+            if problem.severity == "error":
                 raise HitboxError(f"{path}: not written: {line}")
-            mended.setdefault((finding.code, finding.zone), []).append(line)
+            mended.setdefault((problem.code, problem.zone), []).append(line)
     return [
         lines[0]
         if len(lines) == 1

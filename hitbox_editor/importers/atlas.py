@@ -27,10 +27,12 @@ def find_sheet(job: Job, stated: Value, size: tuple[int, int] = (0, 0), *, guess
         if path is None:
             stated.fail(f"the image {brief(name, 200)} is not there" if name else "names no image")
         if name:
-            job.warn(f"the image {brief(name, 200)} is not there; using {path.name}")
+            job.warn("other-image", f"the image {brief(name, 200)} is not there; using {path.name}")
     actual = read_picture(path).size
     if min(size) > 0 and size != actual:
-        job.warn(f"made for a {size[0]}x{size[1]} image, but {path.name} is {actual[0]}x{actual[1]}")
+        job.warn(
+            "image-size", f"made for a {size[0]}x{size[1]} image, but {path.name} is {actual[0]}x{actual[1]}"
+        )
     return path, actual
 
 
@@ -51,7 +53,7 @@ def packed_frame(
     if x + width > sheet_width or y + height > sheet_height:
         if width and height and (x >= sheet_width or y >= sheet_height):
             entry.fail(f"lies outside {path.name}, which is {sheet_width}x{sheet_height}")
-        job.warn(f"frame {brief(name)} reaches past the edge of {path.name}")
+        job.warn("past-the-edge", f"frame {brief(name)} reaches past the edge of {path.name}")
     upright = (height, width) if rotated else (width, height)
     size = size or (max(1, upright[0]), max(1, upright[1]))
     check_size(size, entry.where())
@@ -69,7 +71,9 @@ def json_frames(job: Job, frames: Value, sheet: Sheet) -> list[tuple[Frame, Valu
     else:
         entries = [((entry["filename"] or entry["name"]).text(""), entry) for entry in frames.items()]
     if any(entry["triangles"] for _, entry in entries):
-        job.warn("packed as polygons: a frame's rectangle may show parts of its neighbours")
+        job.warn(
+            "polygon-packing", "packed as polygons: a frame's rectangle may show parts of its neighbours"
+        )
     return [(_json_frame(job, name, entry, sheet), entry) for name, entry in entries]
 
 
@@ -112,6 +116,6 @@ def distinct(job: Job, frames: list[Frame]) -> tuple[Frame, ...]:
     for index, frame in enumerate(frames):
         name = names.take(frame.name or f"{job.path.stem}_{index}")
         if frame.name and name != frame.name:
-            job.warn(f"a second frame {brief(frame.name)} is named {brief(name)}")
+            job.warn("renamed", f"a second frame {brief(frame.name)} is named {brief(name)}")
         result.append(frame if name == frame.name else replace(frame, name=name))
     return tuple(result)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hitbox_editor.model import Document
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.limits import MAX_FRAMES
 
@@ -20,10 +21,10 @@ MAX_SHAPES = 200_000
 
 @dataclass(frozen=True, slots=True)
 class Imported:
-    """A document, and one line for each thing in its source that was not read as it stands."""
+    """A document, and a warning for each thing in its source that was dropped or changed."""
 
     document: Document
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Problem, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +51,12 @@ class Job:
     xml: Any = None
     """Its root element, if it is XML."""
     grid: Grid | None = None
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
     also_read: list[Path] = field(default_factory=list)
     """Other data files that the result depends on."""
 
-    def warn(self, text: str) -> None:
-        self.warnings.append(f"{self.path}: {text}")
+    def warn(self, code: str, text: str) -> None:
+        self.warnings.append(Problem("warning", code, f"{self.path}: {text}"))
 
 
 def check_count(count: int, where: object, things: str = "frames", limit: int = MAX_FRAMES) -> None:

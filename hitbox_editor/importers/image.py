@@ -13,7 +13,7 @@ def read(job: Job) -> Document:
     count, name = len(picture.durations_ms), job.path.stem
     if job.grid is not None:
         if count > 1:
-            job.warn(f"only the first of its {count} frames is cut into a grid")
+            job.warn("first-frame-only", f"only the first of its {count} frames is cut into a grid")
         return cut_sheet(job, picture.frame(0), job.grid)
     still = blank_frame(name, picture.size, job.path)
     if count == 1:

@@ -14,6 +14,7 @@ from hitbox_editor.importers.sequence import folder_images, joined, numbered_sib
 from hitbox_editor.importers.source import Source, animation_digest, mark_digests, with_source
 from hitbox_editor.importers.table import IMPORTERS, Importer
 from hitbox_editor.model import Document
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.text import parse_json, read_text
 from hitbox_editor.storage.paths import absolute
@@ -66,7 +67,7 @@ def import_source(source: Source, failed: dict[Path, HitboxError] | None = None)
                 raise HitboxError(f"{file}: a hitbox file cannot be imported together with other files")
             part: Document = importlib.import_module(f"{__package__}.{importer.module}").read(job)
             if source.grid is not None and (job.json is not None or job.xml is not None):
-                job.warn("says itself where its frames are, so the grid is not used")
+                job.warn("grid-unused", "says itself where its frames are, so the grid is not used")
             if importer.module == "hitbox":
                 return Imported(part, tuple(job.warnings))
             for frame in part.frames:
@@ -90,7 +91,8 @@ def import_source(source: Source, failed: dict[Path, HitboxError] | None = None)
         document = _recorded(document, replace(source, also_read=also_read, sheet_size=sheet_size))
     warnings = list(dict.fromkeys(warning for job in jobs for warning in job.warnings))
     if len(warnings) > _MOST_WARNINGS:
-        warnings[_MOST_WARNINGS:] = [f"{files[0]}: and {len(warnings) - _MOST_WARNINGS:,} more warnings"]
+        rest = f"{files[0]}: and {len(warnings) - _MOST_WARNINGS:,} more warnings"
+        warnings[_MOST_WARNINGS:] = [Problem("warning", "more-warnings", rest)]
     return Imported(document, tuple(warnings))
 
 

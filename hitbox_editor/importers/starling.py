@@ -38,7 +38,10 @@ def read(job: Job) -> Document:
         if family in pivots:
             frame = with_origin(frame, entry, *pivots[family])
         if entry["flipX"].flag() or entry["flipY"].flag():
-            job.warn(f"frame {brief(name)} is marked as flipped, and is shown as it lies on the sheet")
+            job.warn(
+                "flipped-frame",
+                f"frame {brief(name)} is marked as flipped, and is shown as it lies on the sheet",
+            )
         found.append(frame)
     frames = distinct(job, found)
     return Document(frames, numbered_animations(names_of(frames), job.path.stem))

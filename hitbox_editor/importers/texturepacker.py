@@ -60,7 +60,8 @@ def _animations(job: Job, files: list[Value], indices: dict[str, int]) -> tuple[
         check_count(total := total + len(wanted), job.path, "animation steps", MAX_STEPS)
         if missing := [frame for frame in wanted if frame not in indices]:
             job.warn(
-                f"animation {brief(name)} names the frame {brief(missing[0])}, which is not in the sheet"
+                "missing-frame",
+                f"animation {brief(name)} names the frame {brief(missing[0])}, which is not in the sheet",
             )
         if known := [indices[frame] for frame in wanted if frame in indices]:
             animations.append(plain_animation(names.take(name or "animation"), known))

@@ -150,10 +150,7 @@ def refresh(document: Document) -> tuple[Document, list[Problem]]:
     if _is_unchanged(document, was, imported.document, now):
         return document, []
     merged, notes = merge_import(document, imported.document)
-    return merged, [
-        *notes,
-        *(Problem("warning", "import", text) for text in imported.warnings),
-    ] if merged != document else []
+    return merged, [*notes, *imported.warnings] if merged != document else []
 
 
 def watched_files(document: Document) -> list[Path]:

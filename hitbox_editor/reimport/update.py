@@ -66,11 +66,12 @@ def import_into(inputs: list[Path], out: Path, grid: Grid | None, errors: list[s
     if errors is not None and failed:
         errors += map(str, failed.values())
     refuse_overwriting(out, watched_files(imported.document))
+    warnings = tuple(warning.message for warning in imported.warnings)
     if existing is None:
-        return Update(imported.document, None, imported.warnings)
+        return Update(imported.document, None, warnings)
     held = _unaccounted(existing, was, imported.document) if failed else frozenset()
     document, notes = merge_import(existing, imported.document, held)
-    return Update(document, existing, imported.warnings, notes, held)
+    return Update(document, existing, warnings, notes, held)
 
 
 def _are_its_sheets(files: list[Path], existing: Document) -> bool:

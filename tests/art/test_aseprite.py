@@ -57,4 +57,4 @@ def test_tiles_are_flipped(tmp_path):
 def test_a_blend_mode_is_named(tmp_path):
     path = aseprite(tmp_path / "a.ase", [[layer("glow", blend=2), layer("off", flags=0, blend=1)]])
     (warning,) = read_sprite(path).warnings
-    assert "'glow' has a blend mode" in warning
+    assert "'glow' has a blend mode" in warning.message

@@ -149,7 +149,9 @@ def test_repeated_names_and_warnings_stay_in_bounds(tmp_path):
     entry = {"filename": "a\x1b[2J", "frame": {"x": 0, "y": 0, "w": 2, "h": 2}}
     imported = import_path(samples.write_json(tmp_path / "a.json", {"frames": [entry] * 100}))
     assert len({frame.name for frame in imported.document.frames}) == 100
-    assert len(imported.warnings) == 21 and all(warning.isprintable() for warning in imported.warnings)
+    assert len(imported.warnings) == 21 and all(
+        warning.message.isprintable() for warning in imported.warnings
+    )
 
 
 def test_fuzzed_files_are_read_or_refused(tmp_path):

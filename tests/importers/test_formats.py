@@ -54,7 +54,7 @@ def test_pivots_and_stated_animations(tmp_path):
     imported = import_path(samples.write_json(path, data))
     assert imported.document.frames[1].origin == (6, 20)
     assert steps(imported.document) == {"limp": (2, 0)}
-    assert "'lost'" in imported.warnings[0]
+    assert "'lost'" in imported.warnings[0].message
 
 
 def test_a_starling_pivot_lasts_for_its_animation(tmp_path):
@@ -108,7 +108,7 @@ def test_tags(tmp_path, direction, repeat, expected):
     (animation,) = imported.document.animations
     assert (animation.frames, animation.loop) == (expected, repeat is None)
     assert animation.durations_ms == tuple(50 + 10 * index for index in expected)
-    assert "'beyond' is left out" in imported.warnings[0]
+    assert "'beyond' is left out" in imported.warnings[0].message
 
 
 def test_slices_become_zones_points_and_the_origin(tmp_path):
@@ -191,7 +191,7 @@ def test_what_a_tileset_has_that_is_not_read_is_named(tmp_path, old, new, named)
     path = samples.tileset(tmp_path / "ships.tsx")
     path.write_text(samples.TILESET_XML.replace(old, new))
     (warning,) = import_path(path).warnings
-    assert named in warning
+    assert named in warning.message
 
 
 def test_a_tile_keeps_the_name_and_origin_that_our_export_gave_it(tmp_path):

@@ -31,7 +31,7 @@ def test_a_sheet_keeps_its_numbering_and_has_an_animation_per_row(tmp_path):
 
 def test_a_grid_that_does_not_fit_is_named(tmp_path):
     grid_sheet([sprite(seed) for seed in range(3)], 3).save(tmp_path / "a.png")
-    assert "last 12 px on the right" in import_path(tmp_path / "a.png", (30, 20)).warnings[0]
+    assert "last 12 px on the right" in import_path(tmp_path / "a.png", (30, 20)).warnings[0].message
     with pytest.raises(HitboxError, match="no 30x30 cell fits in the 72x20 image"):
         import_path(tmp_path / "a.png", (30, 30))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from hitbox_editor.art.images import DEFAULT_DURATION_MS, check_size
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.runtime.reading.limits import MAX_UNPACKED_BYTES
 from hitbox_editor.runtime.reading.text import read_bytes
@@ -76,7 +77,7 @@ class Sprite:
     tilesets: dict[int, Tileset] = field(default_factory=dict)
     tags: list[dict[str, Any]] = field(default_factory=list)
     slices: list[dict[str, Any]] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
 
 
 class _Bytes:
@@ -157,6 +158,9 @@ class _Parser:
         if self.unpacked > MAX_UNPACKED_BYTES:
             raise HitboxError(f"its cels unpack to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB")
 
+    def warn(self, code: str, text: str) -> None:
+        self.sprite.warnings.append(Problem("warning", code, text))
+
     def frame(self) -> None:
         size, magic, old_count, duration, count = self.file.read("IHHH2xI")
         if magic != 0xF1FA:
@@ -201,14 +205,13 @@ class _Parser:
         if is_group:
             self.groups.append(layer)
         if kind > 2:
-            self.sprite.warnings.append(f"layer {name} is of an unknown kind, and is not drawn")
+            self.warn("not-drawn", f"layer {name} is of an unknown kind, and is not drawn")
         if shown and blend:
-            self.sprite.warnings.append(
-                f"layer {name} has a blend mode and is drawn as Normal: colours differ, the outline does not"
-            )
+            text = "has a blend mode and is drawn as Normal: colours differ, the outline does not"
+            self.warn("approximate-blend", f"layer {name} {text}")
         if shown and is_group and opacity < 255:
-            self.sprite.warnings.append(
-                f"the opacity of group {name} is applied to each of its layers instead"
+            self.warn(
+                "approximate-blend", f"the opacity of group {name} is applied to each of its layers instead"
             )
 
     def cel(self, chunk: _Bytes) -> None:
@@ -240,7 +243,7 @@ class _Parser:
         if flags & 1:
             chunk.take(8)
         if not flags & 2:
-            self.sprite.warnings.append(f"tileset {brief(name)} is in another file, and is not drawn")
+            self.warn("not-drawn", f"tileset {brief(name)} is in another file, and is not drawn")
         elif count and width and height:
             self.spend(unpacked=count * width * height * self.sprite.pixel_bytes)
             self.sprite.tilesets[number] = Tileset(

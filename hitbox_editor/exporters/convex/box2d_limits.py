@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from hitbox_editor.exporters.base import Finding, Option, Options
+from hitbox_editor.exporters.base import Option, Options
 from hitbox_editor.exporters.convex.pieces import Pieces, middle, zone_pieces
 from hitbox_editor.exporters.convex.repair import NEGLIGIBLE, Limits
 from hitbox_editor.exporters.options import is_sensor
 from hitbox_editor.geometry.plane import signed_area
 from hitbox_editor.model import Frame, Vec, Zone
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import brief
 
 TOLERANCE = Option(
@@ -44,12 +45,12 @@ class Engine:
         limits = Limits(self.spacing * metre, self.height * metre, _AREA_SHARE)
         return zone_pieces(frame, zone, limits, circles=self.circles_as_polygons)
 
-    def review(self, frame: Frame, options: Options) -> list[Finding]:
-        findings = []
+    def review(self, frame: Frame, options: Options) -> list[Problem]:
+        problems = []
         zones = [(zone, self.pieces(frame, zone, options)) for zone in frame.zones if not zone.is_empty()]
         for zone, pieces in zones:
             if pieces.moved > min(NEGLIGIBLE, options["tolerance"]):
-                findings.append(_mended(zone, pieces, options))
+                problems.append(_mended(zone, pieces, options))
         # As in the loaders, sensors weigh nothing unless there is nothing else.
         heavy = [
             each for each in zones if "sensors" not in options or not is_sensor(each[0], options)
@@ -63,10 +64,12 @@ class Engine:
                 )
                 message = f"zone {brief(name)} is so small and so far from the origin that it {outcome}"
                 place = middle(centre for _, centre, _ in own)
-                findings.append(
-                    Finding("error" if is_fatal else "warning", "far-piece", message, name, place)
+                problems.append(
+                    Problem(
+                        "error" if is_fatal else "warning", "far-piece", message, zone=name, position=place
+                    )
                 )
-        return findings
+        return problems
 
     def _masses(self, zone: Zone, pieces: Pieces) -> Iterator[_Mass]:
         for ring in pieces.rings:
@@ -77,20 +80,24 @@ class Engine:
             yield math.pi * radius**2, (x, y), radius**2 / 2
 
 
-def _mended(zone: Zone, pieces: Pieces, options: Options) -> Finding:
+def _mended(zone: Zone, pieces: Pieces, options: Options) -> Problem:
     fault = (
         f"zone {brief(zone.name)} has a piece too thin or small for the engine "
         f"at {options['pixels_per_metre']:g} px per metre"
     )
     moved = f"{math.ceil(pieces.moved * 100) / 100:g} px"
     if pieces.moved <= options["tolerance"]:
-        return Finding(
-            "warning", "mended", f"{fault}; export mends it within {moved}", zone.name, pieces.moved_at
+        return Problem(
+            "warning",
+            "mended",
+            f"{fault}; export mends it within {moved}",
+            zone=zone.name,
+            position=pieces.moved_at,
         )
     message = (
         f"{fault}; mending would move it {moved}, more than the tolerance of {options['tolerance']:g} px"
     )
-    return Finding("error", "unfit-piece", message, zone.name, pieces.moved_at)
+    return Problem("error", "unfit-piece", message, zone=zone.name, position=pieces.moved_at)
 
 
 def _is_lost(masses: Iterable[_Mass]) -> bool:

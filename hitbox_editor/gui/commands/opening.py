@@ -122,7 +122,8 @@ def _open(ctx: Context, files: list[Path]) -> None:
         if imported is None:
             return
         session = Session(imported.document, first.name if len(files) == 1 else path.name, path)
-        session.notes, session.imported = imported.warnings, imported.document
+        session.notes = tuple(warning.message for warning in imported.warnings)
+        session.imported = imported.document
     if is_sample(path):
         session.path = session.disk_digest = None
     else:
@@ -193,7 +194,7 @@ def _merge(ctx: Context, label: str, imported: Imported) -> None:
     else:
         merged, notes = merge_import(session.committed, imported.document)
     session.edit_document(label, lambda _: merged)
-    session.set_notes([*imported.warnings, *(note.message for note in notes)])
+    session.set_notes([note.message for note in (*imported.warnings, *notes)])
 
 
 def import_again(ctx: Context) -> None:

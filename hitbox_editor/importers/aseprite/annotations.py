@@ -64,11 +64,17 @@ def _animations(job: Job, tags: Value, durations: Sequence[int]) -> list[Animati
         stated = tag["name"].text("")
         first, last = tag["from"].whole(least=0), tag["to"].whole(least=0)
         if not first <= last < len(durations):
-            job.warn(f"tag {brief(stated)} is left out: it has frames {first} to {last} of {len(durations)}")
+            job.warn(
+                "missing-frame",
+                f"tag {brief(stated)} is left out: it has frames {first} to {last} of {len(durations)}",
+            )
             continue
         direction = tag["direction"].text("forward").strip().lower()
         if direction not in DIRECTIONS:
-            job.warn(f"tag {brief(stated)} has the unknown direction {brief(direction)}, and plays forward")
+            job.warn(
+                "unknown-direction",
+                f"tag {brief(stated)} has the unknown direction {brief(direction)}, and plays forward",
+            )
             direction = "forward"
         repeat = tag["repeat"].whole(0, least=0)
         total += (last - first + 1) * max(repeat, 1)
@@ -76,7 +82,7 @@ def _animations(job: Job, tags: Value, durations: Sequence[int]) -> list[Animati
         steps = _steps(list(range(first, last + 1)), direction, repeat)
         name = names.take(stated or "tag")
         if stated and name != stated:
-            job.warn(f"a second tag {brief(stated)} is named {brief(name)}")
+            job.warn("renamed", f"a second tag {brief(stated)} is named {brief(name)}")
         timing = tuple(durations[step] for step in steps)
         animations.append(Animation(name, tuple(steps), timing, repeat == 0, _properties(tag)))
     return animations
@@ -114,7 +120,9 @@ def _slices(job: Job, slices: Value, count: int) -> list[list[_Slice]]:
         keys = {key["frame"].whole(0, least=0): key for key in item["keys"].items()}
         starts = sorted(start for start in keys if start < count)
         if len(starts) < len(keys):
-            job.warn(f"slice {brief(stated)} has a key on frame {max(keys)}, past the last frame")
+            job.warn(
+                "missing-frame", f"slice {brief(stated)} has a key on frame {max(keys)}, past the last frame"
+            )
         for start, end in zip(starts, [*starts[1:], count], strict=False):
             bounds, pivot = keys[start]["bounds"], keys[start]["pivot"]
             x, y = bounds["x"].whole(), bounds["y"].whole()

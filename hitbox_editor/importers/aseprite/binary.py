@@ -13,7 +13,7 @@ from hitbox_editor.model import Document
 def read(job: Job) -> Document:
     sprite = read_sprite(job.path)
     for warning in sprite.warnings:
-        job.warn(warning)
+        job.warn(warning.code, warning.message)
     plain = image.read(job)
     if job.grid is not None:
         return plain

@@ -50,9 +50,13 @@ def cut_sheet(job: Job, sheet: Image.Image, grid: Grid) -> Document:
     right, bottom = cells[-1][0] + width, cells[-1][1] + height
     spare_x, spare_y = sheet.width - right, sheet.height - bottom
     if spare_x > grid.margin[0] + grid.spacing[0] and _has_art(sheet, (right, 0, spare_x, sheet.height)):
-        job.warn(f"the last {spare_x} px on the right hold art but no whole {width}x{height} cell")
+        job.warn(
+            "partial-cell", f"the last {spare_x} px on the right hold art but no whole {width}x{height} cell"
+        )
     if spare_y > grid.margin[1] + grid.spacing[1] and _has_art(sheet, (0, bottom, sheet.width, spare_y)):
-        job.warn(f"the last {spare_y} px at the bottom hold art but no whole {width}x{height} cell")
+        job.warn(
+            "partial-cell", f"the last {spare_y} px at the bottom hold art but no whole {width}x{height} cell"
+        )
 
     name = job.path.stem
     frames = tuple(

@@ -107,7 +107,7 @@ class ShapeReader:
             shape = self._shape(frame, item)
             check_count(self.corners - start, stated.where(), "corners on a tile", MAX_TILE_CORNERS)
             if isinstance(shape, str):
-                self.job.warn(f"frame {brief(frame.name)}: {shape} is left out")
+                self.job.warn("unsupported-shape", f"frame {brief(frame.name)}: {shape} is left out")
                 continue
             key = repr((name, kind, sorted(properties.items())))
             if key not in groups:

@@ -28,7 +28,7 @@ def read(job: Job) -> Document:
     shapes = ShapeReader(job)
     for number, tile in tiles.items():
         if number not in frames:
-            job.warn(f"tile {number} is left out, as it has no picture")
+            job.warn("tile-without-image", f"tile {number} is left out, as it has no picture")
             continue
         frames[number] = shapes.add(_described(frames[number], tile), tile["objectgroup"])
     named = distinct(job, list(frames.values()))
@@ -108,7 +108,7 @@ def _animations(job: Job, tiles: dict[int, Value], frames: dict[int, Frame]) -> 
         check_count(total := total + len(steps), job.path, "animation steps", MAX_STEPS)
         known = [(indices[shown], duration) for shown, duration in steps if shown in indices]
         if len(known) < len(steps):
-            job.warn(f"the animation of tile {number} shows tiles that do not exist")
+            job.warn("missing-frame", f"the animation of tile {number} shows tiles that do not exist")
         if known and number in frames:
             order, durations = zip(*known, strict=True)
             name = str(properties_of(tile).get("hitbox_animation") or frames[number].name)
