@@ -33,7 +33,7 @@ def run(files: Sequence[Path]) -> int:
 
 
 class FaultReporter:
-    """Shows an unexpected exception and carries on. Documents are immutable, so none is left half edited."""
+    """Shows an unexpected exception and carries on. Documents are immutable, so none is half edited."""
 
     def __init__(self, window: MainWindow) -> None:
         self._window = window
@@ -48,9 +48,9 @@ class FaultReporter:
         details += "".join(traceback.format_exception(kind, error, trace))
         if sys.stderr is not None:
             sys.stderr.write(details)
-        # A fault in painting comes back with each repaint, and a dialog each time would leave no way to save.
+        # A painting error recurs on each repaint, and a dialog each time would leave no way to save.
         if self._showing or details == self._last:
-            self._window.workspace.refuse(f"The same fault again: {error}")
+            self._window.workspace.refuse(f"The same error again: {error}")
             return
         self._showing, self._last = True, details
         QTimer.singleShot(0, self._window, lambda: self._show(error, details))

@@ -1,4 +1,4 @@
-"""Where the panels stand, and remembering it."""
+"""Docking the panels, and saving their layout."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class Docks(QObject):
         self._window, self._rows, self.panels = window, rows, panels
         self.widgets = {key: QDockWidget(row.title, window) for key, row in rows.items()}
         self._closed: set[str] = set()
-        self._useful = set(rows)
+        self._available = set(rows)
         self._sized = False
         self._first_tabs = {
             rows[key].area: self.widgets[key] for key in reversed([*rows]) if rows[key].tabbed
@@ -51,7 +51,7 @@ class Docks(QObject):
         for key, dock in self.widgets.items():
             dock.setObjectName(key)
             dock.setWidget(scrolling(panels[key]) if rows[key].scrolls else panels[key])
-            dock.visibilityChanged.connect(self._drop_doubled_titles, Qt.ConnectionType.QueuedConnection)
+            dock.visibilityChanged.connect(self._hide_tabbed_titles, Qt.ConnectionType.QueuedConnection)
             panels[key].windowTitleChanged.connect(dock.setWindowTitle)
             if rows[key].tabbed:
                 dock.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -69,7 +69,7 @@ class Docks(QObject):
 
     def _place(self) -> None:
         for key, dock in self.widgets.items():
-            self._window.removeDockWidget(dock)  # Else the saved layout keeps its old place too.
+            self._window.removeDockWidget(dock)  # Else the saved layout keeps its old position too.
             self._window.addDockWidget(self._rows[key].area, dock)
             dock.setFloating(False)
         for key, row in self._rows.items():
@@ -85,8 +85,8 @@ class Docks(QObject):
         for dock in self._first_tabs.values():
             _bring_to_front(dock)
 
-    def _drop_doubled_titles(self) -> None:
-        """A panel that has a tab needs no title bar under it. It is dragged by the tab."""
+    def _hide_tabbed_titles(self) -> None:
+        """Hides the title bar of each tabbed panel, as its tab both names and drags it."""
         for dock in self.widgets.values():
             tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             bar = dock.titleBarWidget()
@@ -97,30 +97,30 @@ class Docks(QObject):
                 bar.deleteLater()
 
     def _note_closed(self) -> None:
-        self._closed = (self._closed - self._useful) | {
-            key for key in self._useful if self.widgets[key].isHidden()
+        self._closed = (self._closed - self._available) | {
+            key for key in self._available if self.widgets[key].isHidden()
         }
 
     def show_for(self, frames: int) -> None:
-        """Show the panels that suit a document of so many frames; 0 is none open."""
-        useful = {key for key, row in self._rows.items() if frames >= row.min_frames}
-        if useful != self._useful:
+        """Shows the panels that suit a document with this many frames; 0 means that none is open."""
+        available = {key for key, row in self._rows.items() if frames >= row.min_frames}
+        if available != self._available:
             self._note_closed()
             # Qt forgets which tab was in front once all are hidden.
             self._in_front = [
-                self.widgets[key] for key in self._useful if self._is_in_front(key)
+                self.widgets[key] for key in self._available if self._is_in_front(key)
             ] or self._in_front
-            for key in sorted(useful ^ self._useful):
-                self.widgets[key].setVisible(key in useful - self._closed)
+            for key in sorted(available ^ self._available):
+                self.widgets[key].setVisible(key in available - self._closed)
             for dock in self._in_front:
                 _bring_to_front(dock)
-            self._useful = useful
-        if useful and not self._sized:
+            self._available = available
+        if available and not self._sized:
             self._sized = True
             self._size()
 
     def lift_floating(self) -> None:
-        """A panel that came up before the window did is not known to belong to it, and lies behind it."""
+        """Shows floating panels again, as one that was shown before the window would stay behind it."""
         for top in {dock.window() for dock in self.widgets.values()} - {self._window}:
             if top.isVisible():
                 top.hide()
@@ -133,28 +133,28 @@ class Docks(QObject):
         return not self.widgets[key].isHidden()
 
     def reveal(self, key: str) -> None:
-        self._useful.add(key)
+        self._available.add(key)
         self.widgets[key].show()
         _bring_to_front(self.widgets[key])
 
     def toggle(self, key: str) -> None:
-        """Go to a panel. From the menu, close one that is open."""
+        """Shows and focuses a panel. Chosen from the menu, it closes an open panel instead."""
         dock = self.widgets[key]
         from_a_menu = not QApplication.keyboardModifiers() & Qt.KeyboardModifier.AltModifier
         if self.is_open(key) and from_a_menu:
             dock.hide()
             return
         self.reveal(key)
-        takers = (
+        focusable = (
             each for each in dock.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.ClickFocus
         )
-        next((each for each in takers if each.isVisible() and each.isEnabled()), dock).setFocus()
+        next((each for each in focusable if each.isVisible() and each.isEnabled()), dock).setFocus()
 
     def reset(self) -> None:
         self._closed = set()
         self._place()
         for key, dock in self.widgets.items():
-            dock.setVisible(key in self._useful)
+            dock.setVisible(key in self._available)
         self._size()
 
     def remember(self) -> None:

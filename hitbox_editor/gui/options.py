@@ -18,11 +18,11 @@ _REMEMBERED: dict[str, Any] = {
     "wheel_pans": False,
 }
 _FOR_THIS_RUN: dict[str, Any] = {"tool": "select", "draw": "new", "fit_overlay": False}
-_MOST_RECENT = 10
+_MAX_RECENT = 10
 
 
 def settings() -> QSettings:
-    """In the user's configuration folder, or in the one that `HITBOX_EDITOR_HOME` names."""
+    """Returns the settings, kept in `HITBOX_EDITOR_HOME` or else the user's configuration folder."""
     if home := os.environ.get("HITBOX_EDITOR_HOME"):
         return QSettings(os.path.join(home, "settings.ini"), QSettings.Format.IniFormat)
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "hitbox-editor", "settings")
@@ -42,7 +42,7 @@ class Options(QObject):
         self._values.update(_FOR_THIS_RUN)
 
     def on(self, key: str, call: Callable[[], object]) -> None:
-        """Have something called whenever one option changes."""
+        """Calls `call` whenever the option `key` changes."""
         self.changed.connect(lambda changed: call() if changed == key else None)
 
     def __getitem__(self, key: str) -> Any:
@@ -62,6 +62,4 @@ def recent_files() -> list[str]:
 
 
 def add_recent_file(path: str) -> None:
-    settings().setValue(
-        "recent", [path, *(other for other in recent_files() if other != path)][:_MOST_RECENT]
-    )
+    settings().setValue("recent", [path, *(other for other in recent_files() if other != path)][:_MAX_RECENT])

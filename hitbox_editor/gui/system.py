@@ -1,4 +1,4 @@
-"""Finding out, before Qt would abort, that Linux lacks a display or a library. Imports no Qt itself."""
+"""Detects a missing display or library on Linux before Qt would abort. Imports no Qt itself."""
 
 import ctypes
 import importlib.util
@@ -32,7 +32,7 @@ X11_PACKAGES = {
 
 
 def check_system() -> None:
-    """Raise `HitboxError` with what to install or set if Qt could not start here."""
+    """Raises `HitboxError` with what to install or set if Qt could not start here."""
     spec = importlib.util.find_spec("PySide6")
     if spec is None or spec.origin is None:
         raise HitboxError("the editor needs Qt: python -m pip install PySide6-Essentials")
@@ -54,7 +54,7 @@ def check_system() -> None:
 
 
 def _load_error(library: Path | str) -> str | None:
-    # A Qt that a distribution built lies elsewhere, and its package manager has seen to its needs.
+    # A Qt that a distribution built lies elsewhere, and the package manager installs its dependencies.
     if isinstance(library, Path) and not library.exists():
         return None
     try:
@@ -83,7 +83,7 @@ def _can_open_display() -> bool:
     except OSError:
         return True
     xcb.xcb_connect.restype = ctypes.c_void_p
-    # It stays open: an X server that loses its only client resets, and would turn Qt away.
+    # It stays open: an X server that loses its only client resets, and would refuse Qt's connection.
     return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
 
 

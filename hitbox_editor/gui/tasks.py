@@ -1,4 +1,4 @@
-"""Work off the interface's thread."""
+"""Running jobs on worker threads."""
 
 import threading
 from collections import deque
@@ -21,7 +21,7 @@ class Cancelled(Exception):
 
 
 class _Relay(QObject):
-    """Never deleted: a worker that signalled an object of a closing dialog would crash the process."""
+    """Carries calls to the GUI thread. It is never deleted, as signalling a dying object would crash."""
 
     posted = Signal()
 
@@ -40,7 +40,7 @@ _relay = _Relay()
 
 
 def call_back(owner: QObject, call: Callable[[], object]) -> None:
-    """From any thread, have something called on the interface's, if its owner still exists by then."""
+    """Queues a call on the GUI thread, from any thread. It is skipped if its owner is deleted first."""
     _relay.calls.append((owner, call))
     _relay.posted.emit()
 
@@ -50,7 +50,7 @@ class Latest(QObject):
 
     done = Signal(object)
     failed = Signal(str)
-    """The job raised `HitboxError`. Any other exception is raised again on the interface's thread."""
+    """The job raised `HitboxError`. Any other exception is raised again on the GUI thread."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -65,7 +65,7 @@ class Latest(QObject):
             self._start()
 
     def drop(self) -> None:
-        """Deliver nothing that was asked for so far."""
+        """Discards the results of all jobs requested so far."""
         self._ticket += 1
         self._waiting = None
 
@@ -99,7 +99,7 @@ def _outcome(job: Callable[[], Any]) -> tuple[Any, Exception | None]:
 
 
 def with_progress(parent: QWidget, label: str, job: Callable[[Progress], _T]) -> _T:
-    """Give a job's result, behind a dialog if it is slow. Raises `Cancelled`, or what the job raises."""
+    """Returns a job's result, showing progress if it is slow. Raises `Cancelled`, or the job's error."""
     steps = [0, 0]
     outcome: list[Any] = []
     cancelled, finished = threading.Event(), threading.Event()

@@ -87,8 +87,8 @@ def write_documents(folder):
     frames = tuple(
         replace(frame, name=cell.name, image=cell.image, region=cell.region) for cell in large.frames
     )
-    turns = (2 * math.pi * i / 500 for i in range(500))
-    outline = [((r := 20 + 2 * math.cos(12 * turn)) * math.cos(turn), r * math.sin(turn)) for turn in turns]
+    angles = (2 * math.pi * i / 500 for i in range(500))
+    outline = [((r := 20 + 2 * math.cos(12 * a)) * math.cos(a), r * math.sin(a)) for a in angles]
     dense = add_outline(replace(frame, zones=(), vertices={}), "hull", outline)
     documents = {"single": ship, "large": replace(large, frames=frames), "dense": ship.with_frame(0, dense)}
     for name, document in documents.items():

@@ -43,8 +43,8 @@ def blank(ui, tmp_path):
 def art(tmp_path):
     """Copies a sample's image to a folder of its own, with or without its hitbox file."""
 
-    def copy(name, *, marked=True):
-        for suffix in (".png", ".hitbox.json") if marked else (".png",):
+    def copy(name, *, annotated=True):
+        for suffix in (".png", ".hitbox.json") if annotated else (".png",):
             shutil.copyfile(SAMPLES / f"{name}{suffix}", tmp_path / f"{name}{suffix}")
         return tmp_path / f"{name}.png"
 

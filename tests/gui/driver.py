@@ -156,7 +156,7 @@ class Driver:
         self.settle()
 
     def spot(self, at):
-        """A hull position as a place in the window. A QPoint is one already."""
+        """A hull position as a position in the window. A QPoint is one already."""
         if isinstance(at, QPoint):
             return at
         on_canvas = self.canvas.mapping.to_screen(at).toPoint()
@@ -174,8 +174,8 @@ class Driver:
     def move(self, at, held=NONE):
         self.mouse("MouseMove", at, Qt.MouseButton.NoButton, held)
 
-    def click(self, *places, held=NONE, which=LEFT):
-        for at in places:
+    def click(self, *positions, held=NONE, which=LEFT):
+        for at in positions:
             self.gestures += 1
             self.move(at, held)
             self.mouse("MouseClick", at, which, held)

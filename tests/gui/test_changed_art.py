@@ -103,10 +103,10 @@ def test_frames_that_are_away_for_a_while_keep_their_origins_and_animations(ui, 
     assert [each.frames for each in after.animations if each.name == "mine"] == [(2, 0)]
 
 
-def test_replacing_the_art_of_a_sample_keeps_its_marks(ui, art):
+def test_replacing_the_art_of_a_sample_keeps_its_zones(ui, art):
     ui.push("Open the sample ship")
     names = ui.names()
-    ui.expect(choose_file(copy := art("ship", marked=False)))
+    ui.expect(choose_file(copy := art("ship", annotated=False)))
     ui.command("replace the art")
     assert ui.frame.image == copy and ui.names() == names and len(names) == 5
 
@@ -145,7 +145,7 @@ def test_a_sheet_whose_two_files_come_apart_keeps_its_hulls(sheet, tmp_path):
 
 def test_cutting_again_keeps_origins_and_animations_with_no_zone_yet(ui, art):
     ui.expect(press("Cut into frames"))
-    ui.open(art("fighter", marked=False))
+    ui.open(art("fighter", annotated=False))
     ui.keys("Shift+O")
     ui.click((-6, -31))
     ui.expect(lambda dialog: (dialog.name.setText("mine"), press("OK")(dialog)))

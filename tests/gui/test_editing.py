@@ -1,4 +1,4 @@
-"""Changing what is marked."""
+"""Changing zones and points."""
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -196,7 +196,7 @@ def test_flip_an_edge_and_remove_a_triangle_from_the_context_menu(squares):
     assert squares.area("b") == 50
 
 
-def test_turn_and_scale_by_hand_and_by_numbers(blank):
+def test_rotate_and_scale_by_hand_and_by_numbers(blank):
     blank.outline((-10, -4), (10, -4), (10, 4), (-10, 4))
     blank.keys("R")
     blank.drag((20, 0), (0, 20))
@@ -216,7 +216,7 @@ def test_simplify_and_close_gaps(blank):
     assert blank.area("zone") + blank.area("zone_2") == pytest.approx(200)
 
 
-def test_with_live_mirror_both_wings_detach_and_the_body_will_not_turn(blank):
+def test_with_live_mirror_both_wings_detach_and_the_body_will_not_rotate(blank):
     blank.keys("Ctrl+M")
     blank.outline((0, 20), (-6, 10), (-6, -10), (0, -10))
     blank.name("body")

@@ -76,7 +76,7 @@ def test_sliders_leave_a_zoned_hull_alone_and_refit_a_lone_zone_by_its_name(ui, 
     ui.open(art("ship"))
     ui.fill(ui.panel("autofit").budget, "9")
     assert not ui.panel("autofit").fitting.busy and len(ui.names()) == 5
-    ui.open(art("asteroid_large", marked=False))
+    ui.open(art("asteroid_large", annotated=False))
     ui.push("Fit a hull")
     ui.click((0, 1))
     ui.name("rock")

@@ -1,4 +1,4 @@
-"""Marking a sprite, from the first click to the game."""
+"""Annotating a sprite, from the first click to the game."""
 
 import json
 
@@ -73,7 +73,7 @@ def test_the_ship_that_was_built_is_the_reference(blank):
 
 
 def test_a_damage_map_takes_at_most_twenty_gestures(ui, art):
-    ui.open(art("ship", marked=False))
+    ui.open(art("ship", annotated=False))
     ui.push("Fit a hull")
     ui.keys("Ctrl+M", "K")
     for start, end, name in (
@@ -158,7 +158,7 @@ def test_holes_and_islands_in_one_zone(blank):
 def test_triangulate_uses_every_selected_landmark(blank):
     places = {(0, 0), (10, 0), (20, 0), (20, 15), (0, 15), (7, 6), (14, 9)}
     blank.keys("L")
-    blank.click(*places, (-15, -15))
+    blank.click(*positions, (-15, -15))
     blank.keys("V")
     blank.drag((-3, -3), (22, 17))
     blank.keys("Ctrl+T")

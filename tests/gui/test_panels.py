@@ -28,7 +28,7 @@ def flag(ui, tmp_path):
 
 
 def test_sliders_update_the_canvas_and_apply_is_one_undo_step(ui, art):
-    ui.open(art("station", marked=False))
+    ui.open(art("station", annotated=False))
     panel = ui.panel("autofit")
     for budget in (40, 30, 12):
         ui.fill(panel.budget, str(budget))
@@ -45,7 +45,7 @@ def test_sliders_update_the_canvas_and_apply_is_one_undo_step(ui, art):
 
 
 def test_escape_discards_a_fit_and_going_on_keeps_it(ui, art):
-    ui.open(art("ship", marked=False))
+    ui.open(art("ship", annotated=False))
     ui.keys("A")
     fitted(ui)
     ui.keys("Esc")
@@ -57,7 +57,7 @@ def test_escape_discards_a_fit_and_going_on_keeps_it(ui, art):
 
 
 def test_pick_the_knee_of_the_circle_plot(ui, art):
-    ui.open(art("ship", marked=False))
+    ui.open(art("ship", annotated=False))
     panel = ui.panel("autofit")
     choose(panel.shape, "Sev")
     fitted(ui)
@@ -103,7 +103,7 @@ def test_the_score_is_measured_when_its_tab_comes_to_the_front(ui, art):
     ui.open(art("ship"))
     ui.wait(lambda: ui.panel("autofit").is_measured)
     ui.window.docks.reveal("problems")
-    ui.open(art("face", marked=False))
+    ui.open(art("face", annotated=False))
     ui.window.docks.reveal("autofit")
     ui.wait(lambda: ui.panel("autofit").score.text() == "No hull yet", seconds=5)
 

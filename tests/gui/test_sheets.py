@@ -63,7 +63,7 @@ def test_the_grid_is_guessed_and_can_be_declined(ui, art):
         press("Open as one sprite")(dialog)
 
     ui.expect(decline)
-    ui.open(art("fighter", marked=False))
+    ui.open(art("fighter", annotated=False))
     assert len(ui.session.document.frames) == 1 and not ui.panel("timeline").isVisible()
     ui.expect(press("Cut into frames"))
     ui.command("cut the image")
@@ -127,7 +127,7 @@ def test_tracing_and_copying_across_64_frames_are_one_step_each(ui, tmp_path):
 
 
 def test_a_long_job_can_be_cancelled(ui, art, tmp_path):
-    ship = Image.open(art("ship", marked=False))
+    ship = Image.open(art("ship", annotated=False))
     for number in range(300):
         ship.rotate(number).save(tmp_path / f"turn_{number}.png")
     ui.expect(press("Open as frames"))

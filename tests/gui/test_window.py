@@ -27,14 +27,14 @@ from tests.gui.driver import CTRL, MIDDLE, NONE, Driver
 from tests.inputs import ROOT, SAMPLES
 
 
-def wheel(ui, spot, turn, *, pixels=(0, 0), held=NONE, phase=Qt.ScrollPhase.NoScrollPhase):
+def wheel(ui, spot, delta, *, pixels=(0, 0), held=NONE, phase=Qt.ScrollPhase.NoScrollPhase):
     event = QWheelEvent(
-        spot, spot, QPoint(*pixels), QPoint(0, turn), Qt.MouseButton.NoButton, held, phase, False
+        spot, spot, QPoint(*pixels), QPoint(0, delta), Qt.MouseButton.NoButton, held, phase, False
     )
     QApplication.sendEvent(ui.canvas, event)
 
 
-def test_zoom_keeps_the_place_under_the_cursor(squares):
+def test_zoom_keeps_the_position_under_the_cursor(squares):
     canvas, fitted = squares.canvas, squares.canvas.view.zoom
     spot = canvas.mapping.to_screen((10, 10))
     wheel(squares, spot, 120)
@@ -63,7 +63,7 @@ def test_three_ways_to_pan_change_nothing_else(squares):
 
 
 def test_art_is_crisp_when_enlarged(ui, art):
-    ui.open(art("ship", marked=False))
+    ui.open(art("ship", annotated=False))
     ui.keys("G")
     picture, mapping = ui.canvas.grab().toImage(), ui.canvas.mapping
     corner, side = mapping.to_screen((3, -3)).toPoint(), int(mapping.zoom)
@@ -107,7 +107,7 @@ def test_many_tabs_stay_readable(ui, art):
     for name in ("ship", "bolt", "face", "station", "asteroid_small", "asteroid_medium", "asteroid_large"):
         ui.open(art(name))
     tabs = ui.window.tabs
-    assert min(tabs.tabRect(place).width() for place in range(7)) > 120
+    assert min(tabs.tabRect(index).width() for index in range(7)) > 120
     assert tabs.rect().contains(tabs.tabRect(6).center())
 
 

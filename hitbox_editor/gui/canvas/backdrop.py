@@ -15,7 +15,7 @@ MISSED, EXCESS = (255, 64, 96), (0, 190, 255)
 """The overlay's colours for art outside the hull, and for hull outside the art."""
 GRID_FROM_ZOOM = 6
 _CHECK = 16
-"""Screen pixels to a square at least. Squares are whole pixels of art where the zoom allows."""
+"""The minimum side of a square in screen pixels. At integer zooms, squares align with the art's pixels."""
 
 
 @cache
@@ -37,7 +37,7 @@ def paint_checkerboard(painter: QPainter, area: QRectF, zoom: float = 1) -> None
 
 
 def paint_image(painter: QPainter, mapping: Mapping, image: QImage | None, opacity: float = 1) -> None:
-    """Stretch an image over the frame: crisp when enlarged, smooth when reduced."""
+    """Stretches an image over the frame: crisp when enlarged, smooth when reduced."""
     if image is not None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mapping.zoom < 1)
         painter.setOpacity(opacity)
@@ -46,7 +46,7 @@ def paint_image(painter: QPainter, mapping: Mapping, image: QImage | None, opaci
 
 
 def paint_ghost_art(painter: QPainter, mapping: Mapping, other: Frame) -> None:
-    """Another frame's art, faint, with its origin on this frame's."""
+    """Paints another frame's art faintly, with its origin on this frame's."""
     if (image := art_of(other)) is not None:
         corner = mapping.to_screen(other.to_hull(0, 0))
         painter.setOpacity(0.22)
@@ -94,7 +94,7 @@ def paint_axes(painter: QPainter, mapping: Mapping, frame: Frame) -> None:
 
 
 def paint_overlay_key(painter: QPainter, score: str) -> None:
-    """What the overlay's colours mean, in the bottom-left corner."""
+    """Paints the score and the overlay's legend in the bottom-left corner."""
     metrics, x = painter.fontMetrics(), 10.0
     for text, colour in ((score.partition(" ·")[0], (40, 44, 54)), ("missed", MISSED), ("extra", EXCESS)):
         box = QRectF(x, painter.window().height() - 32, metrics.horizontalAdvance(text) + 14, 22)

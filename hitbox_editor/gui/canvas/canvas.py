@@ -67,13 +67,13 @@ class Canvas(QWidget):
         self._show_view()
 
     def reveal(self, at: Vec) -> None:
-        """Bring a hull position into view."""
+        """Pans until a hull position is in view."""
         spot, area = self.mapping.to_screen(at), QRectF(self.rect())
         if not area.adjusted(30, 30, -30, -30).contains(spot):
             self.pan_by(area.center() - spot)
 
     def set_marker(self, at: Vec | None) -> None:
-        """Ring a place, such as that of a problem, until the next gesture."""
+        """Draws a ring around a position, such as a problem's, until the next gesture."""
         self.marker = at
         if at is not None:
             self.reveal(at)

@@ -18,22 +18,15 @@ from hitbox_editor.model.names import printable
 from hitbox_editor.model.palette import zone_colour
 
 SHADOW = QColor(10, 12, 18, 200)
-_HATCHES = (
-    Qt.BrushStyle.BDiagPattern,
-    Qt.BrushStyle.HorPattern,
-    Qt.BrushStyle.FDiagPattern,
-    Qt.BrushStyle.VerPattern,
-)
-_MORE_HATCHES = (Qt.BrushStyle.DiagCrossPattern, Qt.BrushStyle.Dense7Pattern, Qt.BrushStyle.CrossPattern)
+_HATCHES = ("BDiag", "Hor", "FDiag", "Ver", "DiagCross", "Dense7", "Cross")
 _LONGEST_LABEL = 140
 _DENSE = 200
-"""An outline of more vertices lies under its handles, and gets a hairline, which is far quicker."""
+"""An outline with more vertices than this is drawn as a hairline: far quicker, and handles cover it."""
 
 
-def hatch_of(place: int) -> Qt.BrushStyle:
-    """The pattern that tells a zone from its neighbours without colour."""
-    patterns = _HATCHES + _MORE_HATCHES
-    return patterns[place % len(patterns)]
+def hatch_of(index: int) -> Qt.BrushStyle:
+    """Returns the hatch pattern that distinguishes a zone from its neighbours without colour."""
+    return Qt.BrushStyle[f"{_HATCHES[index % len(_HATCHES)]}Pattern"]
 
 
 @lru_cache(maxsize=256)
@@ -57,16 +50,16 @@ def paint_zones(
     painter: QPainter, mapping: Mapping, frame: Frame, chosen: Iterable[str], *, triangles: bool, filled: bool
 ) -> None:
     screen, chosen = mapping.vertices, set(chosen)
-    shown = [(place, zone) for place, zone in enumerate(frame.zones) if not zone.hidden]
+    shown = [(index, zone) for index, zone in enumerate(frame.zones) if not zone.hidden]
     shown.sort(key=lambda entry: (entry[1].name in chosen, -entry[0]))
     paths = [_path(mapping, screen, zone) for _, zone in shown]
     painter.setBrushOrigin(mapping.image.topLeft())
-    for (place, zone), path in zip(shown, paths, strict=True):
+    for (index, zone), path in zip(shown, paths, strict=True):
         colour = zone_colour(frame, zone)
         if filled:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.fillPath(path, theme.faded(colour, 92 if zone.name in chosen else 48))
-            painter.fillPath(path, QBrush(theme.faded(colour, 56), hatch_of(place)))
+            painter.fillPath(path, QBrush(theme.faded(colour, 56), hatch_of(index)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if triangles:
             lines = [QLineF(screen[a], screen[b]) for a, b in _inner_edges(zone.triangles)]
@@ -94,7 +87,7 @@ def paint_ghost_zones(painter: QPainter, mapping: Mapping, other: Frame) -> None
 
 @cache
 def _handle(fill: str, radius: float, square: bool, ratio: float) -> QPixmap:
-    """A ready picture, as stamping hundreds is much quicker than drawing them."""
+    """Returns a handle as a cached pixmap, as blitting hundreds is much quicker than drawing them."""
     side = 2 * math.ceil(radius + 2)
     pixmap = QPixmap(math.ceil(side * ratio), math.ceil(side * ratio))
     pixmap.setDevicePixelRatio(ratio)
@@ -124,7 +117,7 @@ def paint_handles(
 
 
 def paint_vertices(painter: QPainter, mapping: Mapping, frame: Frame, selection: Selection) -> None:
-    """Round for a zone's vertex, square for a loose landmark; larger when selected."""
+    """Paints handles: round for a zone's vertex, square for a loose landmark, larger when selected."""
     screen, loose = mapping.vertices, frame.loose_ids()
     plain = visible_ids(frame) - locked_ids(frame) - selection.vertices
     paint_handles(painter, (screen[vertex] for vertex in plain - loose))
@@ -132,8 +125,8 @@ def paint_vertices(painter: QPainter, mapping: Mapping, frame: Frame, selection:
     accent = theme.DARK.accent
     for zone in frame.zones:
         if not zone.hidden and not zone.locked:
-            for place, (x, y, _) in enumerate(zone.circles):
-                fill = accent if (zone.name, place) in selection.circles else zone_colour(frame, zone)
+            for index, (x, y, _) in enumerate(zone.circles):
+                fill = accent if (zone.name, index) in selection.circles else zone_colour(frame, zone)
                 paint_handles(painter, [mapping.to_screen((x, y))], fill, 4.2)
     for ids, square in ((selection.vertices - loose, False), (selection.vertices & loose, True)):
         centres = [screen[vertex] for vertex in ids]
@@ -160,7 +153,7 @@ def paint_point(painter: QPainter, mapping: Mapping, point: Point, *, selected: 
 
 
 def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame, selection: Selection) -> None:
-    """Names, clear of handles and of each other. One with no room is left out, unless it is selected."""
+    """Paints names clear of handles and of each other. One with no room is skipped, unless selected."""
     wanted: list[tuple[str, Vec, str]] = []
     for zone in frame.zones:
         if not zone.hidden and not zone.is_empty():
@@ -177,11 +170,11 @@ def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame, selection: S
     for name, at, colour in sorted(wanted, key=lambda label: label[0] not in chosen):
         box = label_box(painter, name, mapping.to_screen(at))
         shifts = (box.translated(0, step * (box.height() + 2)) for step in (0, -0.8, 0.8))
-        free = [place for place in shifts if not any(place.intersects(other) for other in taken)]
-        clear = (place for place in free if not any(map(place.adjusted(-3, -3, 3, 3).contains, handles)))
-        if (place := next(clear, box if name in chosen else None)) is not None:
-            taken.append(place)
-            paint_label(painter, name, place, colour)
+        free = [spot for spot in shifts if not any(spot.intersects(other) for other in taken)]
+        clear = (spot for spot in free if not any(map(spot.adjusted(-3, -3, 3, 3).contains, handles)))
+        if (spot := next(clear, box if name in chosen else None)) is not None:
+            taken.append(spot)
+            paint_label(painter, name, spot, colour)
 
 
 def _short(painter: QPainter, text: str) -> str:
@@ -207,7 +200,7 @@ def paint_label(painter: QPainter, text: str, box: QRectF, colour: str = "#fffff
 
 
 def paint_guide(painter: QPainter, points: list[QPointF], colour: str, *, dashed: bool = False) -> None:
-    """A tool's line, legible on any art."""
+    """Paints a tool's polyline with a dark edge, so that it shows on any art."""
     painter.setPen(QPen(SHADOW, 3.4))
     painter.drawPolyline(points)
     painter.setPen(QPen(QColor(colour), 1.8, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))

@@ -14,7 +14,7 @@ from hitbox_editor.gui.documents.workspace import Workspace
 
 
 class NameField(QLineEdit):
-    """Enter takes the name and goes on to the next in line; Esc leaves the rest as they are."""
+    """Enter accepts the name and moves to the next item; Esc keeps the remaining names."""
 
     def __init__(self, canvas: QWidget, workspace: Workspace, mapping: Callable[[], Mapping]) -> None:
         super().__init__(canvas)
@@ -25,7 +25,7 @@ class NameField(QLineEdit):
         self.hide()
 
     def ask(self, items: Sequence[Selection]) -> None:
-        """Ask for the names of zones or points, each given as a selection of one."""
+        """Asks for the names of zones or points, each given as a selection of one."""
         canvas, frame = self._canvas, self._workspace.session.frame
         self._waiting = [item for item in items if item.within(frame)]
         if not self._waiting:

@@ -26,7 +26,7 @@ class Navigation:
         self._canvas = canvas
         self._space = False
         self._grip: tuple[QPointF, Qt.MouseButton] | None = None
-        self._turned = 0
+        self._wheel_delta = 0
 
     @property
     def cursor(self) -> Qt.CursorShape | None:
@@ -35,7 +35,7 @@ class Navigation:
         return Qt.CursorShape.OpenHandCursor if self._space else None
 
     def handle(self, event: QEvent) -> bool:
-        """Act on an event if it is for the view, and say whether it was."""
+        """Handles an event that zooms or pans, and returns whether it was one."""
         if isinstance(event, QWheelEvent):
             self._wheel(event)
         elif isinstance(event, QNativeGestureEvent):
@@ -69,14 +69,14 @@ class Navigation:
         return True
 
     def _wheel(self, event: QWheelEvent) -> None:
-        canvas, turn = self._canvas, event.angleDelta()
-        fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase or turn.x() != 0
-        fingers |= event.deviceType() == QInputDevice.DeviceType.TouchPad or canvas.options["wheel_pans"]
-        if fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            canvas.pan_by(QPointF(turn) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta()))
+        canvas, delta = self._canvas, event.angleDelta()
+        touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase or delta.x() != 0
+        touchpad |= event.deviceType() == QInputDevice.DeviceType.TouchPad or canvas.options["wheel_pans"]
+        if touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            canvas.pan_by(QPointF(delta) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta()))
             return
-        self._turned += turn.y()
-        while abs(self._turned) >= _NOTCH:
-            direction = 1 if self._turned > 0 else -1
-            self._turned -= direction * _NOTCH
+        self._wheel_delta += delta.y()
+        while abs(self._wheel_delta) >= _NOTCH:
+            direction = 1 if self._wheel_delta > 0 else -1
+            self._wheel_delta -= direction * _NOTCH
             canvas.zoom_to(canvas.view.stepped(direction), event.position())

@@ -1,4 +1,4 @@
-"""What lies under the cursor. Positions are hull coordinates, and `zoom` turns reaches into them."""
+"""Finding what is under the cursor. Positions are hull coordinates; pick distances are screen pixels."""
 
 import math
 from dataclasses import dataclass
@@ -10,9 +10,8 @@ from hitbox_editor.geometry.plane import distance_to_segment, nearest_on_segment
 from hitbox_editor.geometry.triangulate import Edge, edges_of
 from hitbox_editor.model import Frame, Point, Triangle, Vec, Zone
 
-HANDLE_REACH = 8.0
-"""Screen pixels."""
-EDGE_REACH = 4.5
+HANDLE_RADIUS = 8.0
+EDGE_DISTANCE = 4.5
 ARROW_LENGTH = 40.0
 
 
@@ -28,21 +27,21 @@ class Target:
 
 
 def arrow_tip(point: Point, zoom: float) -> Vec:
-    turn, length = math.radians(point.angle), ARROW_LENGTH / zoom
-    return (point.position[0] + length * math.cos(turn), point.position[1] + length * math.sin(turn))
+    angle, length = math.radians(point.angle), ARROW_LENGTH / zoom
+    return (point.position[0] + length * math.cos(angle), point.position[1] + length * math.sin(angle))
 
 
 def open_zones(frame: Frame, first: Zone | None = None) -> list[Zone]:
-    """The zones that can be edited, with `first` first."""
+    """Returns the zones that can be edited, starting with `first`."""
     return sorted(frame.open_zones(), key=lambda zone: first is None or zone.name != first.name)
 
 
 def pick(frame: Frame, at: Vec, zoom: float, active: Zone | None, selected: Selection) -> Target | None:
-    """Handles come before edges, and edges before areas. Of handles in one place, a selected one wins."""
+    """Returns the handle, else the edge, else the zone at a position. A selected handle wins a tie."""
     zones = open_zones(frame, active)
-    reach = HANDLE_REACH / zoom
+    limit = HANDLE_RADIUS / zoom
     favoured = active.vertex_ids() if active else set()
-    near = [v for v in visible_ids(frame) - locked_ids(frame) if math.dist(frame.vertices[v], at) <= reach]
+    near = [v for v in visible_ids(frame) - locked_ids(frame) if math.dist(frame.vertices[v], at) <= limit]
     handles = [
         Target("vertex", frame.vertices[vertex], Selection(frozenset({vertex})))
         for vertex in sorted(near, key=lambda vertex: (vertex not in favoured, vertex))
@@ -52,12 +51,12 @@ def pick(frame: Frame, at: Vec, zoom: float, active: Zone | None, selected: Sele
         handles[:0] = [Target("point", point.position, chosen), Target("aim", arrow_tip(point, zoom), chosen)]
     rims = []
     for zone in zones:
-        for place, (x, y, radius) in enumerate(zone.circles):
-            key = (zone.name, place)
+        for index, (x, y, radius) in enumerate(zone.circles):
+            key = (zone.name, index)
             handles.append(Target("centre", (x, y), Selection(circles=frozenset({key})), zone, circle=key))
-            if abs(math.dist(at, (x, y)) - radius) <= EDGE_REACH / zoom:
+            if abs(math.dist(at, (x, y)) - radius) <= EDGE_DISTANCE / zoom:
                 rims.append(Target("rim", at, handles[-1].selection, zone, circle=key))
-    handles = [handle for handle in handles if math.dist(handle.at, at) <= reach]
+    handles = [handle for handle in handles if math.dist(handle.at, at) <= limit]
     if handles:
         return min(handles, key=lambda handle: (math.dist(handle.at, at), len(handle.selection - selected)))
     if rims:
@@ -76,14 +75,14 @@ def pick(frame: Frame, at: Vec, zoom: float, active: Zone | None, selected: Sele
 def edge_at(
     frame: Frame, at: Vec, zoom: float, zones: list[Zone], *, inner: bool = False
 ) -> tuple[Zone, Edge] | None:
-    """The nearest edge of an outline within reach, or with `inner` of any triangle."""
-    best, least = None, EDGE_REACH / zoom
+    """Returns the nearest outline edge within picking distance. `inner` includes interior edges."""
+    best, nearest = None, EDGE_DISTANCE / zoom
     for zone in zones:
         edges = [e for t in zone.triangles for e in edges_of(t)] if inner else boundary_edges(zone.triangles)
         for a, b in edges:
             distance = distance_to_segment(at, frame.vertices[a], frame.vertices[b])
-            if distance < least - 1e-9:
-                best, least = (zone, (a, b)), distance
+            if distance < nearest - 1e-9:
+                best, nearest = (zone, (a, b)), distance
     return best
 
 
@@ -96,14 +95,14 @@ def triangle_at(frame: Frame, zone: Zone, at: Vec) -> Triangle | None:
 
 
 def zone_at(frame: Frame, at: Vec, zones: list[Zone]) -> Zone | None:
-    """The smallest zone there, so that one within another can be reached."""
+    """Returns the smallest zone at a position, so that a zone inside another can be picked."""
 
-    def size(zone: Zone) -> float:
+    def area(zone: Zone) -> float:
         triangles = sum(signed_area(*(frame.vertices[vertex] for vertex in t)) for t in zone.triangles)
         return triangles + sum(math.pi * radius**2 for _, _, radius in zone.circles)
 
-    def holds(zone: Zone) -> bool:
+    def contains(zone: Zone) -> bool:
         in_circle = any(math.dist(at, (x, y)) <= radius for x, y, radius in zone.circles)
         return in_circle or triangle_at(frame, zone, at) is not None
 
-    return min(filter(holds, zones), key=size, default=None)
+    return min(filter(contains, zones), key=area, default=None)

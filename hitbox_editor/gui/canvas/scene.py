@@ -43,6 +43,6 @@ def _neighbours(session: Session) -> list[Frame]:
     sequence = session.sequence
     if session.index not in sequence:
         return []
-    place = sequence.index(session.index)
-    indices = {sequence[place - 1], sequence[(place + 1) % len(sequence)]} - {session.index}
+    step = sequence.index(session.index)
+    indices = {sequence[step - 1], sequence[(step + 1) % len(sequence)]} - {session.index}
     return [session.document.frames[index] for index in sorted(indices)]

@@ -1,4 +1,4 @@
-"""Where a click lands."""
+"""Snapping a position to the pixel grid, to landmarks and to the mirror's axis."""
 
 import math
 from collections.abc import Collection
@@ -8,7 +8,7 @@ from hitbox_editor.edits.selection import visible_ids
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.model import Frame, Vec
 
-SNAP_REACH = 6.0
+SNAP_RADIUS = 6.0
 """Screen pixels within which a landmark or the mirror's axis attracts."""
 
 
@@ -24,19 +24,19 @@ class Snap:
         if self.landmarks:
             others = (frame.vertices[vertex] for vertex in visible_ids(frame) if vertex not in ignore)
             nearest = min(others, key=lambda other: math.dist(other, at), default=None)
-            if nearest is not None and math.dist(nearest, at) <= SNAP_REACH / zoom:
+            if nearest is not None and math.dist(nearest, at) <= SNAP_RADIUS / zoom:
                 return nearest
         x, y = self.on_grid(frame, at)
         if (
             self.landmarks
             and frame.mirror_x is not None
-            and abs(at[0] - frame.mirror_x) <= SNAP_REACH / 2 / zoom
+            and abs(at[0] - frame.mirror_x) <= SNAP_RADIUS / 2 / zoom
         ):
             x = frame.mirror_x
         return (x, y)
 
     def on_grid(self, frame: Frame, at: Vec) -> Vec:
-        """The grid is the image's, wherever the origin is."""
+        """Returns the position snapped to the image's pixel grid, wherever the origin is."""
         u, v = frame.to_image(*at)
         if self.grid == "corners":
             u, v = math.floor(u + 0.5), math.floor(v + 0.5)
@@ -49,5 +49,5 @@ class Snap:
 
 
 def along_an_axis(start: Vec, at: Vec) -> Vec:
-    """`at`, moved onto the nearer of the horizontal and the vertical through `start`."""
+    """Returns `at` projected onto the horizontal or the vertical through `start`, whichever is nearer."""
     return (at[0], start[1]) if abs(at[0] - start[0]) >= abs(at[1] - start[1]) else (start[0], at[1])

@@ -8,43 +8,19 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 
 from hitbox_editor.model import Frame, Vec
 
-ZOOM_STEPS = (
-    1 / 32,
-    1 / 16,
-    1 / 8,
-    1 / 4,
-    1 / 3,
-    1 / 2,
-    2 / 3,
-    1,
-    1.5,
-    2,
-    3,
-    4,
-    5,
-    6,
-    8,
-    10,
-    12,
-    16,
-    20,
-    24,
-    32,
-    48,
-    64,
-    128,
-)
+_ZOOMS_OUT = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 3, 1 / 2, 2 / 3)
+ZOOM_STEPS = (*_ZOOMS_OUT, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 128)
 _FIT_MARGIN = (48, 104)
 """Screen pixels left free around the art, across and down; notices float at the top."""
 _LARGEST_FIT = 24
-_WHOLE_ZOOM_FROM = 3
-"""Whole zooms keep pixels even, but below this they would waste too much of the window."""
+_INTEGER_ZOOM_FROM = 3
+"""Integer zooms keep pixels even, but below this they would waste too much of the window."""
 
 
 @dataclass
 class View:
     zoom: float = 1.0
-    """Screen pixels to a pixel of art."""
+    """Screen pixels per pixel of art."""
     pan: Vec = (0.0, 0.0)
     """From the middle of the widget to the middle of the frame, in screen pixels."""
     fitting: bool = True
@@ -52,15 +28,15 @@ class View:
 
     def fit(self, frame: Frame, size: QSize) -> None:
         width, height = frame.size
-        places = [
+        positions = [
             frame.to_image(*at) for at in (*frame.vertices.values(), *(p.position for p in frame.points))
         ]
         for x, y, radius in (circle for zone in frame.zones for circle in zone.circles):
-            places += [frame.to_image(x - radius, y - radius), frame.to_image(x + radius, y + radius)]
-        us, vs = zip((0, 0), frame.size, *places, strict=True)
+            positions += [frame.to_image(x - radius, y - radius), frame.to_image(x + radius, y + radius)]
+        us, vs = zip((0, 0), frame.size, *positions, strict=True)
         room = (size.width() - _FIT_MARGIN[0], size.height() - _FIT_MARGIN[1])
         zoom = min(room[0] / (max(us) - min(us)), room[1] / (max(vs) - min(vs)), _LARGEST_FIT)
-        self.zoom = math.floor(zoom) if zoom >= _WHOLE_ZOOM_FROM else max(zoom, ZOOM_STEPS[0])
+        self.zoom = math.floor(zoom) if zoom >= _INTEGER_ZOOM_FROM else max(zoom, ZOOM_STEPS[0])
         self.pan = (
             (width - max(us) - min(us)) / 2 * self.zoom,
             (height - max(vs) - min(vs)) / 2 * self.zoom + 8,
@@ -68,7 +44,7 @@ class View:
         self.fitting = True
 
     def zoom_to(self, zoom: float, anchor: QPointF) -> None:
-        """Keep in place what is at `anchor`, which is measured from the middle of the widget."""
+        """Zooms about `anchor`, which is measured from the middle of the widget."""
         zoom = min(max(zoom, ZOOM_STEPS[0]), ZOOM_STEPS[-1])
         ratio, x, y = zoom / self.zoom, anchor.x(), anchor.y()
         self.pan = (x + (self.pan[0] - x) * ratio, y + (self.pan[1] - y) * ratio)
@@ -84,7 +60,7 @@ class View:
 
 
 class Mapping:
-    """Where one frame lies on the screen."""
+    """Converts between one frame's hull coordinates and the screen."""
 
     def __init__(self, view: View, frame: Frame, size: QSize) -> None:
         self.zoom, self._frame = view.zoom, frame

@@ -24,7 +24,7 @@ def undo(ctx: Context) -> None:
 
 
 def delete(ctx: Context) -> None:
-    """Zones and points go from every selected frame. Vertices mean something on this one only."""
+    """Deletes zones and points from every selected frame, or vertices and circles from this one."""
     session, selection = ctx.session, ctx.session.selection
     edit = session.edit if selection.vertices or selection.circles else session.edit_range
     if edit("Delete", lambda frame: transform.delete(frame, selection)):
@@ -32,12 +32,12 @@ def delete(ctx: Context) -> None:
 
 
 def copy(ctx: Context) -> None:
-    """The clipboard holds a hitbox file of one frame, so it crosses between editors too."""
+    """Copies the selection as a one-frame hitbox file, so that another editor can paste it too."""
     part = items.extract(ctx.session.frame, ctx.session.selection)
-    marks = Frame(
+    frame = Frame(
         part.name, part.size, part.origin, vertices=part.vertices, zones=part.zones, points=part.points
     )
-    QGuiApplication.clipboard().setText(json.dumps(to_data(Document((marks,)), convex=False)))
+    QGuiApplication.clipboard().setText(json.dumps(to_data(Document((frame,)), convex=False)))
     ctx.workspace.tell("Copied the selection." if ctx.session.selection else "Copied the whole frame.")
 
 
@@ -47,7 +47,7 @@ def cut(ctx: Context) -> None:
 
 
 def paste(ctx: Context) -> None:
-    """Paste on every selected frame, in place of namesakes. On the frame that it came from, as a copy."""
+    """Pastes on the selected frames, replacing items of the same name. On its own frame, adds copies."""
     session = ctx.session
     try:
         source = from_data(parse_json(QGuiApplication.clipboard().text()), Path()).frames[0]
@@ -77,7 +77,7 @@ def _add(ctx: Context, label: str, source: Frame, *, as_copies: bool) -> None:
 
 
 def step_selection(ctx: Context, step: int) -> None:
-    """Select the next vertex of the current zone or, with none, the next handle of the frame."""
+    """Selects the next vertex of the current zone or, with none, the next handle of the frame."""
     session = ctx.session
     free, zone = everything(session.frame), session.zone
     ids = free.vertices & zone.vertex_ids() if zone and zone.triangles else free.vertices
@@ -86,8 +86,8 @@ def step_selection(ctx: Context, step: int) -> None:
         Selection(circles=frozenset({key})) for key in sorted(free.circles) if not zone or key[0] == zone.name
     ]
     if handles:
-        place = handles.index(session.selection) + step if session.selection in handles else min(step, 0)
-        session.select(handles[place % len(handles)])
+        index = handles.index(session.selection) + step if session.selection in handles else min(step, 0)
+        session.select(handles[index % len(handles)])
         ctx.canvas.reveal(session.selection.centre(session.frame))
 
 
@@ -132,8 +132,8 @@ def toggle_zones(ctx: Context, field: str, label: str) -> None:
 
 def shift_zone(ctx: Context, step: int) -> None:
     name = ctx.session.selection.zones[0]
-    place = [zone.name for zone in ctx.session.frame.zones].index(name) + step
-    ctx.session.edit("Reorder zones", lambda frame: items.reorder_zone(frame, name, place))
+    index = [zone.name for zone in ctx.session.frame.zones].index(name) + step
+    ctx.session.edit("Reorder zones", lambda frame: items.reorder_zone(frame, name, index))
 
 
 def combine_zones(ctx: Context, label: str, edit: Callable[[Frame, Sequence[str]], Frame]) -> None:
@@ -161,7 +161,7 @@ def close_gaps(ctx: Context) -> None:
 
 
 def _selected_triangle(ctx: Context, count: int) -> tuple[Zone, Triangle]:
-    """A triangle of which the selected vertices are an edge or the corners."""
+    """Returns a zone and its triangle that has all of the `count` selected vertices as corners."""
     session, ids = ctx.session, ctx.session.selection.vertices
     for zone in sorted(session.frame.zones, key=lambda zone: zone is not session.zone):
         for triangle in zone.triangles:
@@ -196,7 +196,7 @@ def remove_triangle(ctx: Context, found: tuple[Zone, Triangle] | None = None) ->
 
 
 def add_by_numbers(ctx: Context, what: str) -> None:
-    """Place a landmark or a muzzle without the mouse."""
+    """Places a landmark or a muzzle without the mouse."""
     session, before = ctx.session, ctx.session.frame
 
     def add(frame: Frame, x: float, y: float, angle: float = 0) -> Frame:
@@ -214,7 +214,7 @@ def add_by_numbers(ctx: Context, what: str) -> None:
 def simplify(ctx: Context) -> None:
     session = ctx.session
     names = session.selection.zones or [zone.name for zone in session.frame.zones if not zone.locked]
-    tolerance = NumberBox("Outlines may move by", 0, 100, suffix=" px")
+    tolerance = NumberBox("Tolerance", 0, 100, suffix=" px")
     tolerance.setSingleStep(0.25)
     edit_by_numbers(ctx, "Simplify", [(tolerance, 1)], lambda frame, by: combine.simplify(frame, names, by))
 
@@ -222,17 +222,17 @@ def simplify(ctx: Context) -> None:
 def transform_by_numbers(ctx: Context) -> None:
     selection = ctx.session.selection or everything(ctx.session.frame)
 
-    def edit(frame: Frame, dx: float, dy: float, turn: float, sx: float, sy: float) -> Frame:
+    def edit(frame: Frame, dx: float, dy: float, angle: float, sx: float, sy: float) -> Frame:
         pivot, scale = selection.centre(frame), (sx / 100, sy / 100)
-        return transform.transform(frame, selection, pivot, turn=turn, scale=scale, shift=(dx, dy))
+        return transform.transform(frame, selection, pivot, turn=angle, scale=scale, shift=(dx, dy))
 
     fields = [
         (NumberBox("Move x"), 0.0),
         (NumberBox("Move y"), 0.0),
-        (NumberBox("Turn", -360, 360, suffix="°"), 0.0),
+        (NumberBox("Rotate", -360, 360, suffix="°"), 0.0),
     ]
     fields += [(NumberBox(f"Scale {axis}", -10000, 10000, suffix="%"), 100.0) for axis in "xy"]
-    edit_by_numbers(ctx, "Move, turn and scale", fields, edit)
+    edit_by_numbers(ctx, "Move, rotate and scale", fields, edit)
 
 
 def centre_origin(ctx: Context) -> None:

@@ -152,7 +152,7 @@ def _cut(ctx: Context, path: Path, guess: Grid) -> Imported | None:
     dialog = GridDialog(ctx.window, path.name, to_qimage(read_image(path)), guess)
     if not dialog.run():
         return None
-    imported = import_path(path, None if dialog.whole else dialog.grid)
+    imported = import_path(path, None if dialog.uncut else dialog.grid)
     return (
         replace(imported, document=without_blank_frames(imported.document))
         if dialog.skip_empty.isChecked()

@@ -23,7 +23,7 @@ from hitbox_editor.runtime.errors import HitboxError
 
 
 def targets(ctx: Context) -> list[int]:
-    """The selected frames or, if only the current one is, those of its animation, or else all."""
+    """Returns the selected frames if there are several, else the current animation's, else all."""
     session = ctx.session
     session.interrupt()
     if len(session.frame_range) > 1:
@@ -35,12 +35,12 @@ def targets(ctx: Context) -> list[int]:
 
 
 def _may_replace(ctx: Context, label: str, indices: Sequence[int], names: Collection[str]) -> bool:
-    """Ask before replacing zones or points on frames that the user has not picked."""
+    """Asks before replacing zones or points on frames that the user has not picked."""
     every = ctx.session.committed.frames
-    marked = sum(any(every[i].zone(name) or every[i].point(name) for name in names) for i in indices)
-    if not marked or len(ctx.session.frame_range) > 1:
+    affected = sum(any(every[i].zone(name) or every[i].point(name) for name in names) for i in indices)
+    if not affected or len(ctx.session.frame_range) > 1:
         return True
-    text = f"This replaces marks on {counted(marked, 'frame')}. To change fewer, select them in the timeline."
+    text = f"This replaces zones or points on {counted(affected, 'frame')}. Select frames to change fewer."
     return ask(ctx.window, label, text, "Replace") == "Replace"
 
 
@@ -55,8 +55,8 @@ def _run(ctx: Context, label: str, job: Callable[[Document, Progress], Document]
         return
     session.edit_document(label, lambda _: after)
     changed = [new for old, new in zip(before.frames, after.frames, strict=True) if old != new]
-    unsure = sum(bool(frame.review) for frame in changed)
-    review = f" {counted(unsure, 'frame is', 'frames are')} marked to check." if unsure else ""
+    flagged = sum(bool(frame.review) for frame in changed)
+    review = f" {counted(flagged, 'frame is', 'frames are')} flagged for review." if flagged else ""
     ctx.workspace.tell(f"{label}: changed {counted(len(changed), 'frame')}.{review}")
 
 
@@ -72,7 +72,7 @@ def _others(ctx: Context) -> list[int]:
 
 
 def copy_to_frames(ctx: Context) -> None:
-    """All that is marked on the current frame. Copy and Paste carry a part of it."""
+    """Copies every zone and point of the current frame to the other target frames."""
     indices, source = _others(ctx), ctx.session.frame
     if _may_replace(ctx, "Copy all to frames", indices, source.item_names()):
         _on_each(ctx, "Copy all to frames", indices, lambda frame: items.paste(frame, source)[0])
@@ -106,7 +106,7 @@ def interpolate(ctx: Context) -> None:
 
 
 def trace_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
-    """Fit with the Auto-fit panel's settings."""
+    """Fits a zone on each frame, with the Auto-fit panel's settings."""
     from hitbox_editor.edits.fit import fit_frame
 
     options, name = ctx.panel(AutofitPanel).fit_options(), ctx.panel(AutofitPanel).zone_name
@@ -126,7 +126,7 @@ def origin_to_frames(ctx: Context) -> None:
 
 
 def delete_from_frames(ctx: Context) -> None:
-    """Delete the selected zones and points by name, or with none selected all that is marked."""
+    """Deletes the selected zones and points by name or, with none selected, clears the selected frames."""
     session = ctx.session
     named = Selection(points=session.selection.points, zones=session.selection.zones)
     if named:
@@ -184,13 +184,13 @@ def edit_animation(ctx: Context) -> None:
         _edit_animation(ctx, ctx.session.document.animations.index(animation), animation)
 
 
-def _edit_animation(ctx: Context, place: int, animation: Animation) -> None:
+def _edit_animation(ctx: Context, index: int, animation: Animation) -> None:
     session = ctx.session
     session.interrupt()
-    dialog = AnimationDialog(ctx.window, session.committed, place, animation)
+    dialog = AnimationDialog(ctx.window, session.committed, index, animation)
     if dialog.run():
         session.edit_document(
-            "Edit animation", lambda document: frames.set_animation(document, place, dialog.animation)
+            "Edit animation", lambda document: frames.set_animation(document, index, dialog.animation)
         )
         ctx.panel(Timeline).choose(dialog.animation.name)
 

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from hitbox_editor.gui.documents.exporting import ExportChoice
 
 
-def _settle(ctx: Context) -> Session:
-    """Take in a value that is still being typed, and a proposal on the canvas."""
+def _commit_pending(ctx: Context) -> Session:
+    """Commits a value that is still being typed, and a proposal on the canvas."""
     ctx.finish_typing()
     ctx.session.interrupt()
     return ctx.session
@@ -40,12 +40,12 @@ def _usual_path(ctx: Context) -> Path:
 
 
 def save(ctx: Context) -> bool:
-    session = _settle(ctx)
+    session = _commit_pending(ctx)
     return save_as(ctx) if session.path is None else _write(ctx, session.path, session.disk_digest)
 
 
 def save_as(ctx: Context) -> bool:
-    session = _settle(ctx)
+    session = _commit_pending(ctx)
     typed = QFileDialog.getSaveFileName(
         ctx.window, "Save as", str(_usual_path(ctx)), f"Hitbox files (*{SUFFIX} *.json)"
     )[0]
@@ -65,8 +65,8 @@ def save_as(ctx: Context) -> bool:
     return _write(ctx, path, file_digest(path))
 
 
-def _own_art(document: Document, folder: Path) -> dict[Path, Path]:
-    """Copy a sample's art beside the saved file, as the editor's own folder may move or go."""
+def _copy_sample_art(document: Document, folder: Path) -> dict[Path, Path]:
+    """Copies a sample's art beside the saved file, as the editor's own folder may be moved or removed."""
     copies = {}
     for image in sorted(filter(is_sample, document.images())):
         copy, taken = folder / image.name, set[str]()
@@ -80,7 +80,7 @@ def _own_art(document: Document, folder: Path) -> dict[Path, Path]:
 
 
 def _write(ctx: Context, path: Path, expected: str | None) -> bool:
-    """`expected` is the digest of the file that may be replaced without asking."""
+    """Saves, and returns whether it did. A file whose digest is not `expected` is replaced only if agreed."""
     from hitbox_editor.gui.documents.exporting import (
         confirm,
         for_a_copy,
@@ -95,14 +95,14 @@ def _write(ctx: Context, path: Path, expected: str | None) -> bool:
     confirmed = last is not None and original is None and is_confirmed(last, session)
     last = for_a_copy(last, original, path) if last and original else last
 
-    def at_home(document: Document) -> Document:
+    def relocated(document: Document) -> Document:
         for image, copy in copies.items():
             document = relink_image(document, image, copy)
         return with_choice(document, last, path) if last and is_moving else document
 
     try:
-        copies = _own_art(session.committed, path.parent)
-        document = at_home(session.committed)
+        copies = _copy_sample_art(session.committed, path.parent)
+        document = relocated(session.committed)
         data = with_progress(ctx.window, "Save", partial(document_bytes, document, path))
         if file_digest(path) not in (None, expected):
             text = f"Something else has changed {path.name} since it was opened here."
@@ -115,7 +115,7 @@ def _write(ctx: Context, path: Path, expected: str | None) -> bool:
     except HitboxError as error:
         return ask(ctx.window, "Cannot save", str(error), "Save as…") == "Save as…" and save_as(ctx)
     if document != session.committed:
-        session.set_for_good(at_home)
+        session.set_for_good(relocated)
     session.mark_saved(path, digest)
     add_recent_file(str(path))
     ctx.workspace.tell(f"Saved {path}")
@@ -132,7 +132,7 @@ def export(ctx: Context) -> None:
     from hitbox_editor.gui.dialogs.export import ExportDialog
     from hitbox_editor.gui.documents.exporting import confirm, with_choice
 
-    session, usual = _settle(ctx), _usual_path(ctx)
+    session, usual = _commit_pending(ctx), _usual_path(ctx)
     dialog = ExportDialog(ctx.window, session, usual.with_name(stem_of(usual)))
     if dialog.run() and _export(ctx, choice := dialog.choice):
         confirm(choice, session)
@@ -142,7 +142,7 @@ def export(ctx: Context) -> None:
 def export_again(ctx: Context) -> None:
     from hitbox_editor.gui.documents.exporting import is_confirmed, remembered
 
-    session = _settle(ctx)
+    session = _commit_pending(ctx)
     last = remembered(session.committed, session.path)
     if last is not None and is_confirmed(last, session):
         _export(ctx, last)
@@ -178,9 +178,9 @@ def _export(ctx: Context, choice: ExportChoice) -> bool:
 
 
 def may_close(ctx: Context, session: Session) -> bool:
-    """Ask about unsaved work, and save it if that is the answer."""
+    """Asks about unsaved work, saves it if told to, and returns whether the document may close."""
     if session is ctx.session:
-        _settle(ctx)
+        _commit_pending(ctx)
     if not session.modified:
         return True
     ctx.workspace.switch(session)

@@ -72,7 +72,7 @@ def about(ctx: Context) -> None:
 
 
 def canvas_menu(ctx: Context, spot: QPoint) -> None:
-    """Select what is under the cursor unless it is selected already, and offer what applies there."""
+    """Selects what is under the cursor unless it is selected already, and shows the context menu."""
     canvas, session = ctx.canvas, ctx.session
     session.interrupt()
     frame, at, zoom = session.frame, canvas.mapping.to_hull(QPointF(spot)), canvas.view.zoom

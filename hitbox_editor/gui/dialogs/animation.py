@@ -17,7 +17,7 @@ _LONGEST_FRAME_MS = 1e7
 
 
 def parse_frames(text: str, count: int) -> tuple[int, ...]:
-    """`0-3, 2, 1` as indices. A range may run backwards."""
+    """Returns the indices that text such as `0-3, 2, 1` lists. A range may run backwards."""
     frames: list[int] = []
     for part in re.sub(r"\s*-\s*", "-", text).replace(",", " ").split():
         match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)
@@ -48,9 +48,9 @@ def parse_durations(text: str, count: int) -> tuple[float, ...]:
 
 
 class AnimationDialog(FormDialog):
-    def __init__(self, parent: QWidget, document: Document, place: int, animation: Animation) -> None:
+    def __init__(self, parent: QWidget, document: Document, index: int, animation: Animation) -> None:
         super().__init__(parent, "Animation")
-        self._document, self._place, self.animation = document, place, animation
+        self._document, self._index, self.animation = document, index, animation
         durations = (
             animation.durations_ms if len(set(animation.durations_ms)) > 1 else animation.durations_ms[:1]
         )
@@ -79,8 +79,8 @@ class AnimationDialog(FormDialog):
             self.animation = replace(
                 self.animation, name=name, frames=frames, durations_ms=durations, loop=loop
             )
-            set_animation(self._document, self._place, self.animation)
+            set_animation(self._document, self._index, self.animation)
         except HitboxError as error:
-            self.say(str(error), fault=True)
+            self.say(str(error), error=True)
         else:
             self.say(f"{counted(len(frames), 'frame')}, {sum(durations) / 1000:.3g} s")

@@ -1,4 +1,4 @@
-"""The frame that the small dialogs share."""
+"""The base class of the small dialogs."""
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
@@ -24,15 +24,15 @@ class FormDialog(QDialog):
         self._layout.addWidget(self.status)
         self.setMinimumWidth(320)
 
-    def say(self, text: str, *, fault: bool = False) -> None:
-        """A fault also disables OK."""
+    def say(self, text: str, *, error: bool = False) -> None:
+        """Shows a line under the form. An error also disables OK."""
         self.status.setText(text)
-        widgets.set_role(self.status, "error" if fault else "faint")
-        self.ok.setEnabled(not fault)
+        widgets.set_role(self.status, "error" if error else "faint")
+        self.ok.setEnabled(not error)
 
     def run(self) -> bool:
-        """Whether it was accepted. Its fields can be read until the event loop is next reached."""
-        # Added last, so that the keyboard comes to the fields first.
+        """Shows the dialog and returns whether it was accepted. Read its fields before the event loop runs."""
+        # Added last, so that the fields come first in the tab order.
         self._layout.addWidget(self.buttons)
         self.ok.setDefault(True)
         accepted = self.exec() == QDialog.DialogCode.Accepted

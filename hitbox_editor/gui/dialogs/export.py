@@ -18,7 +18,7 @@ from hitbox_editor.storage.paths import SUFFIX, absolute
 
 
 def _suffix(exporter: Exporter) -> str:
-    """The usual one, unless that would name the hitbox file itself."""
+    """Returns the format's suffix, changed if it would name the hitbox file itself."""
     return f".export{SUFFIX}" if exporter.suffix == SUFFIX else exporter.suffix
 
 
@@ -81,11 +81,11 @@ class ExportDialog(FormDialog):
         values = resolve_options(
             exporter, last.options if last and last.target == exporter.key else None, self._session.committed
         )
-        for place, option in enumerate(exporter.options, self._first_option):
+        for row, option in enumerate(exporter.options, self._first_option):
             field, self._readers[option.name] = self._field(option, values[option.name])
             field.setToolTip(option.help)
             self.fields[option.name] = field
-            self.form.insertRow(place, "" if option.type == "bool" else option.label, field)
+            self.form.insertRow(row, "" if option.type == "bool" else option.label, field)
         self.note.setText(exporter.note)
         self.form.setRowVisible(self.note, bool(exporter.note))
         if self.path.text().endswith(self._suffix):
@@ -148,4 +148,4 @@ class ExportDialog(FormDialog):
 
     def _show_refusal(self, reason: str) -> None:
         self.warnings.clear()
-        self.say(reason, fault=True)
+        self.say(reason, error=True)

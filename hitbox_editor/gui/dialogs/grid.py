@@ -39,20 +39,20 @@ class _Cut(QWidget):
 class GridDialog(FormDialog):
     def __init__(self, parent: QWidget, name: str, image: QImage, guess: Grid) -> None:
         super().__init__(parent, f"Cut {name} into frames", "Cut into frames")
-        self.whole = False
+        self.uncut = False
         """The user wants the image as one sprite."""
         self.cut = _Cut(image)
         self.form.addRow(self.cut)
         self.fields = {}
-        for name, values, least in (
+        for name, values, minimum in (
             ("Cell", guess.cell, 1),
             ("Margin", guess.margin, 0),
             ("Spacing", guess.spacing, 0),
         ):
             sides = (("across", image.width()), ("down", image.height()))
             boxes = [
-                widgets.whole_number(f"{name} {side}", least, most, value)
-                for (side, most), value in zip(sides, values, strict=True)
+                widgets.whole_number(f"{name} {side}", minimum, maximum, value)
+                for (side, maximum), value in zip(sides, values, strict=True)
             ]
             for box in boxes:
                 box.setSuffix(" px")
@@ -65,15 +65,15 @@ class GridDialog(FormDialog):
         )
         self.form.addRow("", self.skip_empty)
         self.one_sprite = self.buttons.addButton("Open as one sprite", QDialogButtonBox.ButtonRole.ActionRole)
-        self.one_sprite.clicked.connect(self._keep_whole)
+        self.one_sprite.clicked.connect(self._keep_uncut)
         self._show()
 
     @property
     def grid(self) -> Grid:
         return Grid(*((x.value(), y.value()) for x, y in self.fields.values()))
 
-    def _keep_whole(self) -> None:
-        self.whole = True
+    def _keep_uncut(self) -> None:
+        self.uncut = True
         self.accept()
 
     def _show(self) -> None:
@@ -83,9 +83,9 @@ class GridDialog(FormDialog):
             self.cut.cells = grid_cells(size, self.grid)
         except HitboxError as error:
             self.cut.cells = []
-            self.say(str(error), fault=True)
+            self.say(str(error), error=True)
         else:
             self.say(
-                f"{columns} × {rows} cells" if self.cut.cells else "No cell fits.", fault=not self.cut.cells
+                f"{columns} × {rows} cells" if self.cut.cells else "No cell fits.", error=not self.cut.cells
             )
         self.cut.update()

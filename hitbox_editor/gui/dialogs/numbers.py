@@ -12,7 +12,7 @@ from hitbox_editor.model.names import counted
 def edit_by_numbers(
     ctx: Context, title: str, fields: Sequence[tuple[NumberBox, float]], edit: Callable[..., Frame]
 ) -> None:
-    """`edit` takes the frame and each field's value."""
+    """Shows the dialog, and commits on OK. `edit` takes the frame and each field's value."""
     session, dialog = ctx.session, FormDialog(ctx.window, title)
     session.interrupt()
 
@@ -21,7 +21,7 @@ def edit_by_numbers(
             dialog.say(counted(len(session.frame.used_ids()), "vertex", "vertices"))
 
     def refuse(reason: str) -> None:
-        dialog.say(reason, fault=True)
+        dialog.say(reason, error=True)
 
     for box, value in fields:
         box.setValue(value)

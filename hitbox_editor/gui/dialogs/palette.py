@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
 
-MOUSE_HABITS = (
+_GESTURES = (
     ("Zoom at the cursor", "Wheel, Ctrl+wheel or pinch"),
     ("Pan", "Middle drag, Space+drag or two fingers"),
     ("Close an outline", "Click its first point, or Enter"),
@@ -25,7 +25,7 @@ MOUSE_HABITS = (
     ("Insert a vertex", "Click an edge"),
     ("Select several", "Drag a box, Shift+click or Ctrl+click"),
     ("Invert snapping", "Hold Ctrl"),
-    ("Keep to one axis", "Hold Shift"),
+    ("Lock to one axis", "Hold Shift"),
     ("Nudge by 1 or 10 pixels", "Arrows, Shift+arrows"),
 )
 
@@ -35,7 +35,7 @@ def keys_of(action: QAction) -> str:
 
 
 class CommandList(QDialog):
-    """Typing narrows the list, and Enter chooses. A `sheet` lists only what has a shortcut."""
+    """Typing filters the list, and Enter chooses. A `sheet` lists only what has a shortcut."""
 
     def __init__(self, parent: QWidget, actions: Iterable[QAction], *, sheet: bool) -> None:
         super().__init__(parent)
@@ -50,7 +50,7 @@ class CommandList(QDialog):
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._rows: list[tuple[QTreeWidgetItem, QAction | None]] = []
-        for text, keys in MOUSE_HABITS if sheet else ():
+        for text, keys in _GESTURES if sheet else ():
             self._add(["Canvas", text, keys], None)
         for action in actions:
             if keys_of(action) if sheet else action.isEnabled():
@@ -61,17 +61,17 @@ class CommandList(QDialog):
         layout.addWidget(self.search)
         layout.addWidget(self.list)
         self.resize(620, 560 if sheet else 380)
-        self.search.textChanged.connect(self._narrow)
+        self.search.textChanged.connect(self._filter)
         if not sheet:
             self.list.itemClicked.connect(self._choose)
-        self._narrow("")
+        self._filter("")
 
     def _add(self, texts: list[str], action: QAction | None) -> None:
         row = QTreeWidgetItem(self.list, texts)
         row.setForeground(0, QColor(theme.current().faint))
         self._rows.append((row, action))
 
-    def _narrow(self, text: str) -> None:
+    def _filter(self, text: str) -> None:
         wanted = text.casefold().strip()
         for row, _ in self._rows:
             line = " ".join(row.text(column) for column in range(3)).casefold()

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from hitbox_editor.checks import Problem
 
 _PAUSE_MS = 200
-"""Edits that follow one another closer than this are checked once."""
+"""Edits that come closer together than this are checked once."""
 ART_CODES = ("art-gone", "stale", "review")
-"""The problems that mark a whole frame."""
+"""The problems that flag a frame."""
 
 
 class Checker(QObject):
@@ -30,7 +30,7 @@ class Checker(QObject):
         self.art_problems: dict[int, Problem] = {}
         """By frame."""
         self.document: Document | None = None
-        """The one that was checked."""
+        """The document that was checked."""
         self._jobs = Latest(self)
         self._jobs.done.connect(self._show)
         self._jobs.failed.connect(workspace.refuse)
@@ -51,8 +51,8 @@ class Checker(QObject):
 
     def _show(self, result: tuple[Document | None, list[Problem]]) -> None:
         self.document, self.problems = result
-        marks = (p for code in reversed(ART_CODES) for p in self.problems if p.code == code)
-        self.art_problems = {problem.frame: problem for problem in marks if problem.frame is not None}
+        flags = (p for code in reversed(ART_CODES) for p in self.problems if p.code == code)
+        self.art_problems = {problem.frame: problem for problem in flags if problem.frame is not None}
         self.found.emit()
 
     def fix(self, problem: Problem) -> None:

@@ -21,7 +21,7 @@ class ExportChoice:
 
 
 def remembered(document: Document, file: Path | None = None) -> ExportChoice | None:
-    """The last export, with its path taken from the folder of the hitbox file. None if it makes no sense."""
+    """Returns the last export, its path resolved from the hitbox file's folder, or None if invalid."""
     match document.editor.get("export"):
         case {"target": str(target), "path": str(path), "options": dict(options), **rest} if (
             target in EXPORTERS
@@ -57,12 +57,12 @@ def confirm(choice: ExportChoice, session: Session) -> None:
 
 
 def is_confirmed(choice: ExportChoice, session: Session) -> bool:
-    """Whether this user chose that output for this file. No other file may decide to overwrite it."""
+    """Returns whether this user chose this output for this file. A file alone may not choose one."""
     return bool(settings().value(_key(choice)) == _owner(choice, session))
 
 
 def for_a_copy(choice: ExportChoice, original: Path, copy: Path) -> ExportChoice:
-    """In the same folder, and named after the copy if it was named after the original."""
+    """Returns the export for a copy of a file: renamed after the copy if named after the original."""
     name, stem = choice.path.name, stem_of(original)
     if not name.startswith(f"{stem}."):
         return choice

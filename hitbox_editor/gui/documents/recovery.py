@@ -1,4 +1,4 @@
-"""Keeping a copy of each unsaved document, and offering those that a dead editor left.
+"""Keeping a copy of each unsaved document, and offering those that a crashed editor left.
 
 Each running editor has a folder of its own, guarded by a lock file that names its process.
 """
@@ -26,7 +26,7 @@ from hitbox_editor.storage.hitbox_file import file_digest
 from hitbox_editor.storage.recovery import Unsaved, read_unsaved, write_unsaved
 
 DELAY_MS = 1000
-"""From an edit to its copy. Further edits do not put it off."""
+"""The delay from an edit to its recovery copy. Further edits do not extend it."""
 
 
 def recovery_root() -> Path:
@@ -34,7 +34,7 @@ def recovery_root() -> Path:
 
 
 def _lock(folder: Path) -> QLockFile | None:
-    """The folder's lock, unless a living editor holds it."""
+    """Returns the folder's lock, or None if a running editor holds it."""
     lock = QLockFile(f"{folder}.lock")
     lock.setStaleLockTime(0)
     return lock if lock.tryLock(0) else None
@@ -60,7 +60,7 @@ class Recovery(QObject):
         unsaved = [session for session in self._workspace.sessions if session.modified or session.proposal]
         for session in [session for session in self._copies if session not in unsaved]:
             file = self._copies.pop(session)[0]
-            self._in_turn(partial(file.unlink, missing_ok=True))
+            self._enqueue(partial(file.unlink, missing_ok=True))
         if unsaved and not self._timer.isActive():
             self._timer.start()
 
@@ -75,9 +75,9 @@ class Recovery(QObject):
                     self._lock = _lock(self.folder)
                 self._copies[session] = (file, document)
                 unsaved = Unsaved(document, session.title, session.path, session.disk_digest)
-                self._in_turn(partial(write_unsaved, unsaved, file))
+                self._enqueue(partial(write_unsaved, unsaved, file))
 
-    def _in_turn(self, job: Callable[[], None]) -> None:
+    def _enqueue(self, job: Callable[[], None]) -> None:
         def work() -> None:
             try:
                 job()
@@ -88,7 +88,7 @@ class Recovery(QObject):
         self._worker.start(work)
 
     def close(self) -> None:
-        """The editor is ending in good order, with all work saved or given up."""
+        """Deletes the recovery copies, once all work has been saved or discarded."""
         self._timer.stop()
         self._worker.waitForDone()
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -96,7 +96,7 @@ class Recovery(QObject):
             self._lock.unlock()
 
     def offer(self, parent: QWidget) -> None:
-        """Ask whether to open what dead editors left. `Not now` keeps it for the next start."""
+        """Asks whether to open what crashed editors left. `Not now` keeps it for the next start."""
         folders = sorted(path for path in recovery_root().glob("*") if path.is_dir() and path != self.folder)
         locks = {folder: lock for folder in folders if (lock := _lock(folder))}
         found: dict[Path, Unsaved] = {}

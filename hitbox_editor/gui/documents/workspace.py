@@ -39,9 +39,9 @@ class Workspace(QObject):
         self.switch(session)
 
     def remove(self, session: Session) -> None:
-        place = self.sessions.index(session)
+        index = self.sessions.index(session)
         self.sessions.remove(session)
-        nearest = self.sessions[min(place, len(self.sessions) - 1)] if self.sessions else self._blank
+        nearest = self.sessions[min(index, len(self.sessions) - 1)] if self.sessions else self._blank
         self.switch(nearest if session is self.session else self.session)
         session.deleteLater()
 

@@ -30,7 +30,7 @@ MENU: Menu = (
                "[ Alt+Left"),
     ),
     (
-        Action("transform", "Move, turn and scale…", editing.transform_by_numbers, "Shift+R",
+        Action("transform", "Move, rotate and scale…", editing.transform_by_numbers, "Shift+R",
                when=is_annotated),
         Action("add_landmark", "Add a landmark at…", partial(editing.add_by_numbers, what="landmark"),
                "Shift+L"),

@@ -18,7 +18,7 @@ MENU: Menu = (
         Action("previous_frame", "Previous frame", partial(viewing.step_frame, step=-1), ",", "previous",
                is_sheet),
         Action("next_frame", "Next frame", partial(viewing.step_frame, step=1), ".", "next", is_sheet),
-        Action("next_flagged", "Next marked frame", ranges.next_flagged, "N",
+        Action("next_flagged", "Next flagged frame", ranges.next_flagged, "N",
                when=lambda ctx: ctx.checker.art_problems),
         Action("play", "Play", viewing.toggle_playing, "P", "play", is_sheet, viewing.is_playing),
         toggle("onion", "Onion skin", "Shift+P", "onion"),

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QImage, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
@@ -29,14 +29,14 @@ _SHAPES = {
     "Outline": "outline",
     "Convex hull": "convex_hull",
     "Box": "box",
-    "Turned box": "turned_box",
+    "Rotated box": "turned_box",
     "Circle": "circle",
     "Several circles": "circles",
 }
 _MODES = {"Balanced": "balanced", "Cover all art": "cover", "Inside the art": "inside"}
-MOST_CIRCLES = 16
+MAX_CIRCLES = 16
 _MEASURE_AFTER_MS = 150
-"""The score alone can wait, so that start-up and playback do not."""
+"""The delay before measuring the score, which keeps it out of start-up and playback."""
 
 
 class AutofitPanel(QWidget):
@@ -52,8 +52,8 @@ class AutofitPanel(QWidget):
         self.fitting, self.measuring = Latest(self), Latest(self)
         self.shape, self.mode = widgets.choice("Shape", _SHAPES), widgets.choice("Fit", _MODES)
         self.budget = widgets.whole_number("Vertices", 3, 2000, 24)
-        self.circles = widgets.whole_number("Circles", 1, MOST_CIRCLES, 4)
-        self.threshold = widgets.whole_number("Least alpha of a solid pixel", 1, 255, 128)
+        self.circles = widgets.whole_number("Circles", 1, MAX_CIRCLES, 4)
+        self.threshold = widgets.whole_number("Minimum alpha of a solid pixel", 1, 255, 128)
         self.holes = widgets.tick_box("Keep holes", True)
         self.zone = widgets.named(QComboBox(editable=True), "Zone to fit")
         self.zone.setEditText("hull")
@@ -129,11 +129,11 @@ class AutofitPanel(QWidget):
 
     @property
     def is_measured(self) -> bool:
-        """Whether the score on show is that of the frame on show."""
+        """Whether the score shown belongs to the current frame."""
         return self._measured is self._workspace.session.frame and not self.measuring.busy
 
     def _adjusted(self) -> None:
-        """A hull that has been cut into zones is finished work, which only the Fit button fits over."""
+        """Refits after a setting changes, unless the hull has several zones: only Fit replaces those."""
         session = self._workspace.session
         if session.proposal or self.fitting.busy or len(session.frame.zones) <= 1:
             self.propose()
@@ -150,7 +150,7 @@ class AutofitPanel(QWidget):
         self._show_fields()
         if self._workspace.sessions:
             frame, options, name = self._workspace.session.committed_frame, self.fit_options(), self.zone_name
-            self.fitting.run(lambda: (frame, name, *fitted(frame, options, name, MOST_CIRCLES)))
+            self.fitting.run(lambda: (frame, name, *fitted(frame, options, name, MAX_CIRCLES)))
 
     def _show_fit(self, result: tuple[Frame, str, Frame, list[float]]) -> None:
         before, name, after, curve = result
@@ -182,7 +182,7 @@ class AutofitPanel(QWidget):
         self.propose()
 
     def _forget_pixels(self) -> None:
-        """The region or colour of the fit on show, or else the background."""
+        """Clears the picked region or colour or, if there is none, the picked background."""
         if not self._pixels:
             self._set_background(None)
         self._pixels = {}
@@ -196,18 +196,17 @@ class AutofitPanel(QWidget):
         self._pixels, self._names = {}, None
 
     def _settled(self) -> None:
-        """A region or a colour serves one fit."""
+        """Updates the list of zones, and forgets a picked region or colour once its fit is done."""
         name = self.zone_name
         if self._workspace.session.proposal is None and self._pixels:
             self._pixels, name = {}, "hull"
         names = [zone.name for zone in self._workspace.session.committed_frame.zones]
         if names != self._names:
             self._names, name = names, names[0] if len(names) == 1 else "hull"
-        self.zone.blockSignals(True)
-        self.zone.clear()
-        self.zone.addItems(names)
-        self.zone.setEditText(name)
-        self.zone.blockSignals(False)
+        with QSignalBlocker(self.zone):
+            self.zone.clear()
+            self.zone.addItems(names)
+            self.zone.setEditText(name)
         self._show_fields()
 
     def _show_fields(self) -> None:
@@ -226,7 +225,7 @@ class AutofitPanel(QWidget):
         self.picked.setText(f"Clear {', '.join(said)}")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """A panel whose tab comes to the front gets no other word of it."""
+        """Refreshes the score, as a tab that comes to the front gets no other event."""
         if self._measured is not self._workspace.session.frame and not self._later.isActive():
             self._refresh()
 

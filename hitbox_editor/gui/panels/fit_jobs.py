@@ -16,8 +16,8 @@ from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
 
 
-def fitted(frame: Frame, options: FitOptions, name: str, most_circles: int) -> tuple[Frame, list[float]]:
-    """The frame with its zone fitted and, for several circles, the fit that each number of them gives."""
+def fitted(frame: Frame, options: FitOptions, name: str, max_circles: int) -> tuple[Frame, list[float]]:
+    """Returns the frame with its zone fitted and, for several circles, the IoU for each count."""
     if (old := frame.zone(name)) is not None:
         unlocked(old)
     image = frame_image(frame)
@@ -28,14 +28,14 @@ def fitted(frame: Frame, options: FitOptions, name: str, most_circles: int) -> t
     # The editor keeps a mirrored hull mirrored, whatever the fit.
     twins = {each.name: each.twin for each in frame.zones}
     result = replace(result, zones=tuple(replace(each, twin=twins.get(each.name)) for each in result.zones))
-    curve = circle_accuracies(frame, image, options, most_circles) if options.shape == "circles" else []
+    curve = circle_accuracies(frame, image, options, max_circles) if options.shape == "circles" else []
     return result, curve
 
 
 def measured(
     frame: Frame, options: FitOptions, names: Collection[str], overlay: bool
 ) -> tuple[str, QImage | None]:
-    """A line on how well the zones fit, and if wanted a picture of the missed and the excess pixels."""
+    """Returns a line on how well the zones fit and, with `overlay`, an image of missed and extra pixels."""
     fit = measure_frame(frame, frame_image(frame), options, names)
     line = f"{fit.iou:.1%} fit · {fit.missed_area:,.0f} px missed · {fit.excess_area:,.0f} extra"
     if not overlay:

@@ -69,7 +69,7 @@ class Inspector(QWidget):
         return self._workspace.session
 
     def _item(self) -> Frame | Zone | Point | None:
-        """The one named thing that the selection stands for."""
+        """Returns the one selected zone or point, the frame if nothing is selected, or else None."""
         frame, selection = self._session.frame, self._session.selection
         if not selection:
             return frame
@@ -183,9 +183,9 @@ class Inspector(QWidget):
 
     def _resize(self, radius: float) -> None:
         session = self._session
-        name, place = next(iter(session.selection.circles))
+        name, index = next(iter(session.selection.circles))
         centre = session.selection.centre(session.frame)
-        session.edit("Change radius", lambda frame: shapes.set_circle(frame, name, place, centre, radius))
+        session.edit("Change radius", lambda frame: shapes.set_circle(frame, name, index, centre, radius))
         self.refresh()
 
 

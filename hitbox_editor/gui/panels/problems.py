@@ -1,10 +1,10 @@
-"""The list of problems. A click goes to the place, and a button applies the obvious fix."""
+"""The list of problems. A click goes to the problem, and a button applies the obvious fix."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from hitbox_editor.edits.selection import Selection
@@ -17,7 +17,7 @@ from hitbox_editor.model.names import counted, printable
 if TYPE_CHECKING:
     from hitbox_editor.checks import Problem
 
-_MOST_LISTED = 300
+_MAX_LISTED = 300
 
 
 class ProblemsPanel(QWidget):
@@ -57,18 +57,17 @@ class ProblemsPanel(QWidget):
             self.target.setMaximumWidth(150)
         self.summary.setText(counted(len(problems), "problem") if problems else "No problems")
         self.setWindowTitle(f"Problems ({len(problems)})" if problems else "Problems")
-        self.list.blockSignals(True)
-        self.list.clear()
-        self._listed = problems[:_MOST_LISTED]
-        for problem in self._listed:
-            text = problem.message
-            if document is not None and problem.frame is not None and len(document.frames) > 1:
-                text = f"{document.frames[problem.frame].name}: {text}"
-            picture = icon(
-                problem.severity, colours.error if problem.severity == "error" else colours.warning
-            )
-            self.list.addItem(QListWidgetItem(picture, printable(text)))
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            self._listed = problems[:_MAX_LISTED]
+            for problem in self._listed:
+                text = problem.message
+                if document is not None and problem.frame is not None and len(document.frames) > 1:
+                    text = f"{document.frames[problem.frame].name}: {text}"
+                picture = icon(
+                    problem.severity, colours.error if problem.severity == "error" else colours.warning
+                )
+                self.list.addItem(QListWidgetItem(picture, printable(text)))
         self.fix.hide()
         self._canvas.set_marker(None)
         if self._fixed_row is not None and document is not None:

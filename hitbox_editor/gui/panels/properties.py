@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -13,7 +13,7 @@ from hitbox_editor.runtime.reading.text import parse_json
 
 
 def parsed(text: str) -> Any:
-    """JSON if it is JSON, and otherwise the text itself."""
+    """Returns the text's JSON value, or the text itself if it is not JSON."""
     try:
         return parse_json(text)
     except HitboxError:
@@ -53,21 +53,20 @@ class PropertyTable(QTableWidget):
         if values is self._values:
             return
         self._values = values
-        self.blockSignals(True)
-        self.setRowCount(len(values) + 1)
-        for row, texts in enumerate([*((key, shown(value)) for key, value in values.items()), ("", "")]):
-            for column, text in enumerate(texts):
-                if (item := self.item(row, column)) is None:
-                    self.setItem(row, column, QTableWidgetItem(text))
-                else:
-                    item.setText(text)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setRowCount(len(values) + 1)
+            for row, texts in enumerate([*((key, shown(value)) for key, value in values.items()), ("", "")]):
+                for column, text in enumerate(texts):
+                    if (item := self.item(row, column)) is None:
+                        self.setItem(row, column, QTableWidgetItem(text))
+                    else:
+                        item.setText(text)
 
     def _typed(self, row: int) -> None:
         old = self._values or {}
         name, text = (item.text() if (item := self.item(row, each)) else "" for each in (0, 1))
         entries = list(old.items())
-        others = [key for place, (key, _) in enumerate(entries) if place != row]
+        others = [key for index, (key, _) in enumerate(entries) if index != row]
         if (name := name.strip()) in others:
             self._values = None
             self.show_values(old)
@@ -77,7 +76,7 @@ class PropertyTable(QTableWidget):
             self.edited.emit(dict(entries))
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """Enter or Tab after a name goes on to its value, so that what is typed next is no shortcut."""
+        """Moves from a name to its value on Enter or Tab, so that further typing triggers no shortcut."""
         hints, item = QAbstractItemDelegate.EndEditHint, self.currentItem()
         if hint in (hints.SubmitModelCache, hints.EditNextItem):
             hint = (

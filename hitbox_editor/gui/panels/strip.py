@@ -27,7 +27,7 @@ from hitbox_editor.model.palette import zone_colour
 NAMES, CELL, HEAD, ROW = 104, 50, 62, 15
 """The widths of the names and of a frame, and the heights of the thumbnails and of a row."""
 _THUMB = 44
-_MOST_THUMBNAILS = 2000
+_MAX_THUMBNAILS = 2000
 _BADGES = {"stale": "stale", "review": "check", "art-gone": "gone"}
 
 
@@ -57,7 +57,7 @@ class Strip(QAbstractScrollArea):
 
     @property
     def column(self) -> int:
-        """The current frame's place in the sequence, where one frame may come several times."""
+        """The current frame's index in the sequence, where one frame may come several times."""
         session = self._workspace.session
         sequence = session.sequence
         if self._column >= len(sequence) or sequence[self._column] != session.index:
@@ -70,7 +70,7 @@ class Strip(QAbstractScrollArea):
         self._workspace.session.go_to(sequence[self._column])
 
     def extend_to_column(self, column: int) -> None:
-        """Select the frames from the current one to there. The current one stays current."""
+        """Selects the frames from the current one to a column, without changing the current frame."""
         session = self._workspace.session
         first, last = sorted((self.column, min(max(column, 0), len(session.sequence) - 1)))
         session.go_to(session.index, session.sequence[first : last + 1])
@@ -81,11 +81,11 @@ class Strip(QAbstractScrollArea):
         self.rows = list(dict.fromkeys(("zone", zone.name) for frame in frames for zone in frame.zones))
         self.rows += dict.fromkeys(("point", point.name) for frame in frames for point in frame.points)
         area = self.viewport().size()
-        for bar, whole, seen in (
+        for bar, total, seen in (
             (self.horizontalScrollBar(), len(frames) * CELL, area.width() - NAMES),
             (self.verticalScrollBar(), len(self.rows) * ROW, area.height() - HEAD),
         ):
-            bar.setRange(0, max(0, whole - seen))
+            bar.setRange(0, max(0, total - seen))
             bar.setPageStep(seen)
         self.viewport().update()
 
@@ -112,7 +112,7 @@ class Strip(QAbstractScrollArea):
             self.viewport().update()
 
     def cell(self, column: int, row: int | None = None) -> QRect:
-        """Where a thumbnail is, or a row's mark."""
+        """Returns the rectangle of a column's thumbnail or, with `row`, of its bar in that row."""
         x = NAMES + column * CELL - self.horizontalScrollBar().value()
         if row is None:
             return QRect(x, 0, CELL, HEAD)
@@ -174,10 +174,10 @@ class Strip(QAbstractScrollArea):
         return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        turn = event.angleDelta()
-        rows = event.position().y() > HEAD and self.verticalScrollBar().maximum() and not turn.x()
+        delta = event.angleDelta()
+        rows = event.position().y() > HEAD and self.verticalScrollBar().maximum() and not delta.x()
         bar = self.verticalScrollBar() if rows else self.horizontalScrollBar()
-        bar.setValue(bar.value() - (turn.x() or turn.y()) * bar.singleStep() // 60)
+        bar.setValue(bar.value() - (delta.x() or delta.y()) * bar.singleStep() // 60)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.relist()
@@ -199,7 +199,7 @@ class Strip(QAbstractScrollArea):
                     painter.fillRect(box.x(), 0, CELL, area.height(), theme.faded(colours.accent, 55))
                 painter.setClipRect(area.adjusted(0, HEAD, 0, 0))
                 for row in rows:
-                    self._paint_mark(painter, session.document.frames[index], column, row)
+                    self._paint_bar(painter, session.document.frames[index], column, row)
                 painter.setClipping(False)
                 self._paint_head(
                     painter, index, box, current=index == session.index and column == self.column
@@ -219,7 +219,7 @@ class Strip(QAbstractScrollArea):
                 box = QRect(6, self.cell(0, row).y(), NAMES - 8, ROW)
                 painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, printable(self.rows[row][1]))
 
-    def _paint_mark(self, painter: QPainter, frame: Frame, column: int, row: int) -> None:
+    def _paint_bar(self, painter: QPainter, frame: Frame, column: int, row: int) -> None:
         (what, name), box = self.rows[row], self.cell(column, row)
         if what == "zone" and (zone := frame.zone(name)) and not zone.is_empty():
             painter.fillRect(box.adjusted(1, 3, -1, -3), QColor(zone_colour(frame, zone)))
@@ -249,7 +249,7 @@ class Strip(QAbstractScrollArea):
     def _thumbnail(self, frame: Frame) -> QImage | None:
         key = art_key(frame)
         if key not in self.thumbnails:
-            if len(self.thumbnails) >= _MOST_THUMBNAILS:
+            if len(self.thumbnails) >= _MAX_THUMBNAILS:
                 self.thumbnails.clear()
             image, side = art_of(frame), round(_THUMB * self.devicePixelRatioF())
             if image is not None:

@@ -34,16 +34,16 @@ class Timeline(QWidget):
         def buttons(*keys: str) -> list[QWidget]:
             return [widgets.action_button(ctx.actions[key]) for key in keys]
 
-        self._worded = [widgets.action_button(ctx.actions[key], text=True) for key in _ON_THE_BAR]
+        self._labelled = [widgets.action_button(ctx.actions[key], text=True) for key in _ON_THE_BAR]
         bar = widgets.row(
             *buttons("previous_frame", "play", "next_frame", "onion"),
             self.animations,
             *buttons("new_animation", "edit_animation", "delete_animation"),
             None,
-            *self._worded,
+            *self._labelled,
             spacing=2,
         )
-        # Narrower than its buttons would like, so that their words give way before the window has to grow.
+        # Narrower than its buttons would like, so that they lose their text before the window has to grow.
         bar.setMinimumWidth(360)
         self._bar = bar
         layout = QVBoxLayout(self)
@@ -61,7 +61,7 @@ class Timeline(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
-            for button in self._worded:
+            for button in self._labelled:
                 button.setToolButtonStyle(style)
             if self._bar.sizeHint().width() <= self._bar.width():
                 break
@@ -92,7 +92,7 @@ class Timeline(QWidget):
         return animation is None or animation.loop
 
     def _wait(self) -> None:
-        """Times are kept against one clock, so that the time spent painting does not add up."""
+        """Schedules the next frame against one clock, so that painting time does not accumulate."""
         animation, now = self._workspace.session.chosen_animation, self._clock.elapsed()
         duration = animation.durations_ms[self.strip.column] if animation else DEFAULT_DURATION_MS
         self._due = max(self._due + duration, now)

@@ -80,8 +80,8 @@ class ZoneList(QTreeWidget):
             self._rows += [Selection(points=frozenset({name})) for name, _ in points]
             while self.topLevelItemCount() > len(self._rows):
                 self.takeTopLevelItem(self.topLevelItemCount() - 1)
-            for place, (name, kind, colour, hidden, locked) in enumerate(zones):
-                row = self._fill(place, name, kind, swatch(colour, hatch_of(place)))
+            for index, (name, kind, colour, hidden, locked) in enumerate(zones):
+                row = self._fill(index, name, kind, swatch(colour, hatch_of(index)))
                 row.setFlags(row.flags() | Qt.ItemFlag.ItemIsDragEnabled)
                 for column, on, states in (
                     (SHOWN, hidden, ("shown", "hidden")),
@@ -90,17 +90,17 @@ class ZoneList(QTreeWidget):
                     row.setIcon(column, icon(states[on], colours.warning if on else colours.faint))
                     row.setToolTip(column, states[on].capitalize())
                     row.setData(column, Qt.ItemDataRole.AccessibleTextRole, states[on])
-            for place, (name, kind) in enumerate(points, len(zones)):
-                self._fill(place, name, kind, icon("muzzle", colours.muzzle))
-        for place, entry in enumerate(self._rows):
-            self._row(place).setSelected(not entry - session.selection)
+            for index, (name, kind) in enumerate(points, len(zones)):
+                self._fill(index, name, kind, icon("muzzle", colours.muzzle))
+        for index, entry in enumerate(self._rows):
+            self._row(index).setSelected(not entry - session.selection)
         self.blockSignals(False)
 
-    def _row(self, place: int) -> QTreeWidgetItem:
-        return self.topLevelItem(place) or QTreeWidgetItem(self)
+    def _row(self, index: int) -> QTreeWidgetItem:
+        return self.topLevelItem(index) or QTreeWidgetItem(self)
 
-    def _fill(self, place: int, name: str, kind: str, picture: QIcon) -> QTreeWidgetItem:
-        row, flag = self._row(place), Qt.ItemFlag
+    def _fill(self, index: int, name: str, kind: str, picture: QIcon) -> QTreeWidgetItem:
+        row, flag = self._row(index), Qt.ItemFlag
         row.setFlags(flag.ItemIsEnabled | flag.ItemIsSelectable | flag.ItemIsEditable)
         row.setText(NAME, printable(name))
         row.setToolTip(NAME, widgets.tooltip(name))
@@ -110,13 +110,13 @@ class ZoneList(QTreeWidget):
             row.setIcon(column, each)
         return row
 
-    def rename(self, place: int) -> None:
-        self.setCurrentItem(self._row(place), NAME)
-        self.editItem(self._row(place), NAME)
+    def rename(self, index: int) -> None:
+        self.setCurrentItem(self._row(index), NAME)
+        self.editItem(self._row(index), NAME)
 
     def _typed(self) -> None:
-        place, self._listed = self.currentIndex().row(), None
-        self._workspace.session.rename(self._rows[place], self._row(place).text(NAME).strip())
+        index, self._listed = self.currentIndex().row(), None
+        self._workspace.session.rename(self._rows[index], self._row(index).text(NAME).strip())
 
     def _select(self) -> None:
         chosen = Selection()
@@ -135,12 +135,12 @@ class ZoneList(QTreeWidget):
 
     def dropEvent(self, event: QDropEvent) -> None:
         session, target = self._workspace.session, self.indexAt(event.position().toPoint())
-        place = target.row() if target.isValid() else len(self._rows)
-        place += self.dropIndicatorPosition() == self.DropIndicatorPosition.BelowItem
+        index = target.row() if target.isValid() else len(self._rows)
+        index += self.dropIndicatorPosition() == self.DropIndicatorPosition.BelowItem
         if session.selection.zones:
             name = session.selection.zones[0]
-            place -= [zone.name for zone in session.frame.zones].index(name) < place
-            session.edit("Reorder zones", lambda frame: items.reorder_zone(frame, name, place))
+            index -= [zone.name for zone in session.frame.zones].index(name) < index
+            session.edit("Reorder zones", lambda frame: items.reorder_zone(frame, name, index))
         # The list follows the document; left to itself, Qt would move the row as well.
         event.setDropAction(Qt.DropAction.IgnoreAction)
         event.ignore()

@@ -19,7 +19,7 @@ from hitbox_editor.storage.hitbox_file import file_digest
 
 Buttons = dict[str, Callable[[], object]]
 Notice = tuple[str, Buttons] | None
-_MOST_NOTES = 4
+_MAX_NOTES = 4
 
 
 def _proposal(ctx: Context) -> Notice:
@@ -76,8 +76,8 @@ def _notes(ctx: Context) -> Notice:
     session = ctx.session
     folder = f"{session.path.parent}{os.sep}" if session.path else ""
     lines = [printable(note.replace(folder, "")) for note in session.notes]
-    if len(lines) > _MOST_NOTES:
-        lines[_MOST_NOTES:] = [f"…and {len(lines) - _MOST_NOTES} more."]
+    if len(lines) > _MAX_NOTES:
+        lines[_MAX_NOTES:] = [f"…and {len(lines) - _MAX_NOTES} more."]
     return ("\n".join(lines), {"OK": lambda: session.set_notes(())}) if lines else None
 
 
@@ -116,16 +116,16 @@ class NoticeBar(QFrame):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(12, 5, 6, 5)
         layout.addWidget(self.text, 1)
-        for place in range(3):
-            self.buttons.append(widgets.button("", partial(self._press, place), "" if place else "primary"))
+        for index in range(3):
+            self.buttons.append(widgets.button("", partial(self._press, index), "" if index else "primary"))
             self.buttons[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
             layout.addWidget(self.buttons[-1])
         ctx.canvas.installEventFilter(self)
         self.hide()
 
-    def _press(self, place: int) -> None:
+    def _press(self, index: int) -> None:
         try:
-            list(self._actions.values())[place]()
+            list(self._actions.values())[index]()
         except HitboxError as error:
             self._ctx.workspace.refuse(str(error))
 
@@ -141,9 +141,9 @@ class NoticeBar(QFrame):
             for button, text in zip(self.buttons, [*self._actions, "", "", ""], strict=False):
                 button.setText(text)
                 button.setVisible(bool(text))
-            self._place()
+            self._position()
 
-    def _place(self) -> None:
+    def _position(self) -> None:
         room = self._ctx.canvas.width() - 16
         self.text.setWordWrap(False)
         self.ensurePolished()
@@ -156,5 +156,5 @@ class NoticeBar(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._place()
+            self._position()
         return False

@@ -64,7 +64,7 @@ class StartPage(QWidget):
         layout.addWidget(title)
         layout.addWidget(
             widgets.label(
-                "Mark named zones on a sprite, and your game learns exactly which one was hit.", "faint"
+                "Draw named zones on a sprite, and your game learns exactly which one was hit.", "faint"
             )
         )
         layout.addSpacing(14)
@@ -96,7 +96,7 @@ class StartPage(QWidget):
 
 
 def _centred(art: QImage, side: int) -> QPixmap:
-    """The art on a square, enlarged by a whole factor so that it stays crisp."""
+    """Returns the art centred on a square, enlarged by an integer factor so that it stays crisp."""
     box = QRect(QPoint(), art.size() * max(1, min(side // max(art.width(), art.height()), side // 48)))
     picture = QPixmap(side, side)
     picture.fill(Qt.GlobalColor.transparent)

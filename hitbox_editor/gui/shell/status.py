@@ -37,7 +37,7 @@ class StatusBar(QStatusBar):
         canvas.pointer_moved.connect(self._show_position)
 
     def _say(self, message: str, refused: bool) -> None:
-        """With no message, show the tool's hint."""
+        """Shows a message or, if it is empty, the tool's hint."""
         text = message or (self._canvas.tool.hint if self._canvas.workspace.sessions else "")
         self.hint.setText(printable(text))
         self.hint.setToolTip(widgets.tooltip(text))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QTabBar
 
@@ -19,33 +19,32 @@ class Tabs(QTabBar):
         self._workspace, self._close = workspace, close
         self.setAccessibleName("Open files")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.currentChanged.connect(lambda place: workspace.switch(workspace.sessions[place]))
+        self.currentChanged.connect(lambda index: workspace.switch(workspace.sessions[index]))
         self.tabMoved.connect(lambda old, new: workspace.sessions.insert(new, workspace.sessions.pop(old)))
         workspace.settled.connect(self._refresh)
 
     def minimumTabSizeHint(self, index: int) -> QSize:
-        """Many tabs scroll, rather than shrink until none can be read."""
-        whole = self.tabSizeHint(index)
-        return QSize(min(whole.width(), _READABLE_WIDTH), whole.height())
+        """Returns a readable width, so that many tabs scroll instead of shrinking."""
+        full = self.tabSizeHint(index)
+        return QSize(min(full.width(), _READABLE_WIDTH), full.height())
 
     def _refresh(self) -> None:
         sessions = self._workspace.sessions
-        self.blockSignals(True)
-        while self.count() > len(sessions):
-            self.removeTab(self.count() - 1)
-        while self.count() < len(sessions):
-            self._add_tab()
-        for place, session in enumerate(sessions):
-            self.setTabText(place, ("• " if session.modified else "") + widgets.caption(session.title))
-            self.setTabToolTip(place, widgets.tooltip(str(session.path or "A sample: saving asks where")))
-            if session is self._workspace.session:
-                self.setCurrentIndex(place)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            while self.count() > len(sessions):
+                self.removeTab(self.count() - 1)
+            while self.count() < len(sessions):
+                self._add_tab()
+            for index, session in enumerate(sessions):
+                self.setTabText(index, ("• " if session.modified else "") + widgets.caption(session.title))
+                self.setTabToolTip(index, widgets.tooltip(str(session.path or "A sample: saving asks where")))
+                if session is self._workspace.session:
+                    self.setCurrentIndex(index)
 
     def _add_tab(self) -> None:
         def close() -> None:
-            place = next(i for i in range(self.count()) if self.tabButton(i, side) is button)
-            self._close(self._workspace.sessions[place])
+            index = next(i for i in range(self.count()) if self.tabButton(i, side) is button)
+            self._close(self._workspace.sessions[index])
 
         side, button = QTabBar.ButtonPosition.RightSide, widgets.icon_button("close", "Close the tab", close)
         button.setIconSize(QSize(12, 12))
@@ -56,8 +55,8 @@ class Tabs(QTabBar):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (
             event.button() == Qt.MouseButton.MiddleButton
-            and (place := self.tabAt(event.position().toPoint())) >= 0
+            and (index := self.tabAt(event.position().toPoint())) >= 0
         ):
-            self._close(self._workspace.sessions[place])
+            self._close(self._workspace.sessions[index])
         else:
             super().mouseReleaseEvent(event)

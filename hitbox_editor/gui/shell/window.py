@@ -113,7 +113,7 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.session.modified or self.session.proposal is not None)
 
     def _is_busy(self) -> bool:
-        """Whether a drag, a dialog or typing is under way, which a change from outside must wait for."""
+        """Returns whether a drag, a dialog or typing is under way, which a reload must wait for."""
         return self.session.in_a_gesture or is_typing() or QApplication.activeModalWidget() is not None
 
     def _apply_theme(self) -> None:
@@ -124,7 +124,7 @@ class MainWindow(QMainWindow):
         self.context.checker.found.emit()
 
     def changeEvent(self, event: QEvent) -> None:
-        # Network drives send no word of changes, so look again whenever the user comes back.
+        # Network drives send no change notifications, so look again whenever the user comes back.
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self.watcher.look_soon()
         super().changeEvent(event)

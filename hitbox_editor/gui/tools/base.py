@@ -29,7 +29,7 @@ class Pointer:
 
 
 def zone_to_draw_in(session: Session, mode: str) -> str:
-    """The current zone if the mode is `add` or `cut` or it is still empty; otherwise a new name."""
+    """Returns the current zone's name if it is empty or the mode is `add` or `cut`, else a new name."""
     frame = session.committed_frame
     zone = frame.zone(session.zone.name) if session.zone else None
     return zone.name if zone and (mode != "new" or zone.is_empty()) else new_zone_name(frame)
@@ -46,7 +46,7 @@ class Tool:
     draw_modes: ClassVar[bool] = False
     """Whether the choice between a new zone, adding and cutting applies."""
     refines_fit: ClassVar[bool] = False
-    """Whether a press leaves Auto-fit's proposal standing."""
+    """Whether a press keeps Auto-fit's proposal open instead of applying it."""
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(self, canvas: Canvas) -> None:
@@ -58,12 +58,12 @@ class Tool:
         return self.canvas.session
 
     def snapped(self, pointer: Pointer, start: Vec | None = None, ignore: Collection[int] = ()) -> Vec:
-        """Where the pointer lands. With Shift it keeps level with `start`, or straight above it."""
+        """Returns the pointer's snapped position. Shift locks it to an axis through `start`."""
         at = pointer.snap.position(self.session.committed_frame, pointer.at, self.canvas.view.zoom, ignore)
         return along_an_axis(start, at) if pointer.shift and start is not None else at
 
     def commit_zone(self, label: str, name: str) -> None:
-        """Finish a gesture that drew into a zone, leaving that zone selected."""
+        """Finishes a gesture that drew into a zone, leaving that zone selected."""
         if self.session.has_draft:
             is_new = self.session.committed_frame.zone(name) is None
             self.session.select(Selection(zones=(name,)))
@@ -72,7 +72,7 @@ class Tool:
                 self.canvas.workspace.tell(f"Made “{name}”. Press F2 to name it.")
 
     def reset(self) -> None:
-        """Forget the gesture under way."""
+        """Forgets the gesture under way."""
 
     def press(self, pointer: Pointer) -> None: ...
     def click(self, pointer: Pointer) -> None: ...
@@ -81,22 +81,22 @@ class Tool:
     def hover(self, pointer: Pointer) -> None: ...
 
     def double_click(self, pointer: Pointer) -> bool:
-        """True if it meant something; otherwise it counts as another press."""
+        """Returns True if it handled the double click, which otherwise counts as another press."""
         return False
 
     def has_points(self) -> bool:
-        """Whether a shape of several clicks is under way."""
+        """Returns whether a shape of several clicks is under way."""
         return False
 
     def take_back(self) -> None:
-        """Drop that shape's last point."""
+        """Removes the last point of the shape under way."""
 
     def finish(self) -> None:
-        """Enter was pressed."""
+        """Handles Enter."""
 
     def paint(
         self, painter: QPainter, mapping: Mapping, start: Pointer | None, pointer: Pointer | None
     ) -> None:
-        """Draw over the scene; `start` is set during a drag. By default, shows where a press would land."""
+        """Paints over the scene, by default the snapped pointer. `start` is set during a drag."""
         if pointer is not None and start is None:
             paint_handles(painter, [mapping.to_screen(self.snapped(pointer))], "#b0ffffff", 4)

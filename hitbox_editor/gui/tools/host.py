@@ -28,7 +28,7 @@ _LONG_NUDGE = 10
 class ToolCanvas(Canvas):
     pressed = Signal()
     points_changed = Signal()
-    """The tool has one corner more or fewer of a shape under way."""
+    """The shape under way has gained or lost a corner."""
 
     def __init__(self, workspace: Workspace, options: Options) -> None:
         super().__init__(workspace, options)
@@ -42,9 +42,9 @@ class ToolCanvas(Canvas):
         options.on("tool", self._change_tool)
 
     def abort(self) -> None:
-        """The one way out of a gesture: for Esc, a change of tool, and any edit from elsewhere."""
+        """Cancels the gesture under way: for Esc, a change of tool, and any edit from elsewhere."""
         self._pressed = self.marker = None
-        # Clicked corners are only places, so they outlast a save or another edit of the same frame.
+        # Clicked corners are only positions, so they survive a save or another edit of the same frame.
         if not self.tool.has_points():
             self.tool.reset()
         self.name_field.dismiss()
@@ -95,7 +95,7 @@ class ToolCanvas(Canvas):
         return super().event(event)
 
     def _tool_key(self, event: QKeyEvent) -> bool:
-        """While points are being clicked, the keys that take something back take back a point."""
+        """Returns whether the key is Backspace, Delete or Undo while a shape's points are being clicked."""
         takes_back = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
         return (takes_back or event.matches(QKeySequence.StandardKey.Undo)) and self.tool.has_points()
 
@@ -173,5 +173,5 @@ class ToolCanvas(Canvas):
 
 
 def _drag_distance() -> int:
-    """Half the system's, as one pixel of art can be a short way on screen."""
+    """Returns half the system's drag threshold, as one pixel of art can be small on screen."""
     return max(3, QApplication.startDragDistance() // 2 - 1)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from hitbox_editor.edits.knife import cut_paths, knife
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.canvas.hull import paint_guide, paint_handles
-from hitbox_editor.gui.canvas.snapping import SNAP_REACH
+from hitbox_editor.gui.canvas.snapping import SNAP_RADIUS
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool
 from hitbox_editor.gui.widgets import theme
@@ -17,17 +17,15 @@ class KnifeTool(Tool):
     key = "knife"
     label = "Knife"
     shortcut = "K"
-    hint = (
-        "Drag a line right across a zone to cut it in two, then name the new part. Shift: level or upright."
-    )
+    hint = "Drag a line right across a zone to cut it in two, then name the new part. Shift: one axis."
 
     def _line(self, start: Pointer, pointer: Pointer) -> tuple[Vec, Vec, float]:
-        """The stroke's ends, and how near a vertex draws the cut to itself."""
+        """Returns the stroke's ends, and the distance within which the cut snaps to a vertex."""
         a = self.snapped(start)
         return (
             a,
             self.snapped(pointer, a),
-            SNAP_REACH / self.canvas.view.zoom if pointer.snap.landmarks else 0,
+            SNAP_RADIUS / self.canvas.view.zoom if pointer.snap.landmarks else 0,
         )
 
     def click(self, pointer: Pointer) -> None:
@@ -38,7 +36,7 @@ class KnifeTool(Tool):
             try:
                 return knife(frame, *self._line(start, pointer))
             except HitboxError:
-                return frame  # A line that is still being drawn cuts nothing yet, which is no fault.
+                return frame  # A line that is still being drawn may cut nothing yet.
 
         self.session.draft(attempt)
 

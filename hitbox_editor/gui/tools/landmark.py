@@ -33,7 +33,7 @@ class LandmarkTool(Tool):
 
 
 def triangulate_selection(session: Session, mode: str) -> None:
-    """Make the selected vertices a zone, or with none selected, all loose landmarks."""
+    """Triangulates the selected vertices into a zone or, with none selected, all loose landmarks."""
     ids = session.selection.vertices or session.frame.loose_ids()
     name = zone_to_draw_in(session, "add" if mode == "add" else "new")
     session.edit(

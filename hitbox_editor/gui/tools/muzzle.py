@@ -12,7 +12,7 @@ _DEFAULT_ANGLE = 90.0
 
 
 def aim(origin: Vec, pointer: Pointer, zero: float = 0) -> float:
-    """Degrees from `zero` toward the pointer: in steps of 15 with Shift, of 5 while snapping, else of 0.1."""
+    """Returns the pointer's angle from `zero`, rounded to 15° with Shift, 5° if snapping, else 0.1°."""
     angle = math.degrees(math.atan2(pointer.at[1] - origin[1], pointer.at[0] - origin[0])) - zero
     step = 15 if pointer.shift else 0.1 if pointer.snap.grid == "off" else 5
     return normal_angle(round(angle / step) * step)

@@ -8,7 +8,7 @@ class OriginTool(Tool):
     key = "origin"
     label = "Origin"
     shortcut = "Shift+O"
-    hint = "Click or drag to place the point that the sprite turns about. The hull stays on the art."
+    hint = "Click or drag to place the point that the sprite rotates about. The hull stays on the art."
 
     def click(self, pointer: Pointer) -> None:
         self.drag(pointer, pointer)

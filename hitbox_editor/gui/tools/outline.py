@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 from hitbox_editor.edits.shapes import add_outline, add_triangle, crosses_itself
 from hitbox_editor.edits.twins import reflect
 from hitbox_editor.gui.canvas.hull import label_box, paint_guide, paint_handles, paint_label
-from hitbox_editor.gui.canvas.picking import HANDLE_REACH
+from hitbox_editor.gui.canvas.picking import HANDLE_RADIUS
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool, zone_to_draw_in
 from hitbox_editor.gui.widgets import theme
@@ -32,7 +32,7 @@ class OutlineTool(Tool):
     def _next(self, pointer: Pointer) -> Vec:
         if len(self.corners) >= 3:
             first = self.canvas.mapping.to_screen(self.corners[0])
-            if QLineF(first, pointer.screen).length() <= HANDLE_REACH:
+            if QLineF(first, pointer.screen).length() <= HANDLE_RADIUS:
                 return self.corners[0]
         return self.snapped(pointer, self.corners[-1] if self.corners else None)
 
@@ -47,7 +47,7 @@ class OutlineTool(Tool):
         self.click(pointer)
 
     def double_click(self, pointer: Pointer) -> bool:
-        """Closes, unless it is two quick clicks on neighbouring pixels."""
+        """Closes the outline, unless the two clicks were on different pixels."""
         if len(self.corners) >= 3 and self._next(pointer) == self.corners[-1]:
             self.finish()
             return True

@@ -60,4 +60,4 @@ class CircleTool(_DraggedShape):
 
 
 _CUT_ERROR = 0.25
-"""Pixels. A round hole has to be a polygon, and a finer one would have too many vertices to edit."""
+"""How far a round hole's polygon may stray, in pixels. A finer one would have too many vertices."""

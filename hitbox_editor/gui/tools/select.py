@@ -85,10 +85,10 @@ class SelectTool(Tool):
             angle = aim(point.position, pointer)
             session.draft(lambda frame: items.place_point(frame, point.name, point.position, angle))
         elif target.kind == "rim" and target.zone and target.circle:
-            name, place = target.circle
-            centre = target.zone.circles[place][:2]
+            name, index = target.circle
+            centre = target.zone.circles[index][:2]
             radius = pointer.snap.length(2 * math.dist(centre, pointer.at)) / 2
-            session.draft(lambda frame: shapes.set_circle(frame, name, place, centre, radius))
+            session.draft(lambda frame: shapes.set_circle(frame, name, index, centre, radius))
         else:
             dx, dy = self._shift(target, start, pointer)
             session.draft(lambda frame: _moved(frame, moving, dx, dy))
@@ -105,8 +105,8 @@ class SelectTool(Tool):
         x, y = along_an_axis(start.at, pointer.at) if pointer.shift else pointer.at
         dx, dy = pointer.snap.length(x - start.at[0]), pointer.snap.length(y - start.at[1])
         if target.edge is not None:
-            upright = frame.vertices[target.edge[0]][0] == frame.vertices[target.edge[1]][0]
-            return (dx, 0) if upright else (0, dy)
+            vertical = frame.vertices[target.edge[0]][0] == frame.vertices[target.edge[1]][0]
+            return (dx, 0) if vertical else (0, dy)
         return (dx, dy)
 
     def drop(self, start: Pointer, pointer: Pointer) -> None:
@@ -124,7 +124,7 @@ class SelectTool(Tool):
             self.session.select(Selection(frozenset({fresh})))
 
     def _on_edge(self, edge: Edge, pointer: Pointer) -> Vec:
-        """The place on the edge nearest the pointer: on the grid if the grid has one there."""
+        """Returns the point of the edge nearest the pointer, snapped if that keeps it on the edge."""
         frame = self.session.committed_frame
         a, b = frame.vertices[edge[0]], frame.vertices[edge[1]]
         nearest = nearest_on_segment(pointer.at, a, b)
@@ -157,7 +157,7 @@ class SelectTool(Tool):
 
 
 def _moved(frame: Frame, selection: Selection, dx: float, dy: float) -> Frame:
-    """One vertex that is dropped on another joins it. Many that land on others do so by chance."""
+    """Returns the frame with the selection moved. A lone vertex that lands on another is welded to it."""
     moved = transform.move(frame, selection, dx, dy)
     if len(selection) == len(selection.vertices) == 1 and moved != frame:
         return vertices.join(moved, with_twins(frame, selection).vertices)

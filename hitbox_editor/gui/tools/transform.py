@@ -1,4 +1,4 @@
-"""Moving, turning and scaling the selection by its frame."""
+"""Moving, rotating and scaling the selection by its bounding box."""
 
 import math
 
@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from hitbox_editor.edits.selection import Selection, everything
 from hitbox_editor.edits.transform import transform
 from hitbox_editor.gui.canvas.hull import paint_guide, paint_handles
-from hitbox_editor.gui.canvas.picking import HANDLE_REACH
+from hitbox_editor.gui.canvas.picking import HANDLE_RADIUS
 from hitbox_editor.gui.canvas.snapping import along_an_axis
 from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool
@@ -17,14 +17,14 @@ from hitbox_editor.gui.widgets import theme
 from hitbox_editor.model import Vec
 
 _PADDING = 14
-"""Screen pixels between the selection and its frame, which keep the corners clear of vertices."""
+"""Screen pixels between the selection and its box, which keep the corners clear of vertices."""
 
 
 class TransformTool(Tool):
     key = "transform"
-    label = "Turn and scale"
+    label = "Rotate and scale"
     shortcut = "R"
-    hint = "Drag inside to move, a corner to scale, outside to turn. Shift: same proportions, 15° steps."
+    hint = "Drag inside to move, a corner to scale, outside to rotate. Shift: keep proportions, 15° steps."
     cursor = Qt.CursorShape.ArrowCursor
 
     def _chosen(self) -> Selection:
@@ -32,23 +32,23 @@ class TransformTool(Tool):
 
     def _corners(self) -> list[Vec]:
         frame, chosen = self.session.committed_frame, self._chosen()
-        places = chosen.positions(frame)
-        if not places:
+        positions = chosen.positions(frame)
+        if not positions:
             return []
         keys = chosen.spelled_out(frame).circles
         for x, y, r in (c for z in frame.zones for i, c in enumerate(z.circles) if (z.name, i) in keys):
-            places += [(x - r, y - r), (x + r, y + r)]
-        xs, ys = zip(*places, strict=True)
+            positions += [(x - r, y - r), (x + r, y + r)]
+        xs, ys = zip(*positions, strict=True)
         pad = _PADDING / self.canvas.view.zoom
         left, right, low, high = min(xs) - pad, max(xs) + pad, min(ys) - pad, max(ys) + pad
         return [(left, low), (right, low), (right, high), (left, high)]
 
     def _grip(self, pointer: Pointer, corners: list[Vec]) -> str:
         mapping = self.canvas.mapping
-        if any(QLineF(mapping.to_screen(at), pointer.screen).length() <= HANDLE_REACH for at in corners):
+        if any(QLineF(mapping.to_screen(at), pointer.screen).length() <= HANDLE_RADIUS for at in corners):
             return "Scale"
         (left, low), (right, high) = corners[0], corners[2]
-        return "Move" if left <= pointer.at[0] <= right and low <= pointer.at[1] <= high else "Turn"
+        return "Move" if left <= pointer.at[0] <= right and low <= pointer.at[1] <= high else "Rotate"
 
     def hover(self, pointer: Pointer) -> None:
         shapes = {"Scale": Qt.CursorShape.SizeFDiagCursor, "Move": Qt.CursorShape.SizeAllCursor}
@@ -60,24 +60,24 @@ class TransformTool(Tool):
         if not corners:
             return
         pivot = ((corners[0][0] + corners[2][0]) / 2, (corners[0][1] + corners[2][1]) / 2)
-        grip, turn, scale, shift = self._grip(start, corners), 0.0, (1.0, 1.0), (0.0, 0.0)
+        grip, angle, scale, shift = self._grip(start, corners), 0.0, (1.0, 1.0), (0.0, 0.0)
         if grip == "Move":
             x, y = along_an_axis(start.at, pointer.at) if pointer.shift else pointer.at
             shift = (pointer.snap.length(x - start.at[0]), pointer.snap.length(y - start.at[1]))
-            told = f"Move by {shift[0]:.4g}, {shift[1]:.4g}"
-        elif grip == "Turn":
-            turn = aim(
+            message = f"Move by {shift[0]:.4g}, {shift[1]:.4g}"
+        elif grip == "Rotate":
+            angle = aim(
                 pivot, pointer, math.degrees(math.atan2(start.at[1] - pivot[1], start.at[0] - pivot[0]))
             )
-            told = f"Turn by {turn:g}°"
+            message = f"Rotate by {angle:g}°"
         else:
             sx, sy = (round((pointer.at[i] - pivot[i]) / (start.at[i] - pivot[i]), 2) for i in (0, 1))
             scale = (max(sx, sy),) * 2 if pointer.shift else (sx, sy)
-            told = f"Scale to {scale[0]:.0%} × {scale[1]:.0%}"
+            message = f"Scale to {scale[0]:.0%} × {scale[1]:.0%}"
         if self.session.draft(
-            lambda frame: transform(frame, chosen, pivot, turn=turn, scale=scale, shift=shift)
+            lambda frame: transform(frame, chosen, pivot, turn=angle, scale=scale, shift=shift)
         ):
-            self.canvas.workspace.tell(told)
+            self.canvas.workspace.tell(message)
 
     def drop(self, start: Pointer, pointer: Pointer) -> None:
         if corners := self._corners():

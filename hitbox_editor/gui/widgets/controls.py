@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -30,7 +30,7 @@ _Widget = TypeVar("_Widget", bound=QWidget)
 
 
 def named(widget: _Widget, name: str, tip: str = "") -> _Widget:
-    """The widget, with the name by which a screen reader knows it."""
+    """Gives a widget its name for screen readers and its tooltip, and returns it."""
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
     return widget
@@ -47,7 +47,7 @@ def tick_box(text: str, on: bool = False, tip: str = "") -> QCheckBox:
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """A label that never reads its text as markup. Roles: `faint`, `error`, `heading`."""
+    """Returns a label that never reads its text as markup. Roles: `faint`, `error`, `heading`."""
     result = QLabel(text)
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setProperty("role", role)
@@ -63,12 +63,12 @@ def set_role(widget: QWidget, role: str) -> None:
 
 
 def tooltip(text: str) -> str:
-    """Text from a file, made safe for a tooltip, which Qt would read as markup."""
+    """Returns text escaped for a tooltip, which Qt would read as markup."""
     return f"<qt><span style='white-space: pre-wrap'>{html.escape(text)}</span></qt>"
 
 
 def caption(text: str) -> str:
-    """Text from a file, made safe for a menu, a tab or a button, where `&` marks a key."""
+    """Returns text escaped for a menu, a tab or a button, where `&` starts a mnemonic."""
     return text.replace("&", "&&").replace("\t", " ").replace("\n", " ")
 
 
@@ -98,7 +98,7 @@ def action_button(action: QAction, *, text: bool = False) -> QToolButton:
 
 
 def choice(name: str, options: Mapping[str, object]) -> QComboBox:
-    """A list of labels, each with its value as `currentData`."""
+    """Returns a combo box of labels, each with its value as `currentData`."""
     result = QComboBox()
     result.setAccessibleName(name)
     for text, value in options.items():
@@ -125,10 +125,9 @@ class NumberBox(QDoubleSpinBox):
         return text if text[-1].isdigit() else text[:-1]
 
     def show_value(self, value: float) -> None:
-        """Set the value without reporting it as the user's."""
-        self.blockSignals(True)
-        self.setValue(value)
-        self.blockSignals(False)
+        """Sets the value without emitting `valueChanged`."""
+        with QSignalBlocker(self):
+            self.setValue(value)
 
 
 def whole_number(name: str, low: int, high: int, value: int) -> QSpinBox:
@@ -140,7 +139,7 @@ def whole_number(name: str, low: int, high: int, value: int) -> QSpinBox:
 
 
 def slider_with_number(number: QSpinBox, slider_high: int | None = None) -> QWidget:
-    """A slider tied to a number box, which may go higher than the slider does."""
+    """Returns a slider tied to a number box, which may go higher than the slider does."""
     slider = QSlider(Qt.Orientation.Horizontal)
     slider.setAccessibleName(number.accessibleName())
     slider.setRange(number.minimum(), slider_high or number.maximum())
@@ -148,16 +147,15 @@ def slider_with_number(number: QSpinBox, slider_high: int | None = None) -> QWid
     slider.valueChanged.connect(number.setValue)
 
     def follow(value: int) -> None:
-        slider.blockSignals(True)
-        slider.setValue(value)
-        slider.blockSignals(False)
+        with QSignalBlocker(slider):
+            slider.setValue(value)
 
     number.valueChanged.connect(follow)
     return row(slider, number)
 
 
 def row(*widgets: QWidget | None, spacing: int = 4) -> QWidget:
-    """Widgets side by side. None is a stretch."""
+    """Returns the widgets side by side. None is a stretch."""
     result = QWidget()
     layout = QHBoxLayout(result)
     layout.setContentsMargins(0, 0, 0, 0)
@@ -180,7 +178,7 @@ def scrolling(widget: QWidget) -> QScrollArea:
 
 
 def pop_up(parent: QWidget, actions: Iterable[QAction | None], at: QPoint) -> QMenu:
-    """A context menu of the actions that are enabled. None is a separator."""
+    """Shows a context menu of the actions that are enabled. None is a separator."""
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for action in actions:

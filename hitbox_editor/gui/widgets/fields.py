@@ -8,7 +8,7 @@ _LEAVING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
 
 def line_of(widget: QObject | None) -> QLineEdit | None:
-    """The text that a widget edits, if it is any kind of text field."""
+    """Returns the line edit of any kind of text field, or None for other widgets."""
     if isinstance(widget, QAbstractSpinBox | QComboBox):
         return widget.findChild(QLineEdit)
     return widget if isinstance(widget, QLineEdit) else None
@@ -20,7 +20,7 @@ def is_typing() -> bool:
 
 
 class FieldKeys(QObject):
-    """Enter takes a value and Esc drops it. Undo means the document, unless something is half typed."""
+    """Enter commits a field and Esc reverts it. Undo goes to the document, unless the field is modified."""
 
     def __init__(self, canvas: QWidget, *panels: QWidget) -> None:
         super().__init__(canvas)

@@ -72,7 +72,7 @@ _PATHS = {
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
-    """With a colour of its own it is for a list, where it turns white when selected; else for a button."""
+    """Returns a button's icon or, given a colour, a list's icon, which is white when selected."""
     ratio = max((screen.devicePixelRatio() for screen in QGuiApplication.screens()), default=1.0)
     return _icon(name, colour or theme.current().text, round(_SIDE * ratio), colour is not None)
 
@@ -99,7 +99,7 @@ def window_icon() -> QIcon:
 
 
 def set_icon(target: QAction | QAbstractButton, name: str) -> None:
-    """Give a button or an action an icon that `retint` keeps in the theme's colour."""
+    """Gives a button or an action an icon that `retint` keeps in the theme's colour."""
     target.setProperty("icon_name", name)
     target.setIcon(icon(name))
 

@@ -21,7 +21,7 @@ def show_error(parent: QWidget | None, title: str, error: object, details: str =
 
 
 def ask(parent: QWidget | None, title: str, text: str, *answers: str, escape: str = "Cancel") -> str:
-    """The answer chosen. Enter gives the first, and Esc gives `escape`."""
+    """Asks a question and returns the answer. Enter gives the first, and Esc gives `escape`."""
     box, role = _box(parent, QMessageBox.Icon.Question, title, text), QMessageBox.ButtonRole
     roles = [role.AcceptRole, *[role.DestructiveRole] * (len(answers) - 1), role.RejectRole]
     buttons = {

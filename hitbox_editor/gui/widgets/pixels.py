@@ -20,19 +20,19 @@ def to_qimage(image: Image.Image) -> QImage:
 
 
 def art_key(frame: Frame) -> object:
-    """Equal for frames that show the same pixels."""
-    place = (frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
-    return (frame.image, frame.size, place, frame.transparent)
+    """Returns a cache key that is equal for frames that show the same pixels."""
+    source = (frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
+    return (frame.image, frame.size, source, frame.transparent)
 
 
 def art_of(frame: Frame) -> QImage | None:
-    """The upright, untrimmed art, or None if it cannot be had. For the interface's thread only."""
+    """Returns the unrotated, untrimmed art, or None if it cannot be read. For the GUI thread only."""
     found = _read(frame)
     return found if isinstance(found, QImage) else None
 
 
 def art_error(frame: Frame) -> str | None:
-    """Why a frame's art cannot be had."""
+    """Returns why a frame's art cannot be read, or None if it can."""
     found = _read(frame)
     return found if isinstance(found, str) else None
 

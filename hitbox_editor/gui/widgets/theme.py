@@ -99,7 +99,7 @@ def faded(colour: str | QColor, alpha: int) -> QColor:
 
 
 def set_palette(choice: str) -> None:
-    """Use the colours of the theme `light` or `dark`, or with anything else the system's."""
+    """Applies the palette of the theme `light` or `dark`. Any other name follows the system."""
     system = LIGHT if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Light else DARK
     theme = {"light": LIGHT, "dark": DARK}.get(choice, system)
     role = QPalette.ColorRole
@@ -121,7 +121,7 @@ def set_palette(choice: str) -> None:
 
 
 def set_style_sheet() -> None:
-    """Finish the theme that `set_palette` chose. Widgets are built in half the time before this."""
+    """Applies the current theme's style sheet. Call it last: it doubles the time to build a widget."""
     app, theme = QApplication.instance(), current()
     assert isinstance(app, QApplication)
     tint, dim = (
