@@ -9,15 +9,11 @@ import shiboken6
 from PySide6.QtCore import QEventLoop, QObject, Qt, QThreadPool, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QPushButton, QWidget
 
-from hitbox_editor.edits.frames import Progress
+from hitbox_editor.model.progress import Cancelled, Progress
 from hitbox_editor.runtime.errors import HitboxError
 
 _T = TypeVar("_T")
 _SHOW_PROGRESS_AFTER_S = 0.3
-
-
-class Cancelled(Exception):
-    """The user stopped a long job."""
 
 
 class _Relay(QObject):

@@ -12,9 +12,9 @@ from hitbox_editor.runtime import HitboxError
 from tests.gui.driver import CTRL, SHIFT, press
 
 
-def row(ui, place, column=0):
+def row(ui, index, column=0):
     tree = ui.panel("zones").list
-    return ui.within(tree.viewport(), tree.visualRect(tree.model().index(place, column)).center())
+    return ui.within(tree.viewport(), tree.visualRect(tree.model().index(index, column)).center())
 
 
 def right_click(ui, at):
@@ -165,8 +165,8 @@ def test_kind_colour_and_properties(squares):
     squares.expect(lambda dialog: (dialog.setCurrentColor(QColor("#123456")), dialog.accept()))
     squares.push("Choose the zone's colour")
     table = inspector.properties
-    for place, typed in enumerate(("damage\r2", "sound\tclank")):
-        squares.click(squares.within(table.viewport(), table.visualItemRect(table.item(place, 0)).center()))
+    for index, typed in enumerate(("damage\r2", "sound\tclank")):
+        squares.click(squares.within(table.viewport(), table.visualItemRect(table.item(index, 0)).center()))
         squares.type(typed)
     zone = squares.frame.zone("b")
     assert (zone.kind, zone.colour, zone.properties) == ("hurt", "#123456", {"damage": 2, "sound": "clank"})

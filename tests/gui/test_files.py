@@ -311,8 +311,8 @@ def test_the_export_dialog_offers_every_target_with_its_warnings(ui, art, tmp_pa
     seen = {}
 
     def visit(dialog):
-        for place in range(dialog.target.count()):
-            dialog.target.setCurrentIndex(place)
+        for index in range(dialog.target.count()):
+            dialog.target.setCurrentIndex(index)
             ui.wait(lambda: not dialog.planning.busy)
             assert dialog.ok.isEnabled(), dialog.status.text()
             seen[dialog.target.currentData()] = dialog.warnings.toPlainText()

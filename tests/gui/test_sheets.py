@@ -19,8 +19,8 @@ def cell(step):
 
 def write_strip(path, cells):
     sheet = Image.new("RGBA", (32 * len(cells), 32))
-    for place, image in enumerate(cells):
-        sheet.paste(image, (32 * place, 0))
+    for index, image in enumerate(cells):
+        sheet.paste(image, (32 * index, 0))
     sheet.save(path)
 
 

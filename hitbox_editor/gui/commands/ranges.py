@@ -7,18 +7,19 @@ from dataclasses import replace
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.art.images import DEFAULT_DURATION_MS
 from hitbox_editor.edits import frames, items, transform
-from hitbox_editor.edits.frames import Progress, each_frame
+from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.animation import AnimationDialog
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.panels.autofit import AutofitPanel
 from hitbox_editor.gui.panels.timeline import Timeline
-from hitbox_editor.gui.tasks import Cancelled, with_progress
+from hitbox_editor.gui.tasks import with_progress
 from hitbox_editor.gui.widgets.controls import text_field
 from hitbox_editor.gui.widgets.messages import ask
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.model.names import counted, unique_name
+from hitbox_editor.model.progress import Cancelled, Progress
 from hitbox_editor.runtime.errors import HitboxError
 
 

@@ -14,10 +14,11 @@ from hitbox_editor.gui.commands.opening import is_sample, start_folder
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.options import add_recent_file
-from hitbox_editor.gui.tasks import Cancelled, with_progress
+from hitbox_editor.gui.tasks import with_progress
 from hitbox_editor.gui.widgets.messages import ask, show_error
 from hitbox_editor.model import Document
 from hitbox_editor.model.names import counted, file_name, unique_name
+from hitbox_editor.model.progress import Cancelled
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.text import read_bytes
 from hitbox_editor.storage.atomic import write_atomic

@@ -31,7 +31,7 @@ class FormDialog(QDialog):
         self.ok.setEnabled(not error)
 
     def run(self) -> bool:
-        """Shows the dialog and returns whether it was accepted. Read its fields before the event loop runs."""
+        """Shows the dialog and returns whether it was accepted. The next event loop pass deletes it."""
         # Added last, so that the fields come first in the tab order.
         self._layout.addWidget(self.buttons)
         self.ok.setDefault(True)

@@ -51,7 +51,7 @@ class GridDialog(FormDialog):
         ):
             sides = (("across", image.width()), ("down", image.height()))
             boxes = [
-                widgets.whole_number(f"{name} {side}", minimum, maximum, value)
+                widgets.integer_box(f"{name} {side}", minimum, maximum, value)
                 for (side, maximum), value in zip(sides, values, strict=True)
             ]
             for box in boxes:

@@ -51,9 +51,9 @@ class AutofitPanel(QWidget):
         self._later.timeout.connect(self._measure)
         self.fitting, self.measuring = Latest(self), Latest(self)
         self.shape, self.mode = widgets.choice("Shape", _SHAPES), widgets.choice("Fit", _MODES)
-        self.budget = widgets.whole_number("Vertices", 3, 2000, 24)
-        self.circles = widgets.whole_number("Circles", 1, MAX_CIRCLES, 4)
-        self.threshold = widgets.whole_number("Minimum alpha of a solid pixel", 1, 255, 128)
+        self.budget = widgets.integer_box("Vertices", 3, 2000, 24)
+        self.circles = widgets.integer_box("Circles", 1, MAX_CIRCLES, 4)
+        self.threshold = widgets.integer_box("Minimum alpha of a solid pixel", 1, 255, 128)
         self.holes = widgets.tick_box("Keep holes", True)
         self.zone = widgets.named(QComboBox(editable=True), "Zone to fit")
         self.zone.setEditText("hull")
@@ -190,7 +190,7 @@ class AutofitPanel(QWidget):
 
     def _set_background(self, colour: Sequence[int] | None) -> None:
         self._discard()
-        self._workspace.session.edit_document("Background", lambda whole: with_background(whole, colour))
+        self._workspace.session.edit_document("Background", lambda doc: with_background(doc, colour))
 
     def _switched(self) -> None:
         self._pixels, self._names = {}, None

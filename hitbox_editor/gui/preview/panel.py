@@ -64,7 +64,7 @@ class PreviewPanel(QWidget):
         self.lab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.play = widgets.icon_button("play", "Play the preview", self._update_timer)
         self.play.setCheckable(True)
-        self.angle = widgets.whole_number("Angle of the hull", -180, 180, 0)
+        self.angle = widgets.integer_box("Angle of the hull", -180, 180, 0)
         self.angle.setSuffix("°")
         self.angle.setWrapping(True)
         self.angle.valueChanged.connect(self._set_angle)

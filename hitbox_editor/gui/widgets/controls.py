@@ -130,7 +130,7 @@ class NumberBox(QDoubleSpinBox):
             self.setValue(value)
 
 
-def whole_number(name: str, low: int, high: int, value: int) -> QSpinBox:
+def integer_box(name: str, low: int, high: int, value: int) -> QSpinBox:
     result = QSpinBox()
     result.setAccessibleName(name)
     result.setRange(low, high)

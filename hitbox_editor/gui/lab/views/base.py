@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.preview.sprite import Sprite
-from hitbox_editor.gui.tasks import Cancelled, Latest
+from hitbox_editor.gui.tasks import Latest
 from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.model.progress import Cancelled
 
 Check = Callable[[], None]
 

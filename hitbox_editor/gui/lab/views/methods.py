@@ -94,7 +94,7 @@ class MethodsView(View):
         self.rotating = QCheckBox("at any angle")
         self.rotating.setAccessibleName("The second body comes at any angle")
         self.rotating.setChecked(True)
-        self.circles = widgets.whole_number("Number of circles", 2, _MAX_CIRCLES, 6)
+        self.circles = widgets.integer_box("Number of circles", 2, _MAX_CIRCLES, 6)
         self.fit = widgets.choice(
             "Fit of the circles", {"that match best": "balanced", "that cover all": "cover"}
         )

@@ -56,9 +56,9 @@ class RangeView(View):
         for stage in self.stages.values():
             stage.moved.connect(partial(self._copy_pose, stage))
 
-        self.speed = widgets.whole_number("Bullet speed", _SLOWEST, _FASTEST, 3000)
+        self.speed = widgets.integer_box("Bullet speed", _SLOWEST, _FASTEST, 3000)
         self.speed.setSingleStep(100)
-        self.rate = widgets.whole_number("Tick rate", 5, 240, 60)
+        self.rate = widgets.integer_box("Tick rate", 5, 240, 60)
         for box, suffix in ((self.speed, " px/s"), (self.rate, " per s")):
             box.setSuffix(suffix)
             box.setKeyboardTracking(False)

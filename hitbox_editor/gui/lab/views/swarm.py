@@ -51,7 +51,7 @@ class SwarmView(View):
         self._timer, self._clock = QTimer(self, interval=_FRAME_MS), QElapsedTimer()
         self._timer.timeout.connect(self._step)
         self.stage = Stage("Swarm", self._draw)
-        self.count = widgets.whole_number("Number of copies", 2, 2000, 300)
+        self.count = widgets.integer_box("Number of copies", 2, 2000, 300)
         self.count.setKeyboardTracking(False)
         self.count.valueChanged.connect(self.invalidate)
         self.spacing = widgets.choice("Crowding", _SPACINGS)

@@ -21,7 +21,7 @@ from hitbox_editor.gui.preview.stage import Stage
 from hitbox_editor.gui.widgets.plot import Axis, Plot, PlotPoint
 from hitbox_editor.lab import methods
 from hitbox_editor.model import Document, Zone, blank_frame
-from tests.gui.test_preview import LEFT, choose, drag, sample
+from tests.gui.preview.test_panel import LEFT, choose, drag, sample
 
 METHODS, RANGE, DAMAGE, SWARM = TABS = range(4)
 

@@ -156,13 +156,13 @@ def test_holes_and_islands_in_one_zone(blank):
 
 
 def test_triangulate_uses_every_selected_landmark(blank):
-    places = {(0, 0), (10, 0), (20, 0), (20, 15), (0, 15), (7, 6), (14, 9)}
+    positions = {(0, 0), (10, 0), (20, 0), (20, 15), (0, 15), (7, 6), (14, 9)}
     blank.keys("L")
     blank.click(*positions, (-15, -15))
     blank.keys("V")
     blank.drag((-3, -3), (22, 17))
     blank.keys("Ctrl+T")
-    assert blank.corners("zone") == places and blank.area("zone") == 300
+    assert blank.corners("zone") == positions and blank.area("zone") == 300
     assert len(blank.frame.loose_ids()) == 1
 
 
