@@ -3,13 +3,16 @@
 It needs only the standard library. With numba installed, a large World runs compiled.
 """
 
-from .body import Body
+from .body import Body, Hit, RayHit, SweepHit
+from .collision.contact import Contact
+from .collision.motion import Probe, SweepStats
+from .collision.zone import Zone
 from .errors import HitboxError
-from .hitbox import Animation, Frame, Hitbox, Point, Zone
+from .hitbox import Animation, Frame, Hitbox, Point
 from .numeric import EPSILON
 from .placement import ALL_LAYERS
 from .reading.loading import from_dict, load, loads
-from .results import Changes, Contact, Found, Hit, Probe, RayHit, Stages, SweepHit, SweepStats
+from .results import Changes, Found, Stages
 from .world import World
 
 __all__ = [

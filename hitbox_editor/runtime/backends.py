@@ -1,10 +1,15 @@
-"""Getting hold of the compiled back end: at once when it is asked for, or without stalling the game."""
+"""Loading the compiled back end: at once, or in a thread so that the game does not stall."""
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
+from warnings import warn
 
 from .errors import HitboxError
 
@@ -20,15 +25,32 @@ COMPILE_FROM = 200
 _loaded: list[Maker] = []
 
 
-def load_compiled() -> Maker:
-    """Import numba and compile, or load from the cache. Raises HitboxError if that cannot be done."""
+def require_compiled() -> Maker | None:
+    """The compiled back end, or None with a warning if it cannot compile. Raises HitboxError without numba."""
     try:
-        from .compiled.engine import CompiledEngine
+        import_module("numba")
     except Exception as error:  # a broken numba fails in many ways, not only by ImportError
-        cause = str(error).strip().partition("\n")[0]
-        raise HitboxError(f'backend="numba" cannot start ({cause}); run: pip install numba') from error
+        raise HitboxError(f'backend="numba" cannot start {_advice(error)}') from error
+    return _load(in_background=False)
+
+
+def _load(in_background: bool) -> Maker | None:
+    try:
+        from .compiled.jit import stop_at_exit
+
+        with stop_at_exit() if in_background else nullcontext():
+            from .compiled.engine import CompiledEngine
+    except Exception as error:
+        if threading.main_thread().is_alive():  # imports can fail merely because the game is quitting
+            warn(f"running in plain Python, as numba cannot compile {_advice(error)}", RuntimeWarning, 4)
+        return None
     _loaded[:] = [CompiledEngine]
     return CompiledEngine
+
+
+def _advice(error: Exception) -> str:
+    cause = str(error).strip().partition("\n")[0]
+    return f"({cause}); run: pip install numba~=0.68.0"
 
 
 def compiled_if_ready() -> Maker | None:
@@ -41,18 +63,7 @@ def compiled_if_ready() -> Maker | None:
 
 @cache
 def _start_loading() -> None:
-    from contextlib import suppress
-    from importlib.util import find_spec
-    from threading import Thread
-
-    def load() -> None:
-        with suppress(Exception):  # without a working numba, the game loses only speed
-            from .compiled.jit import giving_up_at_exit
-
-            with giving_up_at_exit():
-                load_compiled()
-
     # Not a daemon: the interpreter must not be torn down under the compiler. Some platforms have no threads.
     with suppress(ImportError, RuntimeError, ValueError):
         if find_spec("numba") is not None:
-            Thread(target=load, name="hitbox-compile").start()
+            threading.Thread(target=_load, args=(True,), name="hitbox-compile").start()

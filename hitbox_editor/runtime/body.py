@@ -3,19 +3,64 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from .collision import mesh
-from .collision.contact import find_contact
-from .collision.motion import Motion, distance
+from .collision.contact import Contact, find_contact
+from .collision.motion import Motion, SweepStats, distance
 from .collision.overlap import find_hits, zones_near
 from .collision.rays import cast
 from .collision.shapes import FLIP_SIGNS, Shape
 from .collision.sweep import first_touch
+from .collision.zone import Circle, Zone
 from .errors import HitboxError, brief
-from .hitbox import Circle, Point, Zone
-from .numeric import EPSILON, Box, Kinds, Vec, box_around, cos_sin, finite, kind_set, vector, wrap
+from .hitbox import Point
+from .numeric import (
+    EPSILON,
+    SKIN,
+    Box,
+    Kinds,
+    Vec,
+    box_around,
+    cos_sin,
+    finite,
+    kind_set,
+    positive,
+    vector,
+    wrap,
+)
 from .placement import MIXED_AXES, Placement
-from .results import Contact, Hit, RayHit, SweepHit, SweepStats
+
+
+class Hit(NamedTuple):
+    """A zone of body `a` touches a zone of body `b`."""
+
+    a: Body
+    b: Body
+    zone_a: Zone
+    zone_b: Zone
+
+
+class RayHit(NamedTuple):
+    """Where a ray first meets a body: `t` runs from 0 at its start to 1 at its end."""
+
+    t: float
+    zone: Zone
+    point: Vec
+    normal: Vec
+    body: Body
+
+
+class SweepHit(NamedTuple):
+    """The first touch on a move, a share `t` of the way. `normal` points out of `body`, which was hit."""
+
+    t: float
+    zone_a: Zone
+    zone_b: Zone
+    point: Vec
+    normal: Vec
+    body: Body
+    tests: int
 
 
 class Body(Placement):
@@ -42,10 +87,10 @@ class Body(Placement):
         theirs = other._shape if other_kinds is None else other._only(other_kinds)
         a, i, b, j = self._pose, self._at, other._pose, other._at
         dx, dy = a[i] - b[j], a[i + 1] - b[j + 1]
-        reach = mine.reach * self._scale + theirs.reach * other._scale + 2 * EPSILON
+        reach = mine.reach * self._scale + theirs.reach * other._scale + SKIN
         hits: list[Hit] = []
         if dx * dx + dy * dy <= reach * reach:
-            find_hits(self, other, mine, theirs, dx, dy, a[i + 2], b[j + 2], hits, first_only)
+            find_hits(self, other, mine, theirs, dx, dy, a[i + 2], b[j + 2], Hit, hits, first_only)
         return hits
 
     def contact(self, other: Body, *, kinds: Kinds = None, other_kinds: Kinds = None) -> Contact | None:
@@ -71,7 +116,7 @@ class Body(Placement):
     def _cast(self, shape: Shape, x: float, y: float, dx: float, dy: float) -> RayHit | None:
         pose, at, scale = self._pose, self._at, self._scale
         px, py = x - pose[at], y - pose[at + 1]
-        aside, reach = px * dy - py * dx, shape.reach * scale + 2 * EPSILON + 1e-15 * (abs(px) + abs(py))
+        aside, reach = px * dy - py * dx, shape.reach * scale + SKIN + 1e-15 * (abs(px) + abs(py))
         if aside * aside > reach * reach * (dx * dx + dy * dy):
             return None
         cos, sin = cos_sin(pose[at + 2])
@@ -110,7 +155,14 @@ class Body(Placement):
         self._check_partner(other)
         mine = Motion(self, self._only(kinds), dx, dy, turn)
         theirs = Motion(other, other._only(other_kinds), other_dx, other_dy, other_turn)
-        return first_touch(mine, [theirs], method, step, stats)
+        return self._sweep(mine, [theirs], method, step, stats)
+
+    def _sweep(
+        self, motion: Motion, targets: list[Motion], method: str, step: float | None, stats: SweepStats | None
+    ) -> SweepHit | None:
+        step = min(self._hitbox.scale) * self._scale if step is None else positive(step, "step")
+        impact = first_touch(motion, targets, method, step, stats)
+        return SweepHit(*impact) if impact else None
 
     def point(self, name: str, *, kinds: Kinds = None) -> tuple[float, float, float]:
         """A point's x, y and angle (above -180, up to 180). Raises HitboxError if this frame has none."""
@@ -192,7 +244,12 @@ class Body(Placement):
         return [self._place(ring[::order]) for ring in rings]
 
     def _check_partner(self, other: object) -> None:
-        if not isinstance(other, Body):
-            raise HitboxError(f"expected a Body, not {brief(other)}")
-        if {self._hitbox.y_axis, other._hitbox.y_axis} == {"up", "down"}:
+        if {self._hitbox.y_axis, checked_body(other)._hitbox.y_axis} == {"up", "down"}:
             raise HitboxError(MIXED_AXES)
+
+
+def checked_body(body: object) -> Body:
+    """`body`, if it is a Body. Raises HitboxError otherwise."""
+    if not isinstance(body, Body):
+        raise HitboxError(f"expected a Body, not {brief(body)}")
+    return body

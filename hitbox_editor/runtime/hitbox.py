@@ -9,54 +9,10 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from .collision import mesh
-from .collision.mesh import Ring
 from .collision.shapes import Shape, build_shape
+from .collision.zone import Zone
 from .errors import HitboxError, brief
 from .numeric import Vec, bounded, finite, positive, vector
-
-Circle = tuple[float, float, float]
-
-
-class Zone:
-    """A named area of one frame: its `triangles` (as corner points) and its `circles` (x, y, radius)."""
-
-    __slots__ = ("_outlines", "_pieces", "circles", "index", "kind", "name", "properties", "triangles")
-
-    def __init__(
-        self,
-        name: str,
-        kind: str,
-        index: int,
-        triangles: Iterable[Sequence[Vec]],
-        circles: Iterable[Circle],
-        properties: dict[str, Any],
-    ) -> None:
-        self.name = name
-        self.kind = kind
-        self.index = index
-        """Its place in the frame's zones."""
-        self.triangles = mesh.wound(triangles)
-        self.circles = tuple(circles)
-        self.properties = properties
-        self._pieces: tuple[Ring, ...] | None = None
-        self._outlines: tuple[Ring, ...] | None = None
-
-    @property
-    def pieces(self) -> tuple[Ring, ...]:
-        """The triangles merged into convex rings of 3 to 8 points, wound positively. A segment has 2."""
-        if self._pieces is None:
-            self._pieces = mesh.convex_pieces(self.triangles)
-        return self._pieces
-
-    @property
-    def outlines(self) -> tuple[Ring, ...]:
-        """The boundary of the triangles: outer rings wound positively, holes the other way."""
-        if self._outlines is None:
-            self._outlines = mesh.outlines(self.triangles)
-        return self._outlines
-
-    def __repr__(self) -> str:
-        return f"<Zone {self.name!r} ({self.kind})>"
 
 
 class Point(NamedTuple):

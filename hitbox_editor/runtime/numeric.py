@@ -1,11 +1,10 @@
 """The runtime's one tolerance, exact quarter turns, and checks on the numbers that a game passes in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import cos, isfinite, pi, sin
 from typing import Any
 
 from .errors import HitboxError, brief
-from .reading.limits import MAX_COORDINATE
 
 Vec = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -15,6 +14,25 @@ Kinds = str | Iterable[str] | None
 EPSILON = 1e-7
 """World units. Shapes this close are touching: invisible in pixels or metres, and well above the rounding
 of positions up to ten million."""
+
+SKIN = 2 * EPSILON
+"""World units. Just more than touching: the gap that `contact` leaves, the margin of a culling test, and the
+distance within which two hits tie."""
+
+FLUSH = 10 * EPSILON
+"""World units. Points this close along a normal lie on one flat face, even on a body left SKIN away."""
+
+STOP_GAP = EPSILON / 2
+"""World units. The gap at which a sweep stops a body: touching, with room for error on either side."""
+
+SLOP = EPSILON / 4
+"""World units. How far a search may miss the gap that it aims for; STOP_GAP plus or minus this touches."""
+
+ROUNDING = EPSILON / 50
+"""World units. The spacing of floats at ten million: a smaller difference says nothing about the shapes."""
+
+MAX_COORDINATE = 1e9
+"""Magnitude of a position, size, radius, angle or scale in a file."""
 
 RADIANS = pi / 180
 
@@ -68,6 +86,11 @@ def vector(value: Any, name: str) -> Vec:
     except (TypeError, ValueError):
         raise HitboxError(f"{name} must be a pair of numbers, not {brief(value)}") from None
     return finite(x, name), finite(y, name)
+
+
+def all_finite(values: Sequence[float]) -> bool:
+    """Whether no value is NaN or infinite. The sum settles it quickly, unless it overflows."""
+    return isfinite(sum(values)) or all(map(isfinite, values))
 
 
 def kind_set(kinds: Kinds) -> frozenset[str] | None:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Sequence
 from operator import index as as_index
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from .collision.shapes import FLIP_X, FLIP_Y, Piece, Shape
+from .collision.placed import PlacedShape
+from .collision.shapes import FLIP_X, FLIP_Y
 from .errors import HitboxError, brief
-from .hitbox import Hitbox, Zone
-from .numeric import EPSILON, Box, Kinds, Vec, cos_sin, finite, kind_set, positive
-
-if TYPE_CHECKING:
-    from .store import Store
+from .hitbox import Hitbox
+from .numeric import finite, positive
 
 ALL_LAYERS = 0xFFFFFFFF
 """The mask that meets all 32 layers."""
@@ -30,25 +28,18 @@ def layer_bits(value: Any, name: str) -> int:
     raise HitboxError(f"{name} must be a whole number of at most 32 bits, not {brief(value)}")
 
 
-class Placement:
-    """The state of a Body. In a world, x, y and angle live in the world's array, to be set all at once."""
+class Owner(Protocol):
+    """What a body tells its world's store."""
 
-    __slots__ = (
-        "__weakref__",
-        "_at",
-        "_cache",
-        "_flip",
-        "_frame",
-        "_hitbox",
-        "_layer",
-        "_mask",
-        "_pose",
-        "_scale",
-        "_shape",
-        "_static",
-        "_store",
-        "data",
-    )
+    def moved(self, body: Any) -> None: ...
+    def changed(self, body: Any) -> None: ...
+    def swap_axis(self, old: str | None, new: str | None) -> None: ...
+
+
+class Placement(PlacedShape):
+    """The attributes of a Body. Each setter validates its value and tells the body's world."""
+
+    __slots__ = ("__weakref__", "_flip", "_frame", "_hitbox", "_layer", "_mask", "_static", "_store", "data")
 
     def __init__(
         self,
@@ -67,7 +58,7 @@ class Placement:
         static: bool = False,
     ) -> None:
         self._hitbox = _checked_hitbox(hitbox)
-        self._pose: MutableSequence[float] = [finite(x, "x"), finite(y, "y"), finite(angle, "angle")]
+        self._pose = [finite(x, "x"), finite(y, "y"), finite(angle, "angle")]
         self._at = 0
         self._scale = positive(scale, "scale")
         self._flip = (FLIP_X if flip_x else 0) | (FLIP_Y if flip_y else 0)
@@ -75,8 +66,8 @@ class Placement:
         self._layer, self._mask = layer_bits(layer, "layer"), layer_bits(mask, "mask")
         self._static = bool(static)
         self._shape = hitbox.frames[self._frame]._shape(self._flip)
-        self._store: Store | None = None
-        self._cache: tuple[float, dict[Piece, Piece]] | None = None
+        self._store: Owner | None = None
+        self._cache = None
         self.data = data
         """The game's own object."""
 
@@ -227,52 +218,7 @@ class Placement:
 
     def _tell_world(self) -> None:
         if self._store is not None:
-            self._store.restyled(self)
-
-    def _only(self, kinds: Kinds) -> Shape:
-        return self._shape if kinds is None else self._shape.only(kind_set(kinds))
-
-    def _to_local(self, x: float, y: float) -> Vec:
-        pose, at = self._pose, self._at
-        c, s = cos_sin(pose[at + 2])
-        x, y = (x - pose[at]) / self._scale, (y - pose[at + 1]) / self._scale
-        return c * x + s * y, c * y - s * x
-
-    def _loose_box(self) -> Box:
-        """Quick bounds for a broad phase, with room for touching."""
-        x, y, angle = self.pose
-        if self._shape.slender:
-            c, s = cos_sin(angle)
-            return self._shape.turned_box(x, y, c * self._scale, s * self._scale, EPSILON)
-        reach = self._shape.reach * self._scale + EPSILON
-        return x - reach, y - reach, x + reach, y + reach
-
-    def _turned(self, piece: Piece) -> Piece:
-        """A piece scaled and turned about the body's position: done once, and kept until the body turns."""
-        angle = self._pose[self._at + 2]
-        if self._cache is None or self._cache[0] != angle:
-            self._cache = (angle, {})
-        turned = self._cache[1].get(piece)
-        if turned is None:
-            turned = self._cache[1][piece] = piece.turned(*cos_sin(angle), self._scale)
-        return turned
-
-    def _pieces_along(
-        self, shape: Shape, x: float, y: float, dx: float, dy: float, reach: float
-    ) -> list[tuple[Zone, Piece]]:
-        """The pieces that may be within `reach` of a segment, given relative to the body's position."""
-        cos, sin = cos_sin(self.angle)
-        c, s = cos / self._scale, sin / self._scale
-        margin = (reach + 4 * EPSILON + 1e-15 * (abs(x) + abs(y))) / self._scale
-        x, y, dx, dy = c * x + s * y, c * y - s * x, c * dx + s * dy, c * dy - s * dx
-        x0, x1 = min(x, x + dx) - margin, max(x, x + dx) + margin
-        y0, y1 = min(y, y + dy) - margin, max(y, y + dy) + margin
-        return [
-            (part.zone, p)
-            for part in shape.parts
-            for p in (part.pieces if part.tree is None else part.tree.along(x, y, dx, dy, margin))
-            if x0 <= p.x1 and x1 >= p.x0 and y0 <= p.y1 and y1 >= p.y0
-        ]
+            self._store.changed(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle is the same body in no world; a world that is copied along takes it in again.
@@ -283,7 +229,8 @@ class Placement:
         attributes, slots = state
         placed = (self._hitbox, *self.pose, self._scale, self.flip_x, self.flip_y, self._frame)
         filters = {"layer": self._layer, "mask": self._mask, "static": self._static}
-        extra = {name: value for name, value in slots.items() if name not in Placement.__slots__}
+        own = Placement.__slots__ + PlacedShape.__slots__
+        extra = {name: value for name, value in slots.items() if name not in own}
         return _remade, (type(self), placed, filters), (attributes, {**extra, "data": self.data})
 
     def __repr__(self) -> str:

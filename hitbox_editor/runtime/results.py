@@ -1,24 +1,12 @@
-"""What queries return. Points are in world units; normals have length 1."""
+"""What only a world's queries return. The results of a body's queries are declared with Body."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, overload
+from typing import NamedTuple, overload
 
-from .numeric import Vec
-
-if TYPE_CHECKING:
-    from .body import Body
-    from .hitbox import Zone
-
-
-class Hit(NamedTuple):
-    """A zone of body `a` touches a zone of body `b`."""
-
-    a: Body
-    b: Body
-    zone_a: Zone
-    zone_b: Zone
+from .body import Body, Hit
+from .collision.zone import Zone
 
 
 class Found(NamedTuple):
@@ -26,62 +14,6 @@ class Found(NamedTuple):
 
     body: Body
     zone: Zone
-
-
-class RayHit(NamedTuple):
-    """Where a ray first meets a body: `t` runs from 0 at its start to 1 at its end."""
-
-    t: float
-    zone: Zone
-    point: Vec
-    normal: Vec
-    body: Body
-
-
-class Contact(NamedTuple):
-    """Moving a by `normal` times `depth` leaves it just apart from b, closest to it at `point`."""
-
-    normal: Vec
-    depth: float
-    point: Vec
-    zone_a: Zone
-    zone_b: Zone
-
-
-class SweepHit(NamedTuple):
-    """The first touch on a move, a share `t` of the way. `normal` points out of `body`, which was hit."""
-
-    t: float
-    zone_a: Zone
-    zone_b: Zone
-    point: Vec
-    normal: Vec
-    body: Body
-    tests: int
-
-
-class Probe(NamedTuple):
-    """One test of a sweep: the circle holds the moving body from `t0` to `t1`; `clear` if nothing is met."""
-
-    t0: float
-    t1: float
-    x: float
-    y: float
-    radius: float
-    clear: bool
-
-
-class SweepStats:
-    """Pass one to a sweep as `stats=` to learn what it tried, hit or miss. Each sweep starts it afresh."""
-
-    __slots__ = ("probes", "tests")
-
-    def __init__(self) -> None:
-        self.tests = 0
-        self.probes: list[Probe] = []
-
-    def __repr__(self) -> str:
-        return f"<SweepStats: {self.tests} tests>"
 
 
 class Stages(NamedTuple):

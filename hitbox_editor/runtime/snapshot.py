@@ -11,14 +11,12 @@ import struct
 import sys
 from array import array
 from math import isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from .body import Body
 from .errors import HitboxError
-from .numeric import positive
+from .numeric import all_finite, positive
 from .store import Store
-
-if TYPE_CHECKING:
-    from .body import Body
 
 _MAGIC = b"HBS1"
 _HEADER = struct.Struct("<4sIB")
@@ -81,7 +79,7 @@ def restore(store: Store, snapshot: bytes) -> None:
     columns = tuple(read(code, count).tolist() if flags & flag else [n] * count for flag, code, n in _COLUMNS)
     if at != len(data):
         raise HitboxError("the snapshot has extra bytes at its end")
-    if not isfinite(sum(poses)) and not all(map(isfinite, poses)):
+    if not all_finite(poses):
         raise HitboxError("the snapshot holds a pose that is not finite")
     changes = []
     if columns != _styles(bodies):

@@ -7,15 +7,13 @@ from collections.abc import Callable
 from itertools import pairwise
 from math import sqrt
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from .body import Body
 from .collision.bvh import BoxTree
 from .errors import HitboxError
 from .numeric import Box
 from .placement import MIXED_AXES
-
-if TYPE_CHECKING:
-    from .body import Body
 
 TRAITS = 5
 """Numbers per body that the compiled back end keeps: shape, scale, layer, mask and static."""
@@ -115,12 +113,12 @@ class Store:
         body._store, body._pose, body._at = self, self.poses, 3 * len(self._slots)
         self._slots.append(body)
         self._bodies = None
-        self.restyled(body)
+        self.changed(body)
 
     def remove(self, body: Body) -> None:
         if body._store is not self:
             raise HitboxError(f"{body!r} is not in this world")
-        self.restyled(body)
+        self.changed(body)
         self.untabled.discard(body)
         self._axes[body.hitbox.y_axis] -= 1
         self._holes.append(body._at // 3)
@@ -147,7 +145,7 @@ class Store:
         if finder._tree is not None:
             finder.changed(body)
 
-    def restyled(self, body: Any) -> None:
+    def changed(self, body: Any) -> None:
         self.style_version += 1
         self.untabled.add(body)
         self.moved(body)

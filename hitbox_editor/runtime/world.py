@@ -9,17 +9,16 @@ from math import hypot
 from typing import TYPE_CHECKING, Any
 
 from . import backends, snapshot
-from .body import Body
+from .body import Body, Hit, RayHit, SweepHit, checked_body
 from .broad_phase.pairs import quadtree_pairs
 from .broad_phase.plain import PlainEngine
-from .collision.motion import Motion, distance
+from .collision.motion import Motion, SweepStats, distance
 from .collision.overlap import zones_near
-from .collision.sweep import first_touch
 from .errors import HitboxError, brief
 from .hitbox import Hitbox
-from .numeric import EPSILON, Box, Kinds, finite, kind_set, vector
+from .numeric import EPSILON, ROUNDING, SKIN, Box, Kinds, finite, kind_set, vector
 from .placement import ALL_LAYERS, layer_bits
-from .results import Changes, Found, Hit, RayHit, Stages, SweepHit, SweepStats
+from .results import Changes, Found, Stages
 from .store import Store
 
 if TYPE_CHECKING:
@@ -48,8 +47,8 @@ class World:
         self._quadtree = broad_phase == "quadtree"
         self._plain = PlainEngine(self._store, self._quadtree)
         self._engine: PlainEngine | CompiledEngine = self._plain
-        if backend == "numba":
-            self._engine = backends.load_compiled()(self._store, self._quadtree)
+        if backend == "numba" and (make := backends.require_compiled()):
+            self._engine = make(self._store, self._quadtree)
         self._may_compile = backend == "auto"
         self._last_hits: tuple[object, Sequence[Hit]] = (None, ())
         self._last_snapshot: tuple[object, bytes] = (None, b"")
@@ -71,12 +70,12 @@ class World:
 
     def add(self, body: Body) -> Body:
         """Add a body and return it. Raises HitboxError if it is in a world already."""
-        self._store.add(_checked(body))
+        self._store.add(checked_body(body))
         return body
 
     def remove(self, body: Body) -> None:
         """Take a body out; it keeps its pose. Raises HitboxError if it is not in this world."""
-        self._store.remove(_checked(body))
+        self._store.remove(checked_body(body))
 
     def clear(self) -> None:
         """Take every body out."""
@@ -126,7 +125,7 @@ class World:
     ) -> list[Hit]:
         """The hits of one body, in this world or not, with those that its layer and mask let it meet."""
         kinds, other_kinds = kind_set(kinds), kind_set(other_kinds)
-        others = self._partners(body, _checked(body)._loose_box(), 0.0, 0.0, ignore)
+        others = self._partners(body, checked_body(body)._loose_box(), 0.0, 0.0, ignore)
         return [hit for other in others for hit in body._hits(other, kinds, other_kinds, False)]
 
     def zones_at(
@@ -173,7 +172,7 @@ class World:
         bodies = self._near((x0, y0, x1, y1), 0.0, 0.0, mask, ignore)
         if not bodies:
             return []
-        w, h = max(x1 - x0, EPSILON / 50), max(y1 - y0, EPSILON / 50)
+        w, h = max(x1 - x0, ROUNDING), max(y1 - y0, ROUNDING)
         box = Body(
             Hitbox._box(distance(w, "the box"), distance(h, "the box")), x0 / 2 + x1 / 2, y0 / 2 + y1 / 2
         )
@@ -192,7 +191,7 @@ class World:
         (x, y), (x1, y1), kinds = vector(start, "start"), vector(end, "end"), kind_set(kinds)
         dx, dy = distance(x1 - x, "the ray"), distance(y1 - y, "the ray")
         length = hypot(dx, dy) or 1.0
-        ux, uy, tie = dx / length, dy / length, 2 * EPSILON / length
+        ux, uy, tie = dx / length, dy / length, SKIN / length
         # How far along the ray each body could be met at the soonest.
         soonest = sorted(
             ((body.x - x) * ux + (body.y - y) * uy - body._shape.reach * body._scale, order, body)
@@ -227,13 +226,15 @@ class World:
 
         The body need not be in the world. Sliding along a floor of tiles, it is not stopped by their seams.
         """
-        motion, other_kinds = Motion(_checked(body), body._only(kinds), dx, dy, turn), kind_set(other_kinds)
+        motion, other_kinds = (
+            Motion(checked_body(body), body._only(kinds), dx, dy, turn),
+            kind_set(other_kinds),
+        )
         x, y, reach = motion.x, motion.y, motion.reach + EPSILON
         box = (x - reach, y - reach, x + reach, y + reach) if motion.turn else body._loose_box()
         others = self._partners(body, box, motion.dx, motion.dy, ignore)
-        return first_touch(
-            motion, [Motion(other, other._only(other_kinds)) for other in others], method, step, stats
-        )
+        targets = [Motion(other, other._only(other_kinds)) for other in others]
+        return body._sweep(motion, targets, method, step, stats)
 
     def snapshot(self, *, single: bool = False) -> bytes:
         """Every body's pose, frame, flips and scale. Until one changes, the same bytes are handed out again.
@@ -244,10 +245,8 @@ class World:
         if self._last_snapshot[0] != (store.version, single):
             if self._last_styles[0] != store.style_version:
                 self._last_styles = (store.style_version, snapshot.pack_styles(store.bodies()))
-            self._last_snapshot = (
-                (store.version, single),
-                snapshot.pack(store, self._last_styles[1], single),
-            )
+            packed = snapshot.pack(store, self._last_styles[1], single)
+            self._last_snapshot = ((store.version, single), packed)
         return self._last_snapshot[1]
 
     def restore(self, data: bytes) -> None:
@@ -265,21 +264,15 @@ class World:
         return cells
 
     def _best_engine(self) -> PlainEngine | CompiledEngine:
-        if (
-            self._may_compile
-            and len(self._store) >= backends.COMPILE_FROM
-            and (make := backends.compiled_if_ready())
-        ):
+        due = self._may_compile and len(self._store) >= backends.COMPILE_FROM
+        if due and (make := backends.compiled_if_ready()):
             self._engine, self._may_compile = make(self._store, self._quadtree), False
         return self._engine
 
     def _near(self, box: Box, dx: float, dy: float, mask: int, ignore: Ignore) -> list[Body]:
         mask, ignored = layer_bits(mask, "mask"), _ignored(ignore)
-        return [
-            body
-            for body in self._best_engine().near(box, dx, dy)
-            if body._layer & mask and body not in ignored
-        ]
+        near = self._best_engine().near(box, dx, dy)
+        return [body for body in near if body._layer & mask and body not in ignored]
 
     def _partners(self, body: Body, box: Box, dx: float, dy: float, ignore: Ignore) -> list[Body]:
         self._store.check_axis(body.hitbox.y_axis)
@@ -289,11 +282,8 @@ class World:
     def __getstate__(self) -> tuple[Any, ...]:
         """What a deep copy or a pickle holds: no caches, and nothing of the back end."""
         own = vars(World("python")).keys() - {"_touching"}
-        return (
-            self._options,
-            self.bodies,
-            {name: value for name, value in vars(self).items() if name not in own},
-        )
+        attributes = {name: value for name, value in vars(self).items() if name not in own}
+        return self._options, self.bodies, attributes
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         options, bodies, attributes = state
@@ -306,16 +296,10 @@ class World:
         return f"<World of {len(self._store)} bodies, {self.backend}>"
 
 
-def _checked(body: object) -> Body:
-    if not isinstance(body, Body):
-        raise HitboxError(f"expected a Body, not {brief(body)}")
-    return body
-
-
 def _ignored(ignore: Ignore) -> set[Body]:
     if ignore is None:
         return set()
-    return {_checked(body) for body in ignore} if isinstance(ignore, Iterable) else {_checked(ignore)}
+    return {checked_body(body) for body in ignore} if isinstance(ignore, Iterable) else {checked_body(ignore)}
 
 
 def _as_doubles(rows: Any, count: int) -> memoryview[Any]:
@@ -331,12 +315,8 @@ def _as_doubles(rows: Any, count: int) -> memoryview[Any]:
         except (TypeError, ValueError):
             pass
         else:
-            if (
-                count
-                and view.format == "d"
-                and view.c_contiguous
-                and view.shape in ((count, 3), (3 * count,))
-            ):
+            fits = count and view.shape in ((count, 3), (3 * count,))
+            if fits and view.format == "d" and view.c_contiguous:
                 return view.cast("B").cast("d")
             rows = view.tolist() if view.format == "d" else rows
     try:

@@ -1,19 +1,14 @@
 """The back end in plain Python."""
 
-from __future__ import annotations
+from operator import attrgetter
 
-from math import isfinite
-from typing import TYPE_CHECKING
-
+from ..body import Body, Hit
 from ..collision.bvh import BoxTree
 from ..collision.overlap import find_hits, zone_bounds_meet
-from ..numeric import EPSILON, Box
-from ..results import Hit, Hits, Stages
+from ..numeric import EPSILON, Box, all_finite
+from ..results import Hits, Stages
 from ..store import Store
 from .pairs import Item, quadtree_pairs, strip_pairs
-
-if TYPE_CHECKING:
-    from ..body import Body
 
 KindSet = frozenset[str] | None
 
@@ -34,7 +29,7 @@ class PlainEngine:
         self._moving: list[int] = []
 
     def all_finite(self, values: memoryview) -> bool:
-        return isfinite(sum(values)) or all(map(isfinite, values))
+        return all_finite(values)
 
     def near(self, box: Box, dx: float, dy: float) -> list[Body]:
         """The bodies, in the order added, whose bounds a box may meet while it moves by (dx, dy)."""
@@ -48,7 +43,7 @@ class PlainEngine:
             return tree.near(x0, y0, x1, y1)
 
         moving, static = self._store.finders
-        return sorted(moving.find(ask) + static.find(ask), key=_place)
+        return sorted(moving.find(ask) + static.find(ask), key=attrgetter("_at"))
 
     def _refresh(self) -> tuple[Body, ...]:
         bodies = self._store.bodies()
@@ -102,12 +97,12 @@ class PlainEngine:
         unfiltered = kinds is None and other_kinds is None
         for i, j in pairs:
             a, b = bodies[i], bodies[j]
-            at_a, at_b = a._at, b._at
-            dx, dy = poses[at_a] - poses[at_b], poses[at_a + 1] - poses[at_b + 1]
+            u, v = a._at, b._at
+            dx, dy = poses[u] - poses[v], poses[u + 1] - poses[v + 1]
             reach = reaches[i] + reaches[j]
             if dx * dx + dy * dy <= reach * reach:
                 if unfiltered:
-                    find_hits(a, b, a._shape, b._shape, dx, dy, poses[at_a + 2], poses[at_b + 2], hits, False)
+                    find_hits(a, b, a._shape, b._shape, dx, dy, poses[u + 2], poses[v + 2], Hit, hits, False)
                 else:
                     hits += _filtered(a, b, kinds, other_kinds)
         return Hits(hits)
@@ -124,10 +119,6 @@ class PlainEngine:
         close = [(a, b) for a, b in near if zone_bounds_meet(a, b)]
         exact = sum(a.overlaps(b) for a, b in close)
         return Stages(len(bodies) * (len(bodies) - 1) // 2, len(pairs), len(near), len(close), exact)
-
-
-def _place(body: Body) -> int:
-    return body._at
 
 
 def _filtered(a: Body, b: Body, kinds: KindSet, other_kinds: KindSet) -> list[Hit]:

@@ -7,20 +7,20 @@ length and a body can skim a surface without being tested at every hair's breadt
 
 from math import cos, hypot, inf, sin, sqrt
 
-from ..numeric import EPSILON
+from ..numeric import EPSILON, SLOP, STOP_GAP
 from .convex import gap_along, separation
 from .motion import Pair, Tally, pairs_near
 
-_AIM = EPSILON / 2
-"""World units. The gap at which the search stops a body: touching, yet on the near side."""
+_RESOLUTION = EPSILON / 8
+"""World units. An interval in which the pieces move less than this, well within SLOP, is not split again."""
 
-_ARRIVED = 0.75 * EPSILON
-"""World units. A gap this small ends the search."""
+_CREEP = EPSILON / 1e4
+"""World units. How much deeper one sweep may take a sliding body: thousands of them still leave it touching."""
 
 _FEW, _SWING = 4, 0.06
 """Pairs, and radians. With more of both, halving by circles alone is cheaper than measuring gaps."""
 
-_SHORTEST = 1e-16
+_SHORTEST = 4e-16
 """Share of the move below which floats cannot halve it further."""
 
 
@@ -32,7 +32,7 @@ def halve(
     `resting` holds the pairs that touch at the start, with their gaps. If there are any the body is sliding,
     and only digging in stops it. With `leap`, the front of a part that is proved clear is skipped too.
     """
-    floor = min(-_AIM, min(resting.values()) - EPSILON / 1e4) if resting else _AIM
+    floor = min(-STOP_GAP, min(resting.values()) - _CREEP) if resting else STOP_GAP
     parts = [(0.0, 1.0, pairs)]
     while parts:
         t0, t1, pairs = parts.pop()
@@ -49,11 +49,11 @@ def halve(
             if max(_holds_until(*bound, level) for bound in bounds) > 1.0:
                 continue
             live.append(pair)
-            clear_share = min(clear_share, max(_holds_until(*bound, _AIM) for bound in bounds))
-            if t1 - t0 < _SHORTEST * 4 or (t1 - t0) * pair.speed() < EPSILON / 8:
+            clear_share = min(clear_share, max(_holds_until(*bound, STOP_GAP) for bound in bounds))
+            if t1 - t0 < _SHORTEST or (t1 - t0) * pair.speed() < _RESOLUTION:
                 blockers.append(pair)
-            elif gap <= _ARRIVED:
-                straight = min(bound[2] for bound in bounds) < EPSILON / 8
+            elif gap <= STOP_GAP + SLOP:
+                straight = min(bound[2] for bound in bounds) < _RESOLUTION
                 if (level > 0.0 and pair not in resting) or (straight and pair.gap(t1) < level):
                     blockers.append(pair)
         tally.note(t0, t1, not live)
@@ -70,8 +70,8 @@ def halve(
 def _flat_level(start_gap: float | None, floor: float) -> float:
     """Two lines can cross without ever overlapping, so they are kept on the side that they started."""
     if start_gap is None:
-        return _AIM
-    return min(start_gap - EPSILON / 1e4, _AIM / 2) if start_gap > _AIM / 4 else floor
+        return STOP_GAP
+    return min(start_gap - _CREEP, SLOP) if start_gap > _RESOLUTION else floor
 
 
 def _gap_bounds(pair: Pair, t0: float, t1: float) -> tuple[float, list[tuple[float, float, float]]]:

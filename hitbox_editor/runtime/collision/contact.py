@@ -11,25 +11,26 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count, pairwise
 from math import acos, atan2, cos, hypot, inf, sin, sqrt, tau
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ..numeric import EPSILON, Vec
-from ..results import Contact
+from ..numeric import SKIN, SLOP, Vec
 from .convex import Disc, obstacle, separation, touch_point
+from .placed import PlacedShape
 from .shapes import Piece, Plane, Shape
-
-if TYPE_CHECKING:
-    from ..body import Body
-    from ..hitbox import Zone
-
-SKIN = 2 * EPSILON
-"""World units. The gap that a push leaves: just more than counts as touching."""
-
-_INSIDE = EPSILON / 4
-"""World units. A point must be this deep in an obstacle to be forbidden, so that its own edges are not."""
+from .zone import Zone
 
 _PARALLEL = 1e-12
 """Radians. Lines this close in direction differ only by rounding, and never cross."""
+
+
+class Contact(NamedTuple):
+    """Moving a by `normal` times `depth` leaves it just apart from b, closest to it at `point`."""
+
+    normal: Vec
+    depth: float
+    point: Vec
+    zone_a: Zone
+    zone_b: Zone
 
 
 class _Pair(NamedTuple):
@@ -130,16 +131,16 @@ class _Edge(NamedTuple):
 class _Field:
     """All the obstacles between two bodies, each built when a push first comes near it."""
 
-    def __init__(self, a: Body, b: Body, shape_a: Shape, shape_b: Shape) -> None:
+    def __init__(self, a: PlacedShape, b: PlacedShape, shape_a: Shape, shape_b: Shape) -> None:
         self.a, self.b, self.shape_a, self.shape_b = a, b, shape_a, shape_b
-        self.x, self.y = a.x - b.x, a.y - b.y
+        self.x, self.y = a._pose[a._at] - b._pose[b._at], a._pose[a._at + 1] - b._pose[b._at + 1]
         self.built: dict[tuple[Piece, Piece], list[_Obstacle]] = {}
 
     def holding(self, x: float, y: float) -> Iterator[_Obstacle]:
         """The obstacles that forbid the push (x, y)."""
         x_all, y_all = self.x + x, self.y + y
-        near_a = self.a._pieces_along(self.shape_a, -x_all, -y_all, 0, 0, self.shape_b.reach * self.b.scale)
-        near_b = self.b._pieces_along(self.shape_b, x_all, y_all, 0, 0, self.shape_a.reach * self.a.scale)
+        near_a = self.a._pieces_along(self.shape_a, -x_all, -y_all, 0, 0, self.shape_b.reach * self.b._scale)
+        near_b = self.b._pieces_along(self.shape_b, x_all, y_all, 0, 0, self.shape_a.reach * self.a._scale)
         others = [(zone, self.b._turned(piece)) for zone, piece in near_b]
         for zone_a, piece in near_a:
             p = self.a._turned(piece)
@@ -149,7 +150,7 @@ class _Field:
                 if x0 <= q.x1 and x1 >= q.x0 and y0 <= q.y1 and y1 >= q.y0:
                     if (p, q) not in self.built:
                         self.built[p, q] = self._build(_Pair(p, q, zone_a, zone_b))
-                    yield from (each for each in self.built[p, q] if each.holds(x, y, _INSIDE))
+                    yield from (each for each in self.built[p, q] if each.holds(x, y, SLOP))
 
     def _build(self, pair: _Pair) -> list[_Obstacle]:
         planes, discs = obstacle(pair.p, pair.q)
@@ -158,7 +159,7 @@ class _Field:
         return found + [_Obstacle(pair, [], (x - self.x, y - self.y, r + SKIN)) for x, y, r in discs]
 
 
-def find_contact(a: Body, b: Body, shape_a: Shape, shape_b: Shape) -> Contact | None:
+def find_contact(a: PlacedShape, b: PlacedShape, shape_a: Shape, shape_b: Shape) -> Contact | None:
     """The shortest push of `a` that leaves the shapes SKIN apart, or None if they are apart already."""
     field = _Field(a, b, shape_a, shape_b)
     heap: list[tuple[float, int, Vec, _Edge]] = []
@@ -188,7 +189,7 @@ def find_contact(a: Body, b: Body, shape_a: Shape, shape_b: Shape) -> Contact | 
             if low <= high:
                 offer(_Edge(owner, plane, low, high, (owner,)))
         depth, _, (x, y), edge = heappop(heap)
-        blocker = next((o for o in reversed(known) if o not in edge.cut_by and o.holds(x, y, _INSIDE)), None)
+        blocker = next((o for o in reversed(known) if o not in edge.cut_by and o.holds(x, y, SLOP)), None)
         if blocker is None:
             blocker = next((o for o in field.holding(x, y) if o not in edge.cut_by), None)
             if blocker is None:
@@ -200,4 +201,4 @@ def find_contact(a: Body, b: Body, shape_a: Shape, shape_b: Shape) -> Contact | 
     _, nx, ny = separation(p, q, field.x + x, field.y + y)
     px, py = touch_point(p, q, field.x + x, field.y + y, nx, ny)
     normal = (x / depth + 0.0, y / depth + 0.0) if depth else (nx, ny)
-    return Contact(normal, depth, (b.x + px, b.y + py), zone_a, zone_b)
+    return Contact(normal, depth, (b._pose[b._at] + px, b._pose[b._at + 1] + py), zone_a, zone_b)

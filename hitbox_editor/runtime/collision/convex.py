@@ -6,14 +6,11 @@ Normals point out of `q`, toward `p`.
 
 from math import hypot, inf
 
-from ..numeric import EPSILON, Vec
+from ..numeric import FLUSH, ROUNDING, Vec
 from .rays import box_planes
 from .shapes import Piece, Plane
 
 Disc = tuple[float, float, float]
-
-_FLUSH = 10 * EPSILON
-"""World units. Points this close to a piece's outermost one count as part of the same flat face."""
 
 
 def furthest(piece: Piece, nx: float, ny: float) -> float:
@@ -51,7 +48,7 @@ def separation(p: Piece, q: Piece, x: float, y: float) -> tuple[float, float, fl
             ]
         )
         nx, ny = (dx / distance, dy / distance) if distance else (1.0, 0.0)
-        if (between := gap_along(p, q, x, y, nx, ny)) > gap + EPSILON / 100:
+        if (between := gap_along(p, q, x, y, nx, ny)) > gap + ROUNDING:
             return between, nx, ny
     return gap, best_x, best_y
 
@@ -67,7 +64,7 @@ def tied_normals(p: Piece, q: Piece, x: float, y: float, slack: float) -> list[V
 def touch_point(p: Piece, q: Piece, x: float, y: float, nx: float, ny: float) -> Vec:
     """The point of `q` that faces `p` along a normal; face to face, the middle of what they share."""
     level = furthest(q, nx, ny)
-    near_p, near_q = furthest(p, -nx, -ny) - p.radius - _FLUSH, level - q.radius - _FLUSH
+    near_p, near_q = furthest(p, -nx, -ny) - p.radius - FLUSH, level - q.radius - FLUSH
     on_p = [nx * (py + y) - ny * (px + x) for px, py in p.points if -nx * px - ny * py >= near_p]
     on_q = [nx * qy - ny * qx for qx, qy in q.points if nx * qx + ny * qy >= near_q]
     low, high = min(on_q), max(on_q)

@@ -5,17 +5,14 @@ from __future__ import annotations
 from itertools import groupby
 from math import hypot
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..errors import HitboxError
-from ..numeric import EPSILON, RADIANS, Vec, cos_sin, finite
-from ..results import Probe, SweepStats
+from ..numeric import RADIANS, SKIN, Vec, cos_sin, finite
 from .convex import Disc, separation
+from .placed import PlacedShape
 from .shapes import Piece, Shape
-
-if TYPE_CHECKING:
-    from ..body import Body
-    from ..hitbox import Zone
+from .zone import Zone
 
 MAX_TURN = 360_000.0
 """Degrees in one sweep. The work grows with the number of revolutions."""
@@ -37,9 +34,12 @@ class Motion:
 
     __slots__ = ("_placed", "angle", "body", "dx", "dy", "reach", "shape", "spin", "turn", "x", "y")
 
-    def __init__(self, body: Body, shape: Shape, dx: float = 0.0, dy: float = 0.0, turn: float = 0.0) -> None:
+    def __init__(
+        self, body: PlacedShape, shape: Shape, dx: float = 0.0, dy: float = 0.0, turn: float = 0.0
+    ) -> None:
         self.body, self.shape = body, shape
-        self.x, self.y, self.angle = body.x, body.y, body.angle % 360.0
+        pose, at = body._pose, body._at
+        self.x, self.y, self.angle = pose[at], pose[at + 1], pose[at + 2] % 360.0
         self.dx, self.dy, self.turn = distance(dx, "dx"), distance(dy, "dy"), finite(turn, "turn")
         if abs(self.turn) > MAX_TURN:
             raise HitboxError(f"turn must be within {MAX_TURN:,.0f} degrees, not {turn:g}")
@@ -47,13 +47,13 @@ class Motion:
             self.turn = 0.0
         self._placed: dict[tuple[Piece, float], Piece] = {}
         self.spin = self.turn * RADIANS
-        self.reach = shape.reach * body.scale
+        self.reach = shape.reach * body._scale
 
     def piece_at(self, piece: Piece, t: float) -> Piece:
         """One of the shape's pieces, scaled and turned as at time t."""
         if t and self.turn:
             if (piece, t) not in self._placed:
-                self._placed[piece, t] = piece.turned(*cos_sin(self.angle + self.turn * t), self.body.scale)
+                self._placed[piece, t] = piece.turned(*cos_sin(self.angle + self.turn * t), self.body._scale)
             return self._placed[piece, t]
         return self.body._turned(piece)
 
@@ -124,7 +124,7 @@ def _clearance(x: float, y: float, dx: float, dy: float, length_squared: float) 
     """How near a moving point comes to (0, 0), less a margin for rounding."""
     t = -(x * dx + y * dy) / length_squared if length_squared else 0.0
     t = 0.0 if t < 0.0 else 1.0 if t > 1.0 else t
-    return hypot(x + dx * t, y + dy * t) - 2 * EPSILON - 1e-14 * (abs(x) + abs(y))
+    return hypot(x + dx * t, y + dy * t) - SKIN - 1e-14 * (abs(x) + abs(y))
 
 
 def _swept_circle(
@@ -159,6 +159,30 @@ def pairs_near(pairs: list[Pair], t0: float, t1: float) -> list[Pair]:
             if _clearance(x + px - qx, y + py - qy, dx, dy, length) <= reach + radius:
                 near.append(pair)
     return near
+
+
+class Probe(NamedTuple):
+    """One test of a sweep: the circle holds the moving body from `t0` to `t1`; `clear` if nothing is met."""
+
+    t0: float
+    t1: float
+    x: float
+    y: float
+    radius: float
+    clear: bool
+
+
+class SweepStats:
+    """Pass one to a sweep as `stats=` to learn what it tried, hit or miss. Each sweep starts it afresh."""
+
+    __slots__ = ("probes", "tests")
+
+    def __init__(self) -> None:
+        self.tests = 0
+        self.probes: list[Probe] = []
+
+    def __repr__(self) -> str:
+        return f"<SweepStats: {self.tests} tests>"
 
 
 class Tally:

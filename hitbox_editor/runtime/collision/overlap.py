@@ -5,33 +5,31 @@ by the four points that `Bounded.extremes` names. For convex pieces those two bo
 axis test on every upright edge, which leaves only the slanted edges to try; two boxes need nothing more.
 """
 
-from __future__ import annotations
-
 from bisect import bisect
 from math import cos, sin
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
 from ..numeric import EPSILON, RADIANS, Box
-from ..results import Hit
+from .placed import PlacedShape
 from .shapes import Bounded, Part, Piece, Shape
+from .zone import Zone
 
-if TYPE_CHECKING:
-    from ..body import Body
-    from ..hitbox import Zone
+H = TypeVar("H", bound=tuple[Any, ...])
 
 _new = tuple.__new__
 
 
 def find_hits(
-    a: Body,
-    b: Body,
+    a: PlacedShape,
+    b: PlacedShape,
     shape_a: Shape,
     shape_b: Shape,
     dx: float,
     dy: float,
     angle_a: float,
     angle_b: float,
-    hits: list[Hit],
+    record: type[H],
+    hits: list[H],
     first_only: bool,
 ) -> None:
     """Append to `hits` each touching pair of zones, by a's order and then b's. (dx, dy) is a minus b."""
@@ -50,7 +48,7 @@ def find_hits(
         x, y = circle.points[0]
         radius = circle.radius * ratio + slack_b
         for zone in zones_near(shape_b, c1 * x - s1 * y + tx, s1 * x + c1 * y + ty, radius):
-            hits.append(_new(Hit, (a, b, shape_a.parts[0].zone, zone)))
+            hits.append(_new(record, (a, b, shape_a.parts[0].zone, zone)))
         return
     c2, s2 = c / ratio, -s / ratio
     ux, uy = s2 * ty - c2 * tx, -s2 * tx - c2 * ty
@@ -59,7 +57,7 @@ def find_hits(
         x, y = circle.points[0]
         radius = circle.radius / ratio + slack_a
         for zone in zones_near(shape_a, c2 * x - s2 * y + ux, s2 * x + c2 * y + uy, radius):
-            hits.append(_new(Hit, (a, b, zone, shape_b.parts[0].zone)))
+            hits.append(_new(record, (a, b, zone, shape_b.parts[0].zone)))
         return
     tx0, tx1, ty0, ty1 = tx - slack_b, tx + slack_b, ty - slack_b, ty + slack_b
     ux0, ux1, uy0, uy1 = ux - slack_a, ux + slack_a, uy - slack_a, uy + slack_a
@@ -132,7 +130,7 @@ def find_hits(
                     break  # p touches q
                 else:
                     continue
-            hits.append(_new(Hit, (a, b, part_a.zone, part_b.zone)))
+            hits.append(_new(record, (a, b, part_a.zone, part_b.zone)))
             if first_only:
                 return
 
@@ -194,7 +192,7 @@ def zones_near(shape: Shape, x: float, y: float, radius: float) -> list[Zone]:
     return zones
 
 
-def zone_bounds_meet(a: Body, b: Body) -> bool:
+def zone_bounds_meet(a: PlacedShape, b: PlacedShape) -> bool:
     """Whether any two zones get past the bounds that `find_hits` tries before it looks at their pieces."""
     return any(
         _meets(_seen_from(b, a, part_a), part_b) and _meets(_seen_from(a, b, part_b), part_a)
@@ -203,9 +201,10 @@ def zone_bounds_meet(a: Body, b: Body) -> bool:
     )
 
 
-def _seen_from(viewer: Body, body: Body, part: Part) -> Box:
-    tx, ty = viewer._to_local(body.x, body.y)
-    angle = (body.angle % 360.0 - viewer.angle % 360.0) % 360.0
+def _seen_from(viewer: PlacedShape, body: PlacedShape, part: Part) -> Box:
+    x, y, angle = body._pose[body._at : body._at + 3]
+    tx, ty = viewer._to_local(x, y)
+    angle = (angle % 360.0 - viewer._pose[viewer._at + 2] % 360.0) % 360.0
     ratio, slack = body._scale / viewer._scale, EPSILON / viewer._scale
     c, s = cos(angle * RADIANS) * ratio, sin(angle * RADIANS) * ratio
     at = bisect(part.breaks or part.tabulate(), angle)

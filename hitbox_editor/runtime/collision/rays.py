@@ -1,16 +1,11 @@
 """Where a segment first enters a shape, in the shape's own coordinates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from math import hypot, inf, sqrt
-from typing import TYPE_CHECKING
 
 from ..numeric import Vec
 from .shapes import Piece, Plane, Shape
-
-if TYPE_CHECKING:
-    from ..hitbox import Zone
+from .zone import Zone
 
 
 def enter_planes(planes: Iterable[Plane], x: float, y: float, dx: float, dy: float, slack: float) -> float:

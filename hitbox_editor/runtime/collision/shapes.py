@@ -9,14 +9,11 @@ from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 from math import atan2, hypot
-from typing import TYPE_CHECKING
 
 from ..numeric import RADIANS, Box, Vec, box_around
 from .bvh import BoxTree
 from .mesh import Ring, cross
-
-if TYPE_CHECKING:
-    from ..hitbox import Zone
+from .zone import Zone
 
 Plane = tuple[float, float, float]
 """nx, ny, d with a unit normal that points out: a point is inside where nx * x + ny * y <= d."""

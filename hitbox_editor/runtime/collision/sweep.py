@@ -1,20 +1,17 @@
 """The first touch on a move: in closed form for a straight one, by halving or by stepping otherwise."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from math import ceil, dist, hypot, inf
+from typing import Any
 
 from ..errors import HitboxError, brief
-from ..numeric import EPSILON, Vec, positive
-from ..results import SweepHit, SweepStats
+from ..numeric import EPSILON, FLUSH, ROUNDING, SKIN, SLOP, STOP_GAP, Vec
 from .bisection import halve
 from .convex import furthest, gap_along, obstacle, separation, tied_normals, touch_point
-from .motion import Motion, Pair, Tally, candidate_pairs, pairs_near
+from .motion import Motion, Pair, SweepStats, Tally, candidate_pairs, pairs_near
 from .rays import box_planes, enter_circle, enter_planes
 from .shapes import Piece
-
-METHODS = ("auto", "halve", "step")
+from .zone import Zone
 
 MAX_STEPS = 1_000_000
 """Steps in one sweep by the stepping method, so that a slip in `step` cannot hang the game."""
@@ -24,14 +21,13 @@ _LOOK_AHEAD = 1000 * EPSILON
 
 
 def first_touch(
-    a: Motion, targets: list[Motion], method: str, step: float | None, stats: SweepStats | None
-) -> SweepHit | None:
+    a: Motion, targets: list[Motion], method: str, step: float, stats: SweepStats | None
+) -> tuple[float, Zone, Zone, Vec, Vec, Any, int] | None:
     """Sweep `a` against all targets at once. Ties go to the earlier target, then to the earlier zones."""
-    if method not in METHODS:
+    if method not in ("auto", "halve", "step"):
         raise HitboxError(f'method must be "auto", "halve" or "step", not {brief(method)}')
     if stats is not None and not isinstance(stats, SweepStats):
         raise HitboxError(f"stats must be a SweepStats(), not {brief(stats)}")
-    step = min(a.body.hitbox.scale) * a.body.scale if step is None else positive(step, "step")
     tally = Tally(a, stats)
     pairs = candidate_pairs(a, targets)
     gaps = {pair: pair.gap(0.0) for pair in pairs_near(pairs, 0.0, 0.0) if _boxes_meet(*pair.at(0.0))}
@@ -56,10 +52,10 @@ def first_touch(
     nx, ny = _normal(blockers, pairs, t)
     # Where several surfaces are met at once, the normal may belong to another of them.
     gap, *own = separation(*placed)
-    x, y = touch_point(*placed, *((nx, ny) if gap_along(*placed, nx, ny) >= gap - 2 * EPSILON else own))
+    x, y = touch_point(*placed, *((nx, ny) if gap_along(*placed, nx, ny) >= gap - SKIN else own))
     b = pair.b
     point = (b.x + b.dx * t + x, b.y + b.dy * t + y)
-    return SweepHit(t, pair.zone_a, pair.zone_b, point, (nx + 0.0, ny + 0.0), b.body, tally.tests)
+    return t, pair.zone_a, pair.zone_b, point, (nx + 0.0, ny + 0.0), b.body, tally.tests
 
 
 def _boxes_meet(p: Piece, q: Piece, x: float, y: float) -> bool:
@@ -113,7 +109,7 @@ def _straight(pairs: list[Pair], resting: dict[Pair, float]) -> tuple[float, lis
     for pair in pairs:
         p, q, x, y = pair.at(0.0)
         box = box_planes(q.x0 - p.x1, q.y0 - p.y1, q.x1 - p.x0, q.y1 - p.y0)
-        if (entry := enter_planes(box, x, y, *pair.move(), 2 * EPSILON)) <= 1.0:
+        if (entry := enter_planes(box, x, y, *pair.move(), SKIN)) <= 1.0:
             entries.append((entry, pair))
     entries.sort(key=lambda entry: entry[0])
     best, blockers = inf, []
@@ -121,7 +117,7 @@ def _straight(pairs: list[Pair], resting: dict[Pair, float]) -> tuple[float, lis
         length = hypot(*pair.move())
         if not length:
             continue
-        tie = 2 * EPSILON / length
+        tie = SKIN / length
         if entry > best + tie:
             break
         if pair in resting:
@@ -143,7 +139,7 @@ def _entry(pair: Pair) -> float:
     slack = EPSILON
     if pair.is_flat():
         # Two lines stop a hair short, or the next sweep could not tell which side of each other they are on.
-        slack = EPSILON / 2
+        slack = STOP_GAP
         planes = [(nx, ny, d + slack) for nx, ny, d in planes]
     t = enter_planes(planes, x, y, dx, dy, slack) if planes else inf
     for cx, cy, radius in discs:
@@ -154,8 +150,8 @@ def _entry(pair: Pair) -> float:
 def _leaves(pair: Pair, gap: float) -> bool:
     """Whether pieces that touch at the start move along or away from each other."""
     dx, dy = pair.move()
-    allowed = max(gap - EPSILON / 4 if pair.is_flat() else gap + EPSILON / 2, 1e-14 * hypot(dx, dy))
-    slack = EPSILON / 1000 if pair.is_flat() else 2 * EPSILON
+    allowed = max(gap - SLOP if pair.is_flat() else gap + STOP_GAP, 1e-14 * hypot(dx, dy))
+    slack = ROUNDING if pair.is_flat() else SKIN
     return any(nx * dx + ny * dy >= -allowed for nx, ny in tied_normals(*pair.at(0.0), slack))
 
 
@@ -163,7 +159,7 @@ def _grazed_side(pair: Pair) -> int:
     """1 or -1 if the target lies wholly to one side of the piece's path, at most touching it; else 0."""
     dx, dy = pair.move()
     # Lines rest only a hair apart, so with the full slack one could cut across the corner of two others.
-    slack = EPSILON / 20 if pair.is_flat() else EPSILON
+    slack = ROUNDING if pair.is_flat() else EPSILON
     if length := hypot(dx, dy):
         for side in (1, -1):
             if gap_along(*pair.at(0.0), -dy / length * side, dx / length * side) >= -slack:
@@ -194,7 +190,7 @@ def _step(
 def _normal(blockers: list[Pair], pairs: list[Pair], t: float) -> Vec:
     """The normal that best parts all the pairs, so never that of a seam; at a corner, the one to slide on."""
     placed = [pair.at(t) for pair in blockers]
-    slack = EPSILON / 1000 if blockers[0].is_flat() else 2 * EPSILON
+    slack = ROUNDING if blockers[0].is_flat() else SKIN
     normals = list(dict.fromkeys(normal for each in placed for normal in tied_normals(*each, slack)))
     if len(normals) == 1:
         return normals[0]
@@ -205,6 +201,6 @@ def _normal(blockers: list[Pair], pairs: list[Pair], t: float) -> Vec:
 
     def merit(normal: Vec) -> tuple[bool, float, float]:
         rate = normal[0] * dx + normal[1] * dy
-        return rate <= level, min(-4 * EPSILON, *[gap_along(*each, *normal) for each in placed]), rate
+        return rate <= level, min(-FLUSH, *[gap_along(*each, *normal) for each in placed]), rate
 
     return max(normals, key=merit)

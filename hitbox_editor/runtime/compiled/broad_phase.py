@@ -8,9 +8,9 @@ from math import floor, sqrt
 from typing import Any
 
 import numpy as np
-from numba import float64, int32, types
+from numba import float64, types
 
-from .jit import helper, index, kernel
+from .jit import FLOAT_ROWS, FLOATS, INT_ROWS, INTS, helper, index, kernel
 from .simd import WIDTH, load, lowest_bit
 
 Grid = tuple[float, int, int]
@@ -71,12 +71,8 @@ def _cell_size(boxes: Any, waiting: Any, count: int) -> Any:
 def _pair_with_run(a: int, begin: int, end: int, held: Any, ids: Any, pairs: Any, found: int) -> int:
     """Pair the box at place `a` of `held` with those from `begin` to `end` that it meets."""
     side, last = len(ids), len(pairs) - 1
-    x0, y0, x1, y1 = (
-        held[index(a)],
-        held[index(a + side)],
-        held[index(a + 2 * side)],
-        held[index(a + 3 * side)],
-    )
+    x0, y0 = held[index(a)], held[index(a + side)]
+    x1, y1 = held[index(a + 2 * side)], held[index(a + 3 * side)]
     while True:
         bits = (1 << min(end - begin, WIDTH)) - 1
         bits &= (load(held, begin) <= x1) & (x0 <= load(held, begin + 2 * side))
@@ -123,16 +119,7 @@ def _fill_grid(boxes: Any, waiting: Any, count: int, limit: float, grid: Grid, s
     return large
 
 
-@kernel(
-    float64[:, ::1],
-    float64[:, ::1],
-    int32[::1],
-    int32[::1],
-    int32[::1],
-    float64[::1],
-    int32[::1],
-    int32[:, ::1],
-)
+@kernel(FLOAT_ROWS, FLOAT_ROWS, INTS, INTS, INTS, FLOATS, INTS, INT_ROWS)
 def grid_pairs(
     boxes: Any, traits: Any, waiting: Any, homes: Any, starts: Any, held: Any, ids: Any, pairs: Any
 ) -> int:
@@ -184,7 +171,7 @@ def grid_pairs(
     return found
 
 
-@kernel(int32[:, ::1], float64[:, ::1], int32[::1], int32[:, ::1])
+@kernel(INT_ROWS, FLOAT_ROWS, INTS, INT_ROWS)
 def filter_and_sort(pairs: Any, traits: Any, starts: Any, spare: Any) -> int:
     """Keep the pairs whose layers agree and that are not both static, lower body first, in order."""
     count = 0
@@ -213,7 +200,7 @@ def filter_and_sort(pairs: Any, traits: Any, starts: Any, spare: Any) -> int:
     return count
 
 
-@kernel(float64[:, ::1], float64, float64, float64, float64, float64, float64, int32[::1])
+@kernel(FLOAT_ROWS, float64, float64, float64, float64, float64, float64, INTS)
 def scan(boxes: Any, x0: float, y0: float, x1: float, y1: float, dx: float, dy: float, found: Any) -> int:
     """Fill `found` with the bodies whose boxes a box meets while it moves by (dx, dy)."""
     left, right, low, high = x0 + min(dx, 0.0), x1 + max(dx, 0.0), y0 + min(dy, 0.0), y1 + max(dy, 0.0)

@@ -1,29 +1,24 @@
 """The back end on numba. Importing this module compiles the kernels, or loads them from numba's cache."""
 
-from __future__ import annotations
-
 import struct
 from array import array
 from collections.abc import Callable, Sequence
 from math import inf, nan
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from ..body import Body, Hit
 from ..broad_phase.pairs import quadtree_pairs
 from ..broad_phase.plain import KindSet
 from ..collision.shapes import Bounded, Shape
+from ..collision.zone import Zone
 from ..numeric import EPSILON, Box
-from ..results import Hit, Hits
+from ..results import Hits
 from ..store import TRAITS, Store
-from . import broad_phase as kernel_broad
-from . import narrow_phase as kernel_narrow
+from . import broad_phase, narrow_phase
 from .narrow_phase import BOX, CIRCLE, FRAME_NUMBERS, NODE, NODE_FORMAT, POLYGON
 from .simd import WIDTH
-
-if TYPE_CHECKING:
-    from ..body import Body
-    from ..hitbox import Zone
 
 _SPARE_SHAPES = 1024
 """Shapes that no body uses any more may pile up to this many, plus two a body, before the table is remade."""
@@ -140,10 +135,10 @@ class CompiledEngine:
         self._boxes = np.empty((count, 4))
         self._waiting, self._homes, self._ids = np.zeros((3, count + WIDTH), np.int32)
         self._held = np.zeros(4 * (count + WIDTH))
-        self._starts = np.empty(2 * count + kernel_broad.FEWEST_BUCKETS + 1, np.int32)
+        self._starts = np.empty(2 * count + broad_phase.FEWEST_BUCKETS + 1, np.int32)
 
     def all_finite(self, values: memoryview) -> bool:
-        return bool(kernel_broad.all_finite(np.frombuffer(values.toreadonly())))
+        return bool(broad_phase.all_finite(np.frombuffer(values.toreadonly())))
 
     def _update_traits(self, bodies: tuple[Body, ...]) -> None:
         store = self._store
@@ -152,13 +147,8 @@ class CompiledEngine:
             store.untabled.update(bodies)
         for body in store.untabled:
             at, shape = body._at // 3 * TRAITS, body._shape
-            row = (
-                self._table.place(shape),
-                body._scale,
-                body._layer if shape.parts else 0,
-                body._mask,
-                body._static,
-            )
+            layer = body._layer if shape.parts else 0
+            row = (self._table.place(shape), body._scale, layer, body._mask, body._static)
             store.traits[at : at + TRAITS] = array("d", row)
         store.untabled = set()
 
@@ -174,7 +164,7 @@ class CompiledEngine:
         if self._boxes_version != store.version:
             if len(bodies) > len(self._boxes):
                 self._reserve(len(bodies) * 5 // 4)
-            kernel_narrow.fill_boxes(poses, traits, nodes, EPSILON, self._boxes)
+            narrow_phase.fill_boxes(poses, traits, nodes, EPSILON, self._boxes)
             self._boxes_version = store.version
         return bodies, poses, traits, nodes
 
@@ -183,7 +173,7 @@ class CompiledEngine:
         if self._boxes_version != self._store.version:
             self._refresh()
         bodies = self._store.bodies()
-        count = kernel_broad.scan(self._boxes[: len(bodies)], *box, dx, dy, self._waiting)
+        count = broad_phase.scan(self._boxes[: len(bodies)], *box, dx, dy, self._waiting)
         return [bodies[index] for index in self._waiting[:count].tolist()]
 
     def _broad_pairs(self, traits: Any) -> Any:
@@ -195,13 +185,10 @@ class CompiledEngine:
             self._pairs[:count] = np.reshape(found, (-1, 2))
         else:
             scratch = (self._waiting, self._homes, self._starts, self._held, self._ids)
-            while (count := kernel_broad.grid_pairs(boxes, traits, *scratch, self._pairs)) >= len(
-                self._pairs
-            ):
+            while (count := broad_phase.grid_pairs(boxes, traits, *scratch, self._pairs)) >= len(self._pairs):
                 self._reserve_pairs(count * 3 // 2)
-        return self._pairs[
-            : kernel_broad.filter_and_sort(self._pairs[:count], traits, self._starts, self._spare)
-        ]
+        count = broad_phase.filter_and_sort(self._pairs[:count], traits, self._starts, self._spare)
+        return self._pairs[:count]
 
     def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
         bodies, poses, traits, nodes = self._refresh()
@@ -212,10 +199,10 @@ class CompiledEngine:
                 for k in table.kinds
             ]
             self._roles = (key, np.array(roles, np.uint8))
-        count = kernel_narrow.relate(
+        count = narrow_phase.relate(
             pairs, poses, traits, nodes, EPSILON, self._cosines, self._sines, self._frames
         )
         inputs = (pairs[:count], self._frames, traits, nodes, np.frombuffer(table.numbers), self._roles[1])
-        while (count := kernel_narrow.find_hits(*inputs, self._unsure, self._hits)) >= len(self._hits):
+        while (count := narrow_phase.find_hits(*inputs, self._unsure, self._hits)) >= len(self._hits):
             self._reserve_hits(count * 3 // 2)
         return _LazyHits(self._hits[:count].copy(), bodies, table.zones)

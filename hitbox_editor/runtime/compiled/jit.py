@@ -13,10 +13,14 @@ if numba.config.DISABLE_JIT:
 
 Kernel = Callable[..., Any]
 
+FLOATS, FLOAT_ROWS = numba.float64[::1], numba.float64[:, ::1]
+INTS, INT_ROWS = numba.int32[::1], numba.int32[:, ::1]
+
 index = numba.uintp
 """An index cast to this skips numba's check for counting from the end."""
 
-# Kernels get all their memory from the caller, so numba's reference counting is switched off.
+# Kernels get all their memory from the caller, so numba's reference counting is switched off. That option is
+# private, as is much that `simd` uses, so only numba 0.60 to 0.68 is supported.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 
@@ -60,7 +64,7 @@ class _ExitWatch(event.Listener):  # type: ignore[misc]
         pass
 
 
-def giving_up_at_exit() -> AbstractContextManager[Any]:
+def stop_at_exit() -> AbstractContextManager[Any]:
     """End this thread at the compiler's next pass once the program waits for nothing else."""
     watch: AbstractContextManager[Any] = event.install_listener("numba:run_pass", _ExitWatch())
     return watch

@@ -4,9 +4,9 @@ from math import factorial, pi
 from typing import Any
 
 import numpy as np
-from numba import float64, from_dtype, int32, uint8
+from numba import float64, from_dtype, uint8
 
-from .jit import helper, index, kernel
+from .jit import FLOAT_ROWS, FLOATS, INT_ROWS, INTS, helper, index, kernel
 from .simd import ALL, SHIFT, WIDTH, load, lowest_bit
 
 NODE = np.dtype(
@@ -57,7 +57,7 @@ def _box_in(node: Any, frame: Frame) -> tuple[float, float, float, float]:
     return x, y, abs(c) * node.w + abs(s) * node.h + slack, abs(s) * node.w + abs(c) * node.h + slack
 
 
-@kernel(float64[:, ::1], float64[:, ::1], _NODES, float64, float64[:, ::1])
+@kernel(FLOAT_ROWS, FLOAT_ROWS, _NODES, float64, FLOAT_ROWS)
 def fill_boxes(poses: Any, traits: Any, nodes: Any, epsilon: float, boxes: Any) -> None:
     """Every body's quick bounds."""
     for i in range(len(poses)):
@@ -76,12 +76,8 @@ def _boxes_meet(
     a: Any, row: int, rows: int, at: int, nodes: Any, numbers: Any, to_b: Frame, to_a: Frame
 ) -> Any:
     """Some children of `a` against the block of boxes at `at`: WIDTH bits for each, set where they meet."""
-    x, y, w, h = (
-        load(numbers, at),
-        load(numbers, at + WIDTH),
-        load(numbers, at + 2 * WIDTH),
-        load(numbers, at + 3 * WIDTH),
-    )
+    x, y = load(numbers, at), load(numbers, at + WIDTH)
+    w, h = load(numbers, at + 2 * WIDTH), load(numbers, at + 3 * WIDTH)
     c, s, tx, ty, slack = to_a
     u, v = c * x - s * y + tx, s * x + c * y + ty
     wide, tall = abs(c) * w + abs(s) * h + slack, abs(s) * w + abs(c) * h + slack
@@ -91,12 +87,8 @@ def _boxes_meet(
         node = nodes[index(row + step)]
         nx, ny, nw, nh = _box_in(node, to_b)
         meet = (x0 <= nx + nw) & (nx - nw <= x1) & (y0 <= ny + nh) & (ny - nh <= y1)
-        meet &= (
-            (u0 <= node.x + node.w)
-            & (node.x - node.w <= u1)
-            & (v0 <= node.y + node.h)
-            & (node.y - node.h <= v1)
-        )
+        meet &= (u0 <= node.x + node.w) & (node.x - node.w <= u1)
+        meet &= (v0 <= node.y + node.h) & (node.y - node.h <= v1)
         bits |= meet << (WIDTH * step)
     return bits
 
@@ -113,11 +105,8 @@ def _beyond(piece: Any, other: Any, numbers: Any, frame: Frame) -> Any:
     at = piece.at + 2 * WIDTH
     while True:  # two planes a round, so that most pieces take the same number of rounds
         for plane in (at, at + 1):
-            nx, ny, d = (
-                numbers[index(plane)],
-                numbers[index(plane + WIDTH)],
-                numbers[index(plane + 2 * WIDTH)],
-            )
+            nx, ny = numbers[index(plane)], numbers[index(plane + WIDTH)]
+            d = numbers[index(plane + 2 * WIDTH)]
             apart |= (nx * x + ny * y > d + slack) == ALL
         at += 2
         if at >= piece.at + 2 * WIDTH + piece.first:
@@ -177,16 +166,7 @@ def _zones_touch(a: Any, b: Any, nodes: Any, numbers: Any, to_b: Frame, to_a: Fr
     return False
 
 
-@kernel(
-    int32[:, ::1],
-    float64[:, ::1],
-    float64[:, ::1],
-    _NODES,
-    float64,
-    float64[::1],
-    float64[::1],
-    float64[:, ::1],
-)
+@kernel(INT_ROWS, FLOAT_ROWS, FLOAT_ROWS, _NODES, float64, FLOATS, FLOATS, FLOAT_ROWS)
 def relate(
     pairs: Any, poses: Any, traits: Any, nodes: Any, epsilon: float, cosines: Any, sines: Any, frames: Any
 ) -> int:
@@ -208,22 +188,14 @@ def relate(
         cosines[at], sines[at] = _cos_sin(cosines[at])
     for pair in range(count):
         i, j, row = index(pairs[pair, 0]), index(pairs[pair, 1]), frames[pair]
-        dx, dy, c, s = (
-            poses[i, 0] - poses[j, 0],
-            poses[i, 1] - poses[j, 1],
-            cosines[2 * pair],
-            sines[2 * pair],
-        )
+        dx, dy = poses[i, 0] - poses[j, 0], poses[i, 1] - poses[j, 1]
+        c, s = cosines[2 * pair], sines[2 * pair]
         x, y, c, s = c * dx + s * dy, c * dy - s * dx, cosines[2 * pair + 1], sines[2 * pair + 1]
         per_a, per_b = 1 / traits[i, 1], 1 / traits[j, 1]
         ratio, back = traits[i, 1] * per_b, traits[j, 1] * per_a
         row[0], row[1], row[2], row[3], row[4] = c * ratio, s * ratio, x * per_b, y * per_b, epsilon * per_b
-        row[5], row[6], row[7], row[8] = (
-            c * back,
-            -s * back,
-            -(c * x + s * y) * per_a,
-            (s * x - c * y) * per_a,
-        )
+        row[5], row[6] = c * back, -s * back
+        row[7], row[8] = -(c * x + s * y) * per_a, (s * x - c * y) * per_a
         row[9], row[10] = epsilon * per_a, ratio
     return count
 
@@ -251,11 +223,8 @@ def _near_zones(pairs: Any, frames: Any, traits: Any, nodes: Any, numbers: Any, 
                 while bits:
                     bit = lowest_bit(bits)
                     bits &= bits - 1
-                    za, zb, out = (
-                        first + (bit >> SHIFT),
-                        column + (bit & WIDTH - 1),
-                        index(min(found, len(rows) - 1)),
-                    )
+                    za, zb = first + (bit >> SHIFT), column + (bit & WIDTH - 1)
+                    out = index(min(found, len(rows) - 1))
                     rows[out, 0], rows[out, 2], rows[out, 3] = pair, za, zb
                     role_a, role_b = roles[index(nodes[index(za)].kind)], roles[index(nodes[index(zb)].kind)]
                     found += (role_a & (role_b >> 1)) | (role_b & (role_a >> 1))
@@ -264,16 +233,7 @@ def _near_zones(pairs: Any, frames: Any, traits: Any, nodes: Any, numbers: Any, 
     return found
 
 
-@kernel(
-    int32[:, ::1],
-    float64[:, ::1],
-    float64[:, ::1],
-    _NODES,
-    float64[::1],
-    uint8[::1],
-    int32[::1],
-    int32[:, ::1],
-)
+@kernel(INT_ROWS, FLOAT_ROWS, FLOAT_ROWS, _NODES, FLOATS, uint8[::1], INTS, INT_ROWS)
 def find_hits(
     pairs: Any, frames: Any, traits: Any, nodes: Any, numbers: Any, roles: Any, unsure: Any, hits: Any
 ) -> Any:
@@ -300,13 +260,8 @@ def find_hits(
         row[1] = _zones_touch(nodes[index(row[2])], nodes[index(row[3])], nodes, numbers, to_b, to_a, ratio)
     found = 0
     for at in range(count):
-        pair, touch, za, zb, out = (
-            index(hits[at, 0]),
-            hits[at, 1],
-            hits[at, 2],
-            hits[at, 3],
-            hits[index(found)],
-        )
+        pair, touch, za, zb = index(hits[at, 0]), hits[at, 1], hits[at, 2], hits[at, 3]
+        out = hits[index(found)]
         forward = roles[index(nodes[index(za)].kind)] & (roles[index(nodes[index(zb)].kind)] >> 1)
         out[index(1 - forward)], out[index(forward)] = pairs[pair, 0], pairs[pair, 1]
         out[index(3 - forward)], out[index(2 + forward)] = za, zb

@@ -1,5 +1,7 @@
 """How much a file may hold. Each limit is far above real use and keeps a bad file from using up memory."""
 
+from ..numeric import MAX_COORDINATE as MAX_COORDINATE
+
 MAX_FILE_BYTES = 256 * 1024 * 1024
 """Bytes in any one file that is read."""
 
@@ -20,6 +22,3 @@ MAX_PIXELS = 16_384 * 16_384
 
 MAX_UNPACKED_BYTES = 1024 * 1024 * 1024
 """Bytes that the compressed data of one file may unpack to."""
-
-MAX_COORDINATE = 1e9
-"""Magnitude of a position, size, radius, angle or scale in a file."""

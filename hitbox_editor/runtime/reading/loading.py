@@ -6,8 +6,9 @@ from math import atan2, isclose
 from typing import Any
 
 from ..collision import mesh
+from ..collision.zone import Zone
 from ..errors import HitboxError, brief
-from ..hitbox import Animation, Frame, Hitbox, Point, Zone
+from ..hitbox import Animation, Frame, Hitbox, Point
 from ..numeric import RADIANS, Vec, cos_sin, positive, vector, wrap
 from .text import decode, parse_json, read_json
 from .validation import validate

@@ -4,9 +4,8 @@ import pytest
 import shapely
 
 from hitbox_editor.runtime import Body, Hitbox, from_dict
-
-from . import properties
-from .oracle import document, everything, placed, random_area, random_body
+from tests.runtime import properties
+from tests.runtime.oracle import document, everything, placed, random_area, random_body
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ import pytest
 from shapely import box
 
 from hitbox_editor.runtime import Body, Hitbox, SweepStats, World, from_dict
-
-from .oracle import document, random_body
+from tests.runtime.oracle import document, random_body
 
 BULLET, CRATE, FLOOR = Hitbox.circle(1), Hitbox.box(10, 10), Hitbox.box(1000, 10)
 exact_methods = pytest.mark.parametrize("method", ["auto", "halve"])

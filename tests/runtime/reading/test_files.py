@@ -9,8 +9,7 @@ import shapely
 
 from hitbox_editor.runtime import Body, HitboxError, from_dict, load, loads
 from hitbox_editor.runtime.reading import limits, text
-
-from .oracle import document
+from tests.runtime.oracle import document
 
 
 def sample():

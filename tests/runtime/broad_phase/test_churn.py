@@ -11,8 +11,7 @@ import pytest
 
 from hitbox_editor.runtime import Body, Hitbox, HitboxError, SweepStats, World, from_dict, load, loads
 from tests.inputs import SAMPLES
-
-from .oracle import document
+from tests.runtime.oracle import document
 
 FIGHTER = load(SAMPLES / "fighter.hitbox.json")
 HITBOXES = [
