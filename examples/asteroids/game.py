@@ -13,7 +13,7 @@ WIDTH, HEIGHT = 600, 360
 TICK = 1 / 60
 ROCKS = ("asteroid_small", "asteroid_medium", "asteroid_large")
 SHIP, ROCK, STATION, LASER = 1, 2, 4, 8
-"""Layers."""
+"""Collision layers."""
 
 ARMOUR = 12
 TOP_SPEED, DAMAGED_SPEED = 190, 70
@@ -71,7 +71,7 @@ class Game:
         self.hits: list[Hit] = []
         self.events: list[Event] = []
         self.ready = {"laser": 0.0, "bolt": 0.0, "hurt": 0.0}
-        """The time from which each can happen again."""
+        """When each cooldown ends."""
         self.time = 0.0
         self.score = self.wave = 0
 
@@ -215,7 +215,7 @@ class Game:
             self.events.append(Event("news", at, "Repaired"))
 
     def _bounce(self, light: Body, heavy: Body) -> Vector2:
-        """Part two bodies by moving the lighter, and return where they touched."""
+        """Separate two bodies by moving the lighter, and return where they touched."""
         contact = light.contact(heavy)
         if contact is None:
             return position(light)

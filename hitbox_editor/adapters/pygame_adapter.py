@@ -24,10 +24,10 @@ else:
 __all__ = ["Camera", "Sprites", "draw_hull"]
 
 _CACHE_PIXELS = 8_000_000
-"""The turned pictures that one `Sprites` keeps: 32 MB."""
+"""Pixels of rotated images that one `Sprites` caches: 32 MB."""
 
 _ANGLE_STEP = 0.5
-"""Degrees. Art is turned in these steps, which moves a pixel 100 px from the centre by under half a pixel."""
+"""Degrees. Art rotates in these steps, which is under half a pixel off at 100 px from the centre."""
 
 _ZONE_COLOURS = ("#2fb8ff", "#ffb020", "#3ddc84", "#ff6bd6", "#a88bff", "#ff7a45", "#22d3c5", "#d4e04a")
 _KIND_COLOURS = {"hit": "#ff4040", "push": "#f5e050"}
@@ -46,7 +46,7 @@ class Camera:
         return (x - self.x) * self.zoom, (y - self.y) * self.zoom * self._down()
 
     def to_world(self, u: float, v: float) -> tuple[float, float]:
-        """The world position of a place on the surface, such as the mouse's."""
+        """The world position of a pixel on the surface, such as the mouse's."""
         return self.x + u / self.zoom, self.y + v / self.zoom * self._down()
 
     def _down(self) -> int:
@@ -70,7 +70,7 @@ class Sprites:
 
     It is read from the images that the file names, relative to `folder` (by default the file's own).
     Or give `frames`: one upright, untrimmed surface per frame. `smooth` filters the art when it is
-    scaled or turned, which suits all but pixel art. Raises `HitboxError` if an image cannot be read.
+    scaled or rotated, which suits all but pixel art. Raises `HitboxError` if an image cannot be read.
     """
 
     def __init__(
@@ -91,13 +91,13 @@ class Sprites:
             )
         self.frames = [_with_alpha(surface, surface.get_size()) for surface in frames]
         self._smooth = smooth
-        self._turned: OrderedDict[tuple[object, ...], pygame.Surface] = OrderedDict()
+        self._cache: OrderedDict[tuple[object, ...], pygame.Surface] = OrderedDict()
         self._pixels = 0
 
     def placed(self, body: Body, camera: Camera | None = None) -> tuple[pygame.Surface, pygame.Rect]:
-        """The body's picture and where it goes: a `pygame.sprite.Sprite`'s `image` and `rect`.
+        """The body's image and where it goes: a `pygame.sprite.Sprite`'s `image` and `rect`.
 
-        The picture is shared, so copy it before changing it.
+        The image is shared, so copy it before changing it.
         """
         camera = _checked(camera, body)
         if body.frame >= len(self.frames):
@@ -107,9 +107,9 @@ class Sprites:
         sx, sy = (factor * body.scale * camera.zoom for factor in body.hitbox.scale)
         clockwise = round(body.angle % 360 * camera._down() / _ANGLE_STEP) * _ANGLE_STEP % 360
         size = (max(1, round(width * sx)), max(1, round(height * sy)))
-        image = self._picture(body.frame, size, body.flip_x, body.flip_y, clockwise)
+        image = self._transformed(body.frame, size, body.flip_x, body.flip_y, clockwise)
 
-        # pygame turns a picture about its centre, so find where the centre goes.
+        # pygame rotates an image about its centre, so find where the centre goes.
         arm = pygame.Vector2((width / 2 - u) * sx, (height / 2 - v) * sy)
         arm = pygame.Vector2(-arm.x if body.flip_x else arm.x, -arm.y if body.flip_y else arm.y)
         corner = (
@@ -120,28 +120,28 @@ class Sprites:
         return image, image.get_rect(topleft=(math.floor(corner.x + 0.5), math.floor(corner.y + 0.5)))
 
     def draw(self, surface: pygame.Surface, body: Body, camera: Camera | None = None) -> pygame.Rect:
-        """Draw the body's present frame, and return the area that changed."""
+        """Draw the body's current frame, and return the area that changed."""
         return surface.blit(*self.placed(body, camera))
 
-    def _picture(
+    def _transformed(
         self, index: int, size: tuple[int, int], flip_x: bool, flip_y: bool, clockwise: float
     ) -> pygame.Surface:
         key = (index, size, flip_x, flip_y, clockwise)
-        if key in self._turned:
-            self._turned.move_to_end(key)
-            return self._turned[key]
+        if key in self._cache:
+            self._cache.move_to_end(key)
+            return self._cache[key]
         image = pygame.transform.flip(self.frames[index], flip_x, flip_y)
-        # Smooth art is made at twice the size and then halved, as `rotozoom` lands off centre.
+        # Smooth art is made at twice the size and then scaled down, as `rotozoom` lands off centre.
         large = (2 * size[0], 2 * size[1]) if self._smooth else size
         shrinks = self._smooth and large[0] <= image.get_width() and large[1] <= image.get_height()
         image = (pygame.transform.smoothscale if shrinks else pygame.transform.scale)(image, large)
         image = pygame.transform.rotate(image, -clockwise)
         if self._smooth:
             image = pygame.transform.smoothscale(image, [(side + 1) // 2 for side in image.get_size()])
-        self._turned[key] = image
+        self._cache[key] = image
         self._pixels += math.prod(image.get_size())
-        while self._pixels > _CACHE_PIXELS and len(self._turned) > 1:
-            self._pixels -= math.prod(self._turned.popitem(last=False)[1].get_size())
+        while self._pixels > _CACHE_PIXELS and len(self._cache) > 1:
+            self._pixels -= math.prod(self._cache.popitem(last=False)[1].get_size())
         return image
 
 

@@ -26,7 +26,7 @@ _loaded: list[Maker] = []
 
 
 def require_compiled() -> Maker | None:
-    """The compiled back end, or None with a warning if it cannot compile. Raises HitboxError without numba."""
+    """The compiled back end, or None and a warning if compiling fails. Raises HitboxError without numba."""
     try:
         import_module("numba")
     except Exception as error:  # a broken numba fails in many ways, not only by ImportError

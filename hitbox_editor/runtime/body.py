@@ -1,4 +1,4 @@
-"""A hitbox placed in the world, and every question that one or two bodies can answer."""
+"""Body, a hitbox placed in the world: its queries, and the results that refer to a body."""
 
 from __future__ import annotations
 
@@ -11,17 +11,17 @@ from .collision.motion import Motion, SweepStats, distance
 from .collision.overlap import find_hits, zones_near
 from .collision.rays import cast
 from .collision.shapes import FLIP_SIGNS, Shape
-from .collision.sweep import first_touch
+from .collision.sweep import time_of_impact
 from .collision.zone import Circle, Zone
 from .errors import HitboxError, brief
 from .hitbox import Point
 from .numeric import (
+    AABB,
     EPSILON,
     SKIN,
-    Box,
     Kinds,
     Vec,
-    box_around,
+    aabb_of,
     cos_sin,
     finite,
     kind_set,
@@ -52,7 +52,7 @@ class RayHit(NamedTuple):
 
 
 class SweepHit(NamedTuple):
-    """The first touch on a move, a share `t` of the way. `normal` points out of `body`, which was hit."""
+    """The first impact of a sweep, at fraction `t` of the move. `normal` points out of `body`, the target."""
 
     t: float
     zone_a: Zone
@@ -64,7 +64,7 @@ class SweepHit(NamedTuple):
 
 
 class Body(Placement):
-    """A hitbox that is flipped, then scaled, then turned by `angle` degrees, then moved to (x, y).
+    """A hitbox that is flipped, then scaled, then rotated by `angle` degrees, then moved to (x, y).
 
     Every argument can be assigned later. A bad value raises HitboxError and changes nothing. Queries take
     `kinds` (and `other_kinds` for the other body): one kind of zone or several, by default all.
@@ -87,21 +87,21 @@ class Body(Placement):
         theirs = other._shape if other_kinds is None else other._only(other_kinds)
         a, i, b, j = self._pose, self._at, other._pose, other._at
         dx, dy = a[i] - b[j], a[i + 1] - b[j + 1]
-        reach = mine.reach * self._scale + theirs.reach * other._scale + SKIN
+        radii = mine.radius * self._scale + theirs.radius * other._scale + SKIN
         hits: list[Hit] = []
-        if dx * dx + dy * dy <= reach * reach:
+        if dx * dx + dy * dy <= radii * radii:
             find_hits(self, other, mine, theirs, dx, dy, a[i + 2], b[j + 2], Hit, hits, first_only)
         return hits
 
     def contact(self, other: Body, *, kinds: Kinds = None, other_kinds: Kinds = None) -> Contact | None:
-        """The shortest push that leaves this body just apart from the other, or None if they do not touch."""
+        """The minimum translation that separates this body from the other, or None if they do not touch."""
         kinds, other_kinds = kind_set(kinds), kind_set(other_kinds)
         if not self._hits(other, kinds, other_kinds, True):
             return None
         return find_contact(self, other, self._only(kinds), other._only(other_kinds))
 
     def zones_at(self, x: float, y: float, *, kinds: Kinds = None) -> list[Zone]:
-        """The zones that hold a point, in the file's order."""
+        """The zones that contain a point, in the file's order."""
         x, y = self._to_local(finite(x, "x"), finite(y, "y"))
         return zones_near(self._only(kinds), x, y, EPSILON / self._scale)
 
@@ -116,8 +116,8 @@ class Body(Placement):
     def _cast(self, shape: Shape, x: float, y: float, dx: float, dy: float) -> RayHit | None:
         pose, at, scale = self._pose, self._at, self._scale
         px, py = x - pose[at], y - pose[at + 1]
-        aside, reach = px * dy - py * dx, shape.reach * scale + SKIN + 1e-15 * (abs(px) + abs(py))
-        if aside * aside > reach * reach * (dx * dx + dy * dy):
+        cross, radius = px * dy - py * dx, shape.radius * scale + SKIN + 1e-15 * (abs(px) + abs(py))
+        if cross * cross > radius * radius * (dx * dx + dy * dy):
             return None
         cos, sin = cos_sin(pose[at + 2])
         c, s = cos / scale, sin / scale
@@ -146,11 +146,11 @@ class Body(Placement):
         step: float | None = None,
         stats: SweepStats | None = None,
     ) -> SweepHit | None:
-        """This body's first touch of the other while it moves by (dx, dy) and turns, or None. Nothing moves.
+        """The first impact with `other` while moving by (dx, dy) and rotating by `turn` degrees, or None.
 
-        A start that overlaps gives t = 0. A start that merely touches ignores motion along or away from
-        that surface. `method` is "auto" (a closed form if nothing turns, else halving), "halve", or "step",
-        which tests poses `step` world units apart (one pixel by default) and can miss thin things.
+        Nothing moves. A start that overlaps gives t = 0. A start that merely touches ignores motion along or
+        away from that surface. `method` is "auto" (a closed form if nothing rotates, else bisection), "halve"
+        (bisection) or "step", which tests poses `step` apart (one pixel by default) and can miss thin things.
         """
         self._check_partner(other)
         mine = Motion(self, self._only(kinds), dx, dy, turn)
@@ -161,7 +161,7 @@ class Body(Placement):
         self, motion: Motion, targets: list[Motion], method: str, step: float | None, stats: SweepStats | None
     ) -> SweepHit | None:
         step = min(self._hitbox.scale) * self._scale if step is None else positive(step, "step")
-        impact = first_touch(motion, targets, method, step, stats)
+        impact = time_of_impact(motion, targets, method, step, stats)
         return SweepHit(*impact) if impact else None
 
     def point(self, name: str, *, kinds: Kinds = None) -> tuple[float, float, float]:
@@ -170,7 +170,7 @@ class Body(Placement):
         wanted = kind_set(kinds)
         for point in frame.points:
             if point.name == name and (wanted is None or point.kind in wanted):
-                return self._place_point(point)
+                return self._world_point(point)
         names = [point.name for point in frame.points]
         raise HitboxError(f"frame {brief(frame.name)} has no point {brief(name)}; it has {brief(names, 200)}")
 
@@ -179,12 +179,12 @@ class Body(Placement):
         wanted = kind_set(kinds if kind is None else kind)
         points = self._hitbox.frames[self._frame].points
         return {
-            each.name: self._place_point(each) for each in points if wanted is None or each.kind in wanted
+            each.name: self._world_point(each) for each in points if wanted is None or each.kind in wanted
         }
 
-    def _place_point(self, point: Point) -> tuple[float, float, float]:
+    def _world_point(self, point: Point) -> tuple[float, float, float]:
         angle = 180.0 - point.angle if self.flip_x else point.angle
-        x, y = self._place([point.position])[0]
+        x, y = self._to_world([point.position])[0]
         return x, y, wrap(wrap(self.angle) + (-angle if self.flip_y else angle))
 
     def polygons(self, *, kinds: Kinds = None) -> dict[str, list[list[Vec]]]:
@@ -193,7 +193,7 @@ class Body(Placement):
         A ring's last point joins its first. Outer rings wind positively, and holes the other way.
         """
         return {
-            zone.name: self._place_rings(
+            zone.name: self._world_rings(
                 [*zone.outlines, *[mesh.ellipse(x, y, r, r) for x, y, r in zone.circles]]
             )
             for zone in self._zones(kinds)
@@ -201,17 +201,17 @@ class Body(Placement):
 
     def pieces(self, *, kinds: Kinds = None) -> dict[str, list[list[Vec]]]:
         """Each zone's placed convex rings, wound positively, without its circles."""
-        return {zone.name: self._place_rings(zone.pieces) for zone in self._zones(kinds)}
+        return {zone.name: self._world_rings(zone.pieces) for zone in self._zones(kinds)}
 
     def circles(self, *, kinds: Kinds = None) -> dict[str, list[Circle]]:
         """Each zone's placed circles as (x, y, radius)."""
         return {
-            zone.name: [(*self._place([(x, y)])[0], radius * self._scale) for x, y, radius in zone.circles]
+            zone.name: [(*self._to_world([(x, y)])[0], radius * self._scale) for x, y, radius in zone.circles]
             for zone in self._zones(kinds)
         }
 
-    def bounds(self, *, kinds: Kinds = None) -> Box:
-        """The tight box (x0, y0, x1, y1) round the placed zones; with none, the body's position."""
+    def bounds(self, *, kinds: Kinds = None) -> AABB:
+        """The tight AABB (x0, y0, x1, y1) of the placed zones; with none, the body's position."""
         x, y, angle = self.pose
         cos, sin = cos_sin(angle)
         c, s = cos * self._scale, sin * self._scale
@@ -219,11 +219,10 @@ class Body(Placement):
         for part in self._only(kinds).parts:
             for piece in part.pieces:
                 points = [(x + (c * px - s * py), y + (s * px + c * py)) for px, py in piece.points]
-                if piece.round:
-                    x0, y0, x1, y1 = box_around(points, piece.radius * self._scale)
-                    points = [(x0, y0), (x1, y1)]
+                if radius := piece.radius * self._scale:
+                    points = [(px + r, py + r) for px, py in points for r in (-radius, radius)]
                 corners += points
-        return box_around(corners or [(x, y)])
+        return aabb_of(corners or [(x, y)])
 
     def _zones(self, kinds: Kinds) -> list[Zone]:
         wanted = kind_set(kinds)
@@ -231,7 +230,7 @@ class Body(Placement):
             zone for zone in self._hitbox.frames[self._frame].zones if wanted is None or zone.kind in wanted
         ]
 
-    def _place(self, points: Iterable[Vec]) -> list[Vec]:
+    def _to_world(self, points: Iterable[Vec]) -> list[Vec]:
         x, y, angle = self.pose
         cos, sin = cos_sin(angle)
         sx, sy = FLIP_SIGNS[self._flip]
@@ -239,9 +238,9 @@ class Body(Placement):
         xx, xy, yx, yy = cos * sx, -sin * sy, sin * sx, cos * sy
         return [(x + (xx * px + xy * py), y + (yx * px + yy * py)) for px, py in points]
 
-    def _place_rings(self, rings: Iterable[mesh.Ring]) -> list[list[Vec]]:
+    def _world_rings(self, rings: Iterable[mesh.Ring]) -> list[list[Vec]]:
         order = 1 if self.flip_x == self.flip_y else -1
-        return [self._place(ring[::order]) for ring in rings]
+        return [self._to_world(ring[::order]) for ring in rings]
 
     def _check_partner(self, other: object) -> None:
         if {self._hitbox.y_axis, checked_body(other)._hitbox.y_axis} == {"up", "down"}:

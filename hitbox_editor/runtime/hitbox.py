@@ -16,7 +16,7 @@ from .numeric import Vec, bounded, finite, positive, vector
 
 
 class Point(NamedTuple):
-    """A named place with a direction in degrees, such as a muzzle."""
+    """A named position with a direction in degrees, such as a muzzle."""
 
     name: str
     kind: str
@@ -26,7 +26,7 @@ class Point(NamedTuple):
 
 
 class Frame:
-    """One picture's zones and points. `size`, `origin`, `region` and `trim_offset` are pixels, y down."""
+    """One frame's zones and points. `size`, `origin`, `region` and `trim_offset` are pixels, y down."""
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class Frame:
         self.region = region
         """x, y, w, h as it lies on the sheet, or None for the whole image."""
         self.rotated = rotated
-        """Whether the region is stored turned clockwise."""
+        """Whether the region is stored rotated clockwise."""
         self.trim_offset = trim_offset
         self.image_frame = image_frame
         self._shapes: list[Shape | None] = [None] * 4
@@ -94,7 +94,7 @@ class Hitbox:
         self.frames = tuple(frames)
         self.animations: Mapping[str, Animation] = {animation.name: animation for animation in animations}
         self.y_axis = y_axis
-        """Either "up" or "down"; None for the plain shapes, which go with either."""
+        """Either "up" or "down"; None for the primitive shapes, which work with either."""
         self.scale = scale
         """World units per pixel, in x and y."""
         self.properties = properties or {}
@@ -124,7 +124,7 @@ class Hitbox:
     def circle(cls, radius: float, *, kind: str = "solid") -> Hitbox:
         """A centred circle."""
         radius = positive(radius, "radius")
-        return cls._of(Zone("hull", kind, 0, (), [(0.0, 0.0, radius)], {}), radius, radius)
+        return cls._from_zone(Zone("hull", kind, 0, (), [(0.0, 0.0, radius)], {}), radius, radius)
 
     @classmethod
     def box(cls, w: float, h: float, *, kind: str = "solid") -> Hitbox:
@@ -137,7 +137,7 @@ class Hitbox:
         ring = ((-x, -y), (x, -y), (x, y), (-x, y))
         zone = Zone("hull", kind, 0, mesh.fan(ring), (), {})
         zone._pieces = zone._outlines = (ring,)
-        return cls._of(zone, x, y)
+        return cls._from_zone(zone, x, y)
 
     @classmethod
     def segment(cls, x0: float, y0: float, x1: float, y1: float, *, kind: str = "solid") -> Hitbox:
@@ -145,7 +145,7 @@ class Hitbox:
         a, b = (bounded(x0, "x0"), bounded(y0, "y0")), (bounded(x1, "x1"), bounded(y1, "y1"))
         zone = Zone("hull", kind, 0, (), [(*a, 0.0)] if a == b else (), {})
         zone._pieces = zone._outlines = () if a == b else ((a, b),)
-        return cls._of(zone, max(abs(a[0]), abs(b[0])), max(abs(a[1]), abs(b[1])))
+        return cls._from_zone(zone, max(abs(a[0]), abs(b[0])), max(abs(a[1]), abs(b[1])))
 
     @classmethod
     def polygon(cls, points: Iterable[Sequence[float]], *, kind: str = "solid") -> Hitbox:
@@ -159,10 +159,10 @@ class Hitbox:
         zone = Zone("hull", kind, 0, mesh.triangulate(ring), (), {})
         if not zone.triangles:
             raise HitboxError("a polygon needs at least three points that are not on one line")
-        return cls._of(zone, max(abs(x) for x, _ in ring), max(abs(y) for _, y in ring))
+        return cls._from_zone(zone, max(abs(x) for x, _ in ring), max(abs(y) for _, y in ring))
 
     @classmethod
-    def _of(cls, zone: Zone, half_width: float, half_height: float) -> Hitbox:
+    def _from_zone(cls, zone: Zone, half_width: float, half_height: float) -> Hitbox:
         if not isinstance(zone.kind, str):
             raise HitboxError(f"kind must be text, not {brief(zone.kind)}")
         w, h = max(1, ceil(2 * half_width)), max(1, ceil(2 * half_height))

@@ -1,4 +1,4 @@
-"""The runtime's one tolerance, exact quarter turns, and checks on the numbers that a game passes in."""
+"""The runtime's tolerances, exact right angles, and validation of the numbers that a game passes in."""
 
 from collections.abc import Iterable, Sequence
 from math import cos, isfinite, pi, sin
@@ -7,8 +7,8 @@ from typing import Any
 from .errors import HitboxError, brief
 
 Vec = tuple[float, float]
-Box = tuple[float, float, float, float]
-"""x0, y0, x1, y1, with x0 <= x1 and y0 <= y1."""
+AABB = tuple[float, float, float, float]
+"""An axis-aligned bounding box (AABB): x0, y0, x1, y1, with x0 <= x1 and y0 <= y1."""
 Kinds = str | Iterable[str] | None
 
 EPSILON = 1e-7
@@ -46,7 +46,7 @@ def cos_sin(degrees: float) -> Vec:
 
 
 def wrap(degrees: float) -> float:
-    """The same direction, above -180 and up to 180."""
+    """The equivalent angle above -180 and up to 180."""
     if -180.0 < degrees <= 180.0:
         return degrees + 0.0
     degrees %= 360.0
@@ -64,7 +64,7 @@ def finite(value: Any, name: str) -> float:
 
 
 def bounded(value: Any, name: str) -> float:
-    """`value` as a float that could stand in a file. Raises HitboxError otherwise."""
+    """`value` as a float within MAX_COORDINATE of zero. Raises HitboxError otherwise."""
     number = finite(value, name)
     if abs(number) > MAX_COORDINATE:
         raise HitboxError(f"{name} must be within {MAX_COORDINATE:,.0f} of zero, not {brief(value)}")
@@ -107,7 +107,7 @@ def kind_set(kinds: Kinds) -> frozenset[str] | None:
     return found
 
 
-def box_around(points: Iterable[Vec], margin: float = 0.0) -> Box:
-    """The bounds of at least one point, grown by `margin`."""
+def aabb_of(points: Iterable[Vec], margin: float = 0.0) -> AABB:
+    """The AABB of at least one point, grown by `margin`."""
     xs, ys = zip(*points, strict=True)
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin

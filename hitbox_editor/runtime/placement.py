@@ -1,4 +1,4 @@
-"""A body's state: its pose, frame and filters, checked as they are set, and what is cached per pose."""
+"""A body's state: its pose, frame and collision filters."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .hitbox import Hitbox
 from .numeric import finite, positive
 
 ALL_LAYERS = 0xFFFFFFFF
-"""The mask that meets all 32 layers."""
+"""The mask that collides with all 32 layers."""
 
 MIXED_AXES = "one hitbox was loaded with y up and another with y down; pass the same y_axis to every load"
 
@@ -25,7 +25,7 @@ def layer_bits(value: Any, name: str) -> int:
             return bits & ALL_LAYERS
     except TypeError:
         pass
-    raise HitboxError(f"{name} must be a whole number of at most 32 bits, not {brief(value)}")
+    raise HitboxError(f"{name} must be an integer of at most 32 bits, not {brief(value)}")
 
 
 class Owner(Protocol):
@@ -93,7 +93,7 @@ class Placement(PlacedShape):
 
     @property
     def angle(self) -> float:
-        """Degrees; a positive angle turns +x toward +y."""
+        """Degrees; a positive angle rotates +x toward +y."""
         return self._pose[self._at + 2]
 
     @angle.setter
@@ -125,7 +125,7 @@ class Placement(PlacedShape):
 
     @scale.setter
     def scale(self, value: float) -> None:
-        self._restyle(self._frame, self._flip, positive(value, "scale"))
+        self._set_shape(self._frame, self._flip, positive(value, "scale"))
 
     @property
     def flip_x(self) -> bool:
@@ -134,7 +134,7 @@ class Placement(PlacedShape):
 
     @flip_x.setter
     def flip_x(self, value: bool) -> None:
-        self._restyle(self._frame, self._flip | FLIP_X if value else self._flip & FLIP_Y, self._scale)
+        self._set_shape(self._frame, self._flip | FLIP_X if value else self._flip & FLIP_Y, self._scale)
 
     @property
     def flip_y(self) -> bool:
@@ -143,7 +143,7 @@ class Placement(PlacedShape):
 
     @flip_y.setter
     def flip_y(self, value: bool) -> None:
-        self._restyle(self._frame, self._flip | FLIP_Y if value else self._flip & FLIP_X, self._scale)
+        self._set_shape(self._frame, self._flip | FLIP_Y if value else self._flip & FLIP_X, self._scale)
 
     @property
     def frame(self) -> int:
@@ -152,7 +152,7 @@ class Placement(PlacedShape):
 
     @frame.setter
     def frame(self, value: int | str) -> None:
-        self._restyle(self._frame_index(value), self._flip, self._scale)
+        self._set_shape(self._frame_index(value), self._flip, self._scale)
 
     @property
     def hitbox(self) -> Hitbox:
@@ -165,7 +165,7 @@ class Placement(PlacedShape):
         if self._store is not None:
             self._store.swap_axis(self._hitbox.y_axis, value.y_axis)
         self._hitbox = value
-        self._restyle(self._frame if self._frame < len(value.frames) else 0, self._flip, self._scale)
+        self._set_shape(self._frame if self._frame < len(value.frames) else 0, self._flip, self._scale)
 
     @property
     def layer(self) -> int:
@@ -175,7 +175,7 @@ class Placement(PlacedShape):
     @layer.setter
     def layer(self, value: int) -> None:
         self._layer = layer_bits(value, "layer")
-        self._tell_world()
+        self._notify_world()
 
     @property
     def mask(self) -> int:
@@ -185,7 +185,7 @@ class Placement(PlacedShape):
     @mask.setter
     def mask(self, value: int) -> None:
         self._mask = layer_bits(value, "mask")
-        self._tell_world()
+        self._notify_world()
 
     @property
     def static(self) -> bool:
@@ -195,9 +195,9 @@ class Placement(PlacedShape):
     @static.setter
     def static(self, value: bool) -> None:
         if bool(value) != self._static:
-            self._tell_world()
+            self._notify_world()
             self._static = bool(value)
-            self._tell_world()
+            self._notify_world()
 
     def _frame_index(self, value: int | str) -> int:
         if isinstance(value, str):
@@ -208,22 +208,22 @@ class Placement(PlacedShape):
                 return index
         except TypeError:
             pass
-        raise HitboxError(f"frame must be a name or a whole number from 0 to {count - 1}, not {brief(value)}")
+        raise HitboxError(f"frame must be a name or an index from 0 to {count - 1}, not {brief(value)}")
 
-    def _restyle(self, frame: int, flip: int, scale: float) -> None:
+    def _set_shape(self, frame: int, flip: int, scale: float) -> None:
         shape = self._hitbox.frames[frame]._shape(flip)
         if shape is not self._shape or scale != self._scale or frame != self._frame:
             self._frame, self._flip, self._scale, self._shape, self._cache = frame, flip, scale, shape, None
-            self._tell_world()
+            self._notify_world()
 
-    def _tell_world(self) -> None:
+    def _notify_world(self) -> None:
         if self._store is not None:
             self._store.changed(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy or a pickle is the same body in no world; a world that is copied along takes it in again.
+        """A copy or a pickle is the same body in no world; a world that is copied along adds it again.
 
-        The body is whole before `data` is filled in, since `data` may lead back to it or to its world.
+        The body is complete before `data` is filled in, since `data` may lead back to it or to its world.
         """
         state: Any = object.__getstate__(self)
         attributes, slots = state
@@ -231,14 +231,14 @@ class Placement(PlacedShape):
         filters = {"layer": self._layer, "mask": self._mask, "static": self._static}
         own = Placement.__slots__ + PlacedShape.__slots__
         extra = {name: value for name, value in slots.items() if name not in own}
-        return _remade, (type(self), placed, filters), (attributes, {**extra, "data": self.data})
+        return _unpickle, (type(self), placed, filters), (attributes, {**extra, "data": self.data})
 
     def __repr__(self) -> str:
         name = self._hitbox.frames[self._frame].name
         return f"<Body {name!r} at ({self.x:g}, {self.y:g}), {self.angle:g} degrees>"
 
 
-def _remade(kind: type[Placement], placed: tuple[Any, ...], filters: dict[str, Any]) -> Placement:
+def _unpickle(kind: type[Placement], placed: tuple[Any, ...], filters: dict[str, Any]) -> Placement:
     body = object.__new__(kind)
     Placement.__init__(body, *placed, **filters)
     return body

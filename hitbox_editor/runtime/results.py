@@ -1,7 +1,5 @@
 """What only a world's queries return. The results of a body's queries are declared with Body."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, overload
 
@@ -10,7 +8,7 @@ from .collision.zone import Zone
 
 
 class Found(NamedTuple):
-    """A zone that a world's point, box or circle query met."""
+    """A zone that a world's point, box or circle query found."""
 
     body: Body
     zone: Zone
@@ -34,7 +32,7 @@ class Changes(NamedTuple):
 
 
 class Hits(Sequence[Hit]):
-    """A read-only sequence of hits that later changes to the world leave alone."""
+    """A read-only sequence of hits that stays valid when the world changes."""
 
     __slots__ = ("_hits",)
 
@@ -60,7 +58,7 @@ class Hits(Sequence[Hit]):
     def __eq__(self, other: object) -> bool:
         return self._all() == list(other) if isinstance(other, Hits | list | tuple) else NotImplemented
 
-    def __reduce__(self) -> tuple[type[Hits], tuple[list[Hit]]]:
+    def __reduce__(self) -> tuple[type["Hits"], tuple[list[Hit]]]:
         return Hits, (self._all(),)
 
     def __repr__(self) -> str:

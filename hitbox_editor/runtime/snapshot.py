@@ -89,4 +89,4 @@ def restore(store: Store, snapshot: bytes) -> None:
             changes.append((body, body._frame_index(frame), flip, positive(scale, "a scale in the snapshot")))
     store.set_poses(memoryview(poses))
     for body, frame, flip, scale in changes:
-        body._restyle(frame, flip, scale)
+        body._set_shape(frame, flip, scale)

@@ -10,60 +10,60 @@ from operator import itemgetter
 from typing import Any
 
 from .body import Body
-from .collision.bvh import BoxTree
+from .collision.bvh import BVH
 from .errors import HitboxError
-from .numeric import Box
+from .numeric import AABB
 from .placement import MIXED_AXES
 
 TRAITS = 5
 """Numbers per body that the compiled back end keeps: shape, scale, layer, mask and static."""
 
 
-class Finder:
-    """Finds a store's static or its moving bodies by place. The tree outlives a few changes to them."""
+class SpatialIndex:
+    """A BVH of a store's static or of its moving bodies. A few dirty ones go in a second, small BVH."""
 
     def __init__(self, store: Store, static: bool) -> None:
         self._store, self._static = store, static
-        self._tree: BoxTree[Body] | None = None
-        self._stale: set[Body] = set()
-        self._patch: BoxTree[Body] | None = None
-        self._boxes: dict[Body, Box] = {}
-        self._tolerated = 0.0
+        self._tree: BVH[Body] | None = None
+        self._dirty: set[Body] = set()
+        self._patch: BVH[Body] | None = None
+        self._boxes: dict[Body, AABB] = {}
+        self._max_dirty = 0.0
 
     def changed(self, body: Body) -> None:
-        """Note that a body moved, came or went."""
+        """Mark a body dirty: it moved, or was added or removed."""
         if self._tree is not None:
-            self._stale.add(body)
+            self._dirty.add(body)
             self._boxes.pop(body, None)
             self._patch = None
-            if len(self._stale) > self._tolerated:
-                self.forget()
+            if len(self._dirty) > self._max_dirty:
+                self.invalidate()
 
-    def forget(self) -> None:
-        """Note that any body may have moved."""
+    def invalidate(self) -> None:
+        """Discard the BVH, so that the next query rebuilds it."""
         self._tree = self._patch = None
-        self._stale.clear()
+        self._dirty.clear()
         self._boxes.clear()
 
-    def find(self, ask: Callable[[BoxTree[Body]], list[Body]]) -> list[Body]:
-        """The bodies that `ask` picks out of a tree."""
+    def find(self, query: Callable[[BVH[Body]], list[Body]]) -> list[Body]:
+        """The bodies that `query` finds in the BVH."""
         if self._tree is None:
             bodies = [body for body in self._store.bodies() if body._static is self._static]
-            self._tree = BoxTree([(*body._loose_box(), body) for body in bodies])
-            self._tolerated = 8 + sqrt(len(bodies))
-        found = ask(self._tree)
-        if not self._stale:
+            self._tree = BVH([(*body._loose_aabb(), body) for body in bodies])
+            self._max_dirty = 8 + sqrt(len(bodies))
+        found = query(self._tree)
+        if not self._dirty:
             return found
         if self._patch is None:
-            for body in self._stale:
+            for body in self._dirty:
                 if body not in self._boxes and body._store is self._store and body._static is self._static:
-                    self._boxes[body] = body._loose_box()
-            self._patch = BoxTree([(*box, body) for body, box in self._boxes.items()])
-        return [body for body in found if body not in self._stale] + ask(self._patch)
+                    self._boxes[body] = body._loose_aabb()
+            self._patch = BVH([(*box, body) for body, box in self._boxes.items()])
+        return [body for body in found if body not in self._dirty] + query(self._patch)
 
 
 class Store:
-    """Removing a body leaves a hole, and `bodies` closes them all; call it before using the arrays."""
+    """Bodies and their arrays. Removal leaves holes: call `bodies`, which closes them, before indexing."""
 
     def __init__(self) -> None:
         self.poses = array("d")
@@ -71,10 +71,10 @@ class Store:
         self.version = 0
         """Goes up at every change."""
         self.style_version = 0
-        """Goes up at every change but a move."""
-        self.untabled: set[Body] = set()
+        """Goes up at every change other than of a pose."""
+        self.dirty: set[Body] = set()
         """Bodies whose row of `traits` is out of date."""
-        self.finders = (Finder(self, False), Finder(self, True))
+        self.indexes = (SpatialIndex(self, False), SpatialIndex(self, True))
         self._slots: list[Any] = []
         self._holes: list[int] = []
         self._bodies: tuple[Body, ...] | None = ()
@@ -119,7 +119,7 @@ class Store:
         if body._store is not self:
             raise HitboxError(f"{body!r} is not in this world")
         self.changed(body)
-        self.untabled.discard(body)
+        self.dirty.discard(body)
         self._axes[body.hitbox.y_axis] -= 1
         self._holes.append(body._at // 3)
         self._slots[body._at // 3] = None
@@ -129,7 +129,7 @@ class Store:
             self._close_holes()
 
     def check_axis(self, y_axis: str | None, leaving: str | None = None) -> None:
-        """Raise HitboxError if a hitbox with this y axis does not go with the bodies here."""
+        """Raise HitboxError if a hitbox with this y axis conflicts with the bodies here."""
         opposite = "up" if y_axis == "down" else "down"
         if y_axis is not None and self._axes[opposite] > (leaving == opposite):
             raise HitboxError(MIXED_AXES)
@@ -141,27 +141,27 @@ class Store:
 
     def moved(self, body: Any) -> None:
         self.version += 1
-        finder = self.finders[body._static]
-        if finder._tree is not None:
-            finder.changed(body)
+        index = self.indexes[body._static]
+        if index._tree is not None:
+            index.changed(body)
 
     def changed(self, body: Any) -> None:
         self.style_version += 1
-        self.untabled.add(body)
+        self.dirty.add(body)
         self.moved(body)
 
     def set_poses(self, poses: memoryview) -> None:
         """Overwrite all poses with as many checked doubles."""
-        if self.finders[True]._tree is not None and self._statics_differ(poses):
-            self.finders[True].forget()
-        self.finders[False].forget()
+        if self.indexes[True]._tree is not None and self._statics_differ(poses):
+            self.indexes[True].invalidate()
+        self.indexes[False].invalidate()
         with memoryview(self.poses) as mine:
             mine[:] = poses
         self.version += 1
 
     def _statics_differ(self, poses: memoryview) -> bool:
         if self._static_poses[0] != self.style_version:
-            places = [body._at + i for body in self.bodies() if body._static for i in (0, 1, 2)]
-            self._static_poses = (self.style_version, itemgetter(*places) if places else None)
+            indices = [body._at + i for body in self.bodies() if body._static for i in (0, 1, 2)]
+            self._static_poses = (self.style_version, itemgetter(*indices) if indices else None)
         pick = self._static_poses[1]
         return pick is not None and pick(poses) != pick(self.poses)

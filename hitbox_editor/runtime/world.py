@@ -1,4 +1,4 @@
-"""Many bodies at once: all their hits in one call, and queries by place."""
+"""Many bodies at once: all their hits in one call, and spatial queries."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .collision.motion import Motion, SweepStats, distance
 from .collision.overlap import zones_near
 from .errors import HitboxError, brief
 from .hitbox import Hitbox
-from .numeric import EPSILON, ROUNDING, SKIN, Box, Kinds, finite, kind_set, vector
+from .numeric import AABB, EPSILON, ROUNDING, SKIN, Kinds, finite, kind_set, vector
 from .placement import ALL_LAYERS, layer_bits
 from .results import Changes, Found, Stages
 from .store import Store
@@ -34,7 +34,7 @@ class World:
     is large and numba has loaded in the background. `broad_phase` is "quadtree" or "auto", the fastest for
     the back end. Every choice gives the same results in the same order.
 
-    Queries by place take `kinds`, `mask` (the layers to look in) and `ignore` (a body or several).
+    Spatial queries take `kinds`, `mask` (the layers to look in) and `ignore` (a body or several).
     """
 
     def __init__(self, backend: str = "auto", broad_phase: str = "auto") -> None:
@@ -74,11 +74,11 @@ class World:
         return body
 
     def remove(self, body: Body) -> None:
-        """Take a body out; it keeps its pose. Raises HitboxError if it is not in this world."""
+        """Remove a body; it keeps its pose. Raises HitboxError if it is not in this world."""
         self._store.remove(checked_body(body))
 
     def clear(self) -> None:
-        """Take every body out."""
+        """Remove every body."""
         for body in self.bodies:
             self._store.remove(body)
 
@@ -123,15 +123,15 @@ class World:
     def hits(
         self, body: Body, *, kinds: Kinds = None, other_kinds: Kinds = None, ignore: Ignore = None
     ) -> list[Hit]:
-        """The hits of one body, in this world or not, with those that its layer and mask let it meet."""
+        """The hits of one body, in this world or not, with the bodies that its layer and mask allow."""
         kinds, other_kinds = kind_set(kinds), kind_set(other_kinds)
-        others = self._partners(body, checked_body(body)._loose_box(), 0.0, 0.0, ignore)
+        others = self._partners(body, checked_body(body)._loose_aabb(), 0.0, 0.0, ignore)
         return [hit for other in others for hit in body._hits(other, kinds, other_kinds, False)]
 
     def zones_at(
         self, x: float, y: float, *, kinds: Kinds = None, mask: int = ALL_LAYERS, ignore: Ignore = None
     ) -> list[Found]:
-        """The zones that hold a point."""
+        """The zones that contain a point."""
         return self.zones_in_circle(x, y, 0.0, kinds=kinds, mask=mask, ignore=ignore)
 
     def zones_in_circle(
@@ -165,7 +165,7 @@ class World:
         mask: int = ALL_LAYERS,
         ignore: Ignore = None,
     ) -> list[Found]:
-        """The zones that an upright box touches. Its corners may come in either order."""
+        """The zones that an axis-aligned box touches. Its corners may come in either order."""
         x0, x1 = sorted((finite(x0, "x0"), finite(x1, "x1")))
         y0, y1 = sorted((finite(y0, "y0"), finite(y1, "y1")))
         kinds = kind_set(kinds)
@@ -173,9 +173,8 @@ class World:
         if not bodies:
             return []
         w, h = max(x1 - x0, ROUNDING), max(y1 - y0, ROUNDING)
-        box = Body(
-            Hitbox._box(distance(w, "the box"), distance(h, "the box")), x0 / 2 + x1 / 2, y0 / 2 + y1 / 2
-        )
+        hitbox = Hitbox._box(distance(w, "the box"), distance(h, "the box"))
+        box = Body(hitbox, x0 / 2 + x1 / 2, y0 / 2 + y1 / 2)
         return [Found(body, hit.zone_b) for body in bodies for hit in box._hits(body, None, kinds, False)]
 
     def raycast(
@@ -192,19 +191,17 @@ class World:
         dx, dy = distance(x1 - x, "the ray"), distance(y1 - y, "the ray")
         length = hypot(dx, dy) or 1.0
         ux, uy, tie = dx / length, dy / length, SKIN / length
-        # How far along the ray each body could be met at the soonest.
-        soonest = sorted(
-            ((body.x - x) * ux + (body.y - y) * uy - body._shape.reach * body._scale, order, body)
+        # Nearest first, by where along the ray each body's bounding circle could begin.
+        candidates = sorted(
+            ((body.x - x) * ux + (body.y - y) * uy - body._shape.radius * body._scale, order, body)
             for order, body in enumerate(self._near((x, y, x, y), dx, dy, mask, ignore))
         )
         best, best_order = None, 0
-        for along, order, body in soonest:
+        for along, order, body in candidates:
             if best is not None and along > (best.t + 2 * tie) * length:
                 break
             hit = body._cast(body._only(kinds), x, y, dx, dy)
-            if hit and (
-                best is None or hit.t < best.t - tie or (hit.t <= best.t + tie and order < best_order)
-            ):
+            if hit and (not best or hit.t < best.t - tie or (hit.t <= best.t + tie and order < best_order)):
                 best, best_order = hit, order
         return best
 
@@ -222,7 +219,7 @@ class World:
         step: float | None = None,
         stats: SweepStats | None = None,
     ) -> SweepHit | None:
-        """As `Body.sweep`, against all that the body's layer and mask let it meet.
+        """As `Body.sweep`, against every body that this one's layer and mask allow.
 
         The body need not be in the world. Sliding along a floor of tiles, it is not stopped by their seams.
         """
@@ -230,14 +227,14 @@ class World:
             Motion(checked_body(body), body._only(kinds), dx, dy, turn),
             kind_set(other_kinds),
         )
-        x, y, reach = motion.x, motion.y, motion.reach + EPSILON
-        box = (x - reach, y - reach, x + reach, y + reach) if motion.turn else body._loose_box()
+        x, y, radius = motion.x, motion.y, motion.radius + EPSILON
+        box = (x - radius, y - radius, x + radius, y + radius) if motion.rotation else body._loose_aabb()
         others = self._partners(body, box, motion.dx, motion.dy, ignore)
         targets = [Motion(other, other._only(other_kinds)) for other in others]
         return body._sweep(motion, targets, method, step, stats)
 
     def snapshot(self, *, single: bool = False) -> bytes:
-        """Every body's pose, frame, flips and scale. Until one changes, the same bytes are handed out again.
+        """Every body's pose, frame, flips and scale. Until one changes, the bytes are cached.
 
         That is 24 bytes a body and restores exactly; `single` precision halves it, for sending.
         """
@@ -257,9 +254,9 @@ class World:
         """For a debug view: how many pairs of bodies survive each stage. It runs in plain Python."""
         return self._plain.stages()
 
-    def quadtree_cells(self) -> list[Box]:
+    def quadtree_cells(self) -> list[AABB]:
         """For a debug view: the cells (x0, y0, x1, y1) that the quadtree makes of the bodies as they are."""
-        cells: list[Box] = []
+        cells: list[AABB] = []
         quadtree_pairs(self._plain.boxes(), cells)
         return cells
 
@@ -269,12 +266,12 @@ class World:
             self._engine, self._may_compile = make(self._store, self._quadtree), False
         return self._engine
 
-    def _near(self, box: Box, dx: float, dy: float, mask: int, ignore: Ignore) -> list[Body]:
+    def _near(self, box: AABB, dx: float, dy: float, mask: int, ignore: Ignore) -> list[Body]:
         mask, ignored = layer_bits(mask, "mask"), _ignored(ignore)
         near = self._best_engine().near(box, dx, dy)
         return [body for body in near if body._layer & mask and body not in ignored]
 
-    def _partners(self, body: Body, box: Box, dx: float, dy: float, ignore: Ignore) -> list[Body]:
+    def _partners(self, body: Body, box: AABB, dx: float, dy: float, ignore: Ignore) -> list[Body]:
         self._store.check_axis(body.hitbox.y_axis)
         near = self._near(box, dx, dy, body._mask, ignore)
         return [other for other in near if other is not body and other._mask & body._layer]
@@ -303,7 +300,7 @@ def _ignored(ignore: Ignore) -> set[Body]:
 
 
 def _as_doubles(rows: Any, count: int) -> memoryview[Any]:
-    """The rows as one flat run of doubles."""
+    """The rows as one flat buffer of doubles."""
     number_kind = getattr(getattr(rows, "dtype", None), "kind", "")  # numpy's, without importing it
     if number_kind == "c":
         raise HitboxError("poses must be real numbers")

@@ -41,9 +41,9 @@ PLAN = {
     "`zones_at`": (properties.check_point, 0.08, 1),
     "`raycast`": (properties.check_ray, 0.105, 1),
     "`contact`": (properties.check_contact, 0.004, 1),
-    "`contact` is the shortest push": (properties.check_shortest_push, 0.001, 1),
+    "`contact` is the minimum translation": (properties.check_penetration_depth, 0.001, 1),
     "`sweep`, straight": (properties.check_straight_sweep, 0.005, 1),
-    "`sweep`, turning": (properties.check_turning_sweep, 0.005, 1),
+    "`sweep`, rotating": (properties.check_rotating_sweep, 0.005, 1),
 }
 
 

@@ -100,7 +100,7 @@ def main():
     for name, shape, turn in (
         ("a circle", Hitbox.circle(2), 0),
         ("a ship", ship, 0),
-        ("a turning ship", ship, 90),
+        ("a rotating ship", ship, 90),
     ):
         call = ours(shape, ship, lambda a, b, turn=turn: a.sweep(b, 400, 0, turn))
         results[f"`sweep` {name} over 400 px"] = microseconds({"runtime": call}, far)

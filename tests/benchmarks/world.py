@@ -1,4 +1,4 @@
-"""N ships move and turn on a square of side 120 * sqrt(N); each tick finds every touching pair of zones.
+"""N ships move and rotate on a square of side 120 * sqrt(N); each tick finds every touching pair of zones.
 
     python -m tests.benchmarks.world [N ...]
 

@@ -55,15 +55,17 @@ def shapely_tree(ship, count):
 
 
 def shapely_culled(ship, count):
-    """An STRtree of ships, circles and zone boxes in numpy, and polygons only for the zones that are left."""
+    """An STRtree of ships, circles and zone AABBs in numpy, and polygons only for the zones that are left."""
     rings = _zone_rings(ship)
-    reach = max(np.hypot(*ring.T).max() for ring in rings)
+    bounding_radius = max(np.hypot(*ring.T).max() for ring in rings)
 
     def tick(poses):
         x, y, _ = poses.T
-        boxes = shapely.box(x - reach, y - reach, x + reach, y + reach)
+        boxes = shapely.box(
+            x - bounding_radius, y - bounding_radius, x + bounding_radius, y + bounding_radius
+        )
         i, j = shapely.STRtree(boxes).query(boxes)
-        keep = (i < j) & (np.hypot(x[i] - x[j], y[i] - y[j]) <= 2 * reach)
+        keep = (i < j) & (np.hypot(x[i] - x[j], y[i] - y[j]) <= 2 * bounding_radius)
         ships, slots = np.unique([i[keep], j[keep]], return_inverse=True)
         i, j = slots.reshape(2, -1)
         points = [_placed(ring, poses[ships]) for ring in rings]
@@ -130,11 +132,11 @@ def pygame_masks(ship, count):
     """One mask of the whole ship for each whole degree, made beforehand, behind a grid. It names no zone."""
     import pygame
 
-    reach = math.ceil(max(np.hypot(*ring.T).max() for ring in _zone_rings(ship)))
-    size, masks = 2 * reach, []
+    bounding_radius = math.ceil(max(np.hypot(*ring.T).max() for ring in _zone_rings(ship)))
+    size, masks = 2 * bounding_radius, []
     for angle in range(360):
         surface = pygame.Surface((size + 1, size + 1), pygame.SRCALPHA)
-        for (ring,) in Body(ship, reach, reach, angle).polygons().values():
+        for (ring,) in Body(ship, bounding_radius, bounding_radius, angle).polygons().values():
             pygame.draw.polygon(surface, "white", ring)
         masks.append(pygame.mask.from_surface(surface))
 

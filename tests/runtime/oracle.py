@@ -85,7 +85,7 @@ def hitboxes(seed=0, count=80):
 
 
 def random_body(rng, spread=25, pool=None, **extra):
-    """A third of the poses are on whole pixels and quarter turns, where shapes touch exactly."""
+    """A third of the poses are on whole pixels and right angles, where shapes touch exactly."""
     hitbox, truth = rng.choice(pool or hitboxes())
     if rng.random() < 0.33:
         pose = rng.randint(-spread, spread), rng.randint(-spread, spread), 90 * rng.randint(-4, 4), 1
@@ -118,7 +118,7 @@ def gap(parts, others):
     return min(a.distance(b) - r - s for a, r in parts for b, s in others)
 
 
-def reach(body):
+def bounding_radius(body):
     """How far the body reaches from its position."""
     return max(
         np.hypot(*(shapely.get_coordinates(shape) - (body.x, body.y)).T).max() + radius
@@ -136,7 +136,7 @@ def _simplices(parts):
     return np.array(corners), np.array(radii)
 
 
-def shortest_push(parts, others):
+def penetration_depth(parts, others):
     """Bounds on the distance from (0, 0) to the outside of the Minkowski difference.
 
     shapely's circles are polygons, so they are taken once inside the true ones and once outside.

@@ -7,7 +7,16 @@ import shapely
 
 from hitbox_editor.runtime import EPSILON
 
-from .oracle import UNSURE, check_set, everything, gap, placed, random_body, reach, shortest_push
+from .oracle import (
+    UNSURE,
+    bounding_radius,
+    check_set,
+    everything,
+    gap,
+    penetration_depth,
+    placed,
+    random_body,
+)
 
 
 def check_hits(rng, pool=None):
@@ -79,10 +88,10 @@ def check_contact(rng, pool=None):
     return True
 
 
-def check_shortest_push(rng, pool=None):
+def check_penetration_depth(rng, pool=None):
     a, b = random_body(rng, 14, pool), random_body(rng, 14, pool)
     if contact := a.contact(b):
-        least, most = shortest_push(everything(placed(a)), everything(placed(b)))
+        least, most = penetration_depth(everything(placed(a)), everything(placed(b)))
         assert least - UNSURE <= contact.depth <= most + UNSURE
     return contact is not None
 
@@ -124,16 +133,16 @@ def check_straight_sweep(rng, pool=None):
     clear = 1 if hit is None else hit.t - 1e-3 / math.hypot(dx, dy)
     if clear > 0:
         assert gap(swept(mine, dx * clear, dy * clear), theirs) > 1e-10
-    halved = a.sweep(b, dx, dy, method="halve")
-    assert (hit is None) == (halved is None)
+    bisected = a.sweep(b, dx, dy, method="halve")
+    assert (hit is None) == (bisected is None)
     if hit:
         check_sweep_hit(hit, a, dx, dy, 0, b)
-        assert abs(halved.t - hit.t) * math.hypot(dx, dy) < 5e-3
+        assert abs(bisected.t - hit.t) * math.hypot(dx, dy) < 5e-3
         assert hit.normal[0] * dx + hit.normal[1] * dy <= 1e-6 * math.hypot(dx, dy)
     return hit is not None
 
 
-def check_turning_sweep(rng, pool=None):
+def check_rotating_sweep(rng, pool=None):
     a, b = random_body(rng, 50, pool), random_body(rng, 5, pool)
     if a.overlaps(b):
         return False
@@ -147,7 +156,7 @@ def check_turning_sweep(rng, pool=None):
         check_sweep_hit(hit, a, dx, dy, turn, b, other)
     # Nothing touches sooner. No point closes faster than `speed`, so each step is as long as is safe.
     speed = math.hypot(dx - other[0], dy - other[1]) + sum(
-        abs(math.radians(spin)) * reach(body) for body, spin in ((a, turn), (b, other[2]))
+        abs(math.radians(spin)) * bounding_radius(body) for body, spin in ((a, turn), (b, other[2]))
     )
     t, end = 0.0, hit.t - 1e-3 / speed if hit else 1.0
     while t < end:

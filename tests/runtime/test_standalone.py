@@ -1,36 +1,27 @@
 """The runtime as a game carries it: a copy under another name, with or without numba."""
 
-import shutil
-import subprocess
+import ast
 import sys
 from pathlib import Path
 
-import pytest
-
 import hitbox_editor.runtime
 
-CROWD = """
-world = World()
-for i in range(300):
-    world.add(Body(Hitbox.box(3, 3), 2 * i))
-assert len(world.collisions()) == 299 and world.backend == "python"
-"""
+from .games import CROWD, copy_runtime, run
+
+SOURCE = Path(hitbox_editor.runtime.__file__).parent
+FLAT_MODULES = """__init__ backends body boxtree broad compiled contact convex errors halving hitbox jit
+kernel_broad kernel_narrow lanes limits loading mesh motion numeric overlap placement plain rays results
+shapes snapshot store structure sweep text world"""
 
 
-def run(folder, script, *options, package="hitbox_runtime"):
-    header = f"import sys, threading\nfrom {package} import *\n"
-    done = subprocess.run(
-        [sys.executable, *options, "-c", header + script], cwd=folder, capture_output=True, text=True
-    )
-    assert (done.returncode, done.stderr) == (0, "")
+def files(folder, pattern="*"):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob(pattern) if path.is_file()}
 
 
-@pytest.fixture
-def game(tmp_path):
-    (tmp_path / "hitbox_runtime").mkdir()
-    for source in Path(hitbox_editor.runtime.__file__).parent.glob("*.py"):
-        shutil.copy(source, tmp_path / "hitbox_runtime")
-    return tmp_path
+def write(folder, names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("from .errors import HitboxError\n")
 
 
 def test_a_copy_runs_on_the_standard_library_alone(game):
@@ -58,46 +49,39 @@ assert not world.collisions() and threading.active_count() == 1 and not {"numba"
     run(game, script)
 
 
-def test_a_large_world_turns_compiled_in_the_background():
-    pytest.importorskip("numba")
-    script = """
-before = world.collisions()
-for thread in threading.enumerate()[1:]:
-    thread.join()
-world.bodies[0].x = 0
-assert world.collisions() == before and world.backend == "numba"
-"""
-    run(Path(hitbox_editor.__file__).parent.parent, CROWD + script, package="hitbox_editor.runtime")
+def test_every_module_is_copied_and_imports_nothing_that_a_game_lacks(game):
+    copy = game / "hitbox_runtime"
+    assert files(copy, "*.py") == files(SOURCE, "*.py") >= {"collision/sweep.py", "compiled/jit.py"}
+    for name in files(copy, "*.py"):
+        extras = {"numba", "numpy", "llvmlite"} if name.startswith("compiled/") else set()
+        for node in ast.walk(ast.parse((copy / name).read_bytes())):
+            modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            if isinstance(node, ast.ImportFrom):
+                assert node.level <= name.count("/") + 1, name
+                modules = [] if node.level else [node.module]
+            assert {module.partition(".")[0] for module in modules} <= sys.stdlib_module_names | extras, name
 
 
-def test_kernels_compile_where_there_can_be_no_cache():
-    numba = pytest.importorskip("numba")
-    from hitbox_editor.runtime.compiled.jit import kernel
-
-    frozen = {}
-    exec(compile("def double(x): return 2 * x", "no-such-source.py", "exec"), frozen)
-    assert kernel(numba.float64)(frozen["double"])(4.0) == 8.0
-
-
-def test_quitting_does_not_wait_for_the_compiler(game, monkeypatch):
-    pytest.importorskip("numba")
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(game / "cache"))
-    run(game, CROWD + "assert threading.active_count() == 2")
-    assert not list(game.rglob("*find_hits*"))
+def test_a_flat_copy_is_replaced_and_the_games_own_files_stay(tmp_path):
+    old = tmp_path / "game" / "hitbox_runtime"
+    own = {"notes.txt", "sweep_extras.py", "mine/sweep.py", "__pycache__/sweep_extras.cpython-311.pyc"}
+    caches = ["sweep.cpython-311.pyc", "kernel_broad.scan-2.py311.nbi", "kernel_broad.scan-2.py311.1.nbc"]
+    write(old, [*own, *[f"{name}.py" for name in FLAT_MODULES.split()]])
+    write(old / "__pycache__", caches)
+    assert files(copy_runtime(old.parent)) == files(copy_runtime(tmp_path / "fresh")) | own
+    run(old.parent, CROWD, "-S", "-E")
 
 
-def test_a_damaged_cache_is_made_again(game, monkeypatch):
-    pytest.importorskip("numba")
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(game / "cache"))
-    (game / "double.py").write_text("def double(x): return 2 * x")
-    script = """
-from double import double
-from hitbox_runtime.jit import kernel, numba
-compiled = kernel(numba.float64)(double)
-assert compiled(4.0) == 8.0 and len(compiled.stats.cache_hits) == {}
-"""
-    run(game, script.format(0))
-    [index] = game.rglob("*.nbi")
-    index.write_bytes(index.read_bytes()[:20])
-    run(game, script.format(0))
-    run(game, script.format(1))
+def test_a_package_that_only_an_older_copy_had_is_removed(game):
+    copy = game / "hitbox_runtime"
+    fresh = files(copy)
+    write(copy, ["old/__init__.py", "old/__pycache__/__init__.cpython-311.pyc", "text.py", "../main.py"])
+    with (copy / "modules.txt").open("a") as manifest:
+        manifest.write("old/__init__.py\n../main.py\n")
+    assert files(copy_runtime(game)) == fresh | {"text.py"}
+    assert not (copy / "old").exists() and (game / "main.py").exists()
+
+
+def test_nothing_is_deleted_from_a_folder_that_held_no_copy(tmp_path):
+    write(tmp_path / "hitbox_runtime", ["shapes.py"])
+    assert "shapes.py" in files(copy_runtime(tmp_path))

@@ -3,9 +3,9 @@
 from operator import attrgetter
 
 from ..body import Body, Hit
-from ..collision.bvh import BoxTree
-from ..collision.overlap import find_hits, zone_bounds_meet
-from ..numeric import EPSILON, Box, all_finite
+from ..collision.bvh import BVH
+from ..collision.overlap import find_hits, zone_aabbs_overlap
+from ..numeric import AABB, EPSILON, all_finite
 from ..results import Hits, Stages
 from ..store import Store
 from .pairs import Item, quadtree_pairs, strip_pairs
@@ -13,72 +13,69 @@ from .pairs import Item, quadtree_pairs, strip_pairs
 KindSet = frozenset[str] | None
 
 _MOSTLY_STATIC = 2
-"""Static bodies per moving one from which it is quicker to look them up in a tree that is kept."""
+"""Static bodies per moving one from which it is quicker to look them up in a cached BVH."""
 
 
 class PlainEngine:
-    """Finds the hits among a store's bodies, and the bodies near a place."""
+    """Finds the hits among a store's bodies, and the bodies near an AABB."""
 
     name = "python"
+    all_finite = staticmethod(all_finite)
 
     def __init__(self, store: Store, quadtree: bool) -> None:
         self._store, self._quadtree = store, quadtree
         self._style_version = -1
-        self._reach: list[float] = []
+        self._radii: list[float] = []
         self._slender: list[int] = []
         self._moving: list[int] = []
 
-    def all_finite(self, values: memoryview) -> bool:
-        return all_finite(values)
-
-    def near(self, box: Box, dx: float, dy: float) -> list[Body]:
-        """The bodies, in the order added, whose bounds a box may meet while it moves by (dx, dy)."""
+    def near(self, box: AABB, dx: float, dy: float) -> list[Body]:
+        """The bodies, in the order added, whose AABBs `box` may touch while it moves by (dx, dy)."""
         x0, y0, x1, y1 = box
 
-        def ask(tree: BoxTree[Body]) -> list[Body]:
+        def query(tree: BVH[Body]) -> list[Body]:
             if dx or dy:
-                return tree.along(
-                    x0 / 2 + x1 / 2, y0 / 2 + y1 / 2, dx, dy, max(x1 - x0, y1 - y0) / 2 + EPSILON
-                )
+                margin = max(x1 - x0, y1 - y0) / 2 + EPSILON
+                return tree.along(x0 / 2 + x1 / 2, y0 / 2 + y1 / 2, dx, dy, margin)
             return tree.near(x0, y0, x1, y1)
 
-        moving, static = self._store.finders
-        return sorted(moving.find(ask) + static.find(ask), key=attrgetter("_at"))
+        moving, static = self._store.indexes
+        return sorted(moving.find(query) + static.find(query), key=attrgetter("_at"))
 
     def _refresh(self) -> tuple[Body, ...]:
         bodies = self._store.bodies()
         if self._style_version != self._store.style_version:
             self._style_version = self._store.style_version
-            self._reach = [body._shape.reach * body._scale + EPSILON for body in bodies]
-            # A turned box is dear, so it is kept for slender bodies that are not small as well.
-            least = sum(self._reach) / (2 * len(bodies) or 1)
+            self._radii = [body._shape.radius * body._scale + EPSILON for body in bodies]
+            # A rotated AABB costs more than a bounding circle, so only large, slender bodies get one.
+            least = sum(self._radii) / (2 * len(bodies) or 1)
             self._slender = [
-                i for i, body in enumerate(bodies) if body._shape.slender and self._reach[i] > least
+                i for i, body in enumerate(bodies) if body._shape.slender and self._radii[i] > least
             ]
             self._moving = [index for index, body in enumerate(bodies) if not body._static]
         return bodies
 
     def boxes(self) -> list[Item]:
-        """Every body's quick bounds."""
+        """Every body's loose AABB."""
         bodies, poses = self._refresh(), self._store.poses
-        rows = zip(poses[0::3], poses[1::3], self._reach, range(len(bodies)), strict=True)
-        items = [(x - reach, y - reach, x + reach, y + reach, index) for x, y, reach, index in rows]
+        rows = zip(poses[0::3], poses[1::3], self._radii, range(len(bodies)), strict=True)
+        items = [(x - radius, y - radius, x + radius, y + radius, index) for x, y, radius, index in rows]
         for index in self._slender:
-            items[index] = (*bodies[index]._loose_box(), index)
+            items[index] = (*bodies[index]._loose_aabb(), index)
         return items
 
     def _broad_pairs(self) -> list[tuple[int, int]]:
-        """The pairs of bodies whose quick bounds meet and whose filters agree, in order."""
+        """The pairs of bodies whose loose AABBs overlap and whose filters agree, in order."""
         bodies = self._refresh()
         if self._quadtree:
             pairs = quadtree_pairs(self.boxes())
         elif len(bodies) - len(self._moving) <= _MOSTLY_STATIC * len(self._moving):
             pairs = strip_pairs(self.boxes())
         else:
-            items = [(*bodies[index]._loose_box(), index) for index in self._moving]
+            items = [(*bodies[index]._loose_aabb(), index) for index in self._moving]
             pairs = strip_pairs(items)
             for item in items:
-                found = self._store.finders[True].find(lambda tree, box=item[:4]: tree.near(*box))  # type: ignore[misc]
+                found = self._store.indexes[True].find(lambda tree, box=item[:4]: tree.near(*box))  # type: ignore[misc]
                 pairs += [(item[4], wall._at // 3) for wall in found]
         return sorted(
             [
@@ -92,15 +89,15 @@ class PlainEngine:
 
     def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
         pairs = self._broad_pairs()
-        bodies, poses, reaches = self._store.bodies(), self._store.poses, self._reach
+        bodies, poses, radii = self._store.bodies(), self._store.poses, self._radii
         hits: list[Hit] = []
         unfiltered = kinds is None and other_kinds is None
         for i, j in pairs:
             a, b = bodies[i], bodies[j]
             u, v = a._at, b._at
             dx, dy = poses[u] - poses[v], poses[u + 1] - poses[v + 1]
-            reach = reaches[i] + reaches[j]
-            if dx * dx + dy * dy <= reach * reach:
+            radius = radii[i] + radii[j]
+            if dx * dx + dy * dy <= radius * radius:
                 if unfiltered:
                     find_hits(a, b, a._shape, b._shape, dx, dy, poses[u + 2], poses[v + 2], Hit, hits, False)
                 else:
@@ -109,20 +106,20 @@ class PlainEngine:
 
     def stages(self) -> Stages:
         pairs = self._broad_pairs()
-        bodies, reach = self._store.bodies(), self._reach
+        bodies, radius = self._store.bodies(), self._radii
         near = []
         for i, j in pairs:
             a, b = bodies[i], bodies[j]
             dx, dy = a.x - b.x, a.y - b.y
-            if dx * dx + dy * dy <= (reach[i] + reach[j]) ** 2:
+            if dx * dx + dy * dy <= (radius[i] + radius[j]) ** 2:
                 near.append((a, b))
-        close = [(a, b) for a, b in near if zone_bounds_meet(a, b)]
+        close = [(a, b) for a, b in near if zone_aabbs_overlap(a, b)]
         exact = sum(a.overlaps(b) for a, b in close)
         return Stages(len(bodies) * (len(bodies) - 1) // 2, len(pairs), len(near), len(close), exact)
 
 
 def _filtered(a: Body, b: Body, kinds: KindSet, other_kinds: KindSet) -> list[Hit]:
-    """The hits that fit the kinds either way round, each turned so that its `a` has `kinds`."""
+    """The hits that fit the kinds either way round, each ordered so that its `a` has `kinds`."""
     forward = a._hits(b, kinds, other_kinds, False)
     if kinds == other_kinds or not (backward := a._hits(b, other_kinds, kinds, False)):
         return forward

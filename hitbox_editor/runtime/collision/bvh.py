@@ -1,4 +1,4 @@
-"""A packed tree of boxes, built once and then asked what lies near a box or along a line."""
+"""A static bounding volume hierarchy (BVH), queried by AABB or by segment."""
 
 from math import ceil, sqrt
 from operator import itemgetter
@@ -10,8 +10,8 @@ Entry = tuple[float, float, float, float, T]
 _FAN_OUT = 8
 
 
-class BoxTree(Generic[T]):
-    """Holds entries (x0, y0, x1, y1, item). It goes by rank, so no size or spread unbalances it."""
+class BVH(Generic[T]):
+    """Holds entries (x0, y0, x1, y1, item), packed by sort-tile-recursive, so it is always balanced."""
 
     __slots__ = ("_depth", "_top")
 
@@ -33,7 +33,7 @@ class BoxTree(Generic[T]):
         self._top = level
 
     def near(self, x0: float, y0: float, x1: float, y1: float) -> list[T]:
-        """The items whose boxes meet this one, in no fixed order."""
+        """The items whose AABBs overlap this one, in no fixed order."""
         found: list[Any] = [self._top]
         for _ in range(self._depth + 1):
             found = [
@@ -42,7 +42,7 @@ class BoxTree(Generic[T]):
         return found
 
     def along(self, x: float, y: float, dx: float, dy: float, margin: float) -> list[T]:
-        """The items whose boxes, grown by `margin`, meet the segment from (x, y) to (x + dx, y + dy)."""
+        """The items whose AABBs, grown by `margin`, meet the segment from (x, y) to (x + dx, y + dy)."""
         x0, x1 = min(x, x + dx) - margin, max(x, x + dx) + margin
         y0, y1 = min(y, y + dy) - margin, max(y, y + dy) + margin
         # The corners of a box that lie furthest to the left and to the right of the line.

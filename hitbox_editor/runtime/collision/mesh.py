@@ -8,8 +8,8 @@ from itertools import pairwise
 from math import atan2, cos, hypot, sin, tau
 
 from ..errors import HitboxError
-from ..numeric import Vec, box_around
-from .bvh import BoxTree
+from ..numeric import Vec, aabb_of
+from .bvh import BVH
 
 Ring = tuple[Vec, ...]
 
@@ -17,7 +17,7 @@ MAX_CORNERS = 8
 """Corners of one convex piece: what physics engines take, and short enough to test edge by edge."""
 
 CIRCLE_CORNERS = 64
-"""Corners of the polygon that stands for a circle. It lies inside, by at most 0.13% of the radius."""
+"""Corners of the polygon that approximates a circle. It lies inside, by at most 0.13% of the radius."""
 
 _STRAIGHT = 1e-12
 """Radians. A smaller bend is rounding noise on a straight line."""
@@ -47,7 +47,7 @@ def wound(triangles: Iterable[Sequence[Vec]]) -> tuple[Ring, ...]:
 
 
 def ellipse(x: float, y: float, rx: float, ry: float) -> Ring:
-    """The polygon that stands for a circle or an ellipse."""
+    """The polygon that approximates a circle or an ellipse."""
     step = tau / CIRCLE_CORNERS
     return tuple((x + rx * cos(i * step), y + ry * sin(i * step)) for i in range(CIRCLE_CORNERS))
 
@@ -58,12 +58,12 @@ def fan(ring: Ring) -> list[Ring]:
 
 
 def _bend(a: Vec, b: Vec, c: Vec) -> int:
-    """1 for a convex corner at b, 0 for a straight line, -1 for a notch or a reversal."""
+    """1 for a convex corner at b, 0 for a straight line, -1 for a reflex corner or a reversal."""
     ux, uy, vx, vy = b[0] - a[0], b[1] - a[1], c[0] - b[0], c[1] - b[1]
-    turn = ux * vy - uy * vx
-    if abs(turn) <= _STRAIGHT * (ux * vx + uy * vy):
+    sine = ux * vy - uy * vx
+    if abs(sine) <= _STRAIGHT * (ux * vx + uy * vy):
         return 0
-    return 1 if turn > 0 else -1
+    return 1 if sine > 0 else -1
 
 
 def _corners(ring: Sequence[Vec]) -> Ring:
@@ -86,7 +86,7 @@ def convex_pieces(triangles: Sequence[Ring]) -> tuple[Ring, ...]:
             index = parent[index]
         return index
 
-    for _ in range(2):  # a merge that would leave a notch at an interior point may be possible later
+    for _ in range(2):  # a merge that would leave a reflex corner at an interior point may be possible later
         for a, b in shared:
             i, j = root(owner[a, b]), root(owner[b, a])
             if i != j and (joined := _join(rings[i], rings[j], a, b)):
@@ -101,7 +101,7 @@ def convex_pieces(triangles: Sequence[Ring]) -> tuple[Ring, ...]:
 
 
 def _join(first: Ring, second: Ring, a: Vec, b: Vec) -> tuple[Ring, int] | None:
-    """Join two convex rings along a-b. Gives the ring and the corners lost, or None if it has a notch."""
+    """Join two convex rings along a-b. Returns the ring and the corners lost, or None if concave."""
     if b not in first or a not in second:
         return None
     i, j = first.index(b), second.index(a)
@@ -129,7 +129,7 @@ def outlines(triangles: Sequence[Ring]) -> tuple[Ring, ...]:
         path, seen = [start], {start: 0}
         while ways := onward.get(path[-1]):
             if len(ways) > 1 and len(path) > 1:  # islands meet at this point: stay on the same one
-                ways.sort(key=lambda way: _turn(path[-2], path[-1], way))
+                ways.sort(key=lambda way: _exterior_angle(path[-2], path[-1], way))
             point = ways.pop()
             if point in seen:
                 at = seen[point]
@@ -143,7 +143,7 @@ def outlines(triangles: Sequence[Ring]) -> tuple[Ring, ...]:
     return tuple(ring for ring in rings if len(ring) > 2)
 
 
-def _turn(a: Vec, b: Vec, c: Vec) -> float:
+def _exterior_angle(a: Vec, b: Vec, c: Vec) -> float:
     return atan2(cross(a, b, c), (b[0] - a[0]) * (c[0] - b[0]) + (b[1] - a[1]) * (c[1] - b[1]))
 
 
@@ -158,14 +158,13 @@ def _unpaired(edges: Iterable[tuple[Vec, Vec]]) -> list[tuple[Vec, Vec]]:
 
 
 def _split_at_junctions(edges: list[tuple[Vec, Vec]]) -> list[tuple[Vec, Vec]]:
-    """Cut edges that run against each other on one line at each other's ends, so that they pair up."""
+    """Split collinear edges at each other's ends (T-junctions), so that opposite ones pair up."""
     lines: dict[Vec, list[tuple[Vec, Vec]]] = {}
     for a, b in edges:
         (x0, y0), (x1, y1) = (a, b) if a < b else (b, a)
         angle = atan2(y1 - y0, x1 - x0)
-        lines.setdefault((round(angle * 1e9), round((x0 * sin(angle) - y0 * cos(angle)) * 1e7)), []).append(
-            (a, b)
-        )
+        key = round(angle * 1e9), round((x0 * sin(angle) - y0 * cos(angle)) * 1e7)
+        lines.setdefault(key, []).append((a, b))
     result = []
     for line in lines.values():
         if len(line) == 1:
@@ -180,24 +179,22 @@ def _split_at_junctions(edges: list[tuple[Vec, Vec]]) -> list[tuple[Vec, Vec]]:
 
 
 def triangulate(points: Sequence[Vec]) -> list[Ring]:
-    """Cut a simple outline of either winding into triangles. Raises HitboxError if it is not simple."""
+    """Triangulate an outline of either winding by ear clipping. Raises HitboxError if it is not simple."""
     ring = list(_corners([point for i, point in enumerate(points) if point != points[i - 1]]))
     if len(ring) < 3:
         raise HitboxError("a polygon needs at least three points that are not on one line")
     _check_simple(ring)
     if area(ring) < 0:
         ring.reverse()
-    notches = [b for i, b in enumerate(ring) if _bend(ring[i - 1], b, ring[i + 1 - len(ring)]) < 0]
-    tree = BoxTree([(*point, *point, point) for point in notches])
+    reflex = [b for i, b in enumerate(ring) if _bend(ring[i - 1], b, ring[i + 1 - len(ring)]) < 0]
+    tree = BVH([(*point, *point, point) for point in reflex])
     triangles: list[Ring] = []
     at = misses = 0
     while len(ring) > 3:
         at %= len(ring)
         a, b, c = ring[at - 2], ring[at - 1], ring[at]
         bend = _bend(a, b, c)
-        if bend == 0 or (
-            bend > 0 and not any(_blocks(a, b, c, p) for p in tree.near(*box_around((a, b, c))))
-        ):
+        if bend == 0 or (bend > 0 and not any(_blocks(a, b, c, p) for p in tree.near(*aabb_of((a, b, c))))):
             triangles.append((a, b, c))
             del ring[at - 1]
             misses = 0
@@ -212,8 +209,8 @@ def _blocks(a: Vec, b: Vec, c: Vec, p: Vec) -> bool:
 
 
 def _check_simple(ring: list[Vec]) -> None:
-    boxes = [box_around((ring[i - 1], ring[i])) for i in range(len(ring))]
-    tree = BoxTree([(*box, i) for i, box in enumerate(boxes)])
+    boxes = [aabb_of((ring[i - 1], ring[i])) for i in range(len(ring))]
+    tree = BVH([(*box, i) for i, box in enumerate(boxes)])
     for i, box in enumerate(boxes):
         for j in tree.near(*box):
             if 1 < j - i < len(ring) - 1:

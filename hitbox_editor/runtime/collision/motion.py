@@ -1,4 +1,4 @@
-"""A body on its way through a move, and the pairs of pieces that a sweep has to judge."""
+"""A body's motion during a sweep, and the pairs of pieces that may collide in it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .placed import PlacedShape
 from .shapes import Piece, Shape
 from .zone import Zone
 
-MAX_TURN = 360_000.0
+MAX_ROTATION = 360_000.0
 """Degrees in one sweep. The work grows with the number of revolutions."""
 
 MAX_MOVE = 1e100
@@ -30,9 +30,9 @@ def distance(value: float, name: str) -> float:
 
 
 class Motion:
-    """A body that moves by (dx, dy) and turns about its position, both evenly as t goes from 0 to 1."""
+    """A body that moves by (dx, dy) and rotates about its position, evenly as t goes from 0 to 1."""
 
-    __slots__ = ("_placed", "angle", "body", "dx", "dy", "reach", "shape", "spin", "turn", "x", "y")
+    __slots__ = ("_placed", "angle", "body", "dx", "dy", "radius", "rotation", "shape", "spin", "x", "y")
 
     def __init__(
         self, body: PlacedShape, shape: Shape, dx: float = 0.0, dy: float = 0.0, turn: float = 0.0
@@ -40,29 +40,30 @@ class Motion:
         self.body, self.shape = body, shape
         pose, at = body._pose, body._at
         self.x, self.y, self.angle = pose[at], pose[at + 1], pose[at + 2] % 360.0
-        self.dx, self.dy, self.turn = distance(dx, "dx"), distance(dy, "dy"), finite(turn, "turn")
-        if abs(self.turn) > MAX_TURN:
-            raise HitboxError(f"turn must be within {MAX_TURN:,.0f} degrees, not {turn:g}")
+        self.dx, self.dy, self.rotation = distance(dx, "dx"), distance(dy, "dy"), finite(turn, "turn")
+        if abs(self.rotation) > MAX_ROTATION:
+            raise HitboxError(f"turn must be within {MAX_ROTATION:,.0f} degrees, not {turn:g}")
         if shape.circle is not None and shape.circle.points[0] == (0.0, 0.0):
-            self.turn = 0.0
+            self.rotation = 0.0
         self._placed: dict[tuple[Piece, float], Piece] = {}
-        self.spin = self.turn * RADIANS
-        self.reach = shape.reach * body._scale
+        self.spin = self.rotation * RADIANS
+        self.radius = shape.radius * body._scale
 
     def piece_at(self, piece: Piece, t: float) -> Piece:
-        """One of the shape's pieces, scaled and turned as at time t."""
-        if t and self.turn:
+        """One of the shape's pieces, scaled and rotated as at time t."""
+        if t and self.rotation:
             if (piece, t) not in self._placed:
-                self._placed[piece, t] = piece.turned(*cos_sin(self.angle + self.turn * t), self.body._scale)
+                angle = self.angle + self.rotation * t
+                self._placed[piece, t] = piece.rotated(*cos_sin(angle), self.body._scale)
             return self._placed[piece, t]
-        return self.body._turned(piece)
+        return self.body._rotated(piece)
 
     def pieces_near(self, other: Motion) -> list[tuple[Zone, Piece]]:
         """The pieces that `other` might meet."""
-        if self.turn:
+        if self.rotation:
             return [(part.zone, piece) for part in self.shape.parts for piece in part.pieces]
         x, y, dx, dy = other.x - self.x, other.y - self.y, other.dx - self.dx, other.dy - self.dy
-        return self.body._pieces_along(self.shape, x, y, dx, dy, other.reach)
+        return self.body._pieces_along(self.shape, x, y, dx, dy, other.radius)
 
 
 class Pair(NamedTuple):
@@ -77,28 +78,28 @@ class Pair(NamedTuple):
     zone_a: Zone
     zone_b: Zone
 
-    def shift(self, t: float) -> Vec:
+    def offset(self, t: float) -> Vec:
         """a's position minus b's."""
         a, b = self.a, self.b
         return a.x - b.x + (a.dx - b.dx) * t, a.y - b.y + (a.dy - b.dy) * t
 
     def move(self) -> Vec:
-        """a's move, as b sees it."""
+        """a's displacement relative to b."""
         return self.a.dx - self.b.dx, self.a.dy - self.b.dy
 
     def at(self, t: float) -> tuple[Piece, Piece, float, float]:
-        """The arguments that the functions of `convex` take."""
-        return self.a.piece_at(self.p, t), self.b.piece_at(self.q, t), *self.shift(t)
+        """Both pieces at time t and a's offset from b, as the functions of `convex` take them."""
+        return self.a.piece_at(self.p, t), self.b.piece_at(self.q, t), *self.offset(t)
 
     def gap(self, t: float) -> float:
         """The distance between the pieces; negative if they overlap."""
         return separation(*self.at(t))[0]
 
     def speed(self) -> float:
-        """The furthest that the pieces can close on each other over the whole move."""
-        return hypot(*self.move()) + abs(self.a.spin) * self.a.reach + abs(self.b.spin) * self.b.reach
+        """An upper bound on how far the pieces move relative to each other in the whole sweep."""
+        return hypot(*self.move()) + abs(self.a.spin) * self.a.radius + abs(self.b.spin) * self.b.radius
 
-    def is_flat(self) -> bool:
+    def both_thin(self) -> bool:
         """Whether neither piece has any thickness, so that they can cross without ever overlapping."""
         return self.p.is_thin() and self.q.is_thin()
 
@@ -109,13 +110,13 @@ def candidate_pairs(a: Motion, targets: list[Motion]) -> list[Pair]:
     for order, b in enumerate(targets):
         x, y, dx, dy = a.x - b.x, a.y - b.y, a.dx - b.dx, a.dy - b.dy
         length = dx * dx + dy * dy
-        if _clearance(x, y, dx, dy, length) > a.reach + b.reach:
+        if _clearance(x, y, dx, dy, length) > a.radius + b.radius:
             continue
         others = [(zone, q, *_swept_circle(b, q)) for zone, q in b.pieces_near(a)]
         for zone_a, p in a.pieces_near(b) if others else ():
-            px, py, reach = _swept_circle(a, p)
+            px, py, own = _swept_circle(a, p)
             for zone_b, q, qx, qy, radius in others:
-                if _clearance(x + px - qx, y + py - qy, dx, dy, length) <= reach + radius:
+                if _clearance(x + px - qx, y + py - qy, dx, dy, length) <= own + radius:
                     pairs.append(Pair((order, zone_a.index, zone_b.index), a, b, p, q, zone_a, zone_b))
     return pairs
 
@@ -127,18 +128,16 @@ def _clearance(x: float, y: float, dx: float, dy: float, length_squared: float) 
     return hypot(x + dx * t, y + dy * t) - SKIN - 1e-14 * (abs(x) + abs(y))
 
 
-def _swept_circle(
-    motion: Motion, piece: Piece, t0: float = 0.0, t1: float = 1.0
-) -> tuple[float, float, float]:
-    """A circle, relative to the body's position, that holds a piece while it turns from t0 to t1."""
+def _swept_circle(motion: Motion, piece: Piece, t0: float = 0.0, t1: float = 1.0) -> Disc:
+    """A circle, relative to the body's position, that bounds a piece while it rotates from t0 to t1."""
     scale = motion.body._scale
     x, y = (piece.x0 + piece.x1) / 2 * scale, (piece.y0 + piece.y1) / 2 * scale
     radius = (piece.radius or hypot(piece.x1 - piece.x0, piece.y1 - piece.y0) / 2) * scale
-    swing = abs(motion.spin) * (t1 - t0) / 2
-    if swing >= 1.0:
+    half_angle = abs(motion.spin) * (t1 - t0) / 2
+    if half_angle >= 1.0:
         return 0.0, 0.0, hypot(x, y) + radius
-    c, s = cos_sin(motion.angle + motion.turn * (t0 + t1) / 2)
-    return c * x - s * y, s * x + c * y, radius + swing * hypot(x, y)
+    c, s = cos_sin(motion.angle + motion.rotation * (t0 + t1) / 2)
+    return c * x - s * y, s * x + c * y, radius + half_angle * hypot(x, y)
 
 
 def pairs_near(pairs: list[Pair], t0: float, t1: float) -> list[Pair]:
@@ -150,19 +149,19 @@ def pairs_near(pairs: list[Pair], t0: float, t1: float) -> list[Pair]:
         dx, dy = a.dx - b.dx, a.dy - b.dy
         x, y, dx, dy = a.x - b.x + dx * t0, a.y - b.y + dy * t0, dx * (t1 - t0), dy * (t1 - t0)
         length = dx * dx + dy * dy
-        if _clearance(x, y, dx, dy, length) > a.reach + b.reach:
+        if _clearance(x, y, dx, dy, length) > a.radius + b.radius:
             continue
         for pair in group:
             p, q = pair.p, pair.q
-            px, py, reach = mine.get(p) or mine.setdefault(p, _swept_circle(a, p, t0, t1))
+            px, py, own = mine.get(p) or mine.setdefault(p, _swept_circle(a, p, t0, t1))
             qx, qy, radius = theirs.get(q) or theirs.setdefault(q, _swept_circle(b, q, t0, t1))
-            if _clearance(x + px - qx, y + py - qy, dx, dy, length) <= reach + radius:
+            if _clearance(x + px - qx, y + py - qy, dx, dy, length) <= own + radius:
                 near.append(pair)
     return near
 
 
 class Probe(NamedTuple):
-    """One test of a sweep: the circle holds the moving body from `t0` to `t1`; `clear` if nothing is met."""
+    """One test of a sweep: the circle bounds the moving body from `t0` to `t1`; `clear` if it hit nothing."""
 
     t0: float
     t1: float
@@ -185,7 +184,7 @@ class SweepStats:
         return f"<SweepStats: {self.tests} tests>"
 
 
-class Tally:
+class Recorder:
     """Counts a sweep's tests, and records them if the caller passed `stats`."""
 
     __slots__ = ("motion", "stats", "tests")
@@ -195,11 +194,11 @@ class Tally:
         if stats is not None:
             stats.tests, stats.probes = 0, []
 
-    def note(self, t0: float, t1: float, clear: bool) -> None:
+    def record(self, t0: float, t1: float, clear: bool) -> None:
         """Count one test of the move from t0 to t1."""
         self.tests += 1
         if self.stats is not None:
             a, t = self.motion, (t0 + t1) / 2
-            radius = a.reach + hypot(a.dx, a.dy) * (t1 - t0) / 2
+            radius = a.radius + hypot(a.dx, a.dy) * (t1 - t0) / 2
             self.stats.tests = self.tests
             self.stats.probes.append(Probe(t0, t1, a.x + a.dx * t, a.y + a.dy * t, radius, clear))

@@ -1,15 +1,15 @@
 """Which zones of two shapes touch. This is the plain back end's inner loop, so it is written out flat.
 
-No vertex is placed. Each side is measured in the other's own coordinates, where that one's boxes are tight,
-by the four points that `Bounded.extremes` names. For convex pieces those two box tests are the separating-
-axis test on every upright edge, which leaves only the slanted edges to try; two boxes need nothing more.
+No polygon is transformed whole. Each side's AABB is found in the other's local space, from the four support
+points in `Bounded.extremes`. For convex pieces those two AABB tests are the separating-axis test (SAT) on
+every axis-aligned edge, which leaves only the oblique edges to try; two boxes need nothing more.
 """
 
 from bisect import bisect
 from math import cos, sin
 from typing import Any, TypeVar
 
-from ..numeric import EPSILON, RADIANS, Box
+from ..numeric import AABB, EPSILON, RADIANS
 from .placed import PlacedShape
 from .shapes import Bounded, Part, Piece, Shape
 from .zone import Zone
@@ -32,18 +32,22 @@ def find_hits(
     hits: list[H],
     first_only: bool,
 ) -> None:
-    """Append to `hits` each touching pair of zones, by a's order and then b's. (dx, dy) is a minus b."""
+    """Append a `record` (a, b, zone_a, zone_b) to `hits` for each touching pair, by a's order and then b's.
+
+    (dx, dy) is a's position minus b's.
+    """
     scale_a, scale_b = a._scale, b._scale
     angle_b %= 360.0
     angle = (angle_a % 360.0 - angle_b) % 360.0
     back = 360.0 - angle
     c, s = cos(angle_b * RADIANS), sin(angle_b * RADIANS)
-    # From a's coordinates to b's: (c1 x - s1 y + tx, s1 x + c1 y + ty). Back: the same with c2, s2, ux, uy.
+    # 1. Relative transforms. From a to b: (c1 x - s1 y + tx, s1 x + c1 y + ty). Back: with c2, s2, ux, uy.
     tx, ty = (c * dx + s * dy) / scale_b, (c * dy - s * dx) / scale_b
     c, s = cos(angle * RADIANS), sin(angle * RADIANS)
     ratio = scale_a / scale_b
     c1, s1 = c * ratio, s * ratio
     slack_b = EPSILON / scale_b
+    # 2. A shape that is one circle needs only a distance query.
     if (circle := shape_a.circle) is not None:
         x, y = circle.points[0]
         radius = circle.radius * ratio + slack_b
@@ -62,6 +66,7 @@ def find_hits(
     tx0, tx1, ty0, ty1 = tx - slack_b, tx + slack_b, ty - slack_b, ty + slack_b
     ux0, ux1, uy0, uy1 = ux - slack_a, ux + slack_a, uy - slack_a, uy + slack_a
 
+    # 3. Cull zones by AABB: a's zone in b's space (x0 to y1), then b's zone in a's space (u0 to v1).
     for part_a in shape_a.parts:
         at = bisect(part_a.breaks or part_a.tabulate(), angle)
         lx, ly, rx, ry, bx, by, hx, hy = part_a.extremes[at]
@@ -85,6 +90,7 @@ def find_hits(
             ):
                 continue
             if not (part_a.is_box and part_b.is_box):
+                # 4. Cull convex pieces by AABB in the same way, through the zone's BVH if it has one.
                 for p in part_a.pieces if part_a.tree is None else part_a.tree.near(u0, v0, u1, v1):
                     if u0 > p.x1 or u1 < p.x0 or v0 > p.y1 or v1 < p.y0:
                         continue
@@ -108,21 +114,20 @@ def find_hits(
                                 or s2 * hx + c2 * hy + uy1 < p.y0
                             ):
                                 continue
-                        if p.round:
+                        # 5. The exact test: distance for a circle, else SAT on the oblique edges.
+                        if p.is_circle:
                             x, y = p.points[0]
-                            if reaches(
-                                q, c1 * x - s1 * y + tx, s1 * x + c1 * y + ty, p.radius * ratio + slack_b
-                            ):
+                            x, y = c1 * x - s1 * y + tx, s1 * x + c1 * y + ty
+                            if within(q, x, y, p.radius * ratio + slack_b):
                                 break
-                        elif q.round:
+                        elif q.is_circle:
                             x, y = q.points[0]
-                            if reaches(
-                                p, c2 * x - s2 * y + ux, s2 * x + c2 * y + uy, q.radius / ratio + slack_a
-                            ):
+                            x, y = c2 * x - s2 * y + ux, s2 * x + c2 * y + uy
+                            if within(p, x, y, q.radius / ratio + slack_a):
                                 break
                         elif not (
-                            (q.slants and _beyond(q, p, c1, s1, tx, ty, slack_b))
-                            or (p.slants and _beyond(p, q, c2, s2, ux, uy, slack_a))
+                            (q.oblique and _separates(q, p, c1, s1, tx, ty, slack_b))
+                            or (p.oblique and _separates(p, q, c2, s2, ux, uy, slack_a))
                         ):
                             break
                     else:
@@ -135,9 +140,9 @@ def find_hits(
                 return
 
 
-def _beyond(piece: Piece, other: Piece, c: float, s: float, tx: float, ty: float, slack: float) -> bool:
-    """Whether `other`, brought into the coordinates of `piece`, lies wholly outside one of its slants."""
-    for nx, ny, d in piece.slants:
+def _separates(piece: Piece, other: Piece, c: float, s: float, tx: float, ty: float, slack: float) -> bool:
+    """Whether an oblique edge of `piece` is a separating axis; (c, s, tx, ty) takes `other` to its space."""
+    for nx, ny, d in piece.oblique:
         mx, my = nx * c + ny * s, ny * c - nx * s
         limit = d + slack - nx * tx - ny * ty
         for x, y in other.points:
@@ -148,13 +153,13 @@ def _beyond(piece: Piece, other: Piece, c: float, s: float, tx: float, ty: float
     return False
 
 
-def reaches(piece: Piece, x: float, y: float, radius: float) -> bool:
+def within(piece: Piece, x: float, y: float, radius: float) -> bool:
     """Whether a piece comes within `radius` of a point."""
-    if piece.round:
+    if piece.is_circle:
         px, py = piece.points[0]
         radius += piece.radius
         return (x - px) * (x - px) + (y - py) * (y - py) <= radius * radius
-    if not piece.slants:
+    if not piece.oblique:
         x = piece.x0 - x if x < piece.x0 else x - piece.x1 if x > piece.x1 else 0.0
         y = piece.y0 - y if y < piece.y0 else y - piece.y1 if y > piece.y1 else 0.0
         return x * x + y * y <= radius * radius
@@ -186,22 +191,22 @@ def zones_near(shape: Shape, x: float, y: float, radius: float) -> list[Zone]:
     for part in shape.parts:
         if x0 <= part.x1 and x1 >= part.x0 and y0 <= part.y1 and y1 >= part.y0:
             for p in part.pieces if part.tree is None else part.tree.near(x0, y0, x1, y1):
-                if x0 <= p.x1 and x1 >= p.x0 and y0 <= p.y1 and y1 >= p.y0 and reaches(p, x, y, radius):
+                if x0 <= p.x1 and x1 >= p.x0 and y0 <= p.y1 and y1 >= p.y0 and within(p, x, y, radius):
                     zones.append(part.zone)
                     break
     return zones
 
 
-def zone_bounds_meet(a: PlacedShape, b: PlacedShape) -> bool:
-    """Whether any two zones get past the bounds that `find_hits` tries before it looks at their pieces."""
+def zone_aabbs_overlap(a: PlacedShape, b: PlacedShape) -> bool:
+    """Whether any two zones pass the AABB tests of `find_hits`."""
     return any(
-        _meets(_seen_from(b, a, part_a), part_b) and _meets(_seen_from(a, b, part_b), part_a)
+        _overlap(_aabb_in(b, a, part_a), part_b) and _overlap(_aabb_in(a, b, part_b), part_a)
         for part_a in a._shape.parts
         for part_b in b._shape.parts
     )
 
 
-def _seen_from(viewer: PlacedShape, body: PlacedShape, part: Part) -> Box:
+def _aabb_in(viewer: PlacedShape, body: PlacedShape, part: Part) -> AABB:
     x, y, angle = body._pose[body._at : body._at + 3]
     tx, ty = viewer._to_local(x, y)
     angle = (angle % 360.0 - viewer._pose[viewer._at + 2] % 360.0) % 360.0
@@ -213,5 +218,5 @@ def _seen_from(viewer: PlacedShape, body: PlacedShape, part: Part) -> Box:
     return x0 + tx - slack, y0 + ty - slack, x1 + tx + slack, y1 + ty + slack
 
 
-def _meets(box: Box, other: Bounded) -> bool:
+def _overlap(box: AABB, other: Bounded) -> bool:
     return box[0] <= other.x1 and box[2] >= other.x0 and box[1] <= other.y1 and box[3] >= other.y0

@@ -2,7 +2,7 @@
 
 from collections.abc import MutableSequence
 
-from ..numeric import EPSILON, FLUSH, Box, Kinds, Vec, cos_sin, kind_set
+from ..numeric import AABB, EPSILON, FLUSH, Kinds, Vec, cos_sin, kind_set
 from .shapes import Piece, Shape
 from .zone import Zone
 
@@ -26,33 +26,33 @@ class PlacedShape:
         x, y = (x - pose[at]) / self._scale, (y - pose[at + 1]) / self._scale
         return c * x + s * y, c * y - s * x
 
-    def _loose_box(self) -> Box:
-        """Quick bounds for a broad phase, with room for touching."""
+    def _loose_aabb(self) -> AABB:
+        """A loose AABB for the broad phase, grown by EPSILON."""
         pose, at = self._pose, self._at
         x, y = pose[at], pose[at + 1]
         if self._shape.slender:
             c, s = cos_sin(pose[at + 2])
-            return self._shape.turned_box(x, y, c * self._scale, s * self._scale, EPSILON)
-        reach = self._shape.reach * self._scale + EPSILON
-        return x - reach, y - reach, x + reach, y + reach
+            return self._shape.rotated_aabb(x, y, c * self._scale, s * self._scale, EPSILON)
+        radius = self._shape.radius * self._scale + EPSILON
+        return x - radius, y - radius, x + radius, y + radius
 
-    def _turned(self, piece: Piece) -> Piece:
-        """A piece scaled and turned about the body's position: done once, and kept until the body turns."""
+    def _rotated(self, piece: Piece) -> Piece:
+        """A piece scaled and rotated about the body's position, cached until the body's angle changes."""
         angle = self._pose[self._at + 2]
         if self._cache is None or self._cache[0] != angle:
             self._cache = (angle, {})
-        turned = self._cache[1].get(piece)
-        if turned is None:
-            turned = self._cache[1][piece] = piece.turned(*cos_sin(angle), self._scale)
-        return turned
+        rotated = self._cache[1].get(piece)
+        if rotated is None:
+            rotated = self._cache[1][piece] = piece.rotated(*cos_sin(angle), self._scale)
+        return rotated
 
     def _pieces_along(
-        self, shape: Shape, x: float, y: float, dx: float, dy: float, reach: float
+        self, shape: Shape, x: float, y: float, dx: float, dy: float, radius: float
     ) -> list[tuple[Zone, Piece]]:
-        """The pieces that may be within `reach` of a segment, given relative to the body's position."""
+        """The pieces that may be within `radius` of a segment, given relative to the body's position."""
         cos, sin = cos_sin(self._pose[self._at + 2])
         c, s = cos / self._scale, sin / self._scale
-        margin = (reach + FLUSH + 1e-15 * (abs(x) + abs(y))) / self._scale
+        margin = (radius + FLUSH + 1e-15 * (abs(x) + abs(y))) / self._scale
         x, y, dx, dy = c * x + s * y, c * y - s * x, c * dx + s * dy, c * dy - s * dx
         x0, x1 = min(x, x + dx) - margin, max(x, x + dx) + margin
         y0, y1 = min(y, y + dy) - margin, max(y, y + dy) + margin

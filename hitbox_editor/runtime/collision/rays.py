@@ -1,4 +1,4 @@
-"""Where a segment first enters a shape, in the shape's own coordinates."""
+"""Raycasts against half-planes, circles and shapes, in the shape's local space."""
 
 from collections.abc import Iterable
 from math import hypot, inf, sqrt
@@ -9,27 +9,27 @@ from .zone import Zone
 
 
 def enter_planes(planes: Iterable[Plane], x: float, y: float, dx: float, dy: float, slack: float) -> float:
-    """The share of the way (0 to 1) at which a moving point enters a convex area, or infinity.
+    """The fraction (0 to 1) of a ray at which it enters a convex polygon, or infinity.
 
-    Whether it does is judged with the area grown by `slack`; where it does is exact.
+    `slack` grows the polygon to decide hit or miss, but does not move the hit.
     """
-    early, late, exact = 0.0, 1.0, 0.0
+    t_enter, t_exit, exact = 0.0, 1.0, 0.0
     for nx, ny, d in planes:
         gap, rate = nx * x + ny * y - d, nx * dx + ny * dy
         if rate < 0.0:
             if gap > slack:
-                if (t := (slack - gap) / rate) > early:
-                    early = t
+                if (t := (slack - gap) / rate) > t_enter:
+                    t_enter = t
                 if (t := -gap / rate) > exact:
                     exact = t
         elif gap > slack:
             return inf
-        elif gap + rate > slack and (t := (slack - gap) / rate) < late:
-            late = t
-    if early > late:
+        elif gap + rate > slack and (t := (slack - gap) / rate) < t_exit:
+            t_exit = t
+    if t_enter > t_exit:
         return inf
-    # Along an edge, within the slack, the exact crossing can be far past the place where they first touch.
-    return early if (exact - early) * (abs(dx) + abs(dy)) > _SHALLOWEST * slack else min(exact, late)
+    # Along an edge, within the slack, the exact crossing can be far past where they first touch.
+    return t_enter if (exact - t_enter) * (abs(dx) + abs(dy)) > _SHALLOWEST * slack else min(exact, t_exit)
 
 
 _SHALLOWEST = 1e4
@@ -61,7 +61,7 @@ def box_planes(x0: float, y0: float, x1: float, y1: float) -> list[Plane]:
 def cast(
     shape: Shape, x: float, y: float, dx: float, dy: float, slack: float
 ) -> tuple[float, Zone, Vec] | None:
-    """The share of the way, the zone and the normal at the first hit. Of tied zones the earliest wins."""
+    """The fraction of the ray, the zone and the normal at the first hit. Of tied zones the earliest wins."""
     length = hypot(dx, dy)
     tie = 2 * slack / length if length else 0.0
     x0, x1 = (x - slack, x + dx + slack) if dx > 0.0 else (x + dx - slack, x + slack)
@@ -77,12 +77,12 @@ def cast(
         for p in part.pieces if part.tree is None else part.tree.along(x, y, dx, dy, slack):
             if x0 > p.x1 or x1 < p.x0 or y0 > p.y1 or y1 < p.y0:
                 continue
-            # The line passes beside the piece's box. This also keeps the slack from lengthening a sharp tip.
+            # The line passes beside the piece's AABB. This also keeps the slack from lengthening a sharp tip.
             if abs((p.x0 + p.x1 - xx) * dy - (p.y0 + p.y1 - yy) * dx) > (
                 (p.x1 - p.x0) * tall + (p.y1 - p.y0) * wide + aside
             ):
                 continue
-            if p.round:
+            if p.is_circle:
                 t = enter_circle(x - p.points[0][0], y - p.points[0][1], dx, dy, p.radius, slack)
             else:
                 t = enter_planes(p.planes, x, y, dx, dy, slack)
@@ -109,7 +109,7 @@ def _normal(met: list[Piece], x: float, y: float, backward: Vec, slack: float, a
     """The surface's normal at (x, y), or `backward` for a start inside. Never that of an inner seam."""
     normals = []
     for piece in met:
-        if piece.round:
+        if piece.is_circle:
             px, py = x - piece.points[0][0], y - piece.points[0][1]
             facing = not at_start or px * backward[0] + py * backward[1] > 0.0
             if facing and (distance := hypot(px, py)) > max(piece.radius - slack, slack):
@@ -120,14 +120,14 @@ def _normal(met: list[Piece], x: float, y: float, backward: Vec, slack: float, a
     if len(normals) == 1 and not at_start:
         return normals[0]
 
-    def jut(normal: Vec) -> float:
+    def protrusion(normal: Vec) -> float:
         nx, ny = normal
         return max([nx * (px - x) + ny * (py - y) + p.radius for p in met for px, py in p.points])
 
     if at_start:
-        normals = [normal for normal in normals if jut(normal) <= slack]
+        normals = [normal for normal in normals if protrusion(normal) <= slack]
     return min(
         normals,
-        key=lambda n: (max(jut(n), slack), -n[0] * backward[0] - n[1] * backward[1]),
+        key=lambda n: (max(protrusion(n), slack), -n[0] * backward[0] - n[1] * backward[1]),
         default=backward,
     )

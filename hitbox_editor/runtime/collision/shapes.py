@@ -1,4 +1,4 @@
-"""A frame's geometry as the queries want it: a shape of parts (zones) of convex pieces, each with bounds.
+"""A frame's geometry as the queries want it: a shape of parts (zones) of convex pieces, each with an AABB.
 
 It is built once per frame and flip, in the frame's own coordinates, and shared by all bodies.
 """
@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import atan2, hypot
 
-from ..numeric import RADIANS, Box, Vec, box_around
-from .bvh import BoxTree
+from ..numeric import AABB, RADIANS, Vec, aabb_of
+from .bvh import BVH
 from .mesh import Ring, cross
 from .zone import Zone
 
@@ -21,18 +21,18 @@ Plane = tuple[float, float, float]
 FLIP_X, FLIP_Y = 1, 2
 FLIP_SIGNS = ((1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0))
 
-_TREE_FROM = 24
-"""Pieces in a zone from which a tree finds the near ones sooner than a scan does."""
+_BVH_FROM = 24
+"""Pieces in a zone from which a BVH finds the near ones sooner than a scan does."""
 
 _LARGEST_HULL = 16
-"""Corners of a zone's convex hull up to which the hull, rather than the box, is its bound."""
+"""Corners of a zone's convex hull up to which the hull, rather than the AABB, is its bound."""
 
 
 class Bounded:
-    """Something with a box, and a table that gives its box at any turn without placing its points.
+    """Something with an AABB, and a table of support points that gives its AABB at any rotation.
 
-    For a turn of `angle` degrees (0 to 360), `extremes[bisect(breaks, angle)]` holds the x and y of the
-    four points that end up leftmost, rightmost, lowest and highest. `tabulate` fills it in on first use.
+    At `angle` degrees (0 to 360), `extremes[bisect(breaks, angle)]` holds the x and y of the four points
+    that end up leftmost, rightmost, lowest and highest. `tabulate` fills it in on first use.
     """
 
     __slots__ = ("breaks", "extremes", "x0", "x1", "y0", "y1")
@@ -60,37 +60,35 @@ class Bounded:
             [furthest[bisect(normals, (side - (low + high) / 2) % 360.0)] for side in (0, 90, 180, 270)]
             for low, high in pairwise(quarter)
         ]
-        self.extremes = [
-            (*row[2 - turn], *row[-turn], *row[3 - turn], *row[1 - turn]) for turn in range(4) for row in rows
-        ]
-        self.breaks = [90.0 * turn + low for turn in range(4) for low in quarter[:-1]][1:]
+        self.extremes = [(*row[2 - q], *row[-q], *row[3 - q], *row[1 - q]) for q in range(4) for row in rows]
+        self.breaks = [90.0 * q + low for q in range(4) for low in quarter[:-1]][1:]
         return self.breaks
 
 
 class Piece(Bounded):
     """A convex polygon wound positively, a segment (two points) or a circle (one point and a radius)."""
 
-    __slots__ = ("planes", "points", "radius", "round", "slants")
+    __slots__ = ("is_circle", "oblique", "planes", "points", "radius")
 
     def __init__(self, points: Ring, radius: float = 0.0, planes: Sequence[Plane] | None = None) -> None:
         self.points = points
         self.radius = radius
-        self.round = len(points) == 1
-        self.x0, self.y0, self.x1, self.y1 = box_around(points, radius)
+        self.is_circle = len(points) == 1
+        self.x0, self.y0, self.x1, self.y1 = aabb_of(points, radius)
         self.breaks = ()
         self.planes = _planes(points) if planes is None else planes
-        self.slants = [plane for plane in self.planes if plane[0] and plane[1]]
-        """The planes that the box does not already stand for."""
+        self.oblique = [plane for plane in self.planes if plane[0] and plane[1]]
+        """The planes that are not axis-aligned, and so are not sides of the AABB."""
 
     def hull(self) -> Ring:
-        return super().hull() if self.round else self.points
+        return super().hull() if self.is_circle else self.points
 
     def is_thin(self) -> bool:
         """Whether this is a segment or a point."""
         return len(self.points) < 3 and not self.radius
 
-    def turned(self, cos: float, sin: float, scale: float) -> Piece:
-        """This piece scaled and turned about the origin."""
+    def rotated(self, cos: float, sin: float, scale: float) -> Piece:
+        """This piece scaled and rotated about the origin."""
         c, s = cos * scale, sin * scale
         return Piece(
             tuple([(c * x - s * y, s * x + c * y) for x, y in self.points]),
@@ -100,7 +98,7 @@ class Piece(Bounded):
 
 
 def _planes(points: Ring) -> list[Plane]:
-    """One plane per edge, in order round the piece. A segment also gets one across each end."""
+    """One plane per edge, in order around the piece. A segment also gets one across each end."""
     if len(points) == 1:
         return []
     planes = []
@@ -116,18 +114,18 @@ def _planes(points: Ring) -> list[Plane]:
 class Part(Bounded):
     """One zone's pieces."""
 
-    __slots__ = ("is_box", "pieces", "reach", "tree", "zone")
+    __slots__ = ("is_box", "pieces", "radius", "tree", "zone")
 
     def __init__(self, zone: Zone, pieces: list[Piece]) -> None:
         self.zone = zone
         self.pieces = pieces
-        self.x0, self.y0, self.x1, self.y1 = _box_of(pieces)
+        self.x0, self.y0, self.x1, self.y1 = _merged_aabb(pieces)
         self.breaks = ()
-        self.is_box = len(pieces) == 1 and not pieces[0].slants and not pieces[0].round
-        self.reach = max([hypot(x, y) + piece.radius for piece in pieces for x, y in piece.points])
+        self.is_box = len(pieces) == 1 and not pieces[0].oblique and not pieces[0].is_circle
+        self.radius = max([hypot(x, y) + piece.radius for piece in pieces for x, y in piece.points])
         self.tree = None
-        if len(pieces) >= _TREE_FROM:
-            self.tree = BoxTree([(piece.x0, piece.y0, piece.x1, piece.y1, piece) for piece in pieces])
+        if len(pieces) >= _BVH_FROM:
+            self.tree = BVH([(piece.x0, piece.y0, piece.x1, piece.y1, piece) for piece in pieces])
 
     def hull(self) -> Ring:
         if self.tree is None:
@@ -140,16 +138,16 @@ class Part(Bounded):
 class Shape:
     """The zones of one frame that have any area, in the file's order."""
 
-    __slots__ = ("_subsets", "circle", "parts", "reach", "slender", "x0", "x1", "y0", "y1")
+    __slots__ = ("_subsets", "circle", "parts", "radius", "slender", "x0", "x1", "y0", "y1")
 
     def __init__(self, parts: list[Part]) -> None:
         self.parts = parts
-        self.x0, self.y0, self.x1, self.y1 = _box_of(parts) if parts else (0.0, 0.0, 0.0, 0.0)
-        self.reach = max([part.reach for part in parts], default=0.0)
-        """The radius about the origin that holds the shape at any turn."""
-        self.slender = self.reach > 1.5 * min(self.x1 - self.x0, self.y1 - self.y0)
-        """Whether that circle is a poor bound, as for a wall, a beam or a shape far from its origin."""
-        lone = len(parts) == 1 and len(parts[0].pieces) == 1 and parts[0].pieces[0].round
+        self.x0, self.y0, self.x1, self.y1 = _merged_aabb(parts) if parts else (0.0, 0.0, 0.0, 0.0)
+        self.radius = max([part.radius for part in parts], default=0.0)
+        """The bounding radius about the origin, which holds at any rotation."""
+        self.slender = self.radius > 1.5 * min(self.x1 - self.x0, self.y1 - self.y0)
+        """Whether that circle fits poorly, as for a wall, a beam or a shape far from its origin."""
+        lone = len(parts) == 1 and len(parts[0].pieces) == 1 and parts[0].pieces[0].is_circle
         self.circle = parts[0].pieces[0] if lone else None
         self._subsets: dict[frozenset[str], Shape] = {}
 
@@ -161,8 +159,8 @@ class Shape:
             self._subsets[kinds] = Shape([part for part in self.parts if part.zone.kind in kinds])
         return self._subsets[kinds]
 
-    def turned_box(self, x: float, y: float, c: float, s: float, margin: float) -> Box:
-        """Bounds that hold the shape at (x, y); `c` and `s` are its scale times its cosine and sine."""
+    def rotated_aabb(self, x: float, y: float, c: float, s: float, margin: float) -> AABB:
+        """The shape's AABB at (x, y); `c` and `s` are its scale times the cosine and sine of its angle."""
         mx, my = (self.x0 + self.x1) / 2, (self.y0 + self.y1) / 2
         hx, hy = self.x1 - mx, self.y1 - my
         cx, cy = c * mx - s * my, s * mx + c * my
@@ -185,7 +183,7 @@ def build_shape(zones: Sequence[Zone], flip: int) -> Shape:
     return Shape(parts)
 
 
-def _box_of(items: Sequence[Bounded]) -> Box:
+def _merged_aabb(items: Sequence[Bounded]) -> AABB:
     x0, y0, x1, y1 = zip(*[(item.x0, item.y0, item.x1, item.y1) for item in items], strict=True)
     return min(x0), min(y0), max(x1), max(y1)
 

@@ -27,7 +27,7 @@ class Zone:
         self.name = name
         self.kind = kind
         self.index = index
-        """Its place in the frame's zones."""
+        """Its index in the frame's zones."""
         self.triangles = mesh.wound(triangles)
         self.circles = tuple(circles)
         self.properties = properties

@@ -1,6 +1,6 @@
-"""Compiled broad phase: a hashed grid, made again with larger cells for the bodies too large for the last.
+"""Compiled broad phase: a spatial hash, rebuilt with larger cells for the bodies too large for the last.
 
-Rows of `boxes` are x0, y0, x1, y1; rows of `traits` are shape, scale, layer, mask and static. A kernel that
+Rows of `boxes` are AABBs; rows of `traits` are shape, scale, layer, mask and static. A kernel that
 fills an array returns how many rows it needed, so the caller can try again with a longer one.
 """
 
@@ -69,7 +69,7 @@ def _cell_size(boxes: Any, waiting: Any, count: int) -> Any:
 
 @helper
 def _pair_with_run(a: int, begin: int, end: int, held: Any, ids: Any, pairs: Any, found: int) -> int:
-    """Pair the box at place `a` of `held` with those from `begin` to `end` that it meets."""
+    """Pair the box at index `a` of `held` with those from `begin` to `end` that it meets."""
     side, last = len(ids), len(pairs) - 1
     x0, y0 = held[index(a)], held[index(a + side)]
     x1, y1 = held[index(a + 2 * side)], held[index(a + 3 * side)]
@@ -123,7 +123,7 @@ def _fill_grid(boxes: Any, waiting: Any, count: int, limit: float, grid: Grid, s
 def grid_pairs(
     boxes: Any, traits: Any, waiting: Any, homes: Any, starts: Any, held: Any, ids: Any, pairs: Any
 ) -> int:
-    """Fill `pairs` with the bodies whose boxes meet. The arrays between are scratch space.
+    """Fill `pairs` with the bodies whose AABBs overlap. The arrays between are scratch space.
 
     Each box lies in the cell of its lowest corner, and a row of cells maps to consecutive buckets. `held` has
     the boxes in bucket order, as four columns as long as `ids`, which is WIDTH longer than there are bodies.
@@ -153,7 +153,7 @@ def grid_pairs(
             beyond = max(home + 2, above + 3) - buckets
             if beyond > 0:
                 found = _pair_with_run(a, 0, starts[beyond], held, ids, pairs, found)
-        # A large box looks at all the cells it covers, or at every small box if the cells would wrap round.
+        # A large box looks at all the cells it covers, or at every small box if the cells would wrap around.
         for a in range(small, count):
             left, low = _cell(held[a], per_unit) - 1, _cell(held[a + side], per_unit) - 1
             columns = _cell(held[a + 2 * side], per_unit) + 1 - left
@@ -202,7 +202,7 @@ def filter_and_sort(pairs: Any, traits: Any, starts: Any, spare: Any) -> int:
 
 @kernel(FLOAT_ROWS, float64, float64, float64, float64, float64, float64, INTS)
 def scan(boxes: Any, x0: float, y0: float, x1: float, y1: float, dx: float, dy: float, found: Any) -> int:
-    """Fill `found` with the bodies whose boxes a box meets while it moves by (dx, dy)."""
+    """Fill `found` with the bodies whose AABBs a box touches while it moves by (dx, dy)."""
     left, right, low, high = x0 + min(dx, 0.0), x1 + max(dx, 0.0), y0 + min(dy, 0.0), y1 + max(dy, 0.0)
     wide, tall = abs(dx), abs(dy)
     count = 0

@@ -13,61 +13,51 @@ from ..broad_phase.pairs import quadtree_pairs
 from ..broad_phase.plain import KindSet
 from ..collision.shapes import Bounded, Shape
 from ..collision.zone import Zone
-from ..numeric import EPSILON, Box
+from ..numeric import AABB, EPSILON
 from ..results import Hits
 from ..store import TRAITS, Store
 from . import broad_phase, narrow_phase
-from .narrow_phase import BOX, CIRCLE, FRAME_NUMBERS, NODE, NODE_FORMAT, POLYGON
+from .narrow_phase import BOX, CIRCLE, NODE, NODE_FORMAT, POLYGON, TRANSFORM_NUMBERS
 from .simd import WIDTH
 
 _SPARE_SHAPES = 1024
-"""Shapes that no body uses any more may pile up to this many, plus two a body, before the table is remade."""
+"""Unused shapes may pile up to this many, plus two a body, before the table is rebuilt."""
 
 
 class ShapeTable:
     """Shapes flattened for the kernels. It only grows, so the hits that point into it stay valid."""
 
     def __init__(self) -> None:
-        self.places: dict[Shape, int] = {}
+        self.indices: dict[Shape, int] = {}
         self.kinds: dict[str, int] = {}
         self.zones: list[Zone | None] = []
         """For each node, its zone if it is one."""
         self.nodes = bytearray()
         self.numbers = array("d")
 
-    def place(self, shape: Shape) -> int:
-        """The number of a shape's node, adding the shape if it is new."""
-        if shape in self.places:
-            return self.places[shape]
-        place = self.places[shape] = len(self.zones)
-        first = place + 1 + len(shape.parts)
-        self._add(shape, None, shape.reach, place + 1, first, self._add_boxes(shape.parts), shape.slender)
+    def index_of(self, shape: Shape) -> int:
+        """The index of a shape's node, adding the shape if it is new."""
+        if shape in self.indices:
+            return self.indices[shape]
+        node = self.indices[shape] = len(self.zones)
+        first = node + 1 + len(shape.parts)
+        self._add(shape, None, shape.radius, node + 1, first, self._add_boxes(shape.parts), shape.slender)
         for part in shape.parts:
             kind = self.kinds.setdefault(part.zone.kind, len(self.kinds))
-            self._add(
-                part, part.zone, 0.0, first, first + len(part.pieces), self._add_boxes(part.pieces), 0, kind
-            )
-            first += len(part.pieces)
+            last = first + len(part.pieces)
+            self._add(part, part.zone, 0.0, first, last, self._add_boxes(part.pieces), 0, kind=kind)
+            first = last
         for part in shape.parts:
             for piece in part.pieces:
                 at = self._add_lanes(piece.points, piece.points[-1])
-                self._add_lanes(piece.slants, (0.0, 0.0, inf))
-                form = CIRCLE if piece.round else POLYGON if piece.slants else BOX
-                self._add(piece, None, piece.radius, len(piece.slants), len(piece.points), at, form)
-        return place
+                self._add_lanes(piece.oblique, (0.0, 0.0, inf))
+                form = CIRCLE if piece.is_circle else POLYGON if piece.oblique else BOX
+                self._add(piece, None, piece.radius, len(piece.oblique), len(piece.points), at, form)
+        return node
 
-    def _add(
-        self,
-        box: Bounded | Shape,
-        zone: Zone | None,
-        radius: float,
-        first: int,
-        last: int,
-        at: int,
-        form: int,
-        kind: int = 0,
-    ) -> None:
-        self.nodes += struct.pack(NODE_FORMAT, *_centred(box), radius, first, last, at, form, kind, 0)
+    def _add(self, box: Bounded | Shape, zone: Zone | None, *fields: float, kind: int = 0) -> None:
+        """Append a node. `fields` are NODE's from `radius` to `form`."""
+        self.nodes += struct.pack(NODE_FORMAT, *_centred(box), *fields, kind, 0)
         self.zones.append(zone)
 
     def _add_boxes(self, children: Sequence[Bounded]) -> int:
@@ -82,7 +72,7 @@ class ShapeTable:
         return at
 
 
-def _centred(box: Bounded | Shape) -> Box:
+def _centred(box: Bounded | Shape) -> AABB:
     return (box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2, (box.x1 - box.x0) / 2, (box.y1 - box.y0) / 2
 
 
@@ -107,7 +97,7 @@ class _LazyHits(Hits):
 
 
 class CompiledEngine:
-    """Finds the hits among a store's bodies, and the bodies near a place.
+    """Finds the hits among a store's bodies, and the bodies near an AABB.
 
     Views of the store's arrays last for one call, since an array cannot grow while one exists.
     """
@@ -126,7 +116,7 @@ class CompiledEngine:
     def _reserve_pairs(self, count: int) -> None:
         self._pairs, self._spare = np.empty((2, count, 2), np.int32)
         self._cosines, self._sines = np.empty((2, 2 * count))
-        self._frames = np.empty((count, FRAME_NUMBERS))
+        self._transforms = np.empty((count, TRANSFORM_NUMBERS))
 
     def _reserve_hits(self, count: int) -> None:
         self._unsure, self._hits = np.empty(count, np.int32), np.empty((count, 4), np.int32)
@@ -142,21 +132,21 @@ class CompiledEngine:
 
     def _update_traits(self, bodies: tuple[Body, ...]) -> None:
         store = self._store
-        if len(self._table.places) > _SPARE_SHAPES + 2 * len(bodies):
+        if len(self._table.indices) > _SPARE_SHAPES + 2 * len(bodies):
             self._table = ShapeTable()
-            store.untabled.update(bodies)
-        for body in store.untabled:
+            store.dirty.update(bodies)
+        for body in store.dirty:
             at, shape = body._at // 3 * TRAITS, body._shape
             layer = body._layer if shape.parts else 0
-            row = (self._table.place(shape), body._scale, layer, body._mask, body._static)
+            row = (self._table.index_of(shape), body._scale, layer, body._mask, body._static)
             store.traits[at : at + TRAITS] = array("d", row)
-        store.untabled = set()
+        store.dirty = set()
 
     def _refresh(self) -> tuple[tuple[Body, ...], Any, Any, Any]:
-        """Update the traits and boxes. Gives the bodies, and views of the poses, traits and nodes."""
+        """Update the traits and AABBs. Returns the bodies, and views of the poses, traits and nodes."""
         store = self._store
         bodies = store.bodies()
-        if store.untabled:
+        if store.dirty:
             self._update_traits(bodies)
         poses = np.ndarray((len(bodies), 3), np.float64, store.poses)
         traits = np.ndarray((len(bodies), TRAITS), np.float64, store.traits)
@@ -168,8 +158,8 @@ class CompiledEngine:
             self._boxes_version = store.version
         return bodies, poses, traits, nodes
 
-    def near(self, box: Box, dx: float, dy: float) -> list[Body]:
-        """The bodies, in the order added, whose bounds a box meets while it moves by (dx, dy)."""
+    def near(self, box: AABB, dx: float, dy: float) -> list[Body]:
+        """The bodies, in the order added, whose AABBs `box` touches while it moves by (dx, dy)."""
         if self._boxes_version != self._store.version:
             self._refresh()
         bodies = self._store.bodies()
@@ -199,10 +189,11 @@ class CompiledEngine:
                 for k in table.kinds
             ]
             self._roles = (key, np.array(roles, np.uint8))
-        count = narrow_phase.relate(
-            pairs, poses, traits, nodes, EPSILON, self._cosines, self._sines, self._frames
+        count = narrow_phase.relative_transforms(
+            pairs, poses, traits, nodes, EPSILON, self._cosines, self._sines, self._transforms
         )
-        inputs = (pairs[:count], self._frames, traits, nodes, np.frombuffer(table.numbers), self._roles[1])
+        numbers = np.frombuffer(table.numbers)
+        inputs = (pairs[:count], self._transforms, traits, nodes, numbers, self._roles[1])
         while (count := narrow_phase.find_hits(*inputs, self._unsure, self._hits)) >= len(self._hits):
             self._reserve_hits(count * 3 // 2)
         return _LazyHits(self._hits[:count].copy(), bodies, table.zones)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from typing import Any
+from typing import Any, cast
 
 import numba
 from numba.core import event
@@ -26,10 +26,8 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 def helper(function: Kernel) -> Kernel:
     """Compile a function into the kernels that call it. The cache watches only a kernel's own file."""
-    compiled: Kernel = numba.njit(
-        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS
-    )(function)
-    return compiled
+    inline = numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
+    return cast(Kernel, inline(function))
 
 
 def kernel(*argument_types: Any) -> Callable[[Kernel], Kernel]:
@@ -37,8 +35,7 @@ def kernel(*argument_types: Any) -> Callable[[Kernel], Kernel]:
 
     def compile_now(function: Kernel) -> Kernel:
         def compiled(cache: bool) -> Kernel:
-            result: Kernel = numba.njit(argument_types, cache=cache, **_OPTIONS)(function)
-            return result
+            return cast(Kernel, numba.njit(argument_types, cache=cache, **_OPTIONS)(function))
 
         with suppress(Exception):
             return compiled(cache=True)
@@ -66,5 +63,4 @@ class _ExitWatch(event.Listener):  # type: ignore[misc]
 
 def stop_at_exit() -> AbstractContextManager[Any]:
     """End this thread at the compiler's next pass once the program waits for nothing else."""
-    watch: AbstractContextManager[Any] = event.install_listener("numba:run_pass", _ExitWatch())
-    return watch
+    return cast(AbstractContextManager[Any], event.install_listener("numba:run_pass", _ExitWatch()))

@@ -1,4 +1,4 @@
-"""Compiled bounds and exact tests. They decide by the same rule as `overlap`, so they find the same hits."""
+"""Compiled AABBs and exact tests. They decide by the same rule as `overlap`, so they find the same hits."""
 
 from math import factorial, pi
 from typing import Any
@@ -13,18 +13,18 @@ NODE = np.dtype(
     [(name, "f8") for name in ("x", "y", "w", "h", "radius")]
     + [(name, "i4") for name in ("first", "last", "at", "form", "kind", "unused")]
 )
-"""A shape, a zone or a piece, with the centre and the half sizes of its box.
+"""A shape, a zone or a piece, with the centre and the half extents of its AABB.
 
-The children of a shape or zone are the nodes from `first` to `last`; their boxes are also in the table of
-numbers from `at`, in blocks of WIDTH. A shape's `radius` is its reach, and its `form` 1 if slender. A piece
-has `last` points and `first` slanted planes, and from `at` five blocks: their x, y, nx, ny and d.
+The children of a shape or zone are the nodes from `first` to `last`; their AABBs are also in the table of
+numbers from `at`, in blocks of WIDTH. A shape's `radius` bounds it, and its `form` is 1 if slender. A piece
+has `last` points and `first` oblique planes, and from `at` five blocks: their x, y, nx, ny and d.
 """
 NODE_FORMAT = "=5d6i"
-FRAME_NUMBERS = 11
+TRANSFORM_NUMBERS = 11
 POLYGON, BOX, CIRCLE = 0, 1, 2
 
-Frame = tuple[float, float, float, float, float]
-"""From one body's coordinates to another's: scaled cosine and sine, the shift, and the slack for touching."""
+Transform = tuple[float, float, float, float, float]
+"""From one body's space to another's: scaled cosine and sine, the offset, and the slack for touching."""
 
 _NODES = from_dtype(NODE)[::1]
 _COSINE = tuple((-1) ** n / factorial(2 * n) for n in range(8, -1, -1))
@@ -38,7 +38,7 @@ def _reduced(degrees: float) -> Any:
 
 @helper
 def _cos_sin(degrees: float) -> tuple[float, float]:
-    """To full precision and exact at quarter turns, by series: the C library's branches cost far more."""
+    """To full precision and exact at right angles, by series: the C library's branches cost far more."""
     quarters = np.floor(degrees * (1 / 90) + 0.5)
     halves = np.floor(quarters / 2)
     x = (degrees - 90.0 * quarters) * (pi / 180)
@@ -50,30 +50,30 @@ def _cos_sin(degrees: float) -> tuple[float, float]:
 
 
 @helper
-def _box_in(node: Any, frame: Frame) -> tuple[float, float, float, float]:
-    """The centre and the half sizes of a node's box in the other body's coordinates."""
-    c, s, tx, ty, slack = frame
+def _aabb_in(node: Any, transform: Transform) -> tuple[float, float, float, float]:
+    """The centre and the half extents of a node's AABB in the other body's coordinates."""
+    c, s, tx, ty, slack = transform
     x, y = c * node.x - s * node.y + tx, s * node.x + c * node.y + ty
     return x, y, abs(c) * node.w + abs(s) * node.h + slack, abs(s) * node.w + abs(c) * node.h + slack
 
 
 @kernel(FLOAT_ROWS, FLOAT_ROWS, _NODES, float64, FLOAT_ROWS)
 def fill_boxes(poses: Any, traits: Any, nodes: Any, epsilon: float, boxes: Any) -> None:
-    """Every body's quick bounds."""
+    """Every body's loose AABB."""
     for i in range(len(poses)):
         shape, scale = nodes[np.uint32(traits[i, 0])], traits[i, 1]
         x = y = 0.0
         w = h = shape.radius * scale + epsilon
         if shape.form:
             c, s = _cos_sin(_reduced(poses[i, 2]))
-            x, y, w, h = _box_in(shape, (c * scale, s * scale, 0.0, 0.0, epsilon))
+            x, y, w, h = _aabb_in(shape, (c * scale, s * scale, 0.0, 0.0, epsilon))
         boxes[i, 0], boxes[i, 1] = poses[i, 0] + (x - w), poses[i, 1] + (y - h)
         boxes[i, 2], boxes[i, 3] = poses[i, 0] + (x + w), poses[i, 1] + (y + h)
 
 
 @helper
-def _boxes_meet(
-    a: Any, row: int, rows: int, at: int, nodes: Any, numbers: Any, to_b: Frame, to_a: Frame
+def _aabbs_overlap(
+    a: Any, row: int, rows: int, at: int, nodes: Any, numbers: Any, to_b: Transform, to_a: Transform
 ) -> Any:
     """Some children of `a` against the block of boxes at `at`: WIDTH bits for each, set where they meet."""
     x, y = load(numbers, at), load(numbers, at + WIDTH)
@@ -85,7 +85,7 @@ def _boxes_meet(
     bits = 0
     for step in range(min(rows, a.last - row)):
         node = nodes[index(row + step)]
-        nx, ny, nw, nh = _box_in(node, to_b)
+        nx, ny, nw, nh = _aabb_in(node, to_b)
         meet = (x0 <= nx + nw) & (nx - nw <= x1) & (y0 <= ny + nh) & (ny - nh <= y1)
         meet &= (u0 <= node.x + node.w) & (node.x - node.w <= u1)
         meet &= (v0 <= node.y + node.h) & (node.y - node.h <= v1)
@@ -94,9 +94,9 @@ def _boxes_meet(
 
 
 @helper
-def _beyond(piece: Any, other: Any, numbers: Any, frame: Frame) -> Any:
-    """Whether `other` lies wholly outside one side of the piece's box, or one of its slanted planes."""
-    c, s, tx, ty, slack = frame
+def _separates(piece: Any, other: Any, numbers: Any, transform: Transform) -> Any:
+    """Whether a side of the piece's AABB, or one of its oblique edges, is a separating axis."""
+    c, s, tx, ty, slack = transform
     xs, ys = load(numbers, other.at), load(numbers, other.at + WIDTH)
     x, y = c * xs - s * ys + tx, s * xs + c * ys + ty
     w, h = piece.w + slack, piece.h + slack
@@ -114,7 +114,7 @@ def _beyond(piece: Any, other: Any, numbers: Any, frame: Frame) -> Any:
 
 
 @helper
-def _reaches(piece: Any, numbers: Any, x: float, y: float, radius: float) -> Any:
+def _within(piece: Any, numbers: Any, x: float, y: float, radius: float) -> Any:
     """Whether a piece comes within `radius` of a point."""
     px, py = abs(x - piece.x), abs(y - piece.y)
     if piece.form == CIRCLE:
@@ -135,26 +135,28 @@ def _reaches(piece: Any, numbers: Any, x: float, y: float, radius: float) -> Any
 
 
 @helper
-def _pieces_touch(p: Any, q: Any, numbers: Any, to_b: Frame, to_a: Frame, ratio: float) -> Any:
+def _pieces_touch(p: Any, q: Any, numbers: Any, to_b: Transform, to_a: Transform, ratio: float) -> Any:
     if (p.form | q.form) & CIRCLE:
         if p.form != CIRCLE:
             p, q, to_b, ratio = q, p, to_a, 1 / ratio
-        x, y, _, _ = _box_in(p, to_b)
-        return _reaches(q, numbers, x, y, p.radius * ratio + to_b[4])
-    return not (_beyond(q, p, numbers, to_b) | _beyond(p, q, numbers, to_a))
+        x, y, _, _ = _aabb_in(p, to_b)
+        return _within(q, numbers, x, y, p.radius * ratio + to_b[4])
+    return not (_separates(q, p, numbers, to_b) | _separates(p, q, numbers, to_a))
 
 
 @helper
-def _zones_touch(a: Any, b: Any, nodes: Any, numbers: Any, to_b: Frame, to_a: Frame, ratio: float) -> bool:
+def _zones_touch(
+    a: Any, b: Any, nodes: Any, numbers: Any, to_b: Transform, to_a: Transform, ratio: float
+) -> bool:
     """Whether any two pieces touch, apart from the first of each."""
     rows, row, tried = WIDTH if b.last - b.first <= WIDTH else 1, a.first, 1
     while row < a.last:
         column, at = b.first, b.at
         if rows == 1:  # b has many pieces, so first see whether this one is near it at all
-            x, y, w, h = _box_in(nodes[index(row)], to_b)
+            x, y, w, h = _aabb_in(nodes[index(row)], to_b)
             column = b.last if abs(x - b.x) > w + b.w or abs(y - b.y) > h + b.h else column
         while column < b.last:
-            bits = _boxes_meet(a, row, rows, at, nodes, numbers, to_b, to_a) & ~tried
+            bits = _aabbs_overlap(a, row, rows, at, nodes, numbers, to_b, to_a) & ~tried
             while bits:
                 bit = lowest_bit(bits)
                 p, q = nodes[index(row + (bit >> SHIFT))], nodes[index(column + (bit & WIDTH - 1))]
@@ -167,27 +169,27 @@ def _zones_touch(a: Any, b: Any, nodes: Any, numbers: Any, to_b: Frame, to_a: Fr
 
 
 @kernel(INT_ROWS, FLOAT_ROWS, FLOAT_ROWS, _NODES, float64, FLOATS, FLOATS, FLOAT_ROWS)
-def relate(
-    pairs: Any, poses: Any, traits: Any, nodes: Any, epsilon: float, cosines: Any, sines: Any, frames: Any
+def relative_transforms(
+    pairs: Any, poses: Any, traits: Any, nodes: Any, epsilon: float, cosines: Any, sines: Any, transforms: Any
 ) -> int:
     """Keep the pairs whose bounding circles meet, and return how many that is.
 
-    Each gets a row of `frames`: the Frame from a to b, the one back, and a's scale over b's. `cosines` and
+    Each gets a row of `transforms`: a to b, b to a, and a's scale over b's. `cosines` and
     `sines` are scratch space, two for each pair.
     """
     count = 0
     for pair in range(len(pairs)):
         i, j = index(pairs[pair, 0]), index(pairs[pair, 1])
-        reach = nodes[np.uint32(traits[i, 0])].radius * traits[i, 1] + 2 * epsilon
-        reach += nodes[np.uint32(traits[j, 0])].radius * traits[j, 1]
+        radius = nodes[np.uint32(traits[i, 0])].radius * traits[i, 1] + 2 * epsilon
+        radius += nodes[np.uint32(traits[j, 0])].radius * traits[j, 1]
         dx, dy, angle = poses[i, 0] - poses[j, 0], poses[i, 1] - poses[j, 1], _reduced(poses[j, 2])
         pairs[index(count), 0], pairs[index(count), 1] = i, j
         cosines[index(2 * count)], cosines[index(2 * count + 1)] = angle, _reduced(poses[i, 2]) - angle
-        count += dx * dx + dy * dy <= reach * reach
+        count += dx * dx + dy * dy <= radius * radius
     for at in range(2 * count):
         cosines[at], sines[at] = _cos_sin(cosines[at])
     for pair in range(count):
-        i, j, row = index(pairs[pair, 0]), index(pairs[pair, 1]), frames[pair]
+        i, j, row = index(pairs[pair, 0]), index(pairs[pair, 1]), transforms[pair]
         dx, dy = poses[i, 0] - poses[j, 0], poses[i, 1] - poses[j, 1]
         c, s = cosines[2 * pair], sines[2 * pair]
         x, y, c, s = c * dx + s * dy, c * dy - s * dx, cosines[2 * pair + 1], sines[2 * pair + 1]
@@ -201,25 +203,27 @@ def relate(
 
 
 @helper
-def _frames(frames: Any, pair: int) -> tuple[Frame, Frame, float]:
-    row = frames[index(pair)]
+def _transforms(transforms: Any, pair: int) -> tuple[Transform, Transform, float]:
+    row = transforms[index(pair)]
     return (row[0], row[1], row[2], row[3], row[4]), (row[5], row[6], row[7], row[8], row[9]), row[10]
 
 
 @helper
-def _near_zones(pairs: Any, frames: Any, traits: Any, nodes: Any, numbers: Any, roles: Any, rows: Any) -> int:
-    """Fill `rows` with the zones whose boxes meet and whose kinds fit: the pair, and the two zones' nodes."""
+def _near_zones(
+    pairs: Any, transforms: Any, traits: Any, nodes: Any, numbers: Any, roles: Any, rows: Any
+) -> int:
+    """Fill `rows` with the zones whose AABBs overlap and whose kinds fit: the pair, and the two nodes."""
     found = 0
     for pair in range(len(pairs)):
         a = nodes[np.uint32(traits[index(pairs[pair, 0]), 0])]
         b = nodes[np.uint32(traits[index(pairs[pair, 1]), 0])]
-        to_b, to_a, _ = _frames(frames, pair)
+        to_b, to_a, _ = _transforms(transforms, pair)
         # Up to WIDTH of a's zones share one word of bits, unless that would spoil the order of the hits.
         together, first = WIDTH if b.last - b.first <= WIDTH else 1, a.first
         while first < a.last:
             column, at = b.first, b.at
             while column < b.last:
-                bits = _boxes_meet(a, first, together, at, nodes, numbers, to_b, to_a)
+                bits = _aabbs_overlap(a, first, together, at, nodes, numbers, to_b, to_a)
                 while bits:
                     bit = lowest_bit(bits)
                     bits &= bits - 1
@@ -235,7 +239,7 @@ def _near_zones(pairs: Any, frames: Any, traits: Any, nodes: Any, numbers: Any, 
 
 @kernel(INT_ROWS, FLOAT_ROWS, FLOAT_ROWS, _NODES, FLOATS, uint8[::1], INTS, INT_ROWS)
 def find_hits(
-    pairs: Any, frames: Any, traits: Any, nodes: Any, numbers: Any, roles: Any, unsure: Any, hits: Any
+    pairs: Any, transforms: Any, traits: Any, nodes: Any, numbers: Any, roles: Any, unsure: Any, hits: Any
 ) -> Any:
     """Fill `hits` with rows of two bodies and the nodes of two zones, and return how many.
 
@@ -243,20 +247,20 @@ def find_hits(
     as `hits`. `roles` has for each kind: 1 if it may be a hit's first zone, plus 2 if it may be the second.
     Each stage runs over all candidates before the next begins, which leaves few branches to mispredict.
     """
-    count = _near_zones(pairs, frames, traits, nodes, numbers, roles, hits)
+    count = _near_zones(pairs, transforms, traits, nodes, numbers, roles, hits)
     if count >= len(hits):
         return count
     # The first pieces are the largest, and most often settle it. Column 1 holds the verdict for now.
     left = 0
     for at in range(count):
         a, b = nodes[index(hits[at, 2])], nodes[index(hits[at, 3])]
-        to_b, to_a, ratio = _frames(frames, hits[at, 0])
+        to_b, to_a, ratio = _transforms(transforms, hits[at, 0])
         touch = _pieces_touch(nodes[index(a.first)], nodes[index(b.first)], numbers, to_b, to_a, ratio)
         hits[at, 1], unsure[index(left)] = touch, at
         left += (not touch) & (a.last - a.first + b.last - b.first > 2)
     for each in range(left):
         row = hits[index(unsure[each])]
-        to_b, to_a, ratio = _frames(frames, row[0])
+        to_b, to_a, ratio = _transforms(transforms, row[0])
         row[1] = _zones_touch(nodes[index(row[2])], nodes[index(row[3])], nodes, numbers, to_b, to_a, ratio)
     found = 0
     for at in range(count):

@@ -46,7 +46,7 @@ def load(_: Any, numbers: Any, at: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def lowest_bit(_: Any, bits: Any) -> Any:
-    """The place of the lowest bit that is set."""
+    """The index of the lowest bit that is set."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.cttz(arguments[0], ir.IntType(1)(0))
@@ -54,7 +54,7 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-def _spread(builder: Any, value: Any) -> Any:
+def _broadcast(builder: Any, value: Any) -> Any:
     if value.type == _VECTOR:
         return value
     first = builder.insert_element(_VECTOR(ir.Undefined), value, ir.IntType(32)(0))
@@ -65,7 +65,7 @@ def _define(function: Any, instruction: str) -> None:
     compares = instruction in ("<=", ">")
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        a, b = (_spread(builder, argument) for argument in arguments)
+        a, b = (_broadcast(builder, argument) for argument in arguments)
         if not compares:
             return getattr(builder, instruction)(a, b)
         bits = builder.bitcast(builder.fcmp_ordered(instruction, a, b), ir.IntType(WIDTH))

@@ -17,7 +17,7 @@ Scale = float | Sequence[float] | None
 
 
 def load(path: str | os.PathLike[str], y_axis: str | None = None, scale: Scale = None) -> Hitbox:
-    """Read a hitbox file. Raises HitboxError, naming the file, the place and the cause, for any bad one.
+    """Read a hitbox file. Raises HitboxError, naming the file, the field and the cause, for any bad one.
 
     `y_axis` is "up" or "down". `scale` is world units per pixel: one number or (sx, sy). Left out, each
     stays as the file has it.
@@ -41,7 +41,7 @@ def loads(text: str | bytes, y_axis: str | None = None, scale: Scale = None) -> 
 
 
 def from_dict(data: Any, y_axis: str | None = None, scale: Scale = None) -> Hitbox:
-    """As `load`, from parsed JSON. The triangles are the truth, so `convex` is not used."""
+    """As `load`, from parsed JSON. Shapes are built from the triangles; `convex` is ignored."""
     if y_axis not in (None, "up", "down"):
         raise HitboxError(f'y_axis must be "up" or "down", not {brief(y_axis)}')
     validate(data)

@@ -15,9 +15,9 @@ from tests.runtime.oracle import document, everything, placed, random_area, rand
         (properties.check_point, 2000),
         (properties.check_ray, 2000),
         (properties.check_contact, 250),
-        (properties.check_shortest_push, 60),
+        (properties.check_penetration_depth, 60),
         (properties.check_straight_sweep, 300),
-        (properties.check_turning_sweep, 200),
+        (properties.check_rotating_sweep, 200),
     ],
 )
 def test_query_agrees_with_shapely(check, cases):

@@ -10,11 +10,11 @@ from tests.runtime.oracle import document, random_body
 
 BULLET, CRATE, FLOOR = Hitbox.circle(1), Hitbox.box(10, 10), Hitbox.box(1000, 10)
 exact_methods = pytest.mark.parametrize("method", ["auto", "halve"])
-any_turn = pytest.mark.parametrize("turn", [0, 40])
+any_rotation = pytest.mark.parametrize("turn", [0, 40])
 
 
 @exact_methods
-@any_turn
+@any_rotation
 def test_the_second_half_is_searched_when_the_first_only_passes_near(method, turn):
     walls = Body(from_dict(document({"near": box(10, 2, 40, 9), "across": box(80, -9, 81, 9)})))
     hit = Body(Hitbox.box(2, 2)).sweep(walls, 100, 0, turn, method=method)
@@ -22,7 +22,7 @@ def test_the_second_half_is_searched_when_the_first_only_passes_near(method, tur
 
 
 @exact_methods
-@any_turn
+@any_rotation
 def test_the_first_of_two_walls_is_reported(method, turn):
     walls = Body(from_dict(document({"second": box(50, -9, 51, 9), "first": box(20, -9, 21, 9)})))
     assert Body(CRATE).sweep(walls, 100, 0, turn, method=method).zone_b.name == "first"
@@ -36,7 +36,7 @@ def test_nothing_tunnels_through_a_wall_of_no_thickness(method, speed, shot):
     assert hit.t * speed == pytest.approx(50, abs=1e-3) and hit.normal == pytest.approx((-1, 0))
 
 
-def test_a_turn_alone_can_hit():
+def test_a_rotation_alone_can_hit():
     hit = Body(Hitbox.segment(0, 0, 20, 0)).sweep(Body(BULLET, 0, 10), 0, 0, 360)
     assert hit.t * 360 == pytest.approx(90 - math.degrees(math.asin(0.1)))
 
