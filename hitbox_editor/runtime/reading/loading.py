@@ -7,7 +7,7 @@ from typing import Any
 
 from ..collision import mesh
 from ..collision.zone import Zone
-from ..errors import HitboxError, brief
+from ..errors import HitboxError, brief, prefix_errors
 from ..hitbox import Animation, Frame, Hitbox, Point
 from ..numeric import RADIANS, Vec, cos_sin, positive, vector, wrap
 from .text import decode, parse_json, read_json
@@ -25,10 +25,8 @@ def load(path: str | os.PathLike[str], y_axis: str | None = None, scale: Scale =
     if not isinstance(path, str | bytes | os.PathLike):
         raise HitboxError(f"load needs a path, not {brief(path)}; for an open file, use loads(file.read())")
     data = read_json(path)
-    try:
+    with prefix_errors(path):
         hitbox = from_dict(data, y_axis, scale)
-    except HitboxError as error:
-        raise HitboxError(f"{os.fspath(path)}: {error}") from None
     hitbox.path = os.path.abspath(path)
     return hitbox
 
