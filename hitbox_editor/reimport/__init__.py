@@ -1,6 +1,12 @@
-"""Merging changed art into a document."""
+"""Keeping a document's work when its art changes.
 
-from hitbox_editor.reimport.merge import merge_import, refresh, watched_files
+`snapshot` reads the art. `from_source` or `from_images` pairs the document's frames with the new ones,
+and `merge` builds the result, with `carry` moving each frame's work. `replay` serves undo, and `update`
+imports into a file.
+"""
+
+from hitbox_editor.reimport.from_source import merge_import, replace_art
+from hitbox_editor.reimport.snapshot import refresh, watched_files
 from hitbox_editor.reimport.update import Update, import_into
 
-__all__ = ["Update", "import_into", "merge_import", "refresh", "watched_files"]
+__all__ = ["Update", "import_into", "merge_import", "refresh", "replace_art", "watched_files"]

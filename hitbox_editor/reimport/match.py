@@ -1,84 +1,71 @@
-"""Which frame of a new import each frame of a document has become."""
+"""Matching old frames to new ones."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 
 from hitbox_editor.art.frames import NO_ART, ArtHash
-from hitbox_editor.model import Frame
+from hitbox_editor.reimport.frame_art import FrameArt
 from hitbox_editor.reimport.similarity import is_version
 
-
-@dataclass(frozen=True, slots=True)
-class Known:
-    """A frame, with the art that it was last seen to have and the art that its hull was fitted to."""
-
-    frame: Frame
-    seen: ArtHash | None
-    fitted: ArtHash | None = None
+_Key = Callable[[FrameArt], Hashable | None]
+_digest: _Key = attrgetter("digest")
 
 
-_Key = Callable[[Known], Hashable | None]
-
-
-def match_frames(old: Sequence[Known], new: Sequence[Known]) -> dict[int, int]:
-    """New indices by old: by content first, then by name, then by position."""
+def match_frames(old: Sequence[FrameArt], new: Sequence[FrameArt]) -> dict[int, int]:
+    """Returns the new index of each old frame that is found: by pixels, then by name, then by position."""
     matcher = _Matcher(old, new)
     if [each.frame.name for each in old] == [each.frame.name for each in new]:
         matcher.pair_unique(_name_and_art, _name_and_art)
     for key in (_art, _digest):
         matcher.pair_unique(key, key)
-    matcher.pair_alike(_art, _art)
-    matcher.pair_alike(_digest, _digest)
-    matcher.pair_alike(_fitted_digest, _digest)
+    matcher.pair_duplicates(_art, _art)
+    matcher.pair_duplicates(_digest, _digest)
+    matcher.pair_duplicates(_fitted_digest, _digest)
     # Where frames are merely numbered, an insertion passes each name on to other art.
-    matcher.pair_between(only_renamed=True)
+    matcher.pair_runs(only_renamed=True)
     matcher.pair_unique(_name, _name)
-    matcher.pair_unique(_place, _place)
-    matcher.pair_between(only_renamed=False)
+    matcher.pair_unique(_cell, _cell)
+    matcher.pair_runs(only_renamed=False)
     return matcher.pairs
 
 
-def _art(known: Known) -> ArtHash | None:
-    return None if known.seen == NO_ART else known.seen
+def _art(art: FrameArt) -> ArtHash | None:
+    return None if art.seen == NO_ART else art.seen
 
 
-def _digest(known: Known) -> str | None:
-    return art.digest if (art := _art(known)) else None
+def _fitted_digest(art: FrameArt) -> str | None:
+    return art.fitted.digest if art.fitted and art.fitted != NO_ART else None
 
 
-def _fitted_digest(known: Known) -> str | None:
-    return known.fitted.digest if known.fitted and known.fitted != NO_ART else None
+def _name(art: FrameArt) -> str:
+    return art.frame.name
 
 
-def _name(known: Known) -> str:
-    return known.frame.name
+def _name_and_art(art: FrameArt) -> Hashable | None:
+    return _art(art) and (art.frame.name, art.seen)
 
 
-def _name_and_art(known: Known) -> Hashable | None:
-    return _art(known) and (known.frame.name, known.seen)
-
-
-def _place(known: Known) -> Hashable | None:
-    frame = known.frame
+def _cell(art: FrameArt) -> Hashable | None:
+    frame = art.frame
     return frame.image and (frame.image, frame.region, frame.image_frame)
 
 
 class _Matcher:
-    def __init__(self, old: Sequence[Known], new: Sequence[Known]) -> None:
+    def __init__(self, old: Sequence[FrameArt], new: Sequence[FrameArt]) -> None:
         self.old, self.new = old, new
         self.pairs: dict[int, int] = {}
 
     def _groups(self, old_key: _Key, new_key: _Key) -> Iterator[tuple[list[int], list[int]]]:
-        """The unpaired frames of each side that share a key."""
+        """Yields the unpaired old and new frames that have the same key."""
         taken = set(self.pairs.values())
         groups: dict[Hashable, tuple[list[int], list[int]]] = {}
-        for index, known in enumerate(self.old):
-            if index not in self.pairs and (key := old_key(known)) is not None:
+        for index, art in enumerate(self.old):
+            if index not in self.pairs and (key := old_key(art)) is not None:
                 groups.setdefault(key, ([], []))[0].append(index)
-        for index, known in enumerate(self.new):
-            if index not in taken and (key := new_key(known)) in groups:
+        for index, art in enumerate(self.new):
+            if index not in taken and (key := new_key(art)) in groups:
                 groups[key][1].append(index)
         return (group for group in groups.values() if group[1])
 
@@ -90,10 +77,10 @@ class _Matcher:
             if len(olds) == len(news) == 1:
                 self.pairs[olds[0]] = news[0]
 
-    def pair_alike(self, old_key: _Key, new_key: _Key) -> None:
-        """Frames with the same art, such as a held pose, which may still have different hulls.
+    def pair_duplicates(self, old_key: _Key, new_key: _Key) -> None:
+        """Pairs frames with the same art, such as a held pose, which may still have different hulls.
 
-        They pair in order where names have moved on, and else by name or by their nearest paired neighbour.
+        They pair in order where frames were renumbered, else by name or by the nearest paired neighbour.
         """
         anchors = sorted(self.pairs)
         renumbered = not anchors or self._is_renamed(anchors[0]) or self._is_renamed(anchors[-1])
@@ -115,13 +102,13 @@ class _Matcher:
                     del free[wanted]
             self.pairs.update(zip([index for index in olds if index not in self.pairs], free, strict=False))
 
-    def pair_between(self, *, only_renamed: bool) -> None:
-        """Runs of unpaired frames that are equally long and lie between the same neighbours.
+    def pair_runs(self, *, only_renamed: bool) -> None:
+        """Pairs runs of unpaired frames that are equally long and lie between the same neighbours.
 
-        With `only_renamed`, just those whose neighbours show that names have moved on.
+        With `only_renamed`, just those whose neighbours were renumbered.
         """
         # Frames that had gone already stand at the end, where position says nothing.
-        count = sum(not known.frame.gone for known in self.old)
+        count = sum(not art.frame.gone for art in self.old)
         taken = set(self.pairs.values())
         anchors = [
             (-1, -1),
@@ -147,12 +134,12 @@ class _Matcher:
         return all(self.old[old].frame.size == self.new[new].frame.size for old, new in run)
 
     def _are_versions(self, run: Iterable[tuple[int, int]]) -> bool:
-        """A place in the order says little about art from another file, so most of it must look alike."""
-        pairs = [(self.old[old].frame, self.new[new].frame) for old, new in run]
-        votes = [old.image in (None, new.image) or is_version(old, new) for old, new in pairs]
+        """Returns whether most pairs are from the same file or look alike; order alone proves little."""
+        pairs = [(self.old[old], self.new[new]) for old, new in run]
+        votes = [old.frame.image in (None, new.frame.image) or is_version(old, new) for old, new in pairs]
         return 2 * sum(votes) > len(votes)
 
 
 def _nearest(ordered: Sequence[int], value: int) -> int | None:
-    place = bisect_left(ordered, value)
-    return min(ordered[max(0, place - 1) : place + 1], key=lambda each: abs(each - value), default=None)
+    index = bisect_left(ordered, value)
+    return min(ordered[max(0, index - 1) : index + 1], key=lambda each: abs(each - value), default=None)

@@ -12,7 +12,7 @@ from hitbox_editor.runtime.errors import HitboxError
 
 
 def regridded(source: Source) -> Source:
-    """With the grid that finds most of the known art again, if the sheet has changed in size."""
+    """Returns the source with the grid that finds most of its known art, if the sheet's size changed."""
     grid, before = source.grid, source.sheet_size
     if grid is None or before is None or (size := read_picture(source.paths[0]).size) == before:
         return source
@@ -34,7 +34,7 @@ def regridded(source: Source) -> Source:
     wanted = {art.digest for art in known.values()}
 
     @cache
-    def merit(candidate: Grid) -> tuple[int, int, float]:
+    def score(candidate: Grid) -> tuple[int, int, float]:
         try:
             imported = import_source(replace(source, grid=candidate))
         except HitboxError:
@@ -42,7 +42,7 @@ def regridded(source: Source) -> Source:
         hashes = (source_of(imported.document) or Source(())).art
         found = {name: art for name, text in hashes.items() if (art := parse_art_hash(text))}
         digests = {art.digest for art in found.values()}
-        # Scaled art is found by no digest, but its corners lie where they did.
+        # No digest finds scaled art, but its corners lie where they did.
         factor = candidate.cell[0] / max(1, grid.cell[0]) if candidate in scaled else 1
         drift = sum(
             abs(found[name].left / factor - art.left) + abs(found[name].top / factor - art.top)
@@ -57,8 +57,8 @@ def regridded(source: Source) -> Source:
         )
         return (len(wanted & digests), -bool(spare), -drift)
 
-    best = max(grids, key=lambda candidate: merit(candidate)[:2])
-    return replace(source, grid=max([*scaled, best], key=merit))
+    best = max(grids, key=lambda candidate: score(candidate)[:2])
+    return replace(source, grid=max([*scaled, best], key=score))
 
 
 def _is_multiple(old: tuple[int, int], new: tuple[int, int]) -> bool:
@@ -67,7 +67,7 @@ def _is_multiple(old: tuple[int, int], new: tuple[int, int]) -> bool:
 
 
 def _scaled(grid: Grid, before: tuple[int, int], size: tuple[int, int]) -> list[Grid]:
-    """The grid of a sheet that has been scaled as a whole, if it falls on whole pixels."""
+    """Returns the grid scaled with its sheet, if that falls on integer pixels."""
     pairs = (grid.cell, grid.margin, grid.spacing)
     if before[0] < 1 or before[0] * size[1] != before[1] * size[0]:
         return []

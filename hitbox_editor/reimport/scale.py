@@ -1,4 +1,4 @@
-"""Art that has been exported again at another scale."""
+"""Detecting and following art that has been exported again at another scale."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,24 +9,24 @@ from PIL import Image
 from hitbox_editor.art.frames import NO_ART, ArtHash, art_hash
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
-from hitbox_editor.model import Frame, Vec
-from hitbox_editor.reimport.match import Known
-from hitbox_editor.reimport.similarity import art_or_none, hull_fit, likeliest_shift, size_ratio
+from hitbox_editor.model import Vec
+from hitbox_editor.reimport.frame_art import FrameArt
+from hitbox_editor.reimport.similarity import hull_fit, likeliest_shift, size_ratio
 
 _VOTERS = 12
 """Frames that are looked at to tell whether a whole sheet has been scaled."""
 _CORNER_SLACK = 3
 """How far a smoothing filter can spread art, in pixels of the smaller picture."""
 _LEAST_FIT = 0.5
-"""Intersection over union that a scaled hull needs where nothing else speaks for scaling."""
+"""Intersection over union that a scaled hull needs if nothing else shows that the art was scaled."""
 
-Pair = tuple[Known, Known]
+Pair = tuple[FrameArt, FrameArt]
 
 
-def scaled_by(pairs: Sequence[Pair]) -> list[Fraction | None]:
-    """For each old frame and its new art, the factor between them, or None if the art is not scaled.
+def scale_factors(pairs: Sequence[Pair]) -> list[Fraction | None]:
+    """Returns the scale factor from each old frame to its new art, or None where the art is not scaled.
 
-    A canvas that has doubled around its art is not. Frames whose sizes changed alike are judged together.
+    A canvas that has doubled around its art is not scaled. Frames with the same size ratio vote together.
     """
     ratios = [
         None if _is_same_art(old, new) else size_ratio(old.frame.size, new.frame.size) for old, new in pairs
@@ -40,23 +40,23 @@ def scaled_by(pairs: Sequence[Pair]) -> list[Fraction | None]:
     return [ratio if ratio in scaled else None for ratio in ratios]
 
 
-def is_exactly_scaled(old: ArtHash | None, size: tuple[int, int], new: Frame) -> bool:
-    """Whether the new art, brought back to the old size pixel by pixel, is the old art."""
-    art = art_or_none(new) if old not in (None, NO_ART) else None
+def is_exactly_scaled(old: ArtHash | None, size: tuple[int, int], new: FrameArt) -> bool:
+    """Returns whether the new art, resized to `size` by nearest neighbour, is the old art."""
+    art = new.pixels if old not in (None, NO_ART) else None
     return art is not None and art_hash(art.resize(size, Image.Resampling.NEAREST)) == str(old)
 
 
-def rescaled(old: Known, new: Known, factor: Fraction) -> Known:
-    """The old frame as if it had been made at the new scale. Only art that is the same again stays fresh."""
+def rescaled(old: FrameArt, new: FrameArt, factor: Fraction) -> FrameArt:
+    """Returns the old frame at the new scale. It becomes stale unless its art was scaled exactly."""
 
-    def grown(value: float) -> float:
+    def scale(value: float) -> float:
         return round(value * factor.numerator / factor.denominator, FILE_DECIMALS)
 
-    def placed(position: Vec) -> Vec:
-        return rounded((grown(position[0]), grown(position[1])), FILE_DECIMALS)
+    def scale_position(position: Vec) -> Vec:
+        return rounded((scale(position[0]), scale(position[1])), FILE_DECIMALS)
 
     def hashed(art: ArtHash | None) -> ArtHash | None:
-        if is_exactly_scaled(art, frame.size, new.frame):
+        if is_exactly_scaled(art, frame.size, new):
             return new.seen
         return art and ArtHash(art.digest, round(art.left * factor), round(art.top * factor))
 
@@ -64,26 +64,26 @@ def rescaled(old: Known, new: Known, factor: Fraction) -> Known:
     scaled = replace(
         frame,
         size=new.frame.size,
-        origin=placed(frame.origin),
-        vertices={vertex: placed(position) for vertex, position in frame.vertices.items()},
+        origin=scale_position(frame.origin),
+        vertices={vertex: scale_position(position) for vertex, position in frame.vertices.items()},
         zones=tuple(
-            replace(zone, circles=tuple((grown(x), grown(y), grown(r)) for x, y, r in zone.circles))
+            replace(zone, circles=tuple((scale(x), scale(y), scale(r)) for x, y, r in zone.circles))
             for zone in frame.zones
         ),
-        points=tuple(replace(point, position=placed(point.position)) for point in frame.points),
-        mirror_x=None if frame.mirror_x is None else grown(frame.mirror_x),
+        points=tuple(replace(point, position=scale_position(point.position)) for point in frame.points),
+        mirror_x=None if frame.mirror_x is None else scale(frame.mirror_x),
     )
     seen = hashed(old.seen)
-    return Known(scaled, seen, seen if old.fitted == old.seen else hashed(old.fitted))
+    return FrameArt(scaled, seen, seen if old.fitted == old.seen else hashed(old.fitted))
 
 
-def _is_same_art(old: Known, new: Known) -> bool:
+def _is_same_art(old: FrameArt, new: FrameArt) -> bool:
     digests = {art.digest for art in (old.seen, old.fitted) if art and art != NO_ART}
     return new.seen is not None and new.seen.digest in digests
 
 
 def _is_blank(group: Sequence[Pair], kept: set[Fraction | None]) -> bool:
-    """Whether there is no art to go by, here or on frames whose canvas grew alike."""
+    """Returns whether all the frames are blank, and no unscaled frame has the same size ratio."""
     old, new = group[0]
     return size_ratio(old.frame.size, new.frame.size) not in kept and all(
         old.seen == new.seen == NO_ART for old, new in group
@@ -97,10 +97,10 @@ def _vote(group: Sequence[Pair], factor: Fraction) -> int:
     return sum(1 if _looks_scaled(old, new, factor) else -1 for old, new in voters[::step])
 
 
-def _looks_scaled(old: Known, new: Known, factor: Fraction) -> bool:
-    if any(is_exactly_scaled(art, old.frame.size, new.frame) for art in {old.seen, old.fitted}):
+def _looks_scaled(old: FrameArt, new: FrameArt, factor: Fraction) -> bool:
+    if any(is_exactly_scaled(art, old.frame.size, new) for art in {old.seen, old.fitted}):
         return True
-    art = art_or_none(new.frame)
+    art = new.pixels
     if art is None or 1 not in (factor.numerator, factor.denominator):
         return False
     agrees = True

@@ -1,12 +1,11 @@
-"""Telling, where digests cannot, how new art relates to the art that a hull was made for."""
+"""Comparing new art with old art, or with a hull, where their digests differ."""
 
 from fractions import Fraction
 
 from PIL import Image, ImageChops
 
-from hitbox_editor.art.frames import frame_image
 from hitbox_editor.model import Frame, Vec
-from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.reimport.frame_art import FrameArt
 
 Shift = tuple[int, int]
 """How far art has moved within its frame, in image pixels."""
@@ -14,61 +13,54 @@ Shift = tuple[int, int]
 _SAME_COLOUR = 24
 """Per channel, of 255. Absorbs compression and a slight change of shade."""
 _KEPT_PIXELS = 0.5
-"""A new version of a picture keeps at least this share of its pixels..."""
+"""A new version of a picture keeps at least this fraction of its pixels..."""
 _KEPT_OUTLINE = 0.95
 """...or, if it is recoloured, has this intersection over union with it."""
 _HULL_FITS = 0.7
 """Intersection over union at which a hull may have been made for a picture."""
 
 
-def art_or_none(frame: Frame) -> Image.Image | None:
-    try:
-        return frame_image(frame)
-    except HitboxError:
-        return None
-
-
 def hull_fit(frame: Frame, art: Image.Image, shift: Shift = (0, 0), factor: Fraction | int = 1) -> float:
-    """Roughly the intersection over union of the art and the frame's zones, scaled and then moved."""
+    """Returns roughly the intersection over union of the art and the frame's zones, scaled and then moved."""
     from PIL import ImageDraw  # It loads FreeType, which opening unchanged art can do without.
 
     hull = Image.new("L", art.size)
     draw = ImageDraw.Draw(hull)
-    reach, scale = 4 * max(art.size), float(factor)
+    limit, scale = 4 * max(art.size), float(factor)
 
-    def spot(x: float, y: float) -> Vec:
+    def to_pixel(x: float, y: float) -> Vec:
         u, v = (value * scale + step - 0.5 for value, step in zip(frame.to_image(x, y), shift, strict=True))
-        return (max(-reach, min(reach, u)), max(-reach, min(reach, v)))
+        return (max(-limit, min(limit, u)), max(-limit, min(limit, v)))
 
     for zone in frame.zones:
         for triangle in zone.triangles:
-            draw.polygon([spot(*frame.vertices[vertex]) for vertex in triangle], 255)
+            draw.polygon([to_pixel(*frame.vertices[vertex]) for vertex in triangle], 255)
         for x, y, radius in zone.circles:
-            draw.ellipse((spot(x - radius, y + radius), spot(x + radius, y - radius)), 255)
-    return _overlap(hull, art.getchannel("A"))
+            draw.ellipse((to_pixel(x - radius, y + radius), to_pixel(x + radius, y - radius)), 255)
+    return _iou(hull, art.getchannel("A"))
 
 
 def likeliest_shift(old: Frame, art: Image.Image) -> Shift:
-    """For art repainted on a canvas of another size: the side that it grew on is where the hull fits best."""
+    """Returns the shift at which the hull best fits art that was repainted on a canvas of another size."""
     return max(_shifts(old.size, art.size), key=lambda shift: hull_fit(old, art, shift))
 
 
 def size_ratio(old: tuple[int, int], new: tuple[int, int]) -> Fraction | None:
-    """By how much a size has been multiplied, if both its sides have been alike."""
+    """Returns the factor between two sizes, or None if they are equal or differ in aspect ratio."""
     return Fraction(new[0], old[0]) if old != new and new[0] * old[1] == new[1] * old[0] else None
 
 
-def is_version(old: Frame, new: Frame) -> bool:
-    """Whether art in another file looks like a later version of a frame's, rather than something else."""
-    before, after = art_or_none(old), art_or_none(new)
+def is_version(old_art: FrameArt, new_art: FrameArt) -> bool:
+    """Returns whether art in another file looks like a later version of a frame's art."""
+    old, new, before, after = old_art.frame, new_art.frame, old_art.pixels, new_art.pixels
     if after is None:
         return False
     ratio = size_ratio(old.size, new.size)
-    placings: list[tuple[Shift, Fraction | int]] = [(shift, 1) for shift in _shifts(old.size, new.size)]
-    placings += [((0, 0), ratio)] if ratio else []
+    transforms: list[tuple[Shift, Fraction | int]] = [(shift, 1) for shift in _shifts(old.size, new.size)]
+    transforms += [((0, 0), ratio)] if ratio else []
     if before is None:
-        return any(hull_fit(old, after, *placing) >= _HULL_FITS for placing in placings)
-    for shift, factor in placings:
+        return any(hull_fit(old, after, *each) >= _HULL_FITS for each in transforms)
+    for shift, factor in transforms:
         placed = Image.new("RGBA", after.size)
         placed.paste(before if factor == 1 else before.resize(after.size, Image.Resampling.NEAREST), shift)
         if _are_alike(placed, after):
@@ -81,22 +73,22 @@ def _shifts(old: tuple[int, int], new: tuple[int, int]) -> list[Shift]:
     return list(dict.fromkeys((x, y) for x in (grow_x // 2, 0, grow_x) for y in (grow_y // 2, 0, grow_y)))
 
 
-def _solid(mask: Image.Image) -> int:
+def _opaque_count(mask: Image.Image) -> int:
     return sum(mask.histogram()[128:])
 
 
-def _overlap(a: Image.Image, b: Image.Image) -> float:
-    return _solid(ImageChops.darker(a, b)) / max(1, _solid(ImageChops.lighter(a, b)))
+def _iou(a: Image.Image, b: Image.Image) -> float:
+    return _opaque_count(ImageChops.darker(a, b)) / max(1, _opaque_count(ImageChops.lighter(a, b)))
 
 
 def _are_alike(a: Image.Image, b: Image.Image) -> bool:
     alphas = a.getchannel("A"), b.getchannel("A")
-    either = _solid(ImageChops.lighter(*alphas))
+    either = _opaque_count(ImageChops.lighter(*alphas))
     # Two opaque pictures have the same outline whatever they show.
-    if either < a.width * a.height and _overlap(*alphas) >= _KEPT_OUTLINE:
+    if either < a.width * a.height and _iou(*alphas) >= _KEPT_OUTLINE:
         return True
     kept = ImageChops.darker(*alphas)
     table = [255 * (step <= _SAME_COLOUR) for step in range(256)]
     for channel in ImageChops.difference(a, b).split():
         kept = ImageChops.darker(kept, channel.point(table))
-    return _solid(kept) >= _KEPT_PIXELS * max(1, either)
+    return _opaque_count(kept) >= _KEPT_PIXELS * max(1, either)

@@ -10,8 +10,9 @@ from hitbox_editor.importers.opening import files_source, import_source
 from hitbox_editor.importers.source import Source, source_of
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
-from hitbox_editor.reimport.merge import NOT_RELOADED, merge_import, refresh, watched_files
+from hitbox_editor.reimport.from_source import merge_import
 from hitbox_editor.reimport.regrid import regridded
+from hitbox_editor.reimport.snapshot import Snapshot, watched_files
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.atomic import refuse_overwriting
 from hitbox_editor.storage.hitbox_file import open_document
@@ -31,7 +32,7 @@ class Update:
 
 
 def import_into(inputs: list[Path], out: Path, grid: Grid | None, errors: list[str] | None = None) -> Update:
-    """The document to write at `out`. Raises `HitboxError`.
+    """Returns the document to write at `out`. Raises `HitboxError`.
 
     With `errors`, a bad input among good ones only adds a line to it, and its work stays as it is.
     """
@@ -44,11 +45,11 @@ def import_into(inputs: list[Path], out: Path, grid: Grid | None, errors: list[s
         refuse_overwriting(out, files)
     existing = open_document(out) if in_place or (os.path.isfile(out) and out.stat().st_size) else None
     if existing and (in_place or (grid is None and _are_its_sheets(files, existing))):
-        document, notes = refresh(existing)
-        unread = [note.message.removeprefix(NOT_RELOADED) for note in notes if note.code == "not-reloaded"]
+        snapshot = Snapshot(existing)
         # Tracing a hitbox file needs its images, not their source, and names each that is bad itself.
-        if unread and (errors is None or not in_place):
-            raise HitboxError(unread[0])
+        if snapshot.errors and (errors is None or not in_place):
+            raise HitboxError(snapshot.errors[0])
+        document, notes = snapshot.merge_into(existing)
         return Update(document, existing, notes=notes)
 
     was = (existing and source_of(existing)) or Source(())
@@ -69,28 +70,28 @@ def import_into(inputs: list[Path], out: Path, grid: Grid | None, errors: list[s
     warnings = tuple(warning.message for warning in imported.warnings)
     if existing is None:
         return Update(imported.document, None, warnings)
-    held = _unaccounted(existing, was, imported.document) if failed else frozenset()
+    held = _held_frames(existing, was, imported.document) if failed else frozenset()
     document, notes = merge_import(existing, imported.document, held)
     return Update(document, existing, warnings, notes, held)
 
 
 def _are_its_sheets(files: list[Path], existing: Document) -> bool:
-    """Whether the inputs are the images that the output already cuts into frames."""
+    """Returns whether the inputs are the images that the output already cuts into frames."""
     return set(files) == existing.images() and any(frame.region for frame in existing.frames)
 
 
 def _imported(
     files: list[Path], grid: Grid | None, was: Source, failed: dict[Path, HitboxError] | None
 ) -> Imported:
-    """A sheet that was cut into a grid before is cut so again."""
+    """Imports the files, cutting a sheet by its recorded grid if none is given."""
     source = files_source(files, grid)
     if grid is None and was.grid and (was.paths, was.numbered) == (source.paths, source.numbered):
         source = replace(source, grid=regridded(was).grid)
     return import_source(source, failed)
 
 
-def _unaccounted(existing: Document, was: Source, fresh: Document) -> frozenset[str]:
-    """The frames that may have come from an input that was not read."""
+def _held_frames(existing: Document, was: Source, fresh: Document) -> frozenset[str]:
+    """Returns the names of the frames that may have come from an input that was not read."""
     images, names = fresh.images(), {frame.name for frame in fresh.frames}
     return frozenset(
         frame.name

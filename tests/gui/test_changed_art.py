@@ -4,7 +4,6 @@ import pytest
 from PIL import Image, ImageChops
 
 from hitbox_editor.art.frames import frame_image
-from hitbox_editor.gui.documents import session as sessions
 from hitbox_editor.gui.documents.recovery import recovery_root
 from hitbox_editor.storage.recovery import Unsaved, write_unsaved
 from tests.gui.driver import choose_file, press
@@ -51,15 +50,13 @@ def test_undo_and_redo_go_past_a_repack_without_undoing_it(sheet, tmp_path):
     assert hull(sheet, "walk_0") == [(x, y + 1) for x, y in before] and shows_the_right_art(sheet)
 
 
-@pytest.mark.parametrize("time_to_carry", [60, -1])
-def test_history_follows_art_that_is_moved_and_then_repainted(ui, tmp_path, monkeypatch, time_to_carry):
+def test_history_follows_art_that_is_moved_and_then_repainted(ui, tmp_path):
     def change(image):
         seen = []
         ui.window.workspace.art_changed.connect(lambda: seen.append(1))
         image.save(tmp_path / "a.png")
         ui.wait(lambda: seen)
 
-    monkeypatch.setattr(sessions, "_CARRY_HISTORY_S", time_to_carry)
     padded(sprite(1), right=9).save(tmp_path / "a.png")
     ui.open(tmp_path / "a.png")
     ui.push("Fit a hull")
@@ -73,10 +70,7 @@ def test_history_follows_art_that_is_moved_and_then_repainted(ui, tmp_path, monk
     ui.keys("Ctrl+Z")
     assert hull(ui, "a") == [(x + 9, y + 1) for x, y in fitted]
     ui.keys("Ctrl+Z")
-    if time_to_carry > 0:
-        assert hull(ui, "a") == [(x + 9, y) for x, y in fitted]
-    else:
-        assert "check its hulls" in ui.status
+    assert hull(ui, "a") == [(x + 9, y) for x, y in fitted]
     ui.keys("Ctrl+Y", "Ctrl+Y")
     assert ui.session.document == live
 

@@ -15,7 +15,7 @@ from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.importers import samples
 from tests.importers.samples import grid_sheet, padded, slice_of, sprite
 from tests.inputs import SAMPLES
-from tests.reimport.test_merge import again, bounds, fits, hulls, marked, opened, write
+from tests.reimport.test_merge import again, annotated, bounds, fits, hulls, opened, write
 
 NEAREST, SMOOTH = Image.Resampling.NEAREST, Image.Resampling.BILINEAR
 
@@ -59,7 +59,7 @@ def test_two_cells_of_the_fighter_are_swapped(tmp_path):
         ([0, 9, 2, 3], None, [0, 1, 2, 3]),
         ([3, 1, 2, 0], [0], [None, None, None, 0]),
     ],
-    ids=["inserted", "deleted", "repainted", "swapped-with-unmarked"],
+    ids=["inserted", "deleted", "repainted", "swapped-with-bare"],
 )
 def test_cells_change_with_no_record(tmp_path, seeds, only, expected):
     before = replace(unrecorded(tmp_path, range(4), only), animations=(Animation("a", (0, 3), (1, 2)),))
@@ -119,7 +119,7 @@ def test_a_sheet_at_another_scale(tmp_path, kind, factor, method):
 
 def test_slices_exported_at_twice_the_size_are_not_scaled_twice(tmp_path):
     path = samples.aseprite_json(tmp_path / "a.json", [sprite(0)], slices=[slice_of("box", (0, 4, 3, 8, 14))])
-    before = marked(import_path(path).document)
+    before = annotated(import_path(path).document)
     samples.aseprite_json(
         path, [sprite(0).resize((48, 40), NEAREST)], slices=[slice_of("box", (0, 8, 6, 16, 28))]
     )
@@ -131,7 +131,7 @@ def test_slices_exported_at_twice_the_size_are_not_scaled_twice(tmp_path):
 @pytest.mark.parametrize(("left", "top"), [(0, 0), (12, 10), (24, 20)])
 def test_a_canvas_that_doubles_around_its_art_scales_nothing(tmp_path, left, top, repainted):
     sprite(0).save(tmp_path / "a.png")
-    before = marked(import_path(tmp_path / "a.png").document)
+    before = annotated(import_path(tmp_path / "a.png").document)
     canvas = padded(sprite(0), left=left, top=top, right=24 - left, bottom=20 - top)
     if repainted:
         canvas.putpixel((left + 10, top + 10), (1, 2, 3, 255))

@@ -17,7 +17,7 @@ from tests.importers import samples
 from tests.importers.samples import grid_sheet, padded, slice_of, sprite
 
 
-def marked(document, only=None):
+def annotated(document, only=None):
     """Each frame gets a box around its art, named for the frame's place now, and a point at its corner."""
     for index, frame in enumerate(document.frames):
         if only is None or index in only:
@@ -73,7 +73,7 @@ def write(kind, folder, seeds):
 
 
 def opened(kind, folder, seeds, only=None):
-    return marked(import_path(*write(kind, folder, seeds)).document, only)
+    return annotated(import_path(*write(kind, folder, seeds)).document, only)
 
 
 @pytest.mark.parametrize("kind", ["grid", "binary", "export", "folder"])
@@ -144,7 +144,7 @@ def test_hulls_stay_through_repacking_reordering_and_renaming(tmp_path):
     path = samples.texturepacker(
         tmp_path / "a.json", {name: sprite(n) for n, name in enumerate("abc")}, trim=False
     )
-    before = marked(import_path(path).document)
+    before = annotated(import_path(path).document)
     samples.texturepacker(path, {"c": sprite(2), "x": sprite(0), "b": sprite(1)}, rotate=True)
     after, _ = again(before)
     assert ([frame.name for frame in after.frames], hulls(after)) == (["c", "x", "b"], [2, 0, 1])
@@ -156,7 +156,7 @@ def test_hulls_stay_through_repacking_reordering_and_renaming(tmp_path):
 def test_3_px_of_left_padding_moves_the_hull(tmp_path, origin, expected):
     sprite(0).save(tmp_path / "a.png")
     document = import_path(tmp_path / "a.png").document
-    document = marked(document.with_frame(0, replace(document.frames[0], origin=origin)))
+    document = annotated(document.with_frame(0, replace(document.frames[0], origin=origin)))
     padded(sprite(0), left=3).save(tmp_path / "a.png")
     document, notes = again(document)
     (frame,) = document.frames
@@ -181,7 +181,7 @@ def test_a_grid_sheet_that_gains_padding(tmp_path, change):
 @pytest.mark.parametrize(("left", "right"), [(0, 0), (0, 8), (8, 0), (4, 4)])
 def test_a_longer_wing_leaves_the_hull_on_the_body_and_stale(tmp_path, left, right):
     sprite(0).save(tmp_path / "a.png")
-    before = marked(import_path(tmp_path / "a.png").document)
+    before = annotated(import_path(tmp_path / "a.png").document)
     longer = padded(sprite(0), left=left, right=right)
     ImageDraw.Draw(longer).line((1, 12, longer.width - 2, 12), "red")
     longer.save(tmp_path / "a.png")
@@ -205,7 +205,7 @@ def test_a_stale_hull_still_follows_its_frame(tmp_path):
 def test_a_hull_whose_frame_has_gone_waits_for_it(tmp_path):
     art = {name: sprite(n) for n, name in enumerate("abc")}
     path = samples.texturepacker(tmp_path / "a.json", art)
-    before = marked(import_path(path).document, only=(0, 2))
+    before = annotated(import_path(path).document, only=(0, 2))
     samples.texturepacker(path, {"c": art["c"]})
     after, notes = again(before)
     assert [(f.name, f.gone, f.image is None) for f in after.frames] == [
@@ -226,7 +226,7 @@ def test_slices_follow_the_source_until_the_user_changes_them(tmp_path):
     frame = document.frames[0]
     frame = with_area(frame, frame.zone("edited"), to_hull(frame, shapely.box(1, 1, 3, 3)))
     frame = replace(frame, zones=tuple(zone for zone in frame.zones if zone.name != "deleted"))
-    document = replace(marked(document.with_frame(0, frame)), scale=(1 / 3, 1 / 3), y_axis="down")
+    document = replace(annotated(document.with_frame(0, frame)), scale=(1 / 3, 1 / 3), y_axis="down")
     save_document(document, tmp_path / "a.hitbox.json")
     export(6, "theirs", "edited", "deleted", "new")
     document, notes = again(open_document(tmp_path / "a.hitbox.json"))
@@ -282,7 +282,7 @@ def test_the_source_survives_save_as_and_a_moved_project(tmp_path):
 
 def test_a_sequence_takes_in_new_files_and_outlives_its_first(tmp_path):
     folder, _ = write("folder", tmp_path, range(2))
-    document = marked(import_files(numbered_siblings(folder / "walk1.png")).document)
+    document = annotated(import_files(numbered_siblings(folder / "walk1.png")).document)
     assert folder in watched_files(document)
     (folder / "walk0.png").rename(folder / "walk7.png")
     sprite(9).save(folder / "walk3.png")

@@ -25,10 +25,8 @@ from hitbox_editor.importers import (
     numbered_siblings,
 )
 from hitbox_editor.importers.naming import split_number
-from hitbox_editor.importers.source import mark_digests, source_of
-from hitbox_editor.model import Document
-from hitbox_editor.model.problem import Problem
-from hitbox_editor.reimport import merge_import
+from hitbox_editor.importers.source import source_of
+from hitbox_editor.reimport import replace_art
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
 from hitbox_editor.storage.paths import absolute, any_case, bundled, hitbox_beside
@@ -122,7 +120,7 @@ def _open(ctx: Context, files: list[Path]) -> None:
         if imported is None:
             return
         session = Session(imported.document, first.name if len(files) == 1 else path.name, path)
-        session.notes = tuple(warning.message for warning in imported.warnings)
+        session.notes = imported.warnings
         session.imported = imported.document
     if is_sample(path):
         session.path = session.disk_digest = None
@@ -178,23 +176,13 @@ def open_whole_sequence(ctx: Context) -> None:
             ctx.workspace.remove(session)
 
 
-def _is_bare(document: Document) -> bool:
-    """Whether it holds nothing but the places of its frames."""
-    plain = (document.y_axis, document.scale) == ("up", (1, 1)) and "export" not in document.editor
-    if document.animations or document.properties or document.extra or not plain:
-        return False
-    return not any(frame.is_annotated() or frame.extra or mark_digests(frame) for frame in document.frames)
-
-
 def _merge(ctx: Context, label: str, imported: Imported) -> None:
     session = ctx.session
     session.interrupt()
-    if session.committed is session.imported or _is_bare(session.committed):
-        merged, notes = imported.document, list[Problem]()
-    else:
-        merged, notes = merge_import(session.committed, imported.document)
+    unedited = session.committed is session.imported
+    merged, notes = (imported.document, []) if unedited else replace_art(session.committed, imported.document)
     session.edit_document(label, lambda _: merged)
-    session.set_notes([note.message for note in (*imported.warnings, *notes)])
+    session.set_notes([*imported.warnings, *notes])
 
 
 def import_again(ctx: Context) -> None:

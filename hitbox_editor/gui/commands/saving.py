@@ -18,6 +18,7 @@ from hitbox_editor.gui.tasks import with_progress
 from hitbox_editor.gui.widgets.messages import ask, show_error
 from hitbox_editor.model import Document
 from hitbox_editor.model.names import counted, file_name, unique_name
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.model.progress import Cancelled
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.text import read_bytes
@@ -125,7 +126,8 @@ def _write(ctx: Context, path: Path, expected: str | None) -> bool:
         if last.on_save:
             _export(ctx, last)
     elif last and last.on_save:
-        session.set_notes([f"Saved, but not exported to {last.path}. Confirm that once in File > Export."])
+        text = f"Saved, but not exported to {last.path}. Confirm that once in File > Export."
+        session.set_notes([Problem("warning", "not-exported", text)])
     return True
 
 

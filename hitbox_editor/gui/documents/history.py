@@ -1,7 +1,5 @@
 """Undo by keeping whole documents, which share all that an edit left alone."""
 
-import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,19 +10,19 @@ from hitbox_editor.model import Document
 
 class State(NamedTuple):
     document: Document
-    place: int
+    frame: int
     """The index of the current frame."""
     selection: Selection
     art: int
     """How many changes of the art on disk the document has followed."""
 
     def moved_to(self, document: Document, art: int) -> "State":
-        """With the document that newer art makes of this one, on the frame of the same name."""
-        if document is self.document or document == self.document:
+        """Returns the state with its document replaced, and on the frame of the same name."""
+        if document is self.document:
             return self._replace(art=art)
-        name = self.document.frames[min(self.place, len(self.document.frames) - 1)].name
-        place = next((i for i, frame in enumerate(document.frames) if frame.name == name), self.place)
-        return State(document, place, self.selection, art)
+        name = self.document.frames[min(self.frame, len(self.document.frames) - 1)].name
+        index = next((i for i, frame in enumerate(document.frames) if frame.name == name), self.frame)
+        return State(document, index, self.selection, art)
 
 
 @dataclass
@@ -35,7 +33,7 @@ class Step:
 
 
 class History:
-    """Not a QUndoStack, as past steps are rewritten when the art changes."""
+    """Not a QUndoStack, as past steps catch up with changed art and settings."""
 
     def __init__(self) -> None:
         self._steps: list[Step] = []
@@ -56,23 +54,12 @@ class History:
         self._steps[self.done :] = [step]
         self.done += 1
 
-    def rewrite(self, change: Callable[[State], State], seconds: float = math.inf) -> None:
-        """Change what Undo and Redo would bring back, from the nearest step outward while the time lasts."""
-        end, here = time.monotonic() + seconds, self.done - 0.5
-        for _, step in sorted(enumerate(self._steps), key=lambda entry: abs(entry[0] - here)):
-            step.before, step.after = change(step.before), change(step.after)
-            if time.monotonic() > end:
-                break
+    def states(self) -> list[State]:
+        return [state for step in self._steps for state in (step.before, step.after)]
 
-
-def once_each(edit: Callable[[Document], Document]) -> Callable[[Document], Document]:
-    """The edit, made only once on a document that several states share."""
-    done: dict[int, tuple[Document, Document]] = {}
-
-    def edited(document: Document) -> Document:
-        if id(document) not in done:
-            result = edit(document)
-            done[id(document)] = (document, document if result == document else result)
-        return done[id(document)][1]
-
-    return edited
+    def rewrite(self, change: Callable[[Document], Document]) -> None:
+        """Changes every document that Undo and Redo would bring back."""
+        for step in self._steps:
+            step.before, step.after = (
+                s._replace(document=change(s.document)) for s in (step.before, step.after)
+            )

@@ -12,18 +12,14 @@ from PySide6.QtCore import QObject, Signal
 from hitbox_editor.edits import items, mirror
 from hitbox_editor.edits.frames import each_frame, with_art_hash
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.gui.documents.history import History, State, Step, once_each
+from hitbox_editor.gui.documents.history import History, State, Step
 from hitbox_editor.model import Animation, Document, Frame, Zone
 from hitbox_editor.model.palette import keep_colours
-from hitbox_editor.reimport import refresh
+from hitbox_editor.model.problem import Problem
+from hitbox_editor.reimport.replay import ArtLog
 from hitbox_editor.runtime.errors import HitboxError
 
 FrameEdit = Callable[[Frame], Frame]
-
-
-_CARRY_HISTORY_S = 1
-"""How long a change of the art may take to go through the undo history. Further steps catch up when shown."""
-_CAUGHT_UP = "The art has changed more than once since this version, so check its hulls. Redo is safe."
 
 
 class Session(QObject):
@@ -47,7 +43,7 @@ class Session(QObject):
         """What is on screen: the draft if there is one."""
         self.saved: Document | None = document
         self.imported: Document | None = None
-        """What was made of the art, if this started without a hitbox file."""
+        """The document as imported, if this started without a hitbox file."""
         self.title = title
         self.path = path
         """Where Save writes, whether or not a file is there yet. None if it has to ask."""
@@ -55,7 +51,7 @@ class Session(QObject):
         """Of the file as it was last read or written; None if there was none."""
         self.conflict = False
         """The file changed on disk while there were edits here."""
-        self.notes: tuple[str, ...] = ()
+        self.notes: tuple[Problem, ...] = ()
         """What importing or reloading had to say, until it is dismissed."""
         self.index = 0
         self.frame_range: tuple[int, ...] = (0,)
@@ -63,9 +59,9 @@ class Session(QObject):
         self.animation: str | None = None
         self.selection = self.committed_selection = Selection()
         self.proposal: str | None = None
-        """The undo label of a draft that no gesture holds, such as a fit. Going on working accepts it."""
+        """The undo label of a draft that no gesture holds, such as a fit. The next edit accepts it."""
         self._zone_name: str | None = None
-        self._art = 0
+        self._art = ArtLog()
         self.history = History()
 
     @property
@@ -183,29 +179,20 @@ class Session(QObject):
         return True
 
     def reload_art(self) -> None:
-        """Bring the document in line with its art. No undo step, as Undo cannot bring old art back.
-
-        The history goes along, as a hull can follow art that is moved and then repainted only in two steps.
-        """
+        """Merges the art on disk into the document. Not an undo step, as Undo cannot bring old art back."""
         self.interrupt()
-        before, (after, notes) = self.committed, refresh(self.committed)
-        follow = once_each(lambda document: after if document is before else refresh(document)[0])
-        state = self._state(before, self.selection)
-        self._art += 1
-
-        def carried(state: State) -> State:
-            return state.moved_to(follow(state.document), self._art) if state.art == self._art - 1 else state
-
-        self.history.rewrite(carried, _CARRY_HISTORY_S)
-        self._restore(carried(state))
-        self.set_notes([note.message for note in notes])
+        count = len(self._art.changes)
+        recent = {id(state.document): state.document for state in self.history.states() if state.art == count}
+        state = self._state(self.committed, self.selection)
+        after, notes = self._art.record(self.committed, recent.values())
+        self._restore(state.moved_to(after, count + 1))
+        self.set_notes(notes)
 
     def set_for_good(self, setting: Callable[[Document], Document]) -> None:
         """Change the document and all its history alike, for what is no edit and must outlast Undo."""
         self.interrupt()
-        change = once_each(setting)
-        self.history.rewrite(lambda state: state._replace(document=change(state.document)))
-        self._restore(self._state(change(self.committed), self.selection))
+        self.history.rewrite(setting)
+        self._restore(self._state(setting(self.committed), self.selection))
         self.settled.emit()
 
     def undo(self) -> None:
@@ -228,7 +215,7 @@ class Session(QObject):
         self.saved, self.conflict = self.committed, False
         self.settled.emit()
 
-    def set_notes(self, notes: Sequence[str]) -> None:
+    def set_notes(self, notes: Sequence[Problem]) -> None:
         self.notes = tuple(notes)
         self.settled.emit()
 
@@ -253,14 +240,11 @@ class Session(QObject):
         self.settled.emit()
 
     def _state(self, document: Document, selection: Selection) -> State:
-        return State(document, self.index, selection, self._art)
+        return State(document, self.index, selection, len(self._art.changes))
 
     def _restore(self, state: State) -> State:
-        """Show a state on the art as it is now, and give it as it is shown."""
-        if state.art != self._art:
-            if self._art - state.art > 1:
-                self.refused.emit(_CAUGHT_UP)
-            state = state.moved_to(refresh(state.document)[0], self._art)
+        """Shows a state, after replaying the art changes that it has missed, and returns it as shown."""
+        state = state.moved_to(self._art.replay(state.document, state.art), len(self._art.changes))
         document, index, selection, _ = state
         self.committed = self.document = document
         self.proposal = None
@@ -279,7 +263,7 @@ def _edited(before: Frame, edit: FrameEdit) -> Frame:
 
 
 def _stamped(old: Frame, new: Frame) -> Frame:
-    """A frame remembers its art from the moment that it is first marked."""
+    """Returns the new frame, with its art hash recorded if it has just been annotated for the first time."""
     if new is not old and new.art_hash is None and new.is_annotated() and not old.is_annotated():
         with contextlib.suppress(HitboxError):
             return with_art_hash(new)

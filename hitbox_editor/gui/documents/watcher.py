@@ -9,7 +9,8 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.widgets.pixels import forget_art
-from hitbox_editor.reimport import watched_files
+from hitbox_editor.model.problem import Problem
+from hitbox_editor.reimport.snapshot import not_reloaded, watched_files
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, open_document
 from hitbox_editor.storage.paths import Stamp, file_stamp
@@ -19,7 +20,7 @@ _SETTLE_MS = 250
 
 
 def reload_file(session: Session) -> None:
-    """Take what is on disk. It is an undo step, so what was on screen is not lost. Raises `HitboxError`."""
+    """Loads the file again as an undo step, so that no edit is lost. Raises `HitboxError`."""
     assert session.path is not None
     digest = file_digest(session.path)
     document = open_document(session.path)
@@ -84,7 +85,8 @@ class Watcher(QObject):
         if digest is None:
             # What is on screen is now the only copy.
             session.saved = session.disk_digest = None
-            session.set_notes([f"{session.path.name} has gone from the disk. Save to write it again."])
+            text = f"{session.path.name} has gone from the disk. Save to write it again."
+            session.set_notes([Problem("warning", "file-gone", text)])
         elif session.modified:
             session.conflict = True
             session.settled.emit()
@@ -94,4 +96,4 @@ class Watcher(QObject):
                 self._workspace.tell(f"Reloaded {session.title}, which changed on disk.")
             except HitboxError as error:
                 session.saved = None
-                session.set_notes([f"Not reloaded: {error}"])
+                session.set_notes([not_reloaded(error)])

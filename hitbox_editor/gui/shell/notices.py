@@ -75,7 +75,7 @@ def _flagged_frame(ctx: Context) -> Notice:
 def _notes(ctx: Context) -> Notice:
     session = ctx.session
     folder = f"{session.path.parent}{os.sep}" if session.path else ""
-    lines = [printable(note.replace(folder, "")) for note in session.notes]
+    lines = [printable(note.message.replace(folder, "")) for note in session.notes]
     if len(lines) > _MAX_NOTES:
         lines[_MAX_NOTES:] = [f"…and {len(lines) - _MAX_NOTES} more."]
     return ("\n".join(lines), {"OK": lambda: session.set_notes(())}) if lines else None

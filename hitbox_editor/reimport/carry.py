@@ -1,4 +1,4 @@
-"""One frame's work, carried over to its art as that is now."""
+"""Carrying one frame's zones, points and origin over to its new art."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,15 +12,15 @@ from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
 from hitbox_editor.importers.source import mark_digests
 from hitbox_editor.model import Frame, Vec, Zone
-from hitbox_editor.reimport.match import Known
+from hitbox_editor.reimport.frame_art import FrameArt
 from hitbox_editor.reimport.scale import rescaled
-from hitbox_editor.reimport.similarity import Shift, art_or_none, likeliest_shift
+from hitbox_editor.reimport.similarity import Shift, likeliest_shift
 
 
 def carry_over(
-    old: Known, new: Known, imported: Mapping[str, str], factor: Fraction | None
+    old: FrameArt, new: FrameArt, imported: Mapping[str, str], factor: Fraction | None
 ) -> tuple[Frame, Shift, list[str]]:
-    """The new frame with the old one's work on it, how far its art moved, and the marks in conflict.
+    """Returns the old frame on the new art, how far the art moved, and what both sides have changed.
 
     `imported` holds the `mark_digests` that the source gave last time. What the user has changed since
     stays, and the rest follows the source. `factor` is that by which the art has been scaled.
@@ -50,7 +50,7 @@ def carry_over(
     if ours.get("origin") == imported.get("origin"):
         frame = _with_origin(frame, fresh.origin)
     if taken:
-        frame = _with_marks(frame, fresh, taken)
+        frame = _with_items(frame, fresh, taken)
     from_source = all(key in taken for key in ours if key.startswith(("zone ", "point ")))
     fitted = new.seen if taken and from_source else _fitted(old, new, shift)
     if frame.is_annotated():
@@ -60,30 +60,29 @@ def carry_over(
     return frame, shift, conflicts
 
 
-def _fitted(old: Known, new: Known, shift: Shift) -> ArtHash | None:
-    """The art that the hull was made for, where it would lie now."""
+def _fitted(old: FrameArt, new: FrameArt, shift: Shift) -> ArtHash | None:
+    """Returns the hash of the art that the hull was made for, moved by `shift`."""
     if old.frame.art_hash is None and old.seen and new.seen and old.seen.digest == new.seen.digest:
         return None
     fitted = old.fitted if old.frame.art_hash is not None else old.seen
     return fitted and ArtHash(fitted.digest, fitted.left + shift[0], fitted.top + shift[1])
 
 
-def _shift(old: Known, new: Known) -> Shift:
-    for known in (old.fitted, old.seen):
-        if known and new.seen and known.digest == new.seen.digest:
-            return (new.seen.left - known.left, new.seen.top - known.top)
+def _shift(old: FrameArt, new: FrameArt) -> Shift:
+    for art in (old.fitted, old.seen):
+        if art and new.seen and art.digest == new.seen.digest:
+            return (new.seen.left - art.left, new.seen.top - art.top)
     if old.frame.size == new.frame.size:
         return (0, 0)
-    art = art_or_none(new.frame) or Image.new("RGBA", new.frame.size)
-    return likeliest_shift(old.frame, art)
+    return likeliest_shift(old.frame, new.pixels or Image.new("RGBA", new.frame.size))
 
 
 def _with_origin(frame: Frame, origin: Vec) -> Frame:
     return frame if origin == frame.origin else set_origin(frame, origin)
 
 
-def _with_marks(frame: Frame, fresh: Frame, keys: set[str]) -> Frame:
-    """With the zones and points of these keys as `fresh` has them, or without those that it lacks."""
+def _with_items(frame: Frame, fresh: Frame, keys: set[str]) -> Frame:
+    """Returns the frame with the zones and points of these keys taken from `fresh`, or removed."""
     fresh = _with_origin(fresh, frame.origin)
     first = frame.next_id()
     zones: dict[str, Zone] = {zone.name: zone for zone in frame.zones}
