@@ -58,20 +58,14 @@ def paint_grid(painter: QPainter, mapping: Mapping) -> None:
     if mapping.zoom < GRID_FROM_ZOOM:
         return
     shown, zoom = mapping.image.intersected(QRectF(painter.window())), mapping.zoom
+    left, top, right, bottom = shown.left(), shown.top(), shown.right(), shown.bottom()
 
     def steps(start: float, low: float, high: float) -> list[float]:
-        return [
-            start + i * zoom for i in range(math.ceil((low - start) / zoom), int((high - start) / zoom) + 1)
-        ]
+        first, last = math.ceil((low - start) / zoom), int((high - start) / zoom)
+        return [start + i * zoom for i in range(first, last + 1)]
 
-    lines = [
-        QLineF(x, shown.top(), x, shown.bottom())
-        for x in steps(mapping.image.x(), shown.left(), shown.right())
-    ]
-    lines += [
-        QLineF(shown.left(), y, shown.right(), y)
-        for y in steps(mapping.image.y(), shown.top(), shown.bottom())
-    ]
+    lines = [QLineF(x, top, x, bottom) for x in steps(mapping.image.x(), left, right)]
+    lines += [QLineF(left, y, right, y) for y in steps(mapping.image.y(), top, bottom)]
     painter.setPen(QPen(QColor(128, 128, 128, 36), 0))
     painter.drawLines(lines)
 

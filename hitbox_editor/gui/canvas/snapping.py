@@ -27,12 +27,9 @@ class Snap:
             if nearest is not None and math.dist(nearest, at) <= SNAP_RADIUS / zoom:
                 return nearest
         x, y = self.on_grid(frame, at)
-        if (
-            self.landmarks
-            and frame.mirror_x is not None
-            and abs(at[0] - frame.mirror_x) <= SNAP_RADIUS / 2 / zoom
-        ):
-            x = frame.mirror_x
+        axis = frame.mirror_x
+        if self.landmarks and axis is not None and abs(at[0] - axis) <= SNAP_RADIUS / 2 / zoom:
+            x = axis
         return (x, y)
 
     def on_grid(self, frame: Frame, at: Vec) -> Vec:

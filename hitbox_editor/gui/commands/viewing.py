@@ -10,6 +10,7 @@ from hitbox_editor import __version__
 from hitbox_editor.gui.canvas import picking
 from hitbox_editor.gui.commands import editing
 from hitbox_editor.gui.context import Context
+from hitbox_editor.gui.dialogs.palette import CommandList
 from hitbox_editor.gui.panels.autofit import AutofitPanel
 from hitbox_editor.gui.panels.timeline import Timeline
 from hitbox_editor.gui.widgets import controls as widgets
@@ -57,8 +58,6 @@ def open_lab(ctx: Context) -> None:
 
 
 def list_commands(ctx: Context, *, sheet: bool) -> None:
-    from hitbox_editor.gui.dialogs.palette import CommandList
-
     dialog = CommandList(ctx.window, ctx.actions.values(), sheet=sheet)
     dialog.exec()
     dialog.deleteLater()

@@ -127,9 +127,7 @@ class Recovery(QObject):
 def _session(unsaved: Unsaved) -> Session:
     session = Session(unsaved.document, unsaved.title, unsaved.path)
     session.saved, session.disk_digest = None, unsaved.disk_digest
-    session.conflict = unsaved.path is not None and file_digest(unsaved.path) not in (
-        None,
-        unsaved.disk_digest,
-    )
+    on_disk = file_digest(unsaved.path) if unsaved.path else None
+    session.conflict = on_disk not in (None, unsaved.disk_digest)
     session.reload_art()
     return session

@@ -137,12 +137,10 @@ class Inspector(QWidget):
         selection = self._session.selection
 
         def change(frame: Frame) -> Frame:
+            if not selection:
+                return replace(frame, **fields)
             frame = items.change_zones(frame, selection.zones, **fields)
-            return (
-                items.change_points(frame, selection.points, **fields)
-                if selection
-                else replace(frame, **fields)
-            )
+            return items.change_points(frame, selection.points, **fields)
 
         self._session.edit_range(label, change)
 

@@ -1,9 +1,5 @@
 """The list of problems. A click goes to the problem, and a button applies the obvious fix."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
@@ -13,9 +9,7 @@ from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
 from hitbox_editor.gui.widgets.icons import icon
 from hitbox_editor.model.names import counted, printable
-
-if TYPE_CHECKING:
-    from hitbox_editor.checks import Problem
+from hitbox_editor.model.problem import Problem
 
 _MAX_LISTED = 300
 

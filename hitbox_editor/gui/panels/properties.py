@@ -79,11 +79,8 @@ class PropertyTable(QTableWidget):
         """Moves from a name to its value on Enter or Tab, so that further typing triggers no shortcut."""
         hints, item = QAbstractItemDelegate.EndEditHint, self.currentItem()
         if hint in (hints.SubmitModelCache, hints.EditNextItem):
-            hint = (
-                hints.EditNextItem
-                if item is not None and item.column() == 0 and item.text()
-                else hints.NoHint
-            )
+            named = item is not None and item.column() == 0 and item.text()
+            hint = hints.EditNextItem if named else hints.NoHint
         super().closeEditor(editor, hint)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -98,13 +98,8 @@ class Strip(QAbstractScrollArea):
 
     def _follow(self) -> None:
         session = self._workspace.session
-        shown = (
-            id(session),
-            self.column,
-            session.frame_range,
-            session.selection.zones,
-            session.selection.points,
-        )
+        selection = session.selection
+        shown = (id(session), self.column, session.frame_range, selection.zones, selection.points)
         if shown != self._shown:
             self._shown, bar, left = shown, self.horizontalScrollBar(), self.column * CELL
             if len(session.frame_range) == 1:
@@ -141,12 +136,9 @@ class Strip(QAbstractScrollArea):
             session.select(self._entry(row))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if (
-            event.buttons() & Qt.MouseButton.LeftButton
-            and not event.modifiers()
-            and event.position().x() >= NAMES
-        ):
-            self.extend_to_column(self._column_at(event.position().toPoint()))
+        at = event.position().toPoint()
+        if event.buttons() & Qt.MouseButton.LeftButton and not event.modifiers() and at.x() >= NAMES:
+            self.extend_to_column(self._column_at(at))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         session, keys = self._workspace.session, Qt.Key
@@ -237,10 +229,8 @@ class Strip(QAbstractScrollArea):
         if current:
             painter.setPen(QPen(QColor(colours.accent), 2))
             painter.drawRect(spot.adjusted(-1, -1, 1, 1))
-        foot, problem = (
-            QRect(spot.x(), spot.bottom() + 2, _THUMB, HEAD - _THUMB - 5),
-            self._checker.art_problems.get(index),
-        )
+        foot = QRect(spot.x(), spot.bottom() + 2, _THUMB, HEAD - _THUMB - 5)
+        problem = self._checker.art_problems.get(index)
         if problem is not None:
             painter.fillRect(foot, QColor(theme.DARK.warning))
         painter.setPen(QColor("black" if problem else colours.text if current else colours.faint))

@@ -53,10 +53,8 @@ class Tabs(QTabBar):
         self.setTabButton(self.addTab(""), side, button)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if (
-            event.button() == Qt.MouseButton.MiddleButton
-            and (index := self.tabAt(event.position().toPoint())) >= 0
-        ):
+        index = self.tabAt(event.position().toPoint())
+        if event.button() == Qt.MouseButton.MiddleButton and index >= 0:
             self._close(self._workspace.sessions[index])
         else:
             super().mouseReleaseEvent(event)

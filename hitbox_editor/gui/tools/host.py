@@ -82,11 +82,8 @@ class ToolCanvas(Canvas):
         return self.pointer
 
     def event(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and self._tool_key(event)
-        ):
+        overrides = event.type() == QEvent.Type.ShortcutOverride
+        if overrides and isinstance(event, QKeyEvent) and self._tool_key(event):
             event.accept()
             return True
         if hasattr(self, "tool") and self._navigation.handle(event):
@@ -114,13 +111,13 @@ class ToolCanvas(Canvas):
                 self.options["tool"] = "select"
             else:
                 session.select(session.selection - session.selection)
-        elif event.key() in _NUDGES and session.selection:
-            step = _LONG_NUDGE if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-            dx, dy = _NUDGES[event.key()]
-            session.edit("Nudge", lambda frame: move(frame, session.selection, dx * step, dy * step))
         elif event.key() in _NUDGES:
             dx, dy = _NUDGES[event.key()]
-            self.pan_by(QPointF(-dx, dy) * 40)
+            step = _LONG_NUDGE if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            if session.selection:
+                session.edit("Nudge", lambda frame: move(frame, session.selection, dx * step, dy * step))
+            else:
+                self.pan_by(QPointF(-dx, dy) * 40)
         else:
             super().keyPressEvent(event)
         self.update()

@@ -22,11 +22,8 @@ class KnifeTool(Tool):
     def _line(self, start: Pointer, pointer: Pointer) -> tuple[Vec, Vec, float]:
         """Returns the stroke's ends, and the distance within which the cut snaps to a vertex."""
         a = self.snapped(start)
-        return (
-            a,
-            self.snapped(pointer, a),
-            SNAP_RADIUS / self.canvas.view.zoom if pointer.snap.landmarks else 0,
-        )
+        distance = SNAP_RADIUS / self.canvas.view.zoom if pointer.snap.landmarks else 0
+        return a, self.snapped(pointer, a), distance
 
     def click(self, pointer: Pointer) -> None:
         self.canvas.workspace.tell(self.hint)

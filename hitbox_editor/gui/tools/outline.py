@@ -75,12 +75,8 @@ class OutlineTool(Tool):
         painter.setBrush(theme.faded(theme.DARK.error if will_cross else theme.DARK.accent, 60))
         painter.drawPolygon(screen)
         if (axis := self.session.frame.mirror_x) is not None:
-            paint_guide(
-                painter,
-                [mapping.to_screen(reflect(at, axis)) for at in corners],
-                theme.DARK.faint,
-                dashed=True,
-            )
+            mirrored = [mapping.to_screen(reflect(at, axis)) for at in corners]
+            paint_guide(painter, mirrored, theme.DARK.faint, dashed=True)
         paint_guide(painter, screen, colour)
         if len(corners) > 2:
             paint_guide(

@@ -80,10 +80,8 @@ def button(text: str, run: Callable[[], object], role: str = "") -> QPushButton:
 
 
 def icon_button(icon: str, name: str, run: Callable[[], object]) -> QToolButton:
-    result = QToolButton()
+    result = named(QToolButton(), name, name)
     set_icon(result, icon)
-    result.setToolTip(name)
-    result.setAccessibleName(name)
     result.clicked.connect(lambda: run())
     return result
 
@@ -99,8 +97,7 @@ def action_button(action: QAction, *, text: bool = False) -> QToolButton:
 
 def choice(name: str, options: Mapping[str, object]) -> QComboBox:
     """Returns a combo box of labels, each with its value as `currentData`."""
-    result = QComboBox()
-    result.setAccessibleName(name)
+    result = named(QComboBox(), name)
     for text, value in options.items():
         result.addItem(text, value)
     return result
@@ -131,8 +128,7 @@ class NumberBox(QDoubleSpinBox):
 
 
 def integer_box(name: str, low: int, high: int, value: int) -> QSpinBox:
-    result = QSpinBox()
-    result.setAccessibleName(name)
+    result = named(QSpinBox(), name)
     result.setRange(low, high)
     result.setValue(value)
     return result
@@ -140,8 +136,7 @@ def integer_box(name: str, low: int, high: int, value: int) -> QSpinBox:
 
 def slider_with_number(number: QSpinBox, slider_high: int | None = None) -> QWidget:
     """Returns a slider tied to a number box, which may go higher than the slider does."""
-    slider = QSlider(Qt.Orientation.Horizontal)
-    slider.setAccessibleName(number.accessibleName())
+    slider = named(QSlider(Qt.Orientation.Horizontal), number.accessibleName())
     slider.setRange(number.minimum(), slider_high or number.maximum())
     slider.setValue(number.value())
     slider.valueChanged.connect(number.setValue)

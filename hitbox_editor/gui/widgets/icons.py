@@ -47,7 +47,6 @@ _PATHS = {
     "join": "M4 4H15V9H20V20H9V15H4Z",
     "cut": "M4 4H16V9H9V16H4ZM13 13H20V20H13Z",
     "add": "M12 5V19M5 12H19",
-    "remove": "M5 12H19",
     "delete": "M4.5 7H19.5M9.5 7V4H14.5V7M6.5 7L7.5 20H16.5L17.5 7",
     "close": "M7 7L17 17M17 7L7 17",
     "duplicate": "M9 9H20V20H9ZM5.5 15H4V4H15V5.5",
