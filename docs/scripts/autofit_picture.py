@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.autofit.circles import circles_area
+from hitbox_editor.autofit.frame import FitOptions, fit_frame, measure_frame
 from hitbox_editor.autofit.measure import hull_rings
-from hitbox_editor.edits.fit import FitOptions, fit_frame, measure_frame
 from hitbox_editor.geometry.mesh import to_image, zone_area
 from hitbox_editor.storage.hitbox_file import open_document
 

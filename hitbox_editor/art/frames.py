@@ -1,5 +1,6 @@
 """A frame's own pixels, and the digest that tells when they have changed."""
 
+import contextlib
 import hashlib
 import re
 from dataclasses import replace
@@ -132,3 +133,24 @@ def is_stale(frame: Frame) -> bool:
         return size != frame.size and frame_hash(replace(frame, size=size)) != frame.art_hash
     except HitboxError:
         return False
+
+
+def is_blank(frame: Frame) -> bool:
+    """Returns whether every pixel of the frame is transparent. Fails as `frame_image`."""
+    return frame_image(frame).getbbox(alpha_only=True) is None
+
+
+def with_first_art_hash(before: Frame, after: Frame) -> Frame:
+    """Returns `after`, with its art's hash recorded if the edit from `before` was its first annotation."""
+    if after.art_hash is None and after.is_annotated() and not before.is_annotated():
+        with contextlib.suppress(HitboxError):
+            return replace(after, art_hash=frame_hash(after))
+    return after
+
+
+def accept_art(frame: Frame) -> Frame:
+    """Returns the frame as neither stale nor flagged for review. Fails as `frame_image`."""
+    if frame.image and frame.region is None and frame.trim_offset is None and not frame.rotated:
+        # The frame is the entire image, whose canvas may have grown.
+        frame = replace(frame, size=read_image(frame.image, frame.image_frame or 0).size)
+    return replace(frame, review=False, art_hash=frame_hash(frame))

@@ -36,7 +36,7 @@ def fit_box(mask: Mask, mode: Mode = "balanced") -> shapely.Polygon:
     return _placed(box_ring(*_upright_box(mask, mode)), offset)
 
 
-def fit_turned_box(mask: Mask, mode: Mode = "balanced") -> shapely.Polygon:
+def fit_rotated_box(mask: Mask, mode: Mode = "balanced") -> shapely.Polygon:
     """As `fit_box`, at any angle. It is upright unless turning fits better."""
     if not mask.any():
         return shapely.Polygon()

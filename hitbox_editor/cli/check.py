@@ -7,14 +7,13 @@ from typing import Any
 
 import click
 
-from hitbox_editor.checks import Problem
-from hitbox_editor.checks.file import check_file
-from hitbox_editor.cli.common import PATH, expand_wildcards, report_error, report_warning, say
+from hitbox_editor.authoring import Problem, check_file
+from hitbox_editor.cli.common import PATH, report, say
 from hitbox_editor.cli.export_options import chosen_options, format_flags
 from hitbox_editor.exporters import EXPORTERS
 from hitbox_editor.model.names import counted
 from hitbox_editor.runtime.errors import brief
-from hitbox_editor.storage.paths import SUFFIX
+from hitbox_editor.storage.paths import SUFFIX, expand_wildcards
 
 
 @click.command("check")
@@ -36,7 +35,7 @@ def command(files: tuple[Path, ...], as_json: bool, target: str | None, strict: 
             name = None if document is None or problem.frame is None else document.frames[problem.frame].name
             rows.append({"file": str(path), **asdict(problem), "frame_name": name})
             if not as_json:
-                (report_error if problem.severity == "error" else report_warning)(_line(path, name, problem))
+                report(problem, _line(path, name, problem))
     errors = sum(row["severity"] == "error" for row in rows)
     warnings = len(rows) - errors
     failed = bool(errors or (strict and warnings))
@@ -54,11 +53,11 @@ command.params += format_flags()
 
 
 def _within(path: Path) -> list[Path]:
-    """A folder with no hitbox file stays, to be reported: a check of nothing must not pass."""
+    """Returns the hitbox files in a folder, or else the path itself, so that an empty folder is an error."""
     return (sorted(path.rglob(f"*{SUFFIX}")) if path.is_dir() else []) or [path]
 
 
 def _line(path: Path, frame_name: str | None, problem: Problem) -> str:
     frame = "" if frame_name is None else f"frame {brief(frame_name)}: "
-    place = "" if problem.position is None else f", at ({problem.position[0]:g}, {problem.position[1]:g})"
-    return f"{path}: {frame}{problem.message}{place} [{problem.code}]"
+    position = "" if problem.position is None else f", at ({problem.position[0]:g}, {problem.position[1]:g})"
+    return f"{path}: {frame}{problem.message}{position} [{problem.code}]"

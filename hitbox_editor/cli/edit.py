@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from hitbox_editor.cli.common import PATH, expand_wildcards
+from hitbox_editor.cli.common import PATH
 from hitbox_editor.gui.system import check_system
+from hitbox_editor.storage.paths import expand_wildcards
 
 
 @click.command("edit")

@@ -5,12 +5,11 @@ from typing import Any
 
 import click
 
+from hitbox_editor.authoring import export_document, open_document
 from hitbox_editor.cli.common import PATH, is_folder, report_warning, say
 from hitbox_editor.cli.export_options import chosen_options, format_flags
-from hitbox_editor.exporters import EXPORTERS, export_document
-from hitbox_editor.reimport import watched_files
-from hitbox_editor.storage.atomic import refuse_overwriting
-from hitbox_editor.storage.hitbox_file import open_document
+from hitbox_editor.exporters import EXPORTERS
+from hitbox_editor.model.names import counted
 from hitbox_editor.storage.paths import stem_of
 
 
@@ -26,13 +25,11 @@ def command(file: Path, target: str, output: str, **flags: Any) -> None:
     path = Path(output)
     if is_folder(output):
         path /= stem_of(file) + EXPORTERS[target].suffix
-    document = open_document(file)
-    refuse_overwriting(path, watched_files(document))
-    done = export_document(document, target, path, options, source=file)
+    done = export_document(open_document(file), target, path, options, source=file)
     for warning in done.warnings:
         report_warning(warning)
     pictures = len(done.files) - len(done.loaders) - 1
-    extras = [*map(str, done.loaders), *([f"{pictures} picture{'s' * (pictures > 1)}"] if pictures else [])]
+    extras = [*map(str, done.loaders), *([counted(pictures, "picture")] if pictures else [])]
     say(f"Wrote {' and '.join([str(path), *extras])}")
 
 

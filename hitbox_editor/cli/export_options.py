@@ -14,7 +14,7 @@ _OPPOSITES = {"y_down": "--y-up"}
 
 
 def format_flags() -> list[click.Parameter]:
-    """One flag for each option name. One that is not given is None."""
+    """Returns a flag for each export option. Its value is None unless it is given."""
     users: dict[str, dict[str, Option]] = {}
     for exporter in EXPORTERS.values():
         for option in exporter.options:
@@ -23,7 +23,7 @@ def format_flags() -> list[click.Parameter]:
 
 
 def chosen_options(target: str | None, flags: Mapping[str, Any]) -> dict[str, Any]:
-    """The flags that were given, as options. One that the target lacks is a wrong call."""
+    """Returns the given flags as export options. A flag that the target lacks is a usage error."""
     known = {option.name: option for option in EXPORTERS[target].options} if target else {}
     chosen = {}
     for name, value in flags.items():
@@ -31,15 +31,15 @@ def chosen_options(target: str | None, flags: Mapping[str, Any]) -> dict[str, An
             continue
         if name not in known:
             cause = f"does not apply to {target}" if target else "needs --target"
-            raise click.UsageError(f"{_spelled(name)} {cause}")
+            raise click.UsageError(f"{_flag_name(name)} {cause}")
         try:
             chosen[name] = option_value(known[name], value)
         except HitboxError as error:
-            raise click.BadParameter(str(error).partition(": ")[2], param_hint=_spelled(name)) from None
+            raise click.BadParameter(str(error).partition(": ")[2], param_hint=_flag_name(name)) from None
     return chosen
 
 
-def _spelled(name: str) -> str:
+def _flag_name(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
@@ -49,7 +49,7 @@ def _flag(users: Mapping[str, Option]) -> click.Option:
     for key, each in users.items():
         by_default.setdefault(_default(each), []).append(key)
     defaults = "; ".join(f"{', '.join(keys)}: {default}" for default, keys in by_default.items())
-    flag, text = _spelled(option.name), f"{option.help} [{defaults}]"
+    flag, text = _flag_name(option.name), f"{option.help} [{defaults}]"
     if option.type == "bool":
         opposite = _OPPOSITES.get(option.name, f"--no-{flag[2:]}")
         return click.Option([f"{flag}/{opposite}", option.name], default=None, help=text)

@@ -19,7 +19,7 @@ SUBCOMMANDS = {
     "render": "render",
     "runtime": "runtime",
 }
-"""Each one's module in this package, which has a `command` and is imported only when needed."""
+"""The module in this package that holds each subcommand's `command`. It is imported only when needed."""
 
 
 class _Commands(click.Group):
@@ -61,5 +61,5 @@ class _Commands(click.Group):
 def cli() -> None:
     """Draw named hit zones on sprites. With files or with nothing, opens the editor.
 
-    Exits 0 for success, 1 for bad input or a failed check, and 2 for a wrong call.
+    Exits 0 for success, 1 for bad input or a failed check, and 2 for a usage error.
     """

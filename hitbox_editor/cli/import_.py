@@ -6,12 +6,11 @@ from pathlib import Path
 import click
 
 from hitbox_editor.art.images import IMAGE_SUFFIXES
-from hitbox_editor.cli.common import PATH, expand_wildcards, is_folder, report_warning, say
-from hitbox_editor.cli.merging import chosen_grid, grid_options, hitbox_name
+from hitbox_editor.authoring import import_into
+from hitbox_editor.cli.common import PATH, is_folder, report, say
+from hitbox_editor.cli.grid_options import check_grid, grid_options
 from hitbox_editor.model.names import counted
-from hitbox_editor.reimport import import_into
-from hitbox_editor.storage.hitbox_file import save_document
-from hitbox_editor.storage.paths import SUFFIX
+from hitbox_editor.storage.paths import SUFFIX, expand_wildcards, hitbox_name
 
 
 @click.command("import")
@@ -26,31 +25,28 @@ from hitbox_editor.storage.paths import SUFFIX
 )
 @grid_options
 def command(
-    inputs: tuple[Path, ...], out: str, cell: tuple[int, int] | None, margin: int, spacing: int
+    inputs: tuple[Path, ...], out: str, grid: tuple[int, int] | None, margin: int, spacing: int
 ) -> None:
     """Read frames, animations, pivots and shapes into a hitbox file.
 
     INPUT is an image, an Aseprite file, a sheet's JSON or XML, a Tiled tileset or a folder of frames.
     Several are taken in natural order. If OUT exists, the work in it is kept and stays with its art.
     """
-    grid, files = chosen_grid(cell, margin, spacing), expand_wildcards(inputs)
+    check_grid(grid, margin, spacing)
+    files = expand_wildcards(inputs)
     if is_folder(out) and len(files) > 1:
         raise click.BadParameter("give a file, as several inputs make one", param_hint="'-o'")
     output = Path(out, hitbox_name(files[0])) if is_folder(out) else Path(out)
     if output.suffix.lower() in IMAGE_SUFFIXES and not os.path.exists(output):
         raise click.BadParameter(f"give a name that ends in {SUFFIX}, not an image's", param_hint="'-o'")
-    result = import_into(files, output, grid)
+    result = import_into(files, output, grid, margin=margin, spacing=spacing)
     document = result.document
-    if document != result.existing:
-        save_document(document, output)
-    for warning in result.warnings:
-        report_warning(warning)
-    for note in result.notes:
-        say(note.message)
+    for problem in result.problems:
+        report(problem)
     counts = {
         "frame": len(document.frames),
         "animation": len(document.animations),
         "zone": sum(len(frame.zones) for frame in document.frames),
     }
     summary = ", ".join(counted(count, thing) for thing, count in counts.items() if count)
-    say(f"{'Updated' if result.existing else 'Wrote'} {output}: {summary}")
+    say(f"{'Updated' if result.existed else 'Wrote'} {output}: {summary}")

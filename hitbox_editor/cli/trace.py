@@ -1,48 +1,39 @@
 """`hitbox-editor trace`."""
 
-import multiprocessing
-import os
 import re
-import signal
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from hitbox_editor.art.frames import frame_image
+from hitbox_editor.authoring import TraceReport, trace
+from hitbox_editor.authoring.trace_plan import ZONE
 from hitbox_editor.autofit.arrays import MODES
 from hitbox_editor.autofit.circles import MOST_CIRCLES
-from hitbox_editor.cli.common import PATH, expand_wildcards, report_error, report_warning, say
-from hitbox_editor.cli.merging import chosen_grid, grid_options
-from hitbox_editor.cli.trace_plan import ZONE, Output, plan_outputs
-from hitbox_editor.edits.fit import HOLES, FitOptions, fit_frame, frame_background, measure_frame
-from hitbox_editor.model import Frame
-from hitbox_editor.model.names import counted, printable
-from hitbox_editor.runtime.errors import HitboxError, brief
-from hitbox_editor.storage.hitbox_file import save_document
+from hitbox_editor.autofit.frame import HOLES, FitOptions
+from hitbox_editor.cli.common import PATH, report, say
+from hitbox_editor.cli.grid_options import check_grid, grid_options
+from hitbox_editor.model.names import counted
+from hitbox_editor.model.progress import Progress
 
 _DEFAULTS = FitOptions()
+_SHAPES = {
+    "box": "box",
+    "rotated-box": "rotated_box",
+    "turned-box": "rotated_box",
+    "convex-hull": "convex_hull",
+}
 
-_FRAMES_PER_WORKER = 8
-"""Starting a process takes about as long as fitting this many frames."""
 
-_MOST_WORKERS = 61
-"""All that Windows can wait for."""
-
-
-def _parse_background(ctx: click.Context, param: click.Parameter, value: str) -> Any:
+def _parse_background(ctx: click.Context, param: click.Parameter, value: str) -> str | None:
     if value in ("auto", "none"):
         return "auto" if value == "auto" else None
     if not re.fullmatch(r"#?[0-9a-fA-F]{6}", value):
         raise click.BadParameter("give auto, none or a colour such as ff00ff")
-    return tuple(bytes.fromhex(value.lstrip("#")))
+    return "#" + value.lstrip("#")
 
 
 @click.command("trace", context_settings={"show_default": True})
@@ -73,9 +64,7 @@ def _parse_background(ctx: click.Context, param: click.Parameter, value: str) ->
 @click.option(
     "--circles", metavar="N", type=click.IntRange(1, MOST_CIRCLES), help="Fit up to N circles instead."
 )
-@click.option(
-    "--shape", type=click.Choice(["box", "turned-box", "convex-hull"]), help="Fit this shape instead."
-)
+@click.option("--shape", type=click.Choice(list(_SHAPES)), help="Fit this shape instead.")
 @click.option(
     "--background",
     metavar="auto|none|RRGGBB",
@@ -89,16 +78,7 @@ def _parse_background(ctx: click.Context, param: click.Parameter, value: str) ->
     "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes to use; one per core by default."
 )
 def command(
-    inputs: tuple[Path, ...],
-    output: Path,
-    circles: int | None,
-    shape: Any,
-    cell: tuple[int, int] | None,
-    margin: int,
-    spacing: int,
-    force: bool,
-    jobs: int | None,
-    **settings: Any,
+    inputs: tuple[Path, ...], output: Path, circles: int | None, shape: str | None, **flags: Any
 ) -> None:
     """Import art and fit a zone named hull to each frame.
 
@@ -107,150 +87,40 @@ def command(
     """
     if circles and shape:
         raise click.UsageError("give --circles or --shape, not both")
-    options = FitOptions(**settings)
+    check_grid(flags["grid"], flags["margin"], flags["spacing"])
     if circles:
-        options = replace(options, shape="circles", circles=circles)
+        flags.update(shape="circles", circles=circles)
     elif shape:
-        options = replace(options, shape=shape.replace("-", "_"))
-
-    outputs, errors = plan_outputs(
-        expand_wildcards(inputs), output, chosen_grid(cell, margin, spacing), force
-    )
-    tally = _Tally()
-    for error in errors:
-        tally.fail(error)
-    frames = [each.document.frames[index] for each in outputs for index in each.to_fit]
-    with _traced(frames, options, jobs) as results, _progress(results, len(frames)) as results:
-        for each in outputs:
-            _finish(each, [next(results) for _ in each.to_fit], tally)
-    if outputs:
-        say(tally.summary())
-    if tally.errors:
+        flags.update(shape=_SHAPES[shape])
+    with _progress_bar() as progress:
+        result = trace(inputs, output, progress=progress, on_problem=report, **flags)
+    errors = sum(problem.severity == "error" for problem in result.problems)
+    if result.files:
+        say(_summary(result, errors))
+    if errors:
         raise click.exceptions.Exit(1)
 
 
-@dataclass(frozen=True, slots=True)
-class _Traced:
-    frame: Frame
-    iou: float | None
-    """None for a frame with no solid pixel."""
-    background: tuple[int, int, int] | None
-
-
-_Results = Iterator[_Traced | str]
-
-
-def _trace(frame: Frame, options: FitOptions) -> _Traced | str:
-    """A fitted frame, or why there is none. Runs in a worker process."""
-    try:
-        image = frame_image(frame)
-        background = frame_background(frame, image, options)
-        settled = replace(options, background=background)
-        fitted = fit_frame(frame, image, settled, ZONE)
-        zone = fitted.zone(ZONE)
-        iou = None if zone is None or zone.is_empty() else measure_frame(fitted, image, settled, [ZONE]).iou
-    except HitboxError as error:
-        return str(error)
-    except MemoryError:
-        return f"{frame.image}: frame {brief(frame.name)}: not enough memory to trace it"
-    return _Traced(fitted, iou, background if options.background == "auto" else None)
-
-
-def _ignore_interrupts() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
 @contextmanager
-def _traced(frames: list[Frame], options: FitOptions, jobs: int | None) -> Iterator[_Results]:
-    """The results in the order of the frames, from as many processes as are worth starting."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(jobs or min(cores, len(frames) // _FRAMES_PER_WORKER), len(frames), _MOST_WORKERS)
-    work = partial(_trace, options=options)
-    if workers < 2:
-        yield map(work, frames)
+def _progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _ignore_interrupts)
-    try:
-        yield pool.map(work, frames)
-    except BrokenProcessPool:
-        raise HitboxError("a worker process died, perhaps for lack of memory; try --jobs 1") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    from rich import console, progress
+
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    stderr = console.Console(stderr=True)
+    with progress.Progress(*columns, console=stderr, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Tracing", visible=False)
+        yield lambda done, total: bar.update(task, completed=done, total=total, visible=total > 1)
 
 
-@contextmanager
-def _progress(results: _Results, total: int) -> Iterator[_Results]:
-    if total < 2 or not sys.stderr.isatty():
-        yield results
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Tracing", total=total)
-
-        def advancing() -> _Results:
-            for result in results:
-                bar.advance(task)
-                yield result
-
-        yield advancing()
-
-
-@dataclass
-class _Tally:
-    fits: list[tuple[float, str]] = field(default_factory=list)
-    empty: int = 0
-    kept: int = 0
-    files: int = 0
-    errors: int = 0
-
-    def fail(self, error: str) -> None:
-        report_error(error)
-        self.errors += 1
-
-    def summary(self) -> str:
-        text = f"Traced {counted(len(self.fits), 'frame')} and wrote {counted(self.files, 'file')}"
-        if self.fits:
-            lowest, name = min(self.fits)
-            text += f"; fit {sum(iou for iou, _ in self.fits) / len(self.fits):.1%}"
-            text += f" on average, lowest {lowest:.1%} ({printable(name)})" * (len(self.fits) > 1)
-        extras = ((self.empty, "empty"), (self.kept, "kept as they were"), (self.errors, "failed"))
-        return text + "".join(f"; {number:,} {what}" for number, what in extras if number)
-
-
-def _finish(output: Output, results: list[_Traced | str], tally: _Tally) -> None:
-    """Save one file, and say what there is to say about it."""
-    frames, done = list(output.document.frames), []
-    for index, result in zip(output.to_fit, results, strict=True):
-        if not isinstance(result, str):
-            frames[index] = result.frame
-            done.append(result)
-    for error in dict.fromkeys(result for result in results if isinstance(result, str)):
-        tally.fail(error)
-    document = replace(output.document, frames=tuple(frames))
-    if document != output.existing:
-        try:
-            save_document(document, output.path)
-        except HitboxError as error:
-            tally.fail(str(error))
-            return
-        tally.files += 1
-
-    for warning in output.warnings:
-        report_warning(warning)
-    for colour in dict.fromkeys(result.background for result in done if result.background):
-        report_warning(
-            f"{output.path}: the art has no alpha, so #{bytes(colour).hex()} was taken as its background; "
-            "--background none keeps it solid"
-        )
-    for result in done:
-        if result.iou is None:
-            report_warning(f"{output.path}: frame {brief(result.frame.name)} is empty, so it never collides")
-            tally.empty += 1
-        else:
-            tally.fits.append((result.iou, result.frame.name))
-    if output.kept:
-        report_warning(f"{output.path}: kept the zones of {counted(output.kept, 'frame')}; --force fits anew")
-        tally.kept += output.kept
+def _summary(result: TraceReport, errors: int) -> str:
+    fits = [(iou, name) for name, iou in result.fits]
+    text = f"Traced {counted(len(fits), 'frame')} and wrote {counted(len(result.written), 'file')}"
+    if fits:
+        text += f"; fit {sum(iou for iou, _ in fits) / len(fits):.1%}"
+    if len(fits) > 1:
+        text += " on average, lowest {:.1%} ({})".format(*min(fits))
+    extras = ((result.empty, "empty"), (result.kept, "kept as they were"), (errors, "failed"))
+    return text + "".join(f"; {number:,} {what}" for number, what in extras if number)

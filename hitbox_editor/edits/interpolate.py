@@ -4,7 +4,7 @@ import cmath
 import contextlib
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +12,6 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from hitbox_editor.edits.carry import frame_at, with_items
-from hitbox_editor.edits.frames import with_art_hash
 from hitbox_editor.edits.pairing import Places, Ring, best_turn, pair_outlines, pair_vertices, places_of
 from hitbox_editor.geometry.mesh import on_grid, triangles_area, with_area, zone_area, zone_shape
 from hitbox_editor.geometry.plane import normal_angle, rounded
@@ -49,7 +48,9 @@ class _Plan:
     islands: list[list[Ring]] = field(default_factory=list)
 
 
-def interpolate(document: Document, first: int, last: int) -> Document:
+def interpolate(
+    document: Document, first: int, last: int, art_hash: Callable[[Frame], str] | None = None
+) -> Document:
     """Give the frames between two keys the zones and points that both keys have, in even steps.
 
     Parts turn the short way round and keep their size. A frame's own zones and points of other names
@@ -76,8 +77,9 @@ def interpolate(document: Document, first: int, last: int) -> Document:
             _point(one, other, swing, t) for (one, other), swing in zip(points, swings, strict=True)
         )
         frames[index] = with_items(frames[index], replace(_zones(start, end, plans, t), points=between))
-        with contextlib.suppress(HitboxError):  # Interpolating needs no art.
-            frames[index] = with_art_hash(frames[index])
+        if art_hash is not None:
+            with contextlib.suppress(HitboxError):  # Interpolating needs no art.
+                frames[index] = replace(frames[index], art_hash=art_hash(frames[index]))
     return replace(document, frames=tuple(frames))
 
 

@@ -1,5 +1,7 @@
 """What lies opposite what while live mirroring is on."""
 
+from dataclasses import replace
+
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.model import Frame, Vec
@@ -30,6 +32,16 @@ def with_twins(frame: Frame, selection: Selection) -> Selection:
     """The selection, and the vertices opposite its vertices."""
     twins = vertex_twins(frame)
     return selection | Selection(frozenset(twins[vertex] for vertex in selection.vertices if vertex in twins))
+
+
+def without_twin(frame: Frame, selection: Selection) -> Frame:
+    """Returns the frame with the selected zones and points unlinked from their twins."""
+    zones, points = set(selection.zones), selection.points
+    return replace(
+        frame,
+        zones=tuple(replace(z, twin=None) if zones & {z.name, z.twin} else z for z in frame.zones),
+        points=tuple(replace(p, twin=None) if points & {p.name, p.twin} else p for p in frame.points),
+    )
 
 
 def twin_name(name: str, taken: set[str]) -> str:

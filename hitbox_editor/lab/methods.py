@@ -11,8 +11,8 @@ from shapely.geometry.base import BaseGeometry
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.autofit.arrays import Mask, Mode
 from hitbox_editor.autofit.circles import circle_curve
+from hitbox_editor.autofit.frame import FitOptions, frame_mask
 from hitbox_editor.autofit.pixels import pixel_outline
-from hitbox_editor.edits.fit import FitOptions, frame_mask
 from hitbox_editor.geometry.mesh import to_hull, zone_shape
 from hitbox_editor.model import Circle, Frame, Vec
 from hitbox_editor.runtime import Body, Hitbox, HitboxError, Zone

@@ -20,5 +20,5 @@ class Problem:
     position: Vec | None = None
     """Hull coordinates: pixels from the frame's origin, y up."""
     fix: str | None = None
-    """The label of the obvious fix, which `edits.fixes.apply_fix` carries out."""
+    """The label of the obvious fix, which `checks.fixes.apply_fix` carries out."""
     animation: str | None = None

@@ -24,7 +24,7 @@ class Update:
     document: Document
     existing: Document | None
     """What the output holds now."""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Problem, ...] = ()
     notes: list[Problem] = field(default_factory=list)
     """What has changed in the output."""
     held: frozenset[str] = frozenset()
@@ -67,12 +67,11 @@ def import_into(inputs: list[Path], out: Path, grid: Grid | None, errors: list[s
     if errors is not None and failed:
         errors += map(str, failed.values())
     refuse_overwriting(out, watched_files(imported.document))
-    warnings = tuple(warning.message for warning in imported.warnings)
     if existing is None:
-        return Update(imported.document, None, warnings)
+        return Update(imported.document, None, imported.warnings)
     held = _held_frames(existing, was, imported.document) if failed else frozenset()
     document, notes = merge_import(existing, imported.document, held)
-    return Update(document, existing, warnings, notes, held)
+    return Update(document, existing, imported.warnings, notes, held)
 
 
 def _are_its_sheets(files: list[Path], existing: Document) -> bool:

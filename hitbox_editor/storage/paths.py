@@ -1,7 +1,9 @@
 """Paths as files state them, and as they are on this disk."""
 
 import contextlib
+import glob
 import os
+from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
 from hitbox_editor.runtime.errors import HitboxError, brief
@@ -24,14 +26,31 @@ def absolute(path: Path | str) -> Path:
     return Path(os.path.abspath(path))
 
 
+def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
+    """Expands `*` and `?`. A pattern that matches nothing stays, to be reported as missing."""
+    expanded: list[Path] = []
+    for path in paths:
+        text = str(path)
+        is_pattern = ("*" in text or "?" in text) and not glob.glob(glob.escape(text))
+        matches = sorted(glob.glob(text.replace("[", "[[]"), recursive=True)) if is_pattern else []
+        expanded += [Path(match) for match in matches] or [path]
+    return list(dict.fromkeys(expanded))
+
+
 def stem_of(path: Path) -> str:
     """`ship` for `ship.png` and for `ship.hitbox.json`."""
     return path.name[: -len(SUFFIX)] if path.name.lower().endswith(SUFFIX) else path.stem
 
 
+def hitbox_name(path: Path) -> str:
+    """Returns the name of the hitbox file for an image, a sheet or a folder of frames."""
+    full = absolute(path)
+    return (full.name if os.path.isdir(full) else stem_of(full)) + SUFFIX
+
+
 def hitbox_beside(path: Path) -> Path:
     """Where the hitbox file of an image, a sheet or a folder of frames belongs."""
-    wanted = path.with_name((path.name if path.is_dir() else stem_of(path)) + SUFFIX)
+    wanted = path.with_name(hitbox_name(path))
     return any_case(wanted) or wanted
 
 

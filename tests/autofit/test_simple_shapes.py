@@ -8,7 +8,7 @@ from shapely import affinity
 from hitbox_editor.autofit.arrays import MODES
 from hitbox_editor.autofit.circles import circle_curve, circles_area, fit_circles
 from hitbox_editor.autofit.measure import vertex_count
-from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_turned_box
+from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_rotated_box
 from hitbox_editor.runtime.errors import HitboxError
 from tests.autofit.shapes import disc, drawn, iou, random_mask, truth
 
@@ -17,7 +17,7 @@ from tests.autofit.shapes import disc, drawn, iou, random_mask, truth
 @pytest.mark.parametrize("seed", range(16))
 def test_boxes_keep_their_word(seed, mode):
     mask = random_mask(seed)
-    art, upright, turned = truth(mask), fit_box(mask, mode), fit_turned_box(mask, mode)
+    art, upright, turned = truth(mask), fit_box(mask, mode), fit_rotated_box(mask, mode)
     assert upright.equals(upright.envelope) and iou(turned, art) >= iou(upright, art) - 1e-9
     assert turned.area == pytest.approx(turned.oriented_envelope.area, rel=0.01)
     for box in (upright, turned):
@@ -42,10 +42,10 @@ def test_a_balanced_box_ignores_an_antenna():
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_a_turned_box_finds_the_angle(mode):
+def test_a_rotated_box_finds_the_angle(mode):
     plank = affinity.rotate(shapely.box(10, 50, 110, 74), 33)
     mask = drawn((120, 120), plank.exterior.coords[:])
-    assert iou(fit_turned_box(mask, mode), truth(mask)) > 0.9
+    assert iou(fit_rotated_box(mask, mode), truth(mask)) > 0.9
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -88,7 +88,7 @@ def test_the_curve_has_its_knee_at_the_number_of_discs(mode):
 
 def test_no_pixels_and_wrong_counts():
     empty = np.zeros((3, 3), bool)
-    assert all(fit(empty).is_empty for fit in (fit_box, fit_turned_box, fit_convex_hull))
+    assert all(fit(empty).is_empty for fit in (fit_box, fit_rotated_box, fit_convex_hull))
     assert fit_circles(empty, 2) == ()
     with pytest.raises(HitboxError, match="from 1 to"):
         fit_circles(empty, 0)

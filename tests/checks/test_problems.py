@@ -8,7 +8,7 @@ from PIL import Image
 
 from hitbox_editor.checks import check_document
 from hitbox_editor.checks import document as checking
-from hitbox_editor.edits.fixes import apply_fix
+from hitbox_editor.checks.fixes import apply_fix
 from hitbox_editor.geometry.mesh import with_triangles, zone_area
 from hitbox_editor.model import Animation, Point, Zone
 from hitbox_editor.runtime.errors import HitboxError

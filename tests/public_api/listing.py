@@ -13,6 +13,7 @@ from tests.inputs import ROOT
 
 PAGE = ROOT / "docs" / "api.md"
 MODULES = {
+    "hitbox_editor.authoring": None,
     "hitbox_editor.runtime": None,
     "hitbox_editor.adapters.pygame_adapter": None,
     "hitbox_editor.adapters.pymunk_adapter": None,
@@ -23,6 +24,17 @@ MODULES = {
     "hitbox_editor.gui.tools.base": ["Tool"],
 }
 """The public names of each public module. None stands for its `__all__`."""
+
+_ATTRIBUTES = {
+    "Animation": "durations_ms frames loop name properties",
+    "Document": "animations frames images properties scale y_axis",
+    "Frame": "image image_frame name origin point points properties region rotated size to_hull to_image "
+    "trim_offset vertices zone zones",
+    "Point": "angle kind name position properties",
+    "Problem": "animation code fix frame message point position severity zone",
+    "Zone": "circles colour hidden is_empty kind locked name properties triangles vertex_ids",
+}
+"""What scripts and exporters may read of the model's classes. Their constructors are internal."""
 
 
 def _parameters(function):
@@ -38,11 +50,12 @@ def _assigned(cls):
     return re.findall(r"\bself\.(\w+)(?=(?:, self\.\w+)*(?::[^=\n]+)? = )", inspect.getsource(cls))
 
 
-def _members(cls):
+def _members(cls, only=None):
     ours = [base for base in cls.__mro__ if base.__module__.startswith("hitbox_editor")]
     names = {name for base in ours for name in [*vars(base), *inspect.get_annotations(base)]}
     names |= {name for base in ours for name in _assigned(base)}
-    for name in sorted(name for name in names if not name.startswith("_")):
+    assert names >= set(only or ()), f"{cls.__name__} has lost a public attribute"
+    for name in sorted(name for name in only or names if not name.startswith("_")):
         member = getattr(cls, name, None)
         is_method = inspect.isfunction(member) or inspect.ismethod(member)
         yield name + (_parameters(member) if is_method else "")
@@ -52,7 +65,11 @@ def _module_lines(module_name, names):
     module = importlib.import_module(module_name)
     for name in sorted(names or module.__all__):
         value = getattr(module, name)
-        if inspect.isclass(value) and value.__module__.startswith("hitbox_editor"):
+        if inspect.isclass(value) and value.__module__.startswith("hitbox_editor.model"):
+            yield from (f"{name}.{member}" for member in _members(value, _ATTRIBUTES[name].split()))
+        elif inspect.isclass(value) and value.__module__.startswith("hitbox_editor.authoring"):
+            yield from (f"{name}.{member}" for member in _members(value))
+        elif inspect.isclass(value) and value.__module__.startswith("hitbox_editor"):
             yield name + ("" if issubclass(value, Exception) else _parameters(value))
             yield from (f"{name}.{member}" for member in _members(value))
         else:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
+from hitbox_editor.art.frames import is_blank
 from hitbox_editor.art.images import IMAGE_SUFFIXES, read_image
-from hitbox_editor.edits.frames import relink_image, without_blank_frames
+from hitbox_editor.edits.frames import drop_frames
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.watcher import reload_file
@@ -30,6 +31,7 @@ from hitbox_editor.reimport import replace_art
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
 from hitbox_editor.storage.paths import absolute, any_case, bundled, hitbox_beside
+from hitbox_editor.storage.relink import relink_image
 
 _SHEET_SUFFIXES = (".json", ".xml", ".tsx", ".tsj")
 
@@ -151,11 +153,11 @@ def _cut(ctx: Context, path: Path, guess: Grid) -> Imported | None:
     if not dialog.run():
         return None
     imported = import_path(path, None if dialog.uncut else dialog.grid)
-    return (
-        replace(imported, document=without_blank_frames(imported.document))
-        if dialog.skip_empty.isChecked()
-        else imported
-    )
+    frames = imported.document.frames
+    blank = {i for i, frame in enumerate(frames) if dialog.skip_empty.isChecked() and is_blank(frame)}
+    if not 0 < len(blank) < len(frames):
+        return imported
+    return replace(imported, document=drop_frames(imported.document, blank))
 
 
 def cut_into_frames(ctx: Context) -> None:

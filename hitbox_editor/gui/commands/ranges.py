@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from hitbox_editor.art.frames import frame_image
+from hitbox_editor.art import frames as art
 from hitbox_editor.art.images import DEFAULT_DURATION_MS
 from hitbox_editor.edits import frames, items, transform
 from hitbox_editor.edits.frames import each_frame
@@ -98,7 +98,8 @@ def interpolate(ctx: Context) -> None:
 
     def job(document: Document, progress: Progress) -> Document:
         # In playing order, which need not be the file's.
-        run = interpolate(Document(tuple(document.frames[index] for index in indices)), 0, len(indices) - 1)
+        keys = Document(tuple(document.frames[index] for index in indices))
+        run = interpolate(keys, 0, len(indices) - 1, art.frame_hash)
         between = iter(run.frames)
         return each_frame(document, indices, lambda _: next(between), progress)
 
@@ -108,14 +109,14 @@ def interpolate(ctx: Context) -> None:
 
 def trace_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
     """Fits a zone on each frame, with the Auto-fit panel's settings."""
-    from hitbox_editor.edits.fit import fit_frame
+    from hitbox_editor.autofit.frame import fit_frame
 
     options, name = ctx.panel(AutofitPanel).fit_options(), ctx.panel(AutofitPanel).zone_name
 
     def fitted(frame: Frame) -> Frame:
         zone = frame.zone(name)
         skipped = frame.image is None or (zone is not None and zone.locked)
-        return frame if skipped else fit_frame(frame, frame_image(frame), options, name)
+        return frame if skipped else fit_frame(frame, art.frame_image(frame), options, name)
 
     if indices or _may_replace(ctx, "Trace frames", targets(ctx), [name]):
         _on_each(ctx, "Trace frames", indices or targets(ctx), fitted)
@@ -152,7 +153,7 @@ def rename_on_frames(ctx: Context) -> None:
 def accept_art(ctx: Context) -> None:
     def accepted(frame: Frame) -> Frame:
         with contextlib.suppress(HitboxError):
-            return frames.accept_art(frame) if frame.is_annotated() else frame
+            return art.accept_art(frame) if frame.is_annotated() else frame
         return frame
 
     _on_each(ctx, "Accept the art", ctx.session.frame_range, accepted)

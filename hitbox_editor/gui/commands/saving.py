@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from hitbox_editor.edits.frames import relink_image
 from hitbox_editor.gui.commands.opening import is_sample, start_folder
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
@@ -25,6 +24,7 @@ from hitbox_editor.runtime.reading.text import read_bytes
 from hitbox_editor.storage.atomic import write_atomic
 from hitbox_editor.storage.hitbox_file import document_bytes, file_digest, save_document
 from hitbox_editor.storage.paths import SUFFIX, absolute, stem_of
+from hitbox_editor.storage.relink import relink_image
 
 if TYPE_CHECKING:
     from hitbox_editor.gui.documents.exporting import ExportChoice

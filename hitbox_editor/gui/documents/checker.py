@@ -56,7 +56,7 @@ class Checker(QObject):
         self.found.emit()
 
     def fix(self, problem: Problem) -> None:
-        from hitbox_editor.edits.fixes import apply_fix
+        from hitbox_editor.checks.fixes import apply_fix
 
         session = self._workspace.session
         # A problem names its frame by index, which means another frame once frames have come, gone or moved.

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from hitbox_editor.art.frames import with_first_art_hash
 from hitbox_editor.edits import items, mirror
-from hitbox_editor.edits.frames import each_frame, with_art_hash
+from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.documents.history import History, State, Step
 from hitbox_editor.model import Animation, Document, Frame, Zone
@@ -232,7 +232,7 @@ class Session(QObject):
         else:
             if len(after.frames) == len(self.committed.frames):
                 pairs = zip(self.committed.frames, after.frames, strict=True)
-                after = replace(after, frames=tuple(_stamped(old, new) for old, new in pairs))
+                after = replace(after, frames=tuple(with_first_art_hash(old, new) for old, new in pairs))
             before = self._state(self.committed, self.committed_selection)
             step = Step(label, before, self._state(after, self.selection))
             self.history.record(step)
@@ -260,11 +260,3 @@ class Session(QObject):
 
 def _edited(before: Frame, edit: FrameEdit) -> Frame:
     return keep_colours(before, mirror.follow(before, edit(before)))
-
-
-def _stamped(old: Frame, new: Frame) -> Frame:
-    """Returns the new frame, with its art hash recorded if it has just been annotated for the first time."""
-    if new is not old and new.art_hash is None and new.is_annotated() and not old.is_annotated():
-        with contextlib.suppress(HitboxError):
-            return with_art_hash(new)
-    return new

@@ -13,7 +13,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QImage, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
-from hitbox_editor.edits.frames import picked_background, with_background
+from hitbox_editor.edits.frames import with_background
 from hitbox_editor.edits.items import new_zone_name
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
@@ -23,13 +23,13 @@ from hitbox_editor.gui.widgets.plot import Axis, Plot, PlotPoint
 from hitbox_editor.model import Frame
 
 if TYPE_CHECKING:
-    from hitbox_editor.edits.fit import FitOptions
+    from hitbox_editor.autofit.frame import FitOptions
 
 _SHAPES = {
     "Outline": "outline",
     "Convex hull": "convex_hull",
     "Box": "box",
-    "Rotated box": "turned_box",
+    "Rotated box": "rotated_box",
     "Circle": "circle",
     "Several circles": "circles",
 }
@@ -111,7 +111,7 @@ class AutofitPanel(QWidget):
         self._show_fields()
 
     def fit_options(self) -> FitOptions:
-        from hitbox_editor.edits.fit import FitOptions
+        from hitbox_editor.autofit.frame import FitOptions
 
         return FitOptions(
             shape=self.shape.currentData(),
@@ -214,8 +214,8 @@ class AutofitPanel(QWidget):
         self._form.setRowVisible(self._budget_row, shape in ("outline", "convex_hull"))
         self._form.setRowVisible(self._circles_row, shape == "circles")
         self._form.setRowVisible(self.plot, shape == "circles")
-        background = picked_background(self._workspace.session.frame)
-        picked = self._pixels or ({"background": background} if background else {})
+        background = self._workspace.session.frame.background
+        picked = self._pixels or ({"background": bytes.fromhex(background[1:])} if background else {})
         self._form.setRowVisible(self.picked, bool(picked))
         self.mode.setEnabled(shape != "convex_hull")
         said = (

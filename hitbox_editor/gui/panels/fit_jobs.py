@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtGui import QImage
 
 from hitbox_editor.art.frames import frame_image
-from hitbox_editor.edits.fit import FitOptions, circle_accuracies, fit_frame, measure_frame
+from hitbox_editor.autofit.frame import FitOptions, circle_accuracies, fit_frame, measure_frame
 from hitbox_editor.edits.vertices import unlocked
 from hitbox_editor.gui.canvas.backdrop import EXCESS, MISSED
 from hitbox_editor.gui.widgets.pixels import to_qimage

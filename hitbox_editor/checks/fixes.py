@@ -5,16 +5,17 @@ from dataclasses import replace
 
 import shapely
 
-from hitbox_editor.checks import Problem
+from hitbox_editor.art.frames import accept_art
 from hitbox_editor.checks.shapes import sliver_triangles
-from hitbox_editor.edits.frames import accept_art, drop_frames
+from hitbox_editor.edits.frames import drop_frames
 from hitbox_editor.geometry.gaps import close_gaps, find_gaps
 from hitbox_editor.geometry.mesh import tidy, with_area, zone_area
 from hitbox_editor.model import Document, Frame
+from hitbox_editor.model.problem import Problem
 
 
 def apply_fix(document: Document, problem: Problem) -> Document:
-    """Carry out `problem.fix`. Returns the same document if there is none, or the problem has gone.
+    """Returns the document with `problem.fix` applied; unchanged if there is no fix or the problem is gone.
 
     Raises `HitboxError` if the art that is to be accepted cannot be read.
     """
@@ -48,22 +49,18 @@ def _triangulate_again(frame: Frame, problem: Problem) -> Frame:
 
 def _close_gap(frame: Frame, problem: Problem) -> Frame:
     gaps = [gap for gap in find_gaps(frame) if problem.zone in gap.zones]
-    place = shapely.Point(problem.position or (0, 0))
+    position = shapely.Point(problem.position or (0, 0))
     return close_gaps(
-        frame, [gap for gap in gaps if gap.position == problem.position or gap.area.covers(place)]
+        frame, [gap for gap in gaps if gap.position == problem.position or gap.area.covers(position)]
     )
-
-
-def _accept_art(frame: Frame, problem: Problem) -> Frame:
-    return accept_art(frame)
 
 
 _FRAME_FIXES: dict[str, Callable[[Frame, Problem], Frame]] = {
     "sliver": _remove_slivers,
     "overlap": _triangulate_again,
     "gap": _close_gap,
-    "stale": _accept_art,
-    "review": _accept_art,
+    "stale": lambda frame, _: accept_art(frame),
+    "review": lambda frame, _: accept_art(frame),
 }
 
 
@@ -73,7 +70,7 @@ def _copy_point(document: Document, problem: Problem) -> Document:
     present = [(step, point) for step, point in points if point is not None]
     for step, index in enumerate(order if present else ()):
         if document.frames[index].point(problem.point) is None:
-            _, nearest = min((abs(other - step), place) for place, (other, _) in enumerate(present))
+            _, nearest = min((abs(other - step), i) for i, (other, _) in enumerate(present))
             copy = replace(present[nearest][1], twin=None)
             document = document.with_frame(index, document.frames[index].with_point(copy))
     return document

@@ -7,7 +7,7 @@ from PIL import Image
 
 from hitbox_editor.art.frames import art_hash, frame_image
 from hitbox_editor.autofit.arrays import MODES
-from hitbox_editor.edits.fit import SHAPES, FitOptions, circle_accuracies, fit_frame, measure_frame
+from hitbox_editor.autofit.frame import SHAPES, FitOptions, circle_accuracies, fit_frame, measure_frame
 from hitbox_editor.model import Document, Point, blank_frame
 from hitbox_editor.runtime import Body
 from hitbox_editor.runtime.errors import HitboxError

@@ -1,15 +1,16 @@
 """Which files `trace` writes, what is in them before it fits anything, and which frames it may fit."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hitbox_editor.cli.merging import hitbox_name
 from hitbox_editor.importers import Grid
 from hitbox_editor.importers.source import source_of
 from hitbox_editor.model import Document, Frame
+from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport import import_into
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.paths import absolute
+from hitbox_editor.storage.paths import absolute, hitbox_name
 
 ZONE = "hull"
 
@@ -19,17 +20,17 @@ class Output:
     path: Path
     document: Document
     existing: Document | None
-    """What the file holds now."""
+    """The document in the file before tracing."""
     to_fit: list[int]
     kept: int
-    """Frames that are left alone because they have zones."""
-    warnings: list[str]
+    """The number of frames that are skipped because they have zones."""
+    warnings: list[Problem]
 
 
 def plan_outputs(
-    inputs: list[Path], out: Path, grid: Grid | None, force: bool
+    inputs: list[Path], out: Path, grid_of: Callable[[Path], Grid | None], force: bool
 ) -> tuple[list[Output], list[str]]:
-    """The files to write, and a line for each input that cannot be used. Nothing is written yet."""
+    """Returns the files to write, and an error for each input that cannot be used. Writes nothing."""
     errors: list[str] = []
     if out.suffix.lower() == ".json":
         groups = {out: inputs}
@@ -50,7 +51,7 @@ def plan_outputs(
     outputs = []
     for path, files in groups.items():
         try:
-            outputs.append(_output(files, path, grid, force, errors))
+            outputs.append(_output(files, path, grid_of(files[0]), force, errors))
         except HitboxError as error:
             errors.append(str(error))
     return outputs, errors
@@ -63,7 +64,7 @@ def _output(files: list[Path], path: Path, grid: Grid | None, force: bool, error
     marks = source.marks if source else {}
 
     def is_drawn(frame: Frame) -> bool:
-        """Shapes that came with the art, such as Aseprite's slices, do not stand in for a hull."""
+        """Returns whether the frame has a hull or a user's zone. Imported slices do not count."""
         names = (zone.name for zone in frame.zones if not zone.is_empty())
         return any(name == ZONE or f"zone {name}" not in marks.get(frame.name, ()) for name in names)
 
@@ -73,5 +74,6 @@ def _output(files: list[Path], path: Path, grid: Grid | None, force: bool, error
     if not with_art:
         raise HitboxError(f"{files[0]}: no frame has an image to trace")
     to_fit = [index for index in with_art if force or not is_drawn(document.frames[index])]
-    warnings = [*result.warnings, *(f"{path}: {note.message}" for note in result.notes)]
+    notes = (replace(note, message=f"{path}: {note.message}") for note in result.notes)
+    warnings = [replace(problem, severity="warning") for problem in (*result.warnings, *notes)]
     return Output(path, document, result.existing, to_fit, len(with_art) - len(to_fit), warnings)

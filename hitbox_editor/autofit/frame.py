@@ -15,8 +15,9 @@ from hitbox_editor.autofit.circles import MOST_CIRCLES, circle_curve, circles_ar
 from hitbox_editor.autofit.masks import Colour, detect_background, fill_holes, solid_mask
 from hitbox_editor.autofit.measure import FitMeasures, measure_fit
 from hitbox_editor.autofit.outline.trace import fit_outline
-from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_turned_box
-from hitbox_editor.edits.frames import picked_background
+from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_rotated_box
+from hitbox_editor.edits.selection import Selection
+from hitbox_editor.edits.twins import without_twin
 from hitbox_editor.geometry.mesh import to_hull, to_image, with_triangles, zone_area
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
@@ -24,8 +25,8 @@ from hitbox_editor.geometry.triangulate import triangulate
 from hitbox_editor.model import Circle, Frame, Zone
 from hitbox_editor.runtime.errors import HitboxError
 
-Shape = Literal["outline", "box", "turned_box", "circle", "convex_hull", "circles"]
-SHAPES: tuple[Shape, ...] = ("outline", "box", "turned_box", "circle", "convex_hull", "circles")
+Shape = Literal["outline", "box", "rotated_box", "circle", "convex_hull", "circles"]
+SHAPES: tuple[Shape, ...] = ("outline", "box", "rotated_box", "circle", "convex_hull", "circles")
 
 Holes = Literal["keep", "fill"]
 HOLES: tuple[Holes, ...] = ("keep", "fill")
@@ -76,9 +77,7 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
     if zone is None and area.is_empty and not circles:
         return frame
     # A fit is not symmetric, so live mirroring must let go of the zone.
-    frame = replace(
-        frame, zones=tuple(replace(z, twin=None) if z.twin == zone_name else z for z in frame.zones)
-    )
+    frame = without_twin(frame, Selection(zones=(zone_name,)))
     # Rounding to the editor's grid after the move would shift the hull by what is odd about the origin.
     as_saved = replace(frame, origin=rounded(frame.origin, FILE_DECIMALS))
     zone = replace(
@@ -97,8 +96,9 @@ def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> C
     """
     if options.background != "auto":
         return options.background
-    if (picked := picked_background(frame)) is not None:
-        return picked
+    if frame.background is not None:
+        red, green, blue = bytes.fromhex(frame.background[1:])
+        return (red, green, blue)
     if frame.image is not None and frame.region is not None and solid_mask(image, 255, background=None).all():
         try:
             return detect_background(read_image(frame.image, frame.image_frame or 0))
@@ -136,8 +136,8 @@ def _fitted(mask: Mask, options: FitOptions) -> tuple[BaseGeometry, tuple[Circle
             return fit_outline(mask, options.vertices, options.mode, options.holes == "keep"), ()
         case "box":
             return fit_box(mask, options.mode), ()
-        case "turned_box":
-            return fit_turned_box(mask, options.mode), ()
+        case "rotated_box":
+            return fit_rotated_box(mask, options.mode), ()
         case "convex_hull":
             return fit_convex_hull(mask, options.vertices), ()
         case "circle" | "circles":

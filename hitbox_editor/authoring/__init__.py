@@ -1,0 +1,56 @@
+"""The API for scripts: document in, document out, with no Qt. See docs/scripting.md.
+
+Paths are strings or `Path`s. Positions are pixels from the frame's origin, y up. `frames=` takes indices or
+names, and means all frames when left out. A bad argument or file raises `HitboxError`.
+"""
+
+from hitbox_editor.authoring.editing import (
+    add_box,
+    add_circle,
+    add_outline,
+    add_point,
+    fit,
+    follow,
+    remove,
+    set_origin,
+    set_zone,
+    triangulate,
+)
+from hitbox_editor.authoring.importing import ImportReport, import_art, import_into
+from hitbox_editor.authoring.output import check, check_file, export_document, render, save_document
+from hitbox_editor.authoring.tracing import TraceReport, trace
+from hitbox_editor.model import Animation, Document, Frame, Point, Zone
+from hitbox_editor.model.problem import Problem
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.hitbox_file import open_document
+
+__all__ = [
+    "Animation",
+    "Document",
+    "Frame",
+    "HitboxError",
+    "ImportReport",
+    "Point",
+    "Problem",
+    "TraceReport",
+    "Zone",
+    "add_box",
+    "add_circle",
+    "add_outline",
+    "add_point",
+    "check",
+    "check_file",
+    "export_document",
+    "fit",
+    "follow",
+    "import_art",
+    "import_into",
+    "open_document",
+    "remove",
+    "render",
+    "save_document",
+    "set_origin",
+    "set_zone",
+    "trace",
+    "triangulate",
+]
