@@ -1,4 +1,4 @@
-"""Checks that hold one frame's hull against its picture."""
+"""Checks that compare one frame's hull with its art."""
 
 import math
 from collections.abc import Iterator
@@ -20,15 +20,15 @@ Paint = npt.NDArray[np.bool_]
 """By row and column, whether the untrimmed frame shows anything."""
 
 BODY_KINDS = ("solid", "hurt")
-"""These stand for what is drawn. Other kinds, such as an attack or a range of sight, stand off on purpose."""
+"""These cover what is drawn. Other kinds, such as an attack or a range of sight, may lie off the art."""
 
-NEAR_PIXELS, NEAR_SHARE = 4.0, 0.125
-"""A body's zone is near the art within this many pixels, or this share of the frame's longer side."""
+NEAR_PIXELS, NEAR_FRACTION = 4.0, 0.125
+"""A body's zone is near the art within this many pixels, or this fraction of the frame's longer side."""
 
-REACH_SHARE = 2.0
+OTHER_NEAR_FACTOR = 2.0
 """Any other zone is near within this many times the frame's longer side."""
 
-_PAINTED_SHARE = 0.5
+_PAINTED_FRACTION = 0.5
 """A gap with less of its length on the art is a slit that the artist drew."""
 
 
@@ -46,8 +46,8 @@ def check_art(frame: Frame) -> Iterator[Problem]:
             yield Problem("warning", "missing-image" if missing else "bad-image", message)
         else:
             if frame.review:
-                unsure = ", ".join(brief(name) for name in frame.flagged_names()) or "the hull"
-                message = f"{unsure} may not have followed the art correctly"
+                flagged = ", ".join(brief(name) for name in frame.flagged_names()) or "the hull"
+                message = f"{flagged} may not have followed the art correctly"
                 yield Problem("warning", "review", message, fix="Accept the hull")
             if stale:
                 message = "the hull is stale: the art has changed since it was fitted"
@@ -58,7 +58,7 @@ def check_art(frame: Frame) -> Iterator[Problem]:
             yield Problem(
                 "warning", "off-art", message, zone=zone.name, position=inside(zone_shape(frame, zone))
             )
-    for gap in _leaks(frame, paint):
+    for gap in _gaps_in_art(frame, paint):
         *others, last = (brief(name) for name in gap.zones)
         message = f"a shot can pass through a hairline gap between zones {', '.join(others)} and {last}"
         closable = any(zone.name in gap.zones and not zone.locked for zone in frame.zones)
@@ -67,7 +67,7 @@ def check_art(frame: Frame) -> Iterator[Problem]:
 
 
 def _paint(frame: Frame) -> Paint | None:
-    """None for a blank picture, which says nothing of where a hull belongs."""
+    """Returns the mask of visible pixels, or None if the frame is blank."""
     paint = np.asarray(frame_image(frame).getchannel("A")) > 0
     return paint if paint.any() else None
 
@@ -79,18 +79,18 @@ def _is_painted(paint: Paint, u: float, v: float) -> bool:
 def _is_far(frame: Frame, zone: Zone, paint: Paint | None) -> bool:
     side = max(frame.size)
     is_body = zone.kind in BODY_KINDS
-    spots = [frame.vertices[vertex] for vertex in zone.vertex_ids()] + [(x, y) for x, y, _ in zone.circles]
-    places = [frame.to_image(*spot) for spot in spots]
+    positions = [frame.vertices[vertex] for vertex in zone.vertex_ids()] + [(x, y) for x, y, _ in zone.circles]
+    in_image = [frame.to_image(*position) for position in positions]
     if paint is None or not is_body:
-        if any(0 <= u <= frame.size[0] and 0 <= v <= frame.size[1] for u, v in places):
+        if any(0 <= u <= frame.size[0] and 0 <= v <= frame.size[1] for u, v in in_image):
             return False
-    elif any(_is_painted(paint, u, v) for u, v in places):
+    elif any(_is_painted(paint, u, v) for u, v in in_image):
         return False
-    reach = max(NEAR_PIXELS, side * (NEAR_SHARE if is_body else REACH_SHARE))
+    limit = max(NEAR_PIXELS, side * (NEAR_FRACTION if is_body else OTHER_NEAR_FACTOR))
     shape = to_image(frame, zone_shape(frame, zone))
     if paint is None or not is_body:
-        return bool(shape.distance(shapely.box(0, 0, *frame.size)) > reach)
-    return not _covers_paint(shape.buffer(reach + 0.5), paint)
+        return bool(shape.distance(shapely.box(0, 0, *frame.size)) > limit)
+    return not _covers_paint(shape.buffer(limit + 0.5), paint)
 
 
 def _covers_paint(area: BaseGeometry, paint: Paint) -> bool:
@@ -100,12 +100,12 @@ def _covers_paint(area: BaseGeometry, paint: Paint) -> bool:
     return bool(np.any(shapely.contains_xy(area, columns + left + 0.5, rows + top + 0.5)))
 
 
-def _leaks(frame: Frame, paint: Paint | None) -> Iterator[Gap]:
+def _gaps_in_art(frame: Frame, paint: Paint | None) -> Iterator[Gap]:
     for gap in find_gaps(frame):
         if paint is not None:
             # Just inside its outline, since a gap's edges often lie on the edges of pixels.
             core = to_image(frame, gap.area.buffer(-gap.area.area / gap.area.length / 2))
             samples = shapely.get_coordinates(core.segmentize(max(1.0, core.length / 256))).tolist()
-            if sum(_is_painted(paint, u, v) for u, v in samples) < _PAINTED_SHARE * len(samples):
+            if sum(_is_painted(paint, u, v) for u, v in samples) < _PAINTED_FRACTION * len(samples):
                 continue
         yield gap

@@ -1,4 +1,4 @@
-"""All checks on a document. Results are kept per frame, so after an edit only that frame is looked at."""
+"""All checks on a document. Results are cached per frame, so an edit rechecks only its own frame."""
 
 import threading
 from collections import OrderedDict
@@ -15,7 +15,7 @@ from hitbox_editor.runtime.errors import brief
 from hitbox_editor.storage.paths import file_stamp
 
 _SPARE_ENTRIES = 4096
-"""Results kept beyond those of the document in hand: for undo, and for other windows."""
+"""Results kept beyond those of the current document: for undo, and for other windows."""
 
 # Frames are immutable, so identity stands for content. An entry holds its frame, which keeps the id taken.
 _results: OrderedDict[Hashable, tuple[Frame, tuple[Problem, ...]]] = OrderedDict()
@@ -25,7 +25,7 @@ _lock = threading.Lock()
 def check_document(
     document: Document, target: str | None = None, options: Options | None = None
 ) -> list[Problem]:
-    """The document's problems in the order of its frames, and with a `target` that engine's too.
+    """Returns the document's problems in frame order, including those with a `target` engine's limits.
 
     Safe to call from any thread. Raises `HitboxError` only for a bad target or option.
     """
@@ -34,7 +34,7 @@ def check_document(
     setting = (target, tuple(resolved.items()))
     stamps = {image: file_stamp(image) for image in document.images()}
     problems: list[Problem] = []
-    said: set[str] = set()
+    reported: set[str] = set()
     for index, frame in enumerate(document.frames):
         key = (id(frame), setting, stamps[frame.image] if frame.image else None)
         with _lock:
@@ -45,9 +45,9 @@ def check_document(
             _results[key] = entry
         for problem in entry[1]:
             if problem.code in ("missing-image", "bad-image"):
-                if problem.message in said:
+                if problem.message in reported:
                     continue
-                said.add(problem.message)
+                reported.add(problem.message)
             problems.append(replace(problem, frame=index))
     with _lock:
         while len(_results) > len(document.frames) + _SPARE_ENTRIES:

@@ -1,4 +1,4 @@
-"""Checks on a hitbox file: those on its document, and those on what opening it would pass over."""
+"""Checks on a hitbox file: those on its document, and those on faults that opening it hides."""
 
 import json
 import os
@@ -21,15 +21,16 @@ from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.runtime.reading.text import read_json
 from hitbox_editor.storage.decode import from_data
+from hitbox_editor.storage.encode import FORMAT_VERSION
 from hitbox_editor.storage.paths import SUFFIX, absolute, bundled
 
-_MOST_SCHEMA_ERRORS = 50
+_MAX_SCHEMA_ERRORS = 50
 
 
 def check_file(
     path: Path, target: str | None = None, options: Options | None = None
 ) -> tuple[Document | None, list[Problem]]:
-    """The file's document, or None if it does not open, and its problems."""
+    """Returns the file's document, or None if it does not open, and its problems."""
     if os.path.isdir(path):
         return None, [Problem("error", "unreadable", f"the folder holds no *{SUFFIX} file")]
     try:
@@ -40,7 +41,7 @@ def check_file(
         document = from_data(data, absolute(path).parent)
     except HitboxError as error:
         return None, [Problem("error", "structure", message) for message in _structure(data, str(error))]
-    problems = [*_as_written(data, document), *check_document(document, target, options)]
+    problems = [*_check_as_written(data, document), *check_document(document, target, options)]
     return document, sorted(problems, key=lambda problem: problem.frame or 0)
 
 
@@ -51,22 +52,22 @@ def schema() -> Json:
 
 
 def _structure(data: Any, first: str) -> list[str]:
-    """The fault at which the reader stopped, then those that the schema finds in other places."""
-    import jsonschema  # Slow to import, and a sound file never needs it.
+    """Returns the error at which the reader stopped, then those that the schema finds in other fields."""
+    import jsonschema  # Slow to import, and a valid file never needs it.
 
-    if first.startswith(("not a hitbox file", "version:")):
+    if not isinstance(data, dict) or (data.get("format"), data.get("version")) != ("hitbox", FORMAT_VERSION):
         return [first]
     messages = {first.partition(": ")[0]: first}
-    for error in islice(jsonschema.Draft202012Validator(schema()).iter_errors(data), _MOST_SCHEMA_ERRORS):
+    for error in islice(jsonschema.Draft202012Validator(schema()).iter_errors(data), _MAX_SCHEMA_ERRORS):
         steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
-        place = "".join(steps).removeprefix(".")
-        if not any(place.startswith(known) or known.startswith(place) for known in messages):
+        field = "".join(steps).removeprefix(".")
+        if not any(field.startswith(known) or known.startswith(field) for known in messages):
             cause = error.message.replace(repr(error.instance), brief(error.instance))
-            messages[place] = f"{place}: {cause}"
+            messages[field] = f"{field}: {cause}"
     return list(messages.values())
 
 
-def _as_written(data: Json, document: Document) -> Iterator[Problem]:
+def _check_as_written(data: Json, document: Document) -> Iterator[Problem]:
     sx, sy = document.scale
     sy = sy if document.y_axis == "up" else -sy
     for index, frame in enumerate(data["frames"]):
@@ -81,14 +82,15 @@ def _as_written(data: Json, document: Document) -> Iterator[Problem]:
                 pieces = [
                     shapely.Polygon([points[int(vertex)] for vertex in ring]) for ring in zone["convex"]
                 ]
-                if not _tiles(pieces, triangles_area(points, triangles)):
+                if not _is_decomposition(pieces, triangles_area(points, triangles)):
                     message = (
                         f"the convex pieces of zone {brief(name)} do not match its triangles; save again"
                     )
                     yield Problem("error", "convex-mismatch", message, index, name)
 
 
-def _tiles(pieces: list[shapely.Polygon], area: shapely.Geometry) -> bool:
+def _is_decomposition(pieces: list[shapely.Polygon], area: shapely.Geometry) -> bool:
+    """Returns whether the pieces are convex and cover exactly the area."""
     hulls = shapely.convex_hull(pieces)
     if shapely.area(hulls).sum() - shapely.area(pieces).sum() > SMALLEST_OVERLAP:
         return False

@@ -15,17 +15,17 @@ from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import brief
 
 SLIVER_WIDTH = 0.25
-"""Pixels. Art has nothing thinner than a pixel, so a part this thin is a slip of the hand."""
+"""Pixels. Art has nothing thinner than a pixel, so a part this thin is a mistake."""
 
-_SLIVER_SHARE = 0.5
-"""The share of a thin triangle that must stand clear of the rest of its zone."""
+_SLIVER_FRACTION = 0.5
+"""The fraction of a thin triangle that must lie outside the rest of its zone."""
 
 SMALLEST_OVERLAP = 0.01
 """Square pixels. Rounding a vertex that lies on a long edge overlaps by less."""
 
 
 def inside(area: BaseGeometry) -> Vec:
-    """A point in the largest part of an area."""
+    """Returns a point in the largest part of an area."""
     point = max(polygons_of(area), key=lambda part: part.area, default=area).point_on_surface()
     return rounded((point.x, point.y))
 
@@ -46,7 +46,7 @@ def check_zones(frame: Frame) -> Iterator[Problem]:
 
 
 def sliver_triangles(frame: Frame, zone: Zone) -> list[Triangle]:
-    """The thin triangles that stick out or stand alone. One that is part of a broad area is harmless."""
+    """Returns the thin triangles that stick out or stand alone, not those inside a broad area."""
     thin = [
         (triangle, corners)
         for triangle, corners in zip(zone.triangles, corners_of(frame, zone), strict=True)
@@ -60,7 +60,7 @@ def sliver_triangles(frame: Frame, zone: Zone) -> list[Triangle]:
         triangle
         for triangle, shape in shapes
         if not triangles_area(frame.vertices, [triangle]).is_empty
-        and shape.difference(broad).area > _SLIVER_SHARE * shape.area
+        and shape.difference(broad).area > _SLIVER_FRACTION * shape.area
     ]
 
 

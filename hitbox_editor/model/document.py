@@ -39,9 +39,9 @@ class Zone:
     hidden: bool = False
     locked: bool = False
     is_box: bool = False
-    """Dragging a corner keeps the zone an upright rectangle."""
+    """Dragging a corner keeps the zone an axis-aligned rectangle."""
     twin: str | None = None
-    """The zone that live mirroring keeps in step with this one; its own name if it is symmetric."""
+    """The zone that live mirroring updates along with this one; its own name if it is symmetric."""
     editor: Json = field(default_factory=dict)
     extra: Json = field(default_factory=dict)
 
@@ -105,13 +105,13 @@ class Frame:
         return next((point for point in self.points if point.name == name), None)
 
     def with_zone(self, zone: Zone) -> Frame:
-        """Replace the zone of that name, or add it last."""
+        """Returns the frame with the zone of that name replaced, or added last."""
         if self.zone(zone.name) is None:
             return replace(self, zones=(*self.zones, zone))
         return replace(self, zones=tuple(zone if old.name == zone.name else old for old in self.zones))
 
     def with_point(self, point: Point) -> Frame:
-        """Replace the point of that name, or add it last."""
+        """Returns the frame with the point of that name replaced, or added last."""
         if self.point(point.name) is None:
             return replace(self, points=(*self.points, point))
         return replace(self, points=tuple(point if old.name == point.name else old for old in self.points))

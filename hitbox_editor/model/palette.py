@@ -22,12 +22,12 @@ KIND_COLOURS = {"hit": "#ff4040", "push": "#f5e050"}
 
 
 def as_colour(value: object) -> str | None:
-    """A value from a file, if it is a colour of the form `#rrggbb`."""
+    """Returns the value if it is a colour of the form `#rrggbb`, else None."""
     return value if isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value) else None
 
 
 def zone_colour(frame: Frame, zone: Zone) -> str:
-    """The zone's own colour, else that of its kind, else the next of the palette that no zone has chosen."""
+    """Returns the zone's own colour, else its kind's, else the next unused colour of the palette."""
     if zone.colour is not None:
         return zone.colour
     if zone.kind in KIND_COLOURS:
@@ -39,7 +39,7 @@ def zone_colour(frame: Frame, zone: Zone) -> str:
 
 
 def keep_colours(before: Frame, after: Frame) -> Frame:
-    """Where an edit would pass the palette's colours on to other zones, fix each zone's as it was."""
+    """Returns `after`, with its zones' palette colours pinned if the edit would have changed them."""
     if [(zone.name, zone.colour) for zone in before.zones] == [(z.name, z.colour) for z in after.zones]:
         return after
     old = {zone.name: zone_colour(before, zone) for zone in before.zones if zone.kind not in KIND_COLOURS}

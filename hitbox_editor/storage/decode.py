@@ -1,7 +1,6 @@
 """The data of a hitbox file as a document.
 
-The runtime checks the structure. What lies under `editor` is only a help to editing, so a value
-there that makes no sense is passed over.
+The runtime checks the structure. Values under `editor` only help editing, so invalid ones are ignored.
 """
 
 from collections.abc import Callable
@@ -37,7 +36,7 @@ class _Units:
 
 
 def from_data(data: Any, folder: Path) -> Document:
-    """Convert to pixels and y up, with image paths taken from `folder`. Raises `HitboxError`."""
+    """Returns the document in pixels with y up, and image paths from `folder`. Raises `HitboxError`."""
     validate(data)
     sx, sy = data.get("scale", (1, 1))
     y_axis = data.get("y_axis", "up")

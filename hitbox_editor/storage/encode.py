@@ -26,7 +26,7 @@ def to_data(
     convex: bool = True,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
-    """The file's data, with image paths relative to `folder`.
+    """Returns the file's data, with image paths relative to `folder`.
 
     Without `convex` the pieces are left out, which is quicker and reads back the same.
     """
@@ -62,16 +62,16 @@ def _sorted(value: Any) -> Any:
 def _finish(
     data: dict[str, Any], item: Document | Frame | Zone | Point | Animation, editor: Json
 ) -> dict[str, Any]:
-    """Add what every level may have. Of `editor`, only the values that say something are written."""
+    """Adds `properties`, `extra` and `editor` to the data. Empty values of `editor` are left out."""
     if item.properties:
         data["properties"] = _sorted(item.properties)
     for key, value in _sorted(item.extra).items():
         data.setdefault(key, value)
-    said = {
+    stated = {
         key: value for key, value in editor.items() if not (value is None or value is False or value == [])
     }
-    if said or item.editor:
-        data["editor"] = _sorted({**item.editor, **said})
+    if stated or item.editor:
+        data["editor"] = _sorted({**item.editor, **stated})
     return data
 
 
@@ -94,14 +94,14 @@ def _frame(frame: Frame, document: Document, images: Mapping[Path, str], convex:
     meshes = [_normalised(points, zone) for zone in frame.zones]
     used = sorted({vertex for mesh in meshes for triangle in mesh for vertex in triangle})
     positions = list(dict.fromkeys(points[vertex] for vertex in used))
-    places = {position: index for index, position in enumerate(positions)}
+    index_of = {position: index for index, position in enumerate(positions)}
     data["vertices"] = [_position(position, document) for position in positions]
 
     copies: dict[int, list[int]] = {}
     data["zones"] = []
     for zone, mesh in zip(frame.zones, meshes, strict=True):
-        indexed = [(places[points[a]], places[points[b]], places[points[c]]) for a, b, c in mesh]
-        owned = {places[points[vertex]]: vertex for triangle in mesh for vertex in triangle}
+        indexed = [(index_of[points[a]], index_of[points[b]], index_of[points[c]]) for a, b, c in mesh]
+        owned = {index_of[points[vertex]]: vertex for triangle in mesh for vertex in triangle}
         pieces = _pieces(positions, indexed) if convex else None
         data["zones"].append(_zone(zone, document, indexed, pieces, _parted(owned, copies)))
     data["points"] = [_point(point, document) for point in frame.points]
@@ -120,13 +120,13 @@ def _frame(frame: Frame, document: Document, images: Mapping[Path, str], convex:
 
 
 def _normalised(points: Mapping[int, Vec], zone: Zone) -> list[Triangle]:
-    """The zone's triangles, counter-clockwise, without those that have no area."""
+    """Returns the zone's triangles, counter-clockwise, without those that have no area."""
     areas = ((triangle, area_of(points, triangle)) for triangle in zone.triangles)
     return [(a, b, c) if area > 0 else (a, c, b) for (a, b, c), area in areas if abs(area) > ZERO_AREA]
 
 
 def _parted(owned: Mapping[int, int], copies: dict[int, list[int]]) -> list[list[int]]:
-    """`[index, n]` for each index at which a zone uses the nth further vertex that stands there."""
+    """Returns `[index, n]` for each vertex that the zone does not share: the nth duplicate at that index."""
     parted = []
     for index, vertex in sorted(owned.items()):
         seen = copies.setdefault(index, [])
@@ -139,12 +139,12 @@ def _parted(owned: Mapping[int, int], copies: dict[int, list[int]]) -> list[list
 
 def _pieces(positions: list[Vec], triangles: list[Triangle]) -> list[tuple[int, ...]]:
     indices = sorted({index for triangle in triangles for index in triangle})
-    local = {index: place for place, index in enumerate(indices)}
+    local = {index: number for number, index in enumerate(indices)}
     rings = _local_pieces(
         tuple(positions[index] for index in indices),
         tuple((local[a], local[b], local[c]) for a, b, c in triangles),
     )
-    return [tuple(indices[place] for place in ring) for ring in rings]
+    return [tuple(indices[number] for number in ring) for ring in rings]
 
 
 @lru_cache(maxsize=16384)

@@ -70,7 +70,7 @@ def test_cells_change_with_no_record(tmp_path, seeds, only, expected):
     assert len({frame.name for frame in after.frames}) == len(expected)
 
 
-def test_with_no_record_no_hull_is_lost_or_left_unflagged_on_other_art(tmp_path):
+def test_with_no_record_no_hull_is_lost_or_left_unreported_on_other_art(tmp_path):
     rng = random.Random(5)
     for _ in range(25):
         seeds = [rng.randrange(8) for _ in range(rng.randint(2, 7))]

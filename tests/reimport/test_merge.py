@@ -18,7 +18,7 @@ from tests.importers.samples import grid_sheet, padded, slice_of, sprite
 
 
 def annotated(document, only=None):
-    """Each frame gets a box around its art, named for the frame's place now, and a point at its corner."""
+    """Each frame gets a box around its art, named for the frame's index, and a point at its corner."""
     for index, frame in enumerate(document.frames):
         if only is None or index in only:
             box = frame_image(frame).getbbox()
@@ -123,7 +123,7 @@ def test_numbered_frames_are_told_apart(tmp_path, before, after, expected):
     assert hulls(again(document)[0]) == expected
 
 
-def test_no_hull_is_ever_lost_or_left_unflagged_on_other_art(tmp_path):
+def test_no_hull_is_ever_lost_or_left_unreported_on_other_art(tmp_path):
     rng = random.Random(3)
     for _ in range(25):
         seeds = [rng.randrange(8) for _ in range(rng.randint(2, 7))]

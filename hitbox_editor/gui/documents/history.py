@@ -1,4 +1,4 @@
-"""Undo by keeping whole documents, which share all that an edit left alone."""
+"""Undo by keeping whole documents, which share their unchanged parts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ class State(NamedTuple):
     """The index of the current frame."""
     selection: Selection
     art: int
-    """How many changes of the art on disk the document has followed."""
+    """How many changes of the art on disk the document has been merged with."""
 
     def moved_to(self, document: Document, art: int) -> "State":
         """Returns the state with its document replaced, and on the frame of the same name."""
@@ -38,16 +38,16 @@ class History:
     def __init__(self) -> None:
         self._steps: list[Step] = []
         self.done = 0
-        """How many of the steps are in force."""
+        """How many of the steps are applied; the rest can be redone."""
 
     @property
     def last(self) -> Step | None:
-        """What Undo would take back."""
+        """The step that Undo would revert."""
         return self._steps[self.done - 1] if self.done else None
 
     @property
     def next(self) -> Step | None:
-        """What Redo would bring back."""
+        """The step that Redo would apply."""
         return self._steps[self.done] if self.done < len(self._steps) else None
 
     def record(self, step: Step) -> None:

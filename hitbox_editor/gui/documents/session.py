@@ -48,11 +48,11 @@ class Session(QObject):
         self.path = path
         """Where Save writes, whether or not a file is there yet. None if it has to ask."""
         self.disk_digest: str | None = None
-        """Of the file as it was last read or written; None if there was none."""
+        """The digest of the file as it was last read or written; None if there was none."""
         self.conflict = False
         """The file changed on disk while there were edits here."""
         self.notes: tuple[Problem, ...] = ()
-        """What importing or reloading had to say, until it is dismissed."""
+        """Messages from importing or reloading, until they are dismissed."""
         self.index = 0
         self.frame_range: tuple[int, ...] = (0,)
         """The frames selected in the timeline, in its order."""
@@ -137,7 +137,7 @@ class Session(QObject):
             self.select(self.committed_selection)
 
     def interrupt(self) -> None:
-        """Accept a proposal, and call off any gesture."""
+        """Accept a proposal, and cancel any gesture."""
         if self.proposal is not None:
             self.commit(self.proposal)
         self.interrupted.emit()
@@ -189,7 +189,7 @@ class Session(QObject):
         self.set_notes(notes)
 
     def set_for_good(self, setting: Callable[[Document], Document]) -> None:
-        """Change the document and all its history alike, for what is no edit and must outlast Undo."""
+        """Applies a setting to the document and all its history, so that Undo does not revert it."""
         self.interrupt()
         self.history.rewrite(setting)
         self._restore(self._state(setting(self.committed), self.selection))
