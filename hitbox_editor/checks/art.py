@@ -79,7 +79,9 @@ def _is_painted(paint: Paint, u: float, v: float) -> bool:
 def _is_far(frame: Frame, zone: Zone, paint: Paint | None) -> bool:
     side = max(frame.size)
     is_body = zone.kind in BODY_KINDS
-    positions = [frame.vertices[vertex] for vertex in zone.vertex_ids()] + [(x, y) for x, y, _ in zone.circles]
+    positions = [frame.vertices[vertex] for vertex in zone.vertex_ids()] + [
+        (x, y) for x, y, _ in zone.circles
+    ]
     in_image = [frame.to_image(*position) for position in positions]
     if paint is None or not is_body:
         if any(0 <= u <= frame.size[0] and 0 <= v <= frame.size[1] for u, v in in_image):

@@ -20,8 +20,8 @@ from hitbox_editor.model import Document, Json
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.runtime.reading.text import read_json
+from hitbox_editor.runtime.reading.validation import FieldError
 from hitbox_editor.storage.decode import from_data
-from hitbox_editor.storage.encode import FORMAT_VERSION
 from hitbox_editor.storage.paths import SUFFIX, absolute, bundled
 
 _MAX_SCHEMA_ERRORS = 50
@@ -40,7 +40,7 @@ def check_file(
     try:
         document = from_data(data, absolute(path).parent)
     except HitboxError as error:
-        return None, [Problem("error", "structure", message) for message in _structure(data, str(error))]
+        return None, [Problem("error", "structure", message) for message in _structure(data, error)]
     problems = [*_check_as_written(data, document), *check_document(document, target, options)]
     return document, sorted(problems, key=lambda problem: problem.frame or 0)
 
@@ -51,13 +51,13 @@ def schema() -> Json:
     return loaded
 
 
-def _structure(data: Any, first: str) -> list[str]:
+def _structure(data: Any, first: HitboxError) -> list[str]:
     """Returns the error at which the reader stopped, then those that the schema finds in other fields."""
     import jsonschema  # Slow to import, and a valid file never needs it.
 
-    if not isinstance(data, dict) or (data.get("format"), data.get("version")) != ("hitbox", FORMAT_VERSION):
-        return [first]
-    messages = {first.partition(": ")[0]: first}
+    if not isinstance(first, FieldError) or first.field == "version":
+        return [str(first)]
+    messages = {first.field: str(first)}
     for error in islice(jsonschema.Draft202012Validator(schema()).iter_errors(data), _MAX_SCHEMA_ERRORS):
         steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
         field = "".join(steps).removeprefix(".")

@@ -15,6 +15,12 @@ VERSION = 1
 _LISTS = (list, tuple)
 
 
+class FieldError(HitboxError):
+    """An invalid field, whose path (such as `frames[0].size`) is `field`."""
+
+    field: str
+
+
 def validate(data: Any) -> None:
     """Raise HitboxError, naming the field and the cause, unless `data` is a well-formed hitbox file.
 
@@ -124,7 +130,9 @@ def _named(items: Any, path: str) -> Iterator[tuple[dict[str, Any], str]]:
 
 
 def _fail(path: str, cause: str) -> NoReturn:
-    raise HitboxError(f"{path.removeprefix('.')}: {cause}")
+    error = FieldError(f"{path.removeprefix('.')}: {cause}")
+    error.field = path.removeprefix(".")
+    raise error
 
 
 def _required(parent: dict[str, Any], key: str, path: str) -> Any:
