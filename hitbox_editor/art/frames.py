@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops
 
-from hitbox_editor.art.images import check_size, read_image
+from hitbox_editor.art.base import check_size
+from hitbox_editor.art.images import read_image
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
 

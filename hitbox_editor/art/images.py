@@ -11,14 +11,14 @@ from pathlib import Path
 
 from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 
+from hitbox_editor.art.base import DEFAULT_DURATION_MS, check_size
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.limits import MAX_FRAMES, MAX_PIXELS, MAX_UNPACKED_BYTES
+from hitbox_editor.runtime.reading.text import reading
+from hitbox_editor.storage.paths import Stamp, file_stamp
 
 CACHE_BYTES = 512 * 1024 * 1024
 """Decoded pixels kept for reuse: eight 4096x4096 sheets. The latest file is kept whatever its size."""
-
-DEFAULT_DURATION_MS = 100
-"""For a frame whose source gives no time. Browsers show a GIF frame of 0 ms for as long."""
 
 IMAGE_SUFFIXES = (
     *(".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg"),
@@ -29,16 +29,8 @@ _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "WEBP", "TIFF", "QOI", "DDS", "PSD", "T
 """What artists have. Pillow's other readers stay out of reach of a stray file."""
 _ANIMATED = ("PNG", "GIF", "WEBP")
 _SIGNATURES = (
-    b"\x89PNG",
-    b"GIF8",
-    b"\xff\xd8\xff",
-    b"BM",
-    b"RIFF",
-    b"II*\0",
-    b"MM\0*",
-    b"qoif",
-    b"DDS ",
-    b"8BPS",
+    *(b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"BM", b"RIFF"),
+    *(b"II*\0", b"MM\0*", b"qoif", b"DDS ", b"8BPS"),
 )
 _ORIENTATION_TAG = 0x0112
 _ENTRY_BYTES = 1024
@@ -63,8 +55,7 @@ class Picture:
     held_bytes: int
 
 
-_Stamp = tuple[int, int, int, int]
-_cache: OrderedDict[Path, tuple[_Stamp, Picture]] = OrderedDict()
+_cache: OrderedDict[Path, tuple[Stamp, Picture]] = OrderedDict()
 _cached_bytes = 0
 _cache_lock = threading.Lock()
 # Threads that want one file wait for a single decode, while other files go on being served.
@@ -73,7 +64,7 @@ _decode_locks = tuple(threading.Lock() for _ in range(16))
 
 def is_aseprite(head: bytes) -> bool:
     """Whether a file's first bytes are those of a binary Aseprite file."""
-    return head[4:6] == b"\xe0\xa5" and not head.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"))
+    return head[4:6] == b"\xe0\xa5"
 
 
 def is_image(head: bytes) -> bool:
@@ -90,18 +81,11 @@ def _is_targa(head: bytes) -> bool:
 
 def read_head(path: Path, count: int = 32) -> bytes:
     """A regular file's first bytes. Raises `HitboxError`."""
-    _stamp(path)
-    try:
+    with reading(path):
+        if not stat.S_ISREG(mode := os.stat(path).st_mode):
+            raise HitboxError("a folder, not a file" if stat.S_ISDIR(mode) else "not a file")
         with open(path, "rb") as file:
             return file.read(count)
-    except OSError as error:
-        raise HitboxError(f"{path}: cannot be read ({error.strerror or error})") from None
-
-
-def check_size(size: tuple[int, int], what: object) -> None:
-    """Raise `HitboxError`, starting with `what`, if an image of this size is past the limit."""
-    if size[0] * size[1] > MAX_PIXELS:
-        raise HitboxError(f"{what}: {size[0]}x{size[1]} is more than the limit of {MAX_PIXELS:,} pixels")
 
 
 def read_picture(path: Path) -> Picture:
@@ -109,7 +93,7 @@ def read_picture(path: Path) -> Picture:
 
     Raises `HitboxError`, which names the file, if it is missing, damaged or past a limit.
     """
-    stamp = _stamp(path)
+    stamp = file_stamp(path)
     if (picture := _cached(path, stamp)) is not None:
         return picture
     with _decode_locks[hash(path) % len(_decode_locks)]:
@@ -136,19 +120,7 @@ def forget_images() -> None:
         _cached_bytes = 0
 
 
-def _stamp(path: Path) -> _Stamp:
-    try:
-        status = os.stat(path)
-    except FileNotFoundError:
-        raise HitboxError(f"{path}: no such file") from None
-    except (OSError, ValueError) as error:
-        raise HitboxError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error})") from None
-    if not stat.S_ISREG(status.st_mode):
-        raise HitboxError(f"{path}: {'a folder, ' if stat.S_ISDIR(status.st_mode) else ''}not a file")
-    return (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-
-
-def _cached(path: Path, stamp: _Stamp) -> Picture | None:
+def _cached(path: Path, stamp: Stamp) -> Picture | None:
     with _cache_lock:
         entry = _cache.get(path)
         if entry is None or entry[0] != stamp:
@@ -157,7 +129,7 @@ def _cached(path: Path, stamp: _Stamp) -> Picture | None:
         return entry[1]
 
 
-def _store(path: Path, entry: tuple[_Stamp, Picture] | None) -> None:
+def _store(path: Path, entry: tuple[Stamp, Picture] | None) -> None:
     global _cached_bytes
     with _cache_lock:
         if (old := _cache.pop(path, None)) is not None:

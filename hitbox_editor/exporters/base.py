@@ -1,12 +1,15 @@
 """What a format declares, and what it gives back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from hitbox_editor.model import Document, Frame
+from hitbox_editor.model import Document, Frame, Point, Zone
 from hitbox_editor.model.problem import Problem
+from hitbox_editor.runtime.errors import brief
+
+_MAX_LISTED = 4
 
 Options = Mapping[str, Any]
 """Values by option name. They are plain JSON values, so they can be remembered in a file."""
@@ -51,6 +54,18 @@ class Job:
     warnings: list[str] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
     """Further files, by their path from the output's folder."""
+
+    def zones(self) -> Iterator[Zone]:
+        return (zone for frame in self.document.frames for zone in frame.zones)
+
+    def points(self) -> Iterator[Point]:
+        return (point for frame in self.document.frames for point in frame.points)
+
+    def warn(self, text: str, names: Iterable[str], quote: Callable[[str], str] = brief) -> None:
+        """Add a warning that ends with the first few names, unless there are none."""
+        if distinct := list(dict.fromkeys(map(quote, names))):
+            more = f" and {len(distinct) - _MAX_LISTED} more" if len(distinct) > _MAX_LISTED else ""
+            self.warnings.append(f"{text}: {', '.join(distinct[:_MAX_LISTED])}{more}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from hitbox_editor.exporters.base import Job
+from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.options import is_sensor
-from hitbox_editor.exporters.text import number
 from hitbox_editor.model import Frame, Json, Point, Zone
 from hitbox_editor.storage.paths import state_path
 

@@ -4,12 +4,13 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from hitbox_editor.art.images import check_size, read_picture
+from hitbox_editor.art.base import check_size
+from hitbox_editor.art.images import read_picture
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.importers.base import Job, check_count
-from hitbox_editor.importers.naming import Names
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import Frame
+from hitbox_editor.model.names import Names
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.storage.paths import any_case, find_file
 

@@ -2,12 +2,10 @@
 
 from hitbox_editor.importers.base import Job
 from hitbox_editor.model import Document
-from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.errors import prefix_errors
 from hitbox_editor.storage.decode import from_data
 
 
 def read(job: Job) -> Document:
-    try:
+    with prefix_errors(job.path):
         return from_data(job.json, job.path.parent)
-    except HitboxError as error:
-        raise HitboxError(f"{job.path}: {error}") from None

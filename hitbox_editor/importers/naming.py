@@ -1,28 +1,15 @@
-"""Frame names: making them distinct, their natural order, and the animations that they imply."""
+"""The natural order of frame names, and the animations that numbered names imply."""
 
 import re
 from collections.abc import Sequence
 
-from hitbox_editor.art.images import DEFAULT_DURATION_MS, IMAGE_SUFFIXES
+from hitbox_editor.art.base import DEFAULT_DURATION_MS
+from hitbox_editor.art.images import IMAGE_SUFFIXES
 from hitbox_editor.model import Animation, Frame
+from hitbox_editor.model.names import Names
 
 _DIGITS = "0123456789"
 _LONGEST_NUMBER = 18
-
-
-class Names:
-    """Hands out distinct names, in constant time however often one is asked for."""
-
-    def __init__(self) -> None:
-        self._next: dict[str, int] = {}
-
-    def take(self, wanted: str) -> str:
-        name = wanted
-        while name in self._next:
-            name = f"{wanted}_{self._next[wanted]}"
-            self._next[wanted] += 1
-        self._next[name] = 2
-        return name
 
 
 def natural_key(text: str) -> tuple[list[tuple[int, str]], str]:

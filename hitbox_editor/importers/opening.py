@@ -15,8 +15,8 @@ from hitbox_editor.importers.source import Source, animation_digest, mark_digest
 from hitbox_editor.importers.table import IMPORTERS, Importer
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
-from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.runtime.reading.text import parse_json, read_text
+from hitbox_editor.runtime.errors import HitboxError, prefix_errors
+from hitbox_editor.runtime.reading.text import decode, parse_json, read_bytes
 from hitbox_editor.storage.paths import absolute
 
 _MOST_WARNINGS = 20
@@ -131,24 +131,24 @@ def _job(path: Path, grid: Grid | None) -> Job:
         return job
     named_as_image = path.suffix.lower() in (*IMAGE_SUFFIXES, ".ase", ".aseprite")
     try:
-        text = read_text(path)
+        data = read_bytes(path)
+        with prefix_errors(path):
+            text = decode(data)
     except HitboxError:
         if named_as_image:
             return job
         raise
     start = text.lstrip()[:1]
-    if start == "<":
-        from hitbox_editor.importers.xml_text import parse_xml
+    with prefix_errors(path):
+        if start == "<":
+            from hitbox_editor.importers.xml_text import parse_xml
 
-        job.xml = parse_xml(text, path)
-    elif start in "{[" or path.suffix.lower() == ".json":
-        try:
-            job.json = parse_json(text)
-        except HitboxError as error:
-            raise HitboxError(f"{path}: {error}") from None
-        job.json = job.json if isinstance(job.json, dict) else {}
-    elif not named_as_image:
-        raise HitboxError(f"{path}: not an image, and not a sheet in JSON or XML")
+            job.xml = parse_xml(text)
+        elif start in "{[" or path.suffix.lower() == ".json":
+            parsed = parse_json(text)
+            job.json = parsed if isinstance(parsed, dict) else {}
+        elif not named_as_image:
+            raise HitboxError("not an image, and not a sheet in JSON or XML")
     return job
 
 

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from hitbox_editor.art.images import IMAGE_SUFFIXES
 from hitbox_editor.importers.base import check_count
-from hitbox_editor.importers.naming import Names, natural_key, numbered_animations, split_number
+from hitbox_editor.importers.naming import natural_key, numbered_animations, split_number
 from hitbox_editor.model import Animation, Document, Frame
+from hitbox_editor.model.names import Names
 from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.reading.text import reading
 
 
 def _entries(folder: Path) -> list[Path]:
     """What is not hidden, in natural order."""
-    try:
+    with reading(folder):
         names = [name for name in os.listdir(folder) if not name.startswith(".")]
-    except OSError as error:
-        raise HitboxError(f"{folder}: cannot be read ({error.strerror or error})") from None
     return [folder / name for name in sorted(names, key=lambda name: (natural_key(Path(name).stem), name))]
 
 

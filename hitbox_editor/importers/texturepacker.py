@@ -5,9 +5,10 @@ from pathlib import Path
 
 from hitbox_editor.importers.atlas import distinct, find_sheet, json_frames
 from hitbox_editor.importers.base import MAX_STEPS, Job, check_count
-from hitbox_editor.importers.naming import Names, names_of, natural_key, numbered_animations, plain_animation
+from hitbox_editor.importers.naming import names_of, natural_key, numbered_animations, plain_animation
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import Animation, Document, Frame
+from hitbox_editor.model.names import Names
 from hitbox_editor.runtime.errors import brief
 from hitbox_editor.runtime.reading.text import read_json
 from hitbox_editor.storage.paths import find_file

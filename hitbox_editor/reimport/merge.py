@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from hitbox_editor.importers.naming import Names
 from hitbox_editor.importers.source import Source, animation_digest, mark_digests
 from hitbox_editor.model import Animation, Document, Frame
+from hitbox_editor.model.names import Names
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport.carry import carry_over
 from hitbox_editor.reimport.frame_art import NO_SOURCE, FrameArt, recorded_art

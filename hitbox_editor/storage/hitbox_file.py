@@ -7,7 +7,7 @@ from pathlib import Path
 from hitbox_editor.model import Document
 from hitbox_editor.model.progress import Progress
 from hitbox_editor.runtime import Hitbox, from_dict
-from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.errors import HitboxError, prefix_errors
 from hitbox_editor.runtime.reading.text import read_bytes, read_json
 from hitbox_editor.runtime.reading.validation import validate
 from hitbox_editor.storage.atomic import write_atomic
@@ -21,19 +21,15 @@ def open_document(path: Path | str) -> Document:
     """Read a hitbox file; its images need not exist. Raises `HitboxError`, which names the file."""
     path = as_path(path)
     data = read_json(path)
-    try:
+    with prefix_errors(path):
         return from_data(data, absolute(path).parent)
-    except HitboxError as error:
-        raise HitboxError(f"{path}: {error}") from None
 
 
 def document_bytes(document: Document, path: Path, progress: Progress | None = None) -> bytes:
     """What saving at `path` writes. Raises `HitboxError` rather than give a file that would not open."""
     data = to_data(document, absolute(path).parent, progress=progress)
-    try:
+    with prefix_errors(f"{path}: not written, as it would not open again"):
         validate(data)
-    except HitboxError as error:
-        raise HitboxError(f"{path}: not written, as it would not open again: {error}") from None
     return json_bytes(data)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from hitbox_editor.runtime.errors import HitboxError, brief
 
-Stamp = tuple[int, int, int] | None
+Stamp = tuple[int, ...] | None
 
 SUFFIX = ".hitbox.json"
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -66,7 +66,7 @@ def file_stamp(path: Path) -> Stamp:
         status = os.stat(path)
     except (OSError, ValueError):
         return None
-    return (status.st_mtime_ns, status.st_size, status.st_ino)
+    return (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
 
 
 def any_case(path: Path) -> Path | None:

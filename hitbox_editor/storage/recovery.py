@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hitbox_editor.model import Document
-from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.errors import HitboxError, prefix_errors
 from hitbox_editor.runtime.reading.text import read_json
 from hitbox_editor.storage.atomic import write_atomic
 from hitbox_editor.storage.decode import from_data
@@ -39,8 +39,6 @@ def read_unsaved(file: Path) -> Unsaved:
             }
         }:
             del data["unsaved"]
-            try:
+            with prefix_errors(file):
                 return Unsaved(from_data(data, file.parent), title, Path(path) if path else None, digest)
-            except HitboxError as error:
-                raise HitboxError(f"{file}: {error}") from None
     raise HitboxError(f"{file}: not a recovery file")

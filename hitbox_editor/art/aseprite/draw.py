@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from hitbox_editor.art.aseprite.file import Cel, Sprite
-from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.errors import HitboxError, prefix_errors
 
 _Pixels = NDArray[np.uint8]
 _Window = Callable[[slice, slice], _Pixels]
@@ -21,16 +21,15 @@ _BAND_PIXELS = 1 << 18
 def draw_frame(sprite: Sprite, index: int) -> Image.Image:
     """The visible layers as one RGBA image. Raises `HitboxError` if their pixels are damaged."""
     frame = sprite.frames[index]
-    try:
-        canvas = np.zeros((sprite.size[1], sprite.size[0], 4), np.uint8)
-        for cel in sorted(frame.cels.values(), key=lambda cel: (cel.layer + cel.z, cel.z)):
-            if sprite.layers[cel.layer].shown and min(cel.size) > 0:
-                _draw_cel(canvas, sprite, cel, frame.palette)
-        return Image.fromarray(canvas)
-    except HitboxError as error:
-        raise HitboxError(f"{sprite.path}: frame {index}: {error}") from None
-    except MemoryError:
-        raise HitboxError(f"{sprite.path}: frame {index}: not enough memory to draw it") from None
+    with prefix_errors(f"{sprite.path}: frame {index}"):
+        try:
+            canvas = np.zeros((sprite.size[1], sprite.size[0], 4), np.uint8)
+            for cel in sorted(frame.cels.values(), key=lambda cel: (cel.layer + cel.z, cel.z)):
+                if sprite.layers[cel.layer].shown and min(cel.size) > 0:
+                    _draw_cel(canvas, sprite, cel, frame.palette)
+            return Image.fromarray(canvas)
+        except MemoryError:
+            raise HitboxError("not enough memory to draw it") from None
 
 
 def _draw_cel(canvas: _Pixels, sprite: Sprite, cel: Cel, palette: bytes) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from hitbox_editor.art.images import DEFAULT_DURATION_MS, check_size
+from hitbox_editor.art.base import DEFAULT_DURATION_MS, check_size
 from hitbox_editor.model.problem import Problem
-from hitbox_editor.runtime.errors import HitboxError, brief
+from hitbox_editor.runtime.errors import HitboxError, brief, prefix_errors
 from hitbox_editor.runtime.reading.limits import MAX_UNPACKED_BYTES
 from hitbox_editor.runtime.reading.text import read_bytes
 
@@ -108,10 +108,8 @@ class _Bytes:
 def read_sprite(path: Path) -> Sprite:
     """Raises `HitboxError`, which names the file, if it is damaged or past a limit."""
     data = read_bytes(path)
-    try:
+    with prefix_errors(path):
         return _Parser(path, _Bytes(memoryview(data))).parse()
-    except HitboxError as error:
-        raise HitboxError(f"{path}: {error}") from None
 
 
 class _Parser:

@@ -6,10 +6,11 @@ from typing import Any
 
 from hitbox_editor.exporters.base import Exporter, Job, Option
 from hitbox_editor.exporters.convex.box2d_limits import TOLERANCE, Engine
+from hitbox_editor.exporters.numbers import DECIMALS, number
 from hitbox_editor.exporters.options import LOADER, SENSORS, Y_DOWN, pixels_per_metre
-from hitbox_editor.exporters.text import DECIMALS, json_text, number
 from hitbox_editor.exporters.tree import engine_tree
 from hitbox_editor.model import Frame, Point, Zone
+from hitbox_editor.storage.layout import compact_json_bytes
 
 ENGINE = Engine(spacing=0.0204, height=0.0102)
 """Box2D 2.4.2 and 3 are the strictest: they weld within 0.02 m and drop a corner within 0.01 m of a line."""
@@ -40,7 +41,7 @@ def write(job: Job) -> bytes:
         "pixels_per_metre": number(metre),
         "y_axis": "down" if job.options["y_down"] else "up",
     }
-    return json_text(engine_tree(job, header, shapes, place))
+    return compact_json_bytes(engine_tree(job, header, shapes, place))
 
 
 EXPORTER = Exporter(

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from hitbox_editor.exporters.base import Exporter, Job, Option
-from hitbox_editor.exporters.notes import all_zones, note
 from hitbox_editor.exporters.options import Y_DOWN
 from hitbox_editor.geometry.tolerances import CIRCLE_ERROR
 from hitbox_editor.storage.hitbox_file import document_bytes
@@ -13,7 +12,7 @@ def write(job: Job) -> bytes:
     sx, sy = job.options["scale"]
     if sx != sy:
         text = f"x and y are scaled differently, so circles became polygons, within {CIRCLE_ERROR} px"
-        note(job, text, (zone.name for zone in all_zones(job) if zone.circles))
+        job.warn(text, (zone.name for zone in job.zones() if zone.circles))
     converted = replace(job.document, y_axis="down" if job.options["y_down"] else "up", scale=(sx, sy))
     return document_bytes(converted, job.path)
 

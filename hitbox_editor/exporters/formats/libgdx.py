@@ -10,10 +10,11 @@ from typing import Any
 from hitbox_editor.exporters.base import Exporter, Job
 from hitbox_editor.exporters.convex.box2d_limits import TOLERANCE, Engine
 from hitbox_editor.exporters.convex.pieces import ROUND_ERROR, zone_outlines
-from hitbox_editor.exporters.notes import all_zones, clean_names, note
+from hitbox_editor.exporters.naming import clean_names
+from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.options import pixels_per_metre
-from hitbox_editor.exporters.text import json_text, number
 from hitbox_editor.model import Frame, Point, Vec, Zone
+from hitbox_editor.storage.layout import compact_json_bytes
 from hitbox_editor.storage.paths import state_path
 
 ENGINE = Engine(spacing=0.003, height=0.001, circles_as_polygons=True)
@@ -29,19 +30,16 @@ def write(job: Job) -> bytes:
     for frame in document.frames:
         items += [(frame, zone) for zone in frame.zones] + [(frame, point) for point in frame.points]
     wanted = (f"{frame.name}/{item.name}" for frame, item in items)
-    names = clean_names(job, "each body needs a name of its own", wanted, "(?!)")
-    note(
-        job,
+    names = clean_names(job, "each body needs a name of its own", wanted)
+    job.warn(
         f"circles became polygons, within {ROUND_ERROR} px",
-        (z.name for z in all_zones(job) if z.circles),
+        (z.name for z in job.zones() if z.circles),
     )
-    note(job, "the format has no animations; dropped", (animation.name for animation in document.animations))
-    note(
-        job, "the format has no frame properties; dropped", (f.name for f in document.frames if f.properties)
-    )
-    note(job, "the format has no file properties; dropped", document.properties)
+    job.warn("the format has no animations; dropped", (animation.name for animation in document.animations))
+    job.warn("the format has no frame properties; dropped", (f.name for f in document.frames if f.properties))
+    job.warn("the format has no file properties; dropped", document.properties)
     bodies = [_body(job, name, frame, item) for name, (frame, item) in zip(names, items, strict=True)]
-    return json_text({"rigidBodies": bodies, "dynamicObjects": []})
+    return compact_json_bytes({"rigidBodies": bodies, "dynamicObjects": []})
 
 
 def _body(job: Job, name: str, frame: Frame, item: Zone | Point) -> dict[str, Any]:

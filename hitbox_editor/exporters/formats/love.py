@@ -7,8 +7,8 @@ from typing import Any
 
 from hitbox_editor.exporters.base import Exporter, Job
 from hitbox_editor.exporters.convex.box2d_limits import TOLERANCE, Engine
+from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.options import LOADER, SENSORS, pixels_per_metre
-from hitbox_editor.exporters.text import number
 from hitbox_editor.exporters.tree import engine_tree
 from hitbox_editor.model import Frame, Point, Zone
 

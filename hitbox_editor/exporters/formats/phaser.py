@@ -8,10 +8,11 @@ import shapely
 
 from hitbox_editor.exporters.base import Exporter, Job
 from hitbox_editor.exporters.convex.pieces import zone_pieces
-from hitbox_editor.exporters.notes import all_zones, clean_names, note
+from hitbox_editor.exporters.naming import clean_names
+from hitbox_editor.exporters.numbers import number, xy
 from hitbox_editor.exporters.options import LOADER, SENSORS, is_sensor
-from hitbox_editor.exporters.text import json_text, number, xy
 from hitbox_editor.model import Frame
+from hitbox_editor.storage.layout import compact_json_bytes
 
 _SYMMETRIC = 1e-4
 """Phaser's own tolerance, as a share of a body's width or height."""
@@ -24,16 +25,16 @@ _NEVER_COLLIDES = {"group": 0, "category": 0, "mask": 0}
 
 def write(job: Job) -> bytes:
     document = job.document
-    radii = [radius for zone in all_zones(job) for _, _, radius in zone.circles]
+    radii = [radius for zone in job.zones() for _, _, radius in zone.circles]
     error = max((radius * (1 - math.cos(math.pi / _sides(radius))) for radius in radii), default=0)
     text = f"Matter makes polygons of circles, which lie up to {math.ceil(error * 100) / 100:g} px inside"
-    note(job, text, (zone.name for zone in all_zones(job) if zone.circles))
-    note(job, "the format has no animations; dropped", (animation.name for animation in document.animations))
-    note(job, "zones with no area are left out", (zone.name for zone in all_zones(job) if zone.is_empty()))
-    note(job, "the format has no file properties; dropped", document.properties)
+    job.warn(text, (zone.name for zone in job.zones() if zone.circles))
+    job.warn("the format has no animations; dropped", (animation.name for animation in document.animations))
+    job.warn("zones with no area are left out", (zone.name for zone in job.zones() if zone.is_empty()))
+    job.warn("the format has no file properties; dropped", document.properties)
     text = "Phaser draws frames that are packed on their side wrongly; pack without rotation"
-    note(job, text, (frame.name for frame in document.frames if frame.rotated))
-    return json_text({frame.name: _body(job, frame) for frame in document.frames})
+    job.warn(text, (frame.name for frame in document.frames if frame.rotated))
+    return compact_json_bytes({frame.name: _body(job, frame) for frame in document.frames})
 
 
 def _body(job: Job, frame: Frame) -> dict[str, Any]:
@@ -80,7 +81,7 @@ def _inert(job: Job, value: Any) -> Any:
     """Matter merges these objects key by key, so one named `__proto__` would alter all the game's objects."""
     if not isinstance(value, Mapping):
         return value
-    keys = clean_names(job, "JavaScript gives the name a meaning", value, "(?!)", ["__proto__"])
+    keys = clean_names(job, "JavaScript gives the name a meaning", value, reserved=["__proto__"])
     return {key: _inert(job, item) for key, item in zip(keys, value.values(), strict=True)}
 
 

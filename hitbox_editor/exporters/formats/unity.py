@@ -8,10 +8,11 @@ from typing import Any
 
 from hitbox_editor.exporters.base import Exporter, Job, Option
 from hitbox_editor.exporters.convex.pieces import zone_outlines
+from hitbox_editor.exporters.numbers import number, xy
 from hitbox_editor.exporters.options import LOADER, SENSORS
-from hitbox_editor.exporters.text import json_text, number, xy
 from hitbox_editor.exporters.tree import engine_tree
 from hitbox_editor.model import Frame, Point, Zone
+from hitbox_editor.storage.layout import compact_json_bytes
 
 
 def write(job: Job) -> bytes:
@@ -30,7 +31,9 @@ def write(job: Job) -> bytes:
         return {"position": units(*point.position), "angle": number(point.angle)}
 
     header = {"format": "hitbox-unity", "version": 1, "pixels_per_unit": number(unit)}
-    return json_text(engine_tree(job, header, shapes, place, lambda values: json.dumps(dict(values))))
+    return compact_json_bytes(
+        engine_tree(job, header, shapes, place, lambda values: json.dumps(dict(values)))
+    )
 
 
 EXPORTER = Exporter(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from hitbox_editor.art import frames as art
-from hitbox_editor.art.images import DEFAULT_DURATION_MS
+from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.edits import frames, items, transform
 from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.selection import Selection

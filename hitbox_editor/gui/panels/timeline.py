@@ -4,7 +4,7 @@ from PySide6.QtCore import QElapsedTimer, QPoint, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from hitbox_editor.art.images import DEFAULT_DURATION_MS
+from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.panels.strip import Strip
 from hitbox_editor.gui.widgets import controls as widgets

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from hitbox_editor.art.aseprite.file import DIRECTIONS
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.importers.base import MAX_SHAPES, MAX_STEPS, Job, check_count
-from hitbox_editor.importers.naming import Names
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import POINT_KINDS, ZONE_KINDS, Animation, Document, Frame, Json, Point, Vec, Zone
+from hitbox_editor.model.names import WORD, Names
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.runtime.reading.limits import MAX_VERTICES
 from hitbox_editor.runtime.reading.text import parse_json
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ORIGIN_NAMES = ("origin", "pivot")
 _DEFAULT_SLICE_COLOUR = "#0000ff"
 
@@ -105,7 +104,7 @@ def _steps(run: list[int], direction: str, repeat: int) -> list[int]:
 
 def _kind(name: str) -> str | None:
     """The kind that a name such as `hurtbox_head` or `leftMuzzle` speaks of."""
-    words = (word.lower().removesuffix("box") for word in _WORD.findall(name))
+    words = (word.lower().removesuffix("box") for word in WORD.findall(name))
     return next((word for word in words if word in (*ZONE_KINDS, *POINT_KINDS)), None)
 
 

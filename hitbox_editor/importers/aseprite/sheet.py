@@ -1,6 +1,6 @@
 """The sheet and JSON that Aseprite exports."""
 
-from hitbox_editor.art.images import DEFAULT_DURATION_MS
+from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.importers.aseprite.annotations import marked_document
 from hitbox_editor.importers.atlas import distinct, find_sheet, json_frames
 from hitbox_editor.importers.base import Job

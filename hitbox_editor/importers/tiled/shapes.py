@@ -14,14 +14,14 @@ from hitbox_editor.geometry.mesh import is_upright_box, on_grid
 from hitbox_editor.geometry.plane import circle_ring, normal_angle, rounded
 from hitbox_editor.geometry.triangulate import triangulate
 from hitbox_editor.importers.base import MAX_SHAPES, Job, check_count
-from hitbox_editor.importers.naming import Names
 from hitbox_editor.importers.tiled.xml_layout import object_data
 from hitbox_editor.importers.values import Value
 from hitbox_editor.importers.xml_text import parse_xml
 from hitbox_editor.model import Circle, Frame, Point, Vec, Zone
-from hitbox_editor.runtime.errors import HitboxError, brief
+from hitbox_editor.model.names import Names
+from hitbox_editor.runtime.errors import brief, prefix_errors
 from hitbox_editor.runtime.reading.limits import MAX_VERTICES
-from hitbox_editor.runtime.reading.text import parse_json, read_text
+from hitbox_editor.runtime.reading.text import decode, parse_json, read_bytes
 from hitbox_editor.storage.paths import find_file
 
 MAX_CORNERS = 1_000_000
@@ -186,16 +186,15 @@ class ShapeReader:
 
 
 def _template(path: Path) -> Value:
-    text = read_text(path)
-    if text.lstrip().startswith("<"):
-        element = parse_xml(text, path).find("object")
-        template = Value(None if element is None else object_data(element), path, "object")
-    else:
-        try:
-            data = parse_json(text)
-        except HitboxError as error:
-            raise HitboxError(f"{path}: {error}") from None
-        template = Value(data, path)["object"]
+    data = read_bytes(path)
+    with prefix_errors(path):
+        text = decode(data)
+        if text.lstrip().startswith("<"):
+            element = parse_xml(text).find("object")
+            parsed = {"object": None if element is None else object_data(element)}
+        else:
+            parsed = parse_json(text)
+    template = Value(parsed, path)["object"]
     if not isinstance(template.raw, dict):
         template.fail("missing")
     return template

@@ -6,11 +6,11 @@ from dataclasses import replace
 from hitbox_editor.importers.atlas import Sheet, distinct, find_sheet, packed_frame
 from hitbox_editor.importers.base import MAX_STEPS, Grid, Job, check_count
 from hitbox_editor.importers.grid.cells import cell_region, grid_shape
-from hitbox_editor.importers.naming import Names
 from hitbox_editor.importers.tiled.shapes import ShapeReader, class_of, properties_of
 from hitbox_editor.importers.tiled.xml_layout import tileset_data
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import Animation, Document, Frame, blank_frame
+from hitbox_editor.model.names import Names
 
 _OWN_PROPERTIES = ("hitbox_frame", "hitbox_origin_x", "hitbox_origin_y", "hitbox_animation")
 

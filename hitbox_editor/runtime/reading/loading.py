@@ -10,7 +10,7 @@ from ..collision.zone import Zone
 from ..errors import HitboxError, brief, prefix_errors
 from ..hitbox import Animation, Frame, Hitbox, Point
 from ..numeric import RADIANS, Vec, cos_sin, positive, vector, wrap
-from .text import decode, parse_json, read_json
+from .text import parse_json, read_json
 from .validation import validate
 
 Scale = float | Sequence[float] | None
@@ -35,7 +35,7 @@ def loads(text: str | bytes, y_axis: str | None = None, scale: Scale = None) -> 
     """As `load`, from a file's text or bytes."""
     if not isinstance(text, str | bytes | bytearray | memoryview):
         raise HitboxError(f"loads needs text or bytes, not {brief(text)}; see also load and from_dict")
-    return from_dict(parse_json(text if isinstance(text, str) else decode(bytes(text))), y_axis, scale)
+    return from_dict(parse_json(text if isinstance(text, str) else bytes(text)), y_axis, scale)
 
 
 def from_dict(data: Any, y_axis: str | None = None, scale: Scale = None) -> Hitbox:

@@ -17,15 +17,15 @@ from hitbox_editor.art.images import read_image
 from hitbox_editor.exporters.base import Exporter, Job, Option
 from hitbox_editor.exporters.convex.pieces import zone_pieces
 from hitbox_editor.exporters.formats.godot.syntax import Call, Scene, numbers
-from hitbox_editor.exporters.notes import all_points, all_zones, clean_names, note
+from hitbox_editor.exporters.naming import clean_names
+from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.pictures import add_picture, art_folder
-from hitbox_editor.exporters.text import number
 from hitbox_editor.model import Animation, Frame, Point, Zone
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.paths import state_path
 
-_BARRED_IN_NODES = r'[.:@/"%\\\x00-\x1f]'
-_BARRED_IN_ANIMATIONS = r'[/:,\["\\\x00-\x1f]'
+_FORBIDDEN_IN_NODES = r'[.:@/"%\\\x00-\x1f]'
+_FORBIDDEN_IN_ANIMATIONS = r'[/:,\["\\\x00-\x1f]'
 _READABLE = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga")
 _STILL_MS = 100.0
 """The length of the animation that shows one frame."""
@@ -50,7 +50,7 @@ def write(version: int, job: Job) -> bytes:
     scene = Scene(version)
     document = job.document
     stem = job.path.name.partition(".")[0] or "Hitbox"
-    (root,) = clean_names(replace(job, warnings=[]), "", [stem], _BARRED_IN_NODES)
+    (root,) = clean_names(replace(job, warnings=[]), "", [stem], _FORBIDDEN_IN_NODES)
     about = (
         {"frame": frame.name, "frame_properties": frame.properties, "properties": document.properties}
         for frame in document.frames
@@ -60,11 +60,11 @@ def write(version: int, job: Job) -> bytes:
         nodes += _sprite(job, scene)
 
     # A group cannot be animated, so a zone that changes its kind is two areas.
-    zones = list(dict.fromkeys((zone.name, zone.kind) for zone in all_zones(job)))
-    points = list(dict.fromkeys((point.name, point.kind) for point in all_points(job)))
+    zones = list(dict.fromkeys((zone.name, zone.kind) for zone in job.zones()))
+    points = list(dict.fromkeys((point.name, point.kind) for point in job.points()))
     wanted = (name for name, _ in zones + points)
     why = "Godot bars the name or another node has it (the metadata 'name' keeps it)"
-    names = clean_names(job, why, wanted, _BARRED_IN_NODES, ["Sprite", "AnimationPlayer"])
+    names = clean_names(job, why, wanted, _FORBIDDEN_IN_NODES, ["Sprite", "AnimationPlayer"])
     for node_name, (name, kind) in zip(names, zones, strict=False):
         nodes += _area(job, scene, node_name, [_of_kind(frame.zone(name), kind) for frame in document.frames])
     for node_name, (name, kind) in zip(names[len(zones) :], points, strict=True):
@@ -154,7 +154,7 @@ def _sprite(job: Job, scene: Scene) -> list[_Node]:
         _art(frame, *texture(frame.image, frame.image_frame, frame.transparent))
         for frame in job.document.frames
     ]
-    note(job, f"copied as PNG into {art_folder(job)}, being outside the project or unknown to Godot", copied)
+    job.warn(f"copied as PNG into {art_folder(job)}, being outside the project or unknown to Godot", copied)
     return [_Node("Sprite", "Sprite2D", ".", values)] if scene.external else []
 
 
@@ -189,7 +189,7 @@ def _add_player(job: Job, scene: Scene, nodes: Sequence[_Node]) -> None:
     )
     animations = [*document.animations, *stills]
     why = "Godot bars the animation's name or has it already"
-    names = clean_names(job, why, (each.name for each in animations), _BARRED_IN_ANIMATIONS, ["RESET"])
+    names = clean_names(job, why, (each.name for each in animations), _FORBIDDEN_IN_ANIMATIONS, ["RESET"])
     named = {
         "RESET": Animation("RESET", (0,), (0.0,), loop=False),
         **dict(zip(names, animations, strict=True)),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from hitbox_editor.exporters.text import number
+from hitbox_editor.exporters.numbers import number
 
 _GODOT3_NAMES = {
     "Marker2D": "Position2D",

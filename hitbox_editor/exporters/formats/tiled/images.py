@@ -6,10 +6,9 @@ from typing import Any
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.art.images import read_image
 from hitbox_editor.exporters.base import Job
-from hitbox_editor.exporters.notes import note
 from hitbox_editor.exporters.pictures import add_picture, art_folder
 from hitbox_editor.model import Frame
-from hitbox_editor.model.names import file_name, unique_name
+from hitbox_editor.model.names import Names, file_name
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.paths import state_path
 
@@ -25,7 +24,7 @@ def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
     if grid := _grid(job):
         return grid
     tiles: list[_Data] = []
-    taken: set[str] = set()
+    names = Names(renumber=True)
     cut, bare = [], []
     for index, frame in enumerate(frames):
         tiles.append({"id": index})
@@ -36,9 +35,8 @@ def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
         if not _is_plain(frame) or frame.region not in (None, (0, 0, *frame.size)) or _is_cropped(frame):
             # Names that differ only in case are one file on Windows.
             name = file_name(frame.name.removesuffix(".png"))
-            if name.casefold() in taken:
-                name = unique_name(name.casefold(), taken)
-            taken.add(name.casefold())
+            if (free := names.take(name.casefold())) != name.casefold():
+                name = free
             try:
                 image = add_picture(job, name, frame_image(frame))
             except HitboxError as error:
@@ -48,10 +46,10 @@ def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
         elif colour := frame.transparent:
             tiles[-1].update(transparentcolor=colour)
         tiles[-1].update(image=image, imagewidth=frame.size[0], imageheight=frame.size[1])
-    note(
-        job, f"Tiled cannot show these frames where they lie, so they are cut out into {art_folder(job)}", cut
+    job.warn(
+        f"Tiled cannot show these frames where they lie, so they are cut out into {art_folder(job)}", cut
     )
-    note(job, "these frames have no image, so their tiles are blank", bare)
+    job.warn("these frames have no image, so their tiles are blank", bare)
     width, height = (max(frame.size[axis] for frame in frames) for axis in (0, 1))
     return {"tilewidth": width, "tileheight": height, "tilecount": len(tiles), "columns": 0}, tiles
 

@@ -13,24 +13,25 @@ from hitbox_editor.exporters.base import Exporter, Job, Option
 from hitbox_editor.exporters.convex.pieces import zone_outlines, zone_pieces
 from hitbox_editor.exporters.convex.repair import Ring
 from hitbox_editor.exporters.formats.tiled.images import tile_art
-from hitbox_editor.exporters.notes import all_points, all_zones, clean_names, note
-from hitbox_editor.exporters.text import json_text, number, xy
+from hitbox_editor.exporters.naming import clean_names
+from hitbox_editor.exporters.numbers import number, xy
 from hitbox_editor.model import Frame, Json, Point, Zone
+from hitbox_editor.storage.layout import compact_json_bytes
 
 _Data = dict[str, Any]
-_BARRED = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+_FORBIDDEN = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _WHY = "XML bars control characters"
 
 
 def write(job: Job) -> bytes:
     document = job.document
     sheet, tiles = tile_art(job)
-    items: list[Zone | Point] = [*all_zones(job), *all_points(job)]
+    items: list[Zone | Point] = [*job.zones(), *job.points()]
     wanted = list(dict.fromkeys(text for item in items for text in (item.name, item.kind)))
-    names = dict(zip(wanted, clean_names(job, _WHY, wanted, _BARRED), strict=True))
+    names = dict(zip(wanted, clean_names(job, _WHY, wanted, _FORBIDDEN), strict=True))
     own: list[_Data] = [{"hitbox_frame": frame.name} for frame in document.frames]
     _animate(job, tiles, own)
-    note(job, "zones with no area are left out", (zone.name for zone in all_zones(job) if zone.is_empty()))
+    job.warn("zones with no area are left out", (zone.name for zone in job.zones() if zone.is_empty()))
     for frame, tile, extra in zip(document.frames, tiles, own, strict=True):
         if frame.origin != (frame.size[0] / 2, frame.size[1] / 2):
             extra.update(hitbox_origin_x=float(frame.origin[0]), hitbox_origin_y=float(frame.origin[1]))
@@ -40,12 +41,12 @@ def write(job: Job) -> bytes:
     tileset = {
         "type": "tileset",
         "version": "1.8",
-        "name": re.sub(_BARRED, "_", job.path.name.partition(".")[0]),
+        "name": re.sub(_FORBIDDEN, "_", job.path.name.partition(".")[0]),
         **sheet,
         "properties": _properties(job, document.properties),
         "tiles": tiles,
     }
-    return json_text(tileset) if job.path.suffix.lower() in (".tsj", ".json") else _xml(tileset)
+    return compact_json_bytes(tileset) if job.path.suffix.lower() in (".tsj", ".json") else _xml(tileset)
 
 
 def _animate(job: Job, tiles: list[_Data], own: list[_Data]) -> None:
@@ -61,15 +62,14 @@ def _animate(job: Job, tiles: list[_Data], own: list[_Data]) -> None:
             {"tileid": tiles[shown]["id"], "duration": round(ms)} for shown, ms in steps
         ]
         own[index]["hitbox_animation"] = animation.name
-    note(job, "a tile holds one animation, and these have no tile left; dropped", dropped)
-    note(job, "Tiled loops every animation, also", (each.name for each in animations if not each.loop))
-    note(
-        job,
+    job.warn("a tile holds one animation, and these have no tile left; dropped", dropped)
+    job.warn("Tiled loops every animation, also", (each.name for each in animations if not each.loop))
+    job.warn(
         "Tiled has no animation properties; dropped",
         (each.name for each in animations if each.properties),
     )
     uneven = (each.name for each in animations if any(ms % 1 for ms in each.durations_ms))
-    note(job, "durations were rounded to whole milliseconds", uneven)
+    job.warn("durations were rounded to whole milliseconds", uneven)
 
 
 def _objects(job: Job, frame: Frame, names: dict[str, str]) -> Iterator[_Data]:
@@ -105,16 +105,16 @@ def _polygon(frame: Frame, ring: Ring) -> _Data:
 
 def _properties(job: Job, values: Json) -> list[_Data]:
     properties = []
-    for name, value in zip(clean_names(job, _WHY, values, _BARRED), values.values(), strict=True):
+    for name, value in zip(clean_names(job, _WHY, values, _FORBIDDEN), values.values(), strict=True):
         if isinstance(value, bool):
             kind = "bool"
         elif isinstance(value, int | float):
             kind = "int" if isinstance(value, int) and abs(value) < 2**31 else "float"
         elif isinstance(value, str):
-            kind, (value,) = "string", clean_names(job, _WHY, [value], _BARRED)
+            kind, (value,) = "string", clean_names(job, _WHY, [value], _FORBIDDEN)
         else:
             kind, value = "string", json.dumps(value)
-            note(job, "a property of a type that Tiled lacks is written as JSON text", [name])
+            job.warn("a property of a type that Tiled lacks is written as JSON text", [name])
         properties.append({"name": name, "type": kind, "value": value})
     return properties
 
