@@ -1,4 +1,4 @@
-"""A frame's own pixels, and the digest that tells when they have changed."""
+"""A frame's pixels, and the hash that tells when they have changed."""
 
 import contextlib
 import hashlib
@@ -19,7 +19,7 @@ _HASH = re.compile(r"([0-9a-f]{16})@(-?[0-9]{1,9}),(-?[0-9]{1,9})")
 
 
 class ArtHash(NamedTuple):
-    """The parts of an art hash: what the visible pixels are, and where their top-left corner lies."""
+    """The parts of an art hash: a digest of the visible pixels, and their top-left corner."""
 
     digest: str
     left: int
@@ -30,13 +30,13 @@ class ArtHash(NamedTuple):
 
 
 NO_ART = ArtHash(hashlib.sha256(b"0x0:").hexdigest()[:16], 0, 0)
-"""That of a fully transparent frame."""
+"""The art hash of a fully transparent frame."""
 
 
 def frame_image(frame: Frame) -> Image.Image:
-    """A new RGBA image of `frame.size`: upright and untrimmed. Thread-safe.
+    """Return a new RGBA image of `frame.size`, unrotated and untrimmed. Thread-safe.
 
-    What the file no longer covers is transparent. Raises `HitboxError` if the frame has no image, or
+    Any part that lies outside the image file is transparent. Raises `HitboxError` if the frame has no image, or
     the file is missing or damaged.
     """
     art = _stored_art(frame)
@@ -50,7 +50,7 @@ def frame_image(frame: Frame) -> Image.Image:
 
 
 def _stored_art(frame: Frame) -> Image.Image:
-    """The frame's part of its sheet, upright but still trimmed."""
+    """Return the frame's region of its sheet, unrotated but still trimmed."""
     if frame.image is None:
         raise HitboxError(f"frame {frame.name!r} has no image")
     check_size(frame.size, f"{frame.image}: frame {frame.name!r}")
@@ -64,7 +64,7 @@ def _stored_art(frame: Frame) -> Image.Image:
 
 
 def without_colour(image: Image.Image, colour: str) -> Image.Image:
-    """Make the pixels of a `#rrggbb` transparent, in place."""
+    """Make the pixels of a `#rrggbb` colour transparent, in place, and return the image."""
     visible = Image.new("L", image.size)
     for name, key in zip("RGB", bytes.fromhex(colour[1:]), strict=True):
         differs = image.getchannel(name).point([255 * (value != key) for value in range(256)])
@@ -74,7 +74,7 @@ def without_colour(image: Image.Image, colour: str) -> Image.Image:
 
 
 def art_hash(image: Image.Image) -> str:
-    """`DIGEST@LEFT,TOP`: the visible pixels, and where their bounding box starts.
+    """Return `DIGEST@LEFT,TOP`: a digest of the visible pixels, and their bounding box's corner.
 
     The digest is the first 16 hex digits of the SHA-256 of `WxH:` and the box's RGBA bytes, with
     pixels of alpha 0 as zeros. Padding therefore changes only the part after the `@`.
@@ -98,12 +98,12 @@ def _hash(image: Image.Image, dx: int, dy: int) -> ArtHash:
 
 
 def _visible(image: Image.Image) -> Image.Image:
-    """A mask of the pixels whose alpha is above zero."""
+    """Return a mask of the pixels whose alpha is above zero."""
     return Image.frombytes("1", image.size, image.tobytes("raw", "A"), "raw", "1;8")
 
 
 def frame_hash(frame: Frame) -> str:
-    """`art_hash(frame_image(frame))`, without the cost of the padding. Fails as `frame_image`."""
+    """Return `art_hash(frame_image(frame))` without building the padding. Raises as `frame_image`."""
     art = _stored_art(frame)
     dx, dy = frame.trim_offset or (0, 0)
     if min(dx, dy) < 0 or dx + art.width > frame.size[0] or dy + art.height > frame.size[1]:
@@ -112,15 +112,15 @@ def frame_hash(frame: Frame) -> str:
 
 
 def parse_art_hash(text: str | None) -> ArtHash | None:
-    """The parts of what `art_hash` gave, or None for anything else."""
+    """Split a result of `art_hash` into its parts. Returns None for any other text."""
     match = _HASH.fullmatch(text or "")
     return ArtHash(match[1], int(match[2]), int(match[3])) if match else None
 
 
 def is_stale(frame: Frame) -> bool:
-    """Whether the art has changed or moved since the hull was fitted or accepted.
+    """Return whether the art has changed or moved since the hull was fitted or accepted.
 
-    False where that cannot be told: with no hull, no `art_hash`, or no readable image.
+    It is False for a frame with no hull, no `art_hash` or no readable image.
     """
     if frame.art_hash is None or frame.image is None or not frame.is_annotated():
         return False
@@ -129,7 +129,7 @@ def is_stale(frame: Frame) -> bool:
             return True
         if frame.region is not None or frame.trim_offset is not None or frame.rotated:
             return False
-        # Art painted on a canvas that has grown lies outside the frame as the file knows it.
+        # If the image has grown, new art may lie outside the frame's saved size.
         size = read_image(frame.image, frame.image_frame or 0).size
         return size != frame.size and frame_hash(replace(frame, size=size)) != frame.art_hash
     except HitboxError:

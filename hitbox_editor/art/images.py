@@ -26,7 +26,7 @@ IMAGE_SUFFIXES = (
 )
 
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "WEBP", "TIFF", "QOI", "DDS", "PSD", "TGA")
-"""What artists have. Pillow's other readers stay out of reach of a stray file."""
+"""The formats that artists use. No file is handed to Pillow's other decoders."""
 _ANIMATED = ("PNG", "GIF", "WEBP")
 _SIGNATURES = (
     *(b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"BM", b"RIFF"),
@@ -34,10 +34,10 @@ _SIGNATURES = (
 )
 _ORIENTATION_TAG = 0x0112
 _ENTRY_BYTES = 1024
-"""What a cached picture costs beyond its pixels."""
+"""The memory that a cached picture takes besides its pixels."""
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-# Pillow warns of odd metadata and of large images; what matters of that is raised here as an error.
+# Pillow warns of odd metadata and of large images; the cases that matter are raised here as errors.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
@@ -52,7 +52,7 @@ class Picture:
     loop: bool
     frame: Callable[[int], Image.Image]
     """RGBA, and shared: copy it before changing it."""
-    held_bytes: int
+    memory_bytes: int
 
 
 _cache: OrderedDict[Path, tuple[Stamp, Picture]] = OrderedDict()
@@ -63,24 +63,24 @@ _decode_locks = tuple(threading.Lock() for _ in range(16))
 
 
 def is_aseprite(head: bytes) -> bool:
-    """Whether a file's first bytes are those of a binary Aseprite file."""
+    """Return whether a file's first bytes are those of a binary Aseprite file."""
     return head[4:6] == b"\xe0\xa5"
 
 
 def is_image(head: bytes) -> bool:
-    """Whether a file's first bytes are those of an image, sound or not."""
+    """Return whether a file's first bytes are those of an image, even a damaged one."""
     return head.startswith(_SIGNATURES) or is_aseprite(head) or _is_targa(head)
 
 
 def _is_targa(head: bytes) -> bool:
-    """TGA has no signature, only a palette flag, a kind, the palette's extent and a depth."""
+    """Return whether the header's fields are plausible for TGA, which has no signature."""
     if len(head) < 18 or head[2] not in (1, 2, 3, 9, 10, 11) or head[16] not in (1, 8, 15, 16, 24, 32):
         return False
     return head[1] == 1 or (head[1] == 0 and not any(head[3:7]))
 
 
 def read_head(path: Path, count: int = 32) -> bytes:
-    """A regular file's first bytes. Raises `HitboxError`."""
+    """Return a regular file's first bytes. Raises `HitboxError`, which names the file."""
     with reading(path):
         if not stat.S_ISREG(mode := os.stat(path).st_mode):
             raise HitboxError("a folder, not a file" if stat.S_ISDIR(mode) else "not a file")
@@ -105,7 +105,7 @@ def read_picture(path: Path) -> Picture:
 
 
 def read_image(path: Path, index: int = 0) -> Image.Image:
-    """One frame of a file as RGBA. It is shared: copy it before changing it. Fails as `read_picture`."""
+    """Return one frame as RGBA. It is shared: copy it before changing it. Raises as `read_picture`."""
     picture = read_picture(path)
     if not 0 <= index < len(picture.durations_ms):
         raise HitboxError(f"{path}: has no frame {index}; its last is {len(picture.durations_ms) - 1}")
@@ -133,12 +133,12 @@ def _store(path: Path, entry: tuple[Stamp, Picture] | None) -> None:
     global _cached_bytes
     with _cache_lock:
         if (old := _cache.pop(path, None)) is not None:
-            _cached_bytes -= old[1].held_bytes + _ENTRY_BYTES
+            _cached_bytes -= old[1].memory_bytes + _ENTRY_BYTES
         if entry is not None:
             _cache[path] = entry
-            _cached_bytes += entry[1].held_bytes + _ENTRY_BYTES
+            _cached_bytes += entry[1].memory_bytes + _ENTRY_BYTES
         while _cached_bytes > CACHE_BYTES and len(_cache) > 1:
-            _cached_bytes -= _cache.popitem(last=False)[1][1].held_bytes + _ENTRY_BYTES
+            _cached_bytes -= _cache.popitem(last=False)[1][1].memory_bytes + _ENTRY_BYTES
 
 
 def _decode(path: Path) -> Picture:
@@ -150,8 +150,8 @@ def _decode(path: Path) -> Picture:
     if is_aseprite(head):
         return _aseprite(path)
     try:
-        # Given a name, Pillow loads one reader and not five. But it would also map a raw file into memory,
-        # and so hold it against the artist's next save; a PNG is never raw.
+        # Given a path, Pillow imports one decoder rather than five. But it also memory-maps uncompressed
+        # files, which would lock them against the artist's next save. A PNG is always compressed.
         by_name = head.startswith(b"\x89PNG")
         with open(path, "rb") as file, Image.open(path if by_name else file, formats=_FORMATS) as image:
             return _frames(image, path)
@@ -175,13 +175,13 @@ def _aseprite(path: Path) -> Picture:
 
     sprite = read_sprite(path)
     durations = tuple(frame.duration_ms for frame in sprite.frames)
-    return Picture(sprite.size, durations, True, lambda index: draw_frame(sprite, index), sprite.held_bytes)
+    return Picture(sprite.size, durations, True, lambda index: draw_frame(sprite, index), sprite.memory_bytes)
 
 
 def _frames(image: Image.Image, path: Path) -> Picture:
     check_size(image.size, path)
     if image.format not in _ANIMATED or not getattr(image, "is_animated", False):
-        still = _upright(_rgba(image, shared=False))
+        still = _exif_oriented(_rgba(image, shared=False))
         held = 4 * still.width * still.height
         return Picture(still.size, (DEFAULT_DURATION_MS,), True, lambda _: still, held)
     size, loop = image.size, image.info.get("loop") == 0
@@ -190,7 +190,7 @@ def _frames(image: Image.Image, path: Path) -> Picture:
     count = None if image.format == "GIF" else getattr(image, "n_frames", 1)
     _check_frames(count or 1, each, path)
     frames, durations = [], []
-    # An APNG may start with a poster for programs that cannot animate.
+    # An APNG may start with a still image for programs that cannot animate.
     for index in range(1 if image.info.get("default_image") else 0, count or MAX_FRAMES + 1):
         try:
             image.seek(index)
@@ -216,21 +216,21 @@ def _check_frames(count: int, bytes_each: int, path: Path) -> None:
         )
 
 
-def _upright(image: Image.Image) -> Image.Image:
-    """Turned as a camera's orientation tag asks."""
+def _exif_oriented(image: Image.Image) -> Image.Image:
+    """Rotate and flip the image as its EXIF orientation asks."""
     if "exif" in image.info and image.getexif().get(_ORIENTATION_TAG, 1) != 1:
         ImageOps.exif_transpose(image, in_place=True)
     return image
 
 
 def _rgba(image: Image.Image, *, shared: bool) -> Image.Image:
-    """The current frame as 8-bit RGBA: a copy if `shared`, else perhaps the image itself."""
+    """Return the current frame as 8-bit RGBA: a copy if `shared`, else possibly the image itself."""
     tiles = getattr(image, "tile", None)
     stored = tiles[0][3] if image.format == "PNG" and tiles else None
     image.load()
     key = image.info.get("transparency")
     if image.mode.startswith("I"):
-        return _deep_grey(image, key)
+        return _grey16_to_rgba(image, key)
     # Pillow scales such pixels to 8 bits, but leaves the colour key as the file has it.
     if stored == "RGB;16B" and isinstance(key, tuple):
         image.info["transparency"] = tuple(value >> 8 for value in key)
@@ -241,8 +241,8 @@ def _rgba(image: Image.Image, *, shared: bool) -> Image.Image:
     return image.convert("RGBA")
 
 
-def _deep_grey(image: Image.Image, key: object) -> Image.Image:
-    """16-bit grey, which Pillow's own conversion clips to white."""
+def _grey16_to_rgba(image: Image.Image, key: object) -> Image.Image:
+    """Convert 16-bit grey to RGBA. Pillow's own conversion clips it to white."""
     data = image.convert("I").tobytes("raw", "I;16B")
     high, low = (Image.frombytes("L", image.size, data[start::2]) for start in (0, 1))
     alpha = Image.new("L", image.size, 255)

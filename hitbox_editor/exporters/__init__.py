@@ -1,4 +1,4 @@
-"""Writing a document for an engine: one file per format, one table."""
+"""Exporting a document for an engine: a module or package per format, listed in `table.py`."""
 
 from hitbox_editor.exporters.base import Export, Exporter, Option, Options
 from hitbox_editor.exporters.options import resolve_options

@@ -1,4 +1,4 @@
-"""What a format declares, and what it gives back."""
+"""The types that describe an export format, its input and its result."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Option:
     help: str
     choices: tuple[str, ...] = ()
     inherit: Callable[[Document], Any] | None = None
-    """Gives the default in place of `default`, for a setting that the document has itself."""
+    """Returns the document's own value of the setting, which takes the place of `default`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,18 +39,18 @@ class Export:
     warnings: tuple[str, ...] = ()
     """One line for each thing that was dropped, renamed or approximated."""
     loaders: frozenset[Path] = field(default_factory=frozenset)
-    """Those of `files` that are source code for the game, which the user may edit."""
+    """The entries of `files` that are source code for the game, which the user may edit."""
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """What a format's writer works from. It adds to `warnings` and `pictures`."""
+    """The input of a format's writer, which adds to `warnings` and `pictures`."""
 
     document: Document
     path: Path
     """Absolute."""
     options: Options
-    """Complete and checked."""
+    """A validated value for every option."""
     warnings: list[str] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
     """Further files, by their path from the output's folder."""
@@ -75,7 +75,7 @@ class Exporter:
     key: str
     label: str
     suffix: str
-    """The usual end of the output's name, with its first dot."""
+    """The output's usual suffix, from its first dot, such as `.box2d.json`."""
     write: Callable[[Job], bytes]
     options: tuple[Option, ...] = ()
     review: Callable[[Frame, Options], list[Problem]] | None = None

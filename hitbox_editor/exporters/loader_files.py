@@ -9,29 +9,29 @@ import re
 from importlib import resources
 from pathlib import Path
 
-_STAMP = re.compile(rb"[^\n]*hitbox-editor loader ([0-9a-f]{12})[^\n]*\n(.*)", re.DOTALL)
+_HEADER = re.compile(rb"[^\n]*hitbox-editor loader ([0-9a-f]{12})[^\n]*\n(.*)", re.DOTALL)
 
 
 def loader_bytes(name: str) -> bytes:
-    body = _plain((resources.files("hitbox_editor.exporters") / "loaders" / name).read_bytes())
+    body = _with_lf((resources.files("hitbox_editor.exporters") / "loaders" / name).read_bytes())
     comment = "--" if name.endswith(".lua") else "//"
-    stamp = f"{comment} hitbox-editor loader {_digest(body)}. Yours to edit: exports then leave it alone.\n"
-    return stamp.encode() + body
+    header = f"{comment} hitbox-editor loader {_digest(body)}. Yours to edit: exports then leave it alone.\n"
+    return header.encode() + body
 
 
 def is_replaceable(path: Path) -> bool:
-    """Whether nothing is there, or a loader as some release wrote it."""
+    """Return whether the path is free, or holds an unedited loader from any release."""
     if not path.exists():
         return True
     try:
-        stamped = _STAMP.fullmatch(_plain(path.read_bytes())) if path.is_file() else None
+        match = _HEADER.fullmatch(_with_lf(path.read_bytes())) if path.is_file() else None
     except OSError:
         return False
-    return stamped is not None and stamped[1].decode() == _digest(stamped[2])
+    return match is not None and match[1].decode() == _digest(match[2])
 
 
-def _plain(text: bytes) -> bytes:
-    """A checkout on Windows changes the line ends, which is no edit."""
+def _with_lf(text: bytes) -> bytes:
+    """Normalise line ends, since a checkout on Windows changes them without any edit."""
     return text.replace(b"\r\n", b"\n")
 
 

@@ -8,7 +8,7 @@ from hitbox_editor.model import Document, Zone
 from hitbox_editor.runtime.errors import HitboxError, brief
 
 SMALLEST_FACTOR, LARGEST_FACTOR = 1e-6, 1e6
-"""The range of a scale, or of pixels per unit: wide, yet positions keep their digits within it."""
+"""The range of a scale, or of pixels per unit: wide, but not so wide that positions lose precision."""
 
 Y_DOWN = Option(
     "y_down",
@@ -23,7 +23,7 @@ SENSORS = Option(
     "Sensor kinds",
     "text",
     "hit,hurt,sensor",
-    "The kinds of zone, separated by commas, that report a touch but push nothing.",
+    "The kinds of zone, separated by commas, that detect overlaps but block nothing.",
 )
 LOADER = Option(
     "loader", "Write the loader", "bool", True, "Write the engine's loader beside the output file."
@@ -47,7 +47,7 @@ def is_sensor(zone: Zone, options: Options) -> bool:
 def resolve_options(
     exporter: Exporter, options: Options | None = None, document: Document | None = None
 ) -> dict[str, Any]:
-    """A value for each of the format's options: the one given, else the document's, else the default.
+    """Return a value for each option: the one given, else the document's, else the default.
 
     Raises `HitboxError` for an option that the format lacks and for a value out of range.
     """
@@ -65,7 +65,7 @@ def resolve_options(
 
 
 def option_value(option: Option, value: Any) -> Any:
-    """The value in its usual form. Numbers and scales may be text (`2,0.5`). Raises `HitboxError`."""
+    """Validate and convert a value. Numbers and scales may be text (`2,0.5`). Raises `HitboxError`."""
     span = f"from {SMALLEST_FACTOR:f} to {LARGEST_FACTOR:.0f}"
     if option.type == "number":
         if len(factors := _factors([value])) == 1:
@@ -88,10 +88,10 @@ def option_value(option: Option, value: Any) -> Any:
 
 
 def _factors(values: Sequence[Any]) -> list[float]:
-    """The values as numbers, or nothing if any is unfit."""
+    """Return the values as floats, or an empty list if any is not a number in range."""
     try:
         numbers = [float(value) for value in values]
     except (TypeError, ValueError, OverflowError):
         return []
-    fit = all(SMALLEST_FACTOR <= number <= LARGEST_FACTOR for number in numbers)
-    return numbers if fit and not any(isinstance(value, bool) for value in values) else []
+    in_range = all(SMALLEST_FACTOR <= number <= LARGEST_FACTOR for number in numbers)
+    return numbers if in_range and not any(isinstance(value, bool) for value in values) else []

@@ -1,4 +1,4 @@
-"""Art that an engine cannot use where it lies, written as PNG files in a folder beside the export."""
+"""Art that an engine cannot use directly, written as PNG files in a folder beside the export."""
 
 import io
 

@@ -18,7 +18,7 @@ from hitbox_editor.storage.paths import absolute, as_path
 
 
 def plan_export(document: Document, target: str, path: Path, options: Options | None = None) -> Export:
-    """The files and warnings that exporting to `path` gives. Writes nothing.
+    """Return the files and warnings of an export to `path`, without writing anything.
 
     Raises `HitboxError` for a bad target or option, and for a zone that the engine cannot take.
     """
@@ -48,7 +48,7 @@ def export_document(
     *,
     source: Path | str | None = None,
 ) -> Export:
-    """Write an export, each file atomically, and return what now stands on disk.
+    """Write an export, each file atomically, and return its files and warnings.
 
     `source` is the hitbox file that the document came from; neither it nor an image is ever written
     over. A loader that the user has edited is kept, with a warning, and left out of the result. A file
@@ -60,22 +60,22 @@ def export_document(
 
 
 def write_export(planned: Export, target: str, path: Path, inputs: Collection[Path]) -> Export:
-    """The second half of `export_document`, for a plan made elsewhere. No input is written over."""
+    """Write the result of `plan_export`, as `export_document` does. No input is overwritten."""
     kept = {loader for loader in planned.loaders if not is_replaceable(loader)}
     files = {file: data for file, data in planned.files.items() if file not in kept}
     for file in files:
         refuse_overwriting(file, inputs)
-    _refuse_other_work(path, target)
+    _check_output(path, target)
     # The output goes first: if it cannot be written, nothing else is left behind.
     for file, data in files.items():
-        if not _holds(file, data):
+        if not _has_content(file, data):
             write_atomic(file, data)
     notes = (f"{file} has been edited, so it was kept; delete it to get the current loader" for file in kept)
     return Export(files, (*planned.warnings, *notes), planned.loaders - kept)
 
 
-def _refuse_other_work(path: Path, target: str) -> None:
-    """A slip in naming the output must not cost an image, or another sprite's hulls."""
+def _check_output(path: Path, target: str) -> None:
+    """Raise `HitboxError` if the output would overwrite an image, or a hitbox file with another format."""
     if not os.path.isfile(path):
         return
     if is_image(read_head(path)):
@@ -84,24 +84,24 @@ def _refuse_other_work(path: Path, target: str) -> None:
         raise HitboxError(f"{path}: is a hitbox file; choose another name for the output")
 
 
-def _holds(path: Path, data: bytes) -> bool:
+def _has_content(path: Path, data: bytes) -> bool:
     with contextlib.suppress(OSError, ValueError):
         return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
     return False
 
 
 def _review(document: Document, exporter: Exporter, options: Options, path: Path) -> list[str]:
-    """One warning for each zone that is mended, however many frames it is on."""
-    mended: dict[tuple[str, str | None], list[str]] = {}
+    """Check each frame against the engine's limits. Returns one warning per zone and code, or raises."""
+    found: dict[tuple[str, str | None], list[str]] = {}
     for frame in document.frames:
         for problem in exporter.review(frame, options) if exporter.review else ():
             line = f"frame {brief(frame.name)}: {problem.message}"
             if problem.severity == "error":
                 raise HitboxError(f"{path}: not written: {line}")
-            mended.setdefault((problem.code, problem.zone), []).append(line)
+            found.setdefault((problem.code, problem.zone), []).append(line)
     return [
         lines[0]
         if len(lines) == 1
         else f"{lines[0]} (likewise on {len(lines) - 1} more; check --target lists them)"
-        for lines in mended.values()
+        for lines in found.values()
     ]

@@ -16,11 +16,11 @@ def engine_tree(
     job: Job,
     header: _Data,
     shapes: Callable[[Frame, Zone], _Data],
-    place: Callable[[Point], _Data],
+    pose: Callable[[Point], _Data],
     properties: Callable[[Json], Any] = dict,
     first_index: int = 0,
 ) -> _Data:
-    """All frames and animations. `shapes` and `place` give the fields that hold positions."""
+    """Return all frames and animations. `shapes` and `pose` supply the fields that hold positions."""
     document = job.document
     images = {image: state_path(image, job.path.parent) for image in document.images()}
 
@@ -48,7 +48,7 @@ def engine_tree(
                 for zone in frame.zones
             ],
             "points": [
-                {"name": p.name, "kind": p.kind, **place(p), "properties": properties(p.properties)}
+                {"name": p.name, "kind": p.kind, **pose(p), "properties": properties(p.properties)}
                 for p in frame.points
             ],
             "properties": properties(frame.properties),

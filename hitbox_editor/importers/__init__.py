@@ -1,4 +1,4 @@
-"""Art and sheets as documents: one file per format, and one table."""
+"""Importing art and sheets as documents: a module or package per format, listed in `table.py`."""
 
 from PIL import Image
 
@@ -23,7 +23,7 @@ __all__ = [
 
 
 def guess_grid(image: Image.Image) -> Grid | None:
-    """The likeliest way to cut a sheet, or None for what looks like a single sprite."""
+    """Return the likeliest grid of a sheet, or None for what looks like a single sprite."""
     from hitbox_editor.importers.grid import guess as grid_guess
 
     return grid_guess.guess_grid(image)

@@ -19,7 +19,7 @@ Sheet = tuple[Path, tuple[int, int]]
 
 
 def find_sheet(job: Job, stated: Value, size: tuple[int, int] = (0, 0), *, guess: bool = True) -> Sheet:
-    """The image that a data file names or, with `guess`, the one that is named like the data file."""
+    """Return the image that a data file names or, with `guess`, one named like the data file."""
     name = stated.text("")
     path = find_file(name, stated.file.parent) if name else None
     if path is None or not os.path.isfile(path):
@@ -48,7 +48,7 @@ def packed_frame(
     size: tuple[int, int] | None = None,
     offset: tuple[int, int] = (0, 0),
 ) -> Frame:
-    """A frame with its origin at the centre. `region` is as it lies on the sheet; `size` is untrimmed."""
+    """Return a frame with a centred origin. `region` is in sheet pixels; `size` is untrimmed."""
     path, (sheet_width, sheet_height) = sheet
     x, y, width, height = region
     if x + width > sheet_width or y + height > sheet_height:
@@ -64,7 +64,7 @@ def packed_frame(
 
 
 def json_frames(job: Job, frames: Value, sheet: Sheet) -> list[tuple[Frame, Value]]:
-    """The frames of TexturePacker's hash or array layout, which Aseprite writes too, each with its entry."""
+    """Return each frame and its entry from TexturePacker's hash or array layout, which Aseprite shares."""
     if isinstance(frames.raw, dict | list):
         check_count(len(frames.raw), frames.where())
     if isinstance(frames.raw, dict):
@@ -80,10 +80,10 @@ def json_frames(job: Job, frames: Value, sheet: Sheet) -> list[tuple[Frame, Valu
 
 def _json_frame(job: Job, name: str, entry: Value, sheet: Sheet) -> Frame:
     box, trimmed, source = entry["frame"], entry["spriteSourceSize"], entry["sourceSize"]
-    x, y, width, height = (box[key].whole(least=0) for key in "xywh")
+    x, y, width, height = (box[key].integer(minimum=0) for key in "xywh")
     # Aseprite's inner padding is counted in `frame` but not in `spriteSourceSize`.
-    extra = width - trimmed["w"].whole(width, least=0)
-    if extra > 0 and extra % 2 == 0 and extra == height - trimmed["h"].whole(height, least=0):
+    extra = width - trimmed["w"].integer(width, minimum=0)
+    if extra > 0 and extra % 2 == 0 and extra == height - trimmed["h"].integer(height, minimum=0):
         x, y, width, height = x + extra // 2, y + extra // 2, width - extra, height - extra
     rotated = entry["rotated"].flag()
     frame = packed_frame(
@@ -93,8 +93,8 @@ def _json_frame(job: Job, name: str, entry: Value, sheet: Sheet) -> Frame:
         sheet,
         (x, y, height, width) if rotated else (x, y, width, height),
         rotated=rotated,
-        size=(source["w"].whole(least=1), source["h"].whole(least=1)) if source else None,
-        offset=(trimmed["x"].whole(0), trimmed["y"].whole(0)),
+        size=(source["w"].integer(minimum=1), source["h"].integer(minimum=1)) if source else None,
+        offset=(trimmed["x"].integer(0), trimmed["y"].integer(0)),
     )
     if pivot := entry["anchor"] or entry["pivot"]:
         frame = with_origin(
@@ -104,12 +104,12 @@ def _json_frame(job: Job, name: str, entry: Value, sheet: Sheet) -> Frame:
 
 
 def with_origin(frame: Frame, stated: Value, u: float, v: float) -> Frame:
-    Value(max(abs(u), abs(v)), stated.file, stated.place).number()
+    Value(max(abs(u), abs(v)), stated.file, stated.location).number()  # Raises if out of range.
     return replace(frame, origin=rounded((u, v)))
 
 
 def distinct(job: Job, frames: list[Frame]) -> tuple[Frame, ...]:
-    """The frames under names that are neither empty nor repeated. Raises `HitboxError` if there are none."""
+    """Return the frames with distinct, non-empty names. Raises `HitboxError` if there are no frames."""
     if not frames:
         raise HitboxError(f"{job.path}: lists no frames")
     check_count(len(frames), job.path)

@@ -1,4 +1,4 @@
-"""What importers take and give, and the limits that they share."""
+"""The input and result of an importer, and the limits that all importers share."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,7 +40,7 @@ class Grid:
 
 @dataclass(slots=True)
 class Job:
-    """One file to import, and what its importer has to say besides the document."""
+    """One file to import. Its importer adds to `warnings` and `also_read`."""
 
     path: Path
     """Absolute."""

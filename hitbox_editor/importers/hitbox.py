@@ -1,4 +1,4 @@
-"""Our own file, for callers that open whatever they are given."""
+"""The hitbox file itself, for callers that open any kind of file."""
 
 from hitbox_editor.importers.base import Job
 from hitbox_editor.model import Document

@@ -9,34 +9,34 @@ from hitbox_editor.model import Animation, Frame
 from hitbox_editor.model.names import Names
 
 _DIGITS = "0123456789"
-_LONGEST_NUMBER = 18
+_MAX_DIGITS = 18
 
 
 def natural_key(text: str) -> tuple[list[tuple[int, str]], str]:
-    """Sorts `walk2` before `walk10`, whatever the letter case."""
+    """Return a sort key that puts `walk2` before `walk10` and ignores case."""
     parts = re.split(r"([0-9]+)", text.casefold())
     key = [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]
     return key, text
 
 
 def split_number(name: str) -> tuple[str, int] | None:
-    """`("walk_", 3)` for `walk_03` or `walk_03.png`, and `("Run (", 3)` for `Run (3)`; else None."""
+    """Split off a final number: `walk_03.png` gives `("walk_", 3)`, `Run (3)` gives `("Run (", 3)`."""
     stem, dot, suffix = name.rpartition(".")
     if dot + suffix.lower() in (*IMAGE_SUFFIXES, ".ase", ".aseprite"):
         name = stem
     name = name.removesuffix(")")
     prefix = name.rstrip(_DIGITS)
     digits = name[len(prefix) :]
-    return (prefix, int(digits)) if 0 < len(digits) <= _LONGEST_NUMBER else None
+    return (prefix, int(digits)) if 0 < len(digits) <= _MAX_DIGITS else None
 
 
 def plain_animation(name: str, frames: Sequence[int]) -> Animation:
-    """A loop for a source that gives no timing."""
+    """Return a looping animation with the default duration for each frame."""
     return Animation(name, tuple(frames), (DEFAULT_DURATION_MS,) * len(frames))
 
 
 def numbered_animations(names: Sequence[tuple[int, str]], fallback: str) -> tuple[Animation, ...]:
-    """An animation for each set of (index, name) whose names differ only in a number at the end."""
+    """Return an animation for each set of (index, name) whose names differ only in a final number."""
     groups: dict[str, tuple[str, list[tuple[int, int]]]] = {}
     for index, name in names:
         if (split := split_number(name)) is not None:

@@ -19,8 +19,8 @@ from hitbox_editor.runtime.errors import HitboxError, prefix_errors
 from hitbox_editor.runtime.reading.text import decode, parse_json, read_bytes
 from hitbox_editor.storage.paths import absolute
 
-_MOST_WARNINGS = 20
-_NOT_READ = {
+_MAX_WARNINGS = 20
+_UNSUPPORTED = {
     "map": "a Tiled map; open one of its tilesets instead",
     "template": "a Tiled template; open the tileset that uses it instead",
     "plist": "a property list; export the sheet as JSON or as Starling XML instead",
@@ -37,9 +37,9 @@ def import_path(path: Path, grid: Grid | tuple[int, int] | None = None) -> Impor
 
 
 def import_files(paths: Sequence[Path], grid: Grid | tuple[int, int] | None = None) -> Imported:
-    """Open several files as one document, in the order given. Fails as `import_path`.
+    """Open several files as one document, in the order given. Raises as `import_path`.
 
-    If they are all of `numbered_siblings`, a later refresh takes in files added to the sequence.
+    If they are a complete numbered sequence, a reimport picks up files that are added to it.
     """
     return import_source(files_source(paths, grid))
 
@@ -53,21 +53,21 @@ def files_source(paths: Sequence[Path], grid: Grid | tuple[int, int] | None = No
 
 
 def import_source(source: Source, failed: dict[Path, HitboxError] | None = None) -> Imported:
-    """Read what a record names, as it is now. Fails as `import_path`.
+    """Import the files that a `Source` names. Raises as `import_path`.
 
-    With `failed`, a bad file is entered there and passed over, unless none is good.
+    With `failed`, a bad file is recorded there and skipped, unless every file is bad.
     """
     files = _files(source, failed)
     jobs, parts, pixels = [], [], 0
     for file in files:
-        with _noting(file, failed):
+        with _collecting_errors(file, failed):
             job = _job(file, source.grid)
             importer = _importer(job)
             if importer.module == "hitbox" and ((file,) != source.paths or source.numbered):
                 raise HitboxError(f"{file}: a hitbox file cannot be imported together with other files")
             part: Document = importlib.import_module(f"{__package__}.{importer.module}").read(job)
             if source.grid is not None and (job.json is not None or job.xml is not None):
-                job.warn("grid-unused", "says itself where its frames are, so the grid is not used")
+                job.warn("grid-unused", "defines its own frames, so the grid is not used")
             if importer.module == "hitbox":
                 return Imported(part, tuple(job.warnings))
             for frame in part.frames:
@@ -88,11 +88,11 @@ def import_source(source: Source, failed: dict[Path, HitboxError] | None = None)
         cut = source.grid is not None and alone and first.image == files[0]
         also_read = tuple(dict.fromkeys(path for job in jobs for path in job.also_read))
         sheet_size = read_picture(files[0]).size if cut else None
-        document = _recorded(document, replace(source, also_read=also_read, sheet_size=sheet_size))
+        document = _with_digests(document, replace(source, also_read=also_read, sheet_size=sheet_size))
     warnings = list(dict.fromkeys(warning for job in jobs for warning in job.warnings))
-    if len(warnings) > _MOST_WARNINGS:
-        rest = f"{files[0]}: and {len(warnings) - _MOST_WARNINGS:,} more warnings"
-        warnings[_MOST_WARNINGS:] = [Problem("warning", "more-warnings", rest)]
+    if len(warnings) > _MAX_WARNINGS:
+        rest = f"{files[0]}: and {len(warnings) - _MAX_WARNINGS:,} more warnings"
+        warnings[_MAX_WARNINGS:] = [Problem("warning", "more-warnings", rest)]
     return Imported(document, tuple(warnings))
 
 
@@ -101,7 +101,7 @@ def _as_grid(grid: Grid | tuple[int, int] | None) -> Grid | None:
 
 
 @contextmanager
-def _noting(path: Path, failed: dict[Path, HitboxError] | None) -> Iterator[None]:
+def _collecting_errors(path: Path, failed: dict[Path, HitboxError] | None) -> Iterator[None]:
     try:
         yield
     except HitboxError as error:
@@ -113,11 +113,11 @@ def _noting(path: Path, failed: dict[Path, HitboxError] | None) -> Iterator[None
 def _files(source: Source, failed: dict[Path, HitboxError] | None) -> list[Path]:
     if source.numbered:
         return numbered_siblings(source.paths[0]) or [source.paths[0]]
-    # Of several files, one that has been deleted since is a frame that has gone.
+    # On a reimport of several files, a deleted one only means that its frame is gone.
     paths = [path for path in source.paths if not source.art or os.path.exists(path)] or source.paths
     files = []
     for path in paths:
-        with _noting(path, failed):
+        with _collecting_errors(path, failed):
             files += folder_images(path) if os.path.isdir(path) else [path]
     check_count(len(files), source.paths[0])
     return files
@@ -158,11 +158,11 @@ def _importer(job: Job) -> Importer:
             return importer
     kind = str(job.json.get("type")) if job.xml is None else job.xml.tag
     unknown = "not a hitbox file, nor a sheet from Aseprite, TexturePacker, Starling or Tiled"
-    raise HitboxError(f"{job.path}: {_NOT_READ.get(kind, unknown)}")
+    raise HitboxError(f"{job.path}: {_UNSUPPORTED.get(kind, unknown)}")
 
 
-def _recorded(document: Document, source: Source) -> Document:
-    """Note what the source holds, so that a later import can tell what has changed and who changed it."""
+def _with_digests(document: Document, source: Source) -> Document:
+    """Store digests of the source's content, so that a reimport can tell its changes from the user's."""
     # Image by image, so that each is decoded once however the frames are ordered.
     by_image = sorted(document.frames, key=lambda frame: str(frame.image))
     art = {frame.name: frame_hash(frame) for frame in by_image}

@@ -1,4 +1,4 @@
-"""Frames that lie in files of their own: a folder, or files numbered alike."""
+"""Frames in separate files: a folder, or a numbered sequence."""
 
 import os
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from hitbox_editor.runtime.reading.text import reading
 
 
 def _entries(folder: Path) -> list[Path]:
-    """What is not hidden, in natural order."""
+    """Return a folder's entries in natural order, without the hidden ones."""
     with reading(folder):
         names = [name for name in os.listdir(folder) if not name.startswith(".")]
     return [folder / name for name in sorted(names, key=lambda name: (natural_key(Path(name).stem), name))]
@@ -28,7 +28,7 @@ def _images(folder: Path) -> list[Path]:
 
 
 def folder_images(folder: Path) -> list[Path]:
-    """A folder's images in natural order or, if it has none, those of each folder in it."""
+    """Return a folder's images in natural order or, if it has none, those of its subfolders."""
     images = _images(folder) or [
         path for inner in _entries(folder) if os.path.isdir(inner) for path in _images(inner)
     ]
@@ -38,7 +38,7 @@ def folder_images(folder: Path) -> list[Path]:
 
 
 def numbered_siblings(path: Path) -> list[Path]:
-    """The files whose names differ from this one's only in the number at the end, in order.
+    """Return the files whose names differ from this one's only in the final number, in order.
 
     The file itself is among them, so more than one means a sequence. It need not exist.
     """
@@ -54,7 +54,7 @@ def numbered_siblings(path: Path) -> list[Path]:
 
 
 def joined(parts: Sequence[tuple[Path, Document]], folders: int) -> Document:
-    """The documents of several files as one. Files from several folders are named `folder/file`."""
+    """Join the documents of several files. Frames from several folders are named `folder/file`."""
     frames: list[Frame] = []
     animations: list[Animation] = []
     stills: list[tuple[int, str]] = []

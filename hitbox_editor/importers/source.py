@@ -1,4 +1,4 @@
-"""The record, in `editor.source`, of where a document came from and what that source then held.
+"""The record, in `editor.source`, of a document's source and of its content at the last import.
 
 Paths in it are relative to the folder of the first image. Storage rebases images whenever the file is
 written, so they survive Save As and a moved project.
@@ -17,7 +17,7 @@ from hitbox_editor.model import Animation, Document, Frame, Point, Vec, Zone
 from hitbox_editor.storage.paths import absolute, any_case, state_path
 
 _DECIMALS = 2
-"""Of a pixel. Coarse enough that saving at another scale does not pass for an edit."""
+"""Decimals of a pixel in a digest: few enough that saving at another scale does not look like an edit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,43 +28,50 @@ class Source:
     """The one path stands for every file that is numbered like it."""
     grid: Grid | None = None
     sheet_size: tuple[int, int] | None = None
-    """Of the image that `grid` cut."""
+    """The size of the image that `grid` cut."""
     also_read: tuple[Path, ...] = ()
     art: Mapping[str, str] = field(default_factory=dict)
     """The art hash of each frame, by name."""
     marks: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """The `mark_digests` of each frame that came with any."""
+    """The `mark_digests` of each frame that was imported with annotations."""
     animations: Mapping[str, str] = field(default_factory=dict)
-    """The `animation_digest` of each, by name."""
+    """The `animation_digest` of each animation, by name."""
 
 
 def _digest(*values: Any) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:8]
 
 
-def _spot(position: Vec) -> list[int]:
-    # The odd offset keeps values with few decimals away from where the rounding tips.
+def _quantised(position: Vec) -> list[int]:
+    # The odd offset keeps values with few decimals away from a rounding boundary.
     return [round(value * 10**_DECIMALS + 0.0371) for value in position]
 
 
 def zone_digest(frame: Frame, zone: Zone) -> str:
-    corners = sorted({tuple(_spot(frame.to_image(*frame.vertices[vertex]))) for vertex in zone.vertex_ids()})
-    circles = sorted(_spot(frame.to_image(x, y)) + _spot((radius, 0)) for x, y, radius in zone.circles)
+    corners = sorted(
+        {tuple(_quantised(frame.to_image(*frame.vertices[vertex]))) for vertex in zone.vertex_ids()}
+    )
+    circles = sorted(
+        _quantised(frame.to_image(x, y)) + _quantised((radius, 0)) for x, y, radius in zone.circles
+    )
     return _digest(zone.kind, corners, circles, dict(zone.properties))
 
 
 def point_digest(frame: Frame, point: Point) -> str:
     return _digest(
-        point.kind, _spot(frame.to_image(*point.position)), _spot((point.angle, 0)), dict(point.properties)
+        point.kind,
+        _quantised(frame.to_image(*point.position)),
+        _quantised((point.angle, 0)),
+        dict(point.properties),
     )
 
 
 def mark_digests(frame: Frame) -> dict[str, str]:
-    """A digest of each thing on a frame, by which a later import tells who has changed it."""
+    """Return a digest of each zone, point, origin and set of properties, to detect edits at a reimport."""
     digests = {f"zone {zone.name}": zone_digest(frame, zone) for zone in frame.zones}
     digests |= {f"point {point.name}": point_digest(frame, point) for point in frame.points}
     if frame.origin != (frame.size[0] / 2, frame.size[1] / 2):
-        digests["origin"] = _digest(_spot(frame.origin))
+        digests["origin"] = _digest(_quantised(frame.origin))
     if frame.properties:
         digests["properties"] = _digest(dict(frame.properties))
     return digests
@@ -96,12 +103,12 @@ def with_source(document: Document, source: Source) -> Document:
         "marks": {name: dict(marks) for name, marks in source.marks.items()},
         "animations": dict(source.animations),
     }
-    said = {key: value for key, value in record.items() if value}
-    return replace(document, editor={**document.editor, "source": said})
+    present = {key: value for key, value in record.items() if value}
+    return replace(document, editor={**document.editor, "source": present})
 
 
 def source_of(document: Document) -> Source | None:
-    """The record, or None if there is none that makes sense. Its files may have gone."""
+    """Return the document's record, or None if it has no valid one. Its files may no longer exist."""
     record = document.editor.get("source")
     folders = _folders(document)
     if not isinstance(record, dict) or not folders or not (stated := _texts(record.get("paths"))):

@@ -23,7 +23,7 @@ def read(job: Job) -> Document:
         pages = [(page, page) for page in file["textures"].items()] or [(file, file["meta"])]
         check_count(len(pages), file.file, "pages", _MAX_PAGES)
         for page, meta in pages:
-            size = (meta["size"]["w"].whole(0), meta["size"]["h"].whole(0))
+            size = (meta["size"]["w"].integer(0), meta["size"]["h"].integer(0))
             sheet = find_sheet(job, meta["image"], size, guess=len(pages) == 1)
             found += [frame for frame, _ in json_frames(job, page["frames"], sheet)]
             check_count(len(found), job.path)
@@ -33,7 +33,7 @@ def read(job: Job) -> Document:
 
 
 def _files(job: Job) -> list[Value]:
-    """This file and those it leads to, in an order that does not depend on which was opened."""
+    """Return this file and its related pages, in an order that does not depend on which was opened."""
     files: dict[Path, Value] = {job.path: Value(job.json, job.path)}
     seen = {job.path.resolve()}
     waiting = list(files.values())

@@ -1,4 +1,4 @@
-"""Typed access to parsed JSON and XML attributes, with errors that name the file and the place."""
+"""Typed access to parsed JSON and XML attributes, with errors that name the file and the field."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,13 +15,13 @@ class Value:
 
     raw: Any
     file: Path
-    place: str = ""
+    location: str = ""
 
     def fail(self, cause: str) -> NoReturn:
         raise HitboxError(f"{self.where()}: {cause}")
 
     def where(self) -> str:
-        return f"{self.file}: {self.place.removeprefix('.')}" if self.place else str(self.file)
+        return f"{self.file}: {self.location.removeprefix('.')}" if self.location else str(self.file)
 
     def _expected(self, wanted: str) -> NoReturn:
         self.fail("missing" if self.raw is None else f"expected {wanted}, found {brief(self.raw)}")
@@ -32,24 +32,24 @@ class Value:
     def __getitem__(self, key: str) -> "Value":
         if self.raw is not None and not isinstance(self.raw, dict):
             self._expected("an object")
-        return Value(self.raw.get(key) if self.raw else None, self.file, f"{self.place}.{key}")
+        return Value(self.raw.get(key) if self.raw else None, self.file, f"{self.location}.{key}")
 
     def items(self) -> Iterator["Value"]:
-        """A list's entries; none if it is absent."""
+        """Yield a list's entries, or nothing if it is absent."""
         if self.raw is not None and not isinstance(self.raw, list):
             self._expected("a list")
         for index, item in enumerate(self.raw or ()):
-            yield Value(item, self.file, f"{self.place}[{index}]")
+            yield Value(item, self.file, f"{self.location}[{index}]")
 
     def entries(self) -> Iterator[tuple[str, "Value"]]:
-        """An object's keys and values in file order; none if it is absent."""
+        """Yield an object's keys and values in file order, or nothing if it is absent."""
         if self.raw is not None and not isinstance(self.raw, dict):
             self._expected("an object")
         for key, item in (self.raw or {}).items():
-            yield key, Value(item, self.file, f"{self.place}[{brief(key)}]")
+            yield key, Value(item, self.file, f"{self.location}[{brief(key)}]")
 
     def number(self, default: float | None = None) -> float:
-        """A finite number, which may be written as text."""
+        """Return a finite number, which may be written as text."""
         if self.raw in (None, "") and default is not None:
             return default
         if type(self.raw) not in (int, float, str):
@@ -62,11 +62,11 @@ class Value:
             self._expected(f"a finite number within {MAX_COORDINATE / 4:,.0f} of zero")
         return number
 
-    def whole(self, default: int | None = None, *, least: int | None = None) -> int:
-        """A number rounded to a whole one, as some packers write fractions of pixels."""
+    def integer(self, default: int | None = None, *, minimum: int | None = None) -> int:
+        """Return the number rounded to an integer, as some packers write fractions of pixels."""
         number = round(self.number(default))
-        if least is not None and number < least:
-            self._expected(f"a number of at least {least}")
+        if minimum is not None and number < minimum:
+            self._expected(f"a number of at least {minimum}")
         return number
 
     def text(self, default: str | None = None) -> str:
@@ -77,7 +77,7 @@ class Value:
         return str(self.raw)
 
     def flag(self) -> bool:
-        """False if absent."""
+        """Return the value as a bool, or False if it is absent."""
         word = self.raw.lower() if isinstance(self.raw, str) else self.raw
         if word not in (None, "", True, False, "true", "false", "1", "0"):
             self._expected("true or false")

@@ -1,4 +1,4 @@
-"""The one exception that bad input raises."""
+"""The one exception that bad input raises, and helpers for its messages."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -12,11 +12,11 @@ from pathlib import Path
 from hitbox_editor.runtime.errors import HitboxError
 
 # On Windows a virus scanner or a sync client holds a file for a moment after it changes.
-_WAITS_FOR_A_LOCK_S = (0.05, 0.1, 0.2, 0.4)
+_RETRY_DELAYS_S = (0.05, 0.1, 0.2, 0.4)
 
 
 def write_atomic(path: Path, data: bytes, *, protect: Iterable[Path] = ()) -> None:
-    """Write a file whole or not at all, making its folder if need be.
+    """Write a file completely or not at all, creating its folder if needed.
 
     An existing file keeps its permissions, and a symbolic link is written through. Raises
     `HitboxError`, with the old file untouched, on any failure or if `path` is one of `protect`.
@@ -61,7 +61,7 @@ def _write(target: Path, data: bytes) -> None:
 
 
 def _replace(temporary: Path, target: Path) -> None:
-    for wait in _WAITS_FOR_A_LOCK_S:
+    for wait in _RETRY_DELAYS_S:
         try:
             os.replace(temporary, target)
         except PermissionError:

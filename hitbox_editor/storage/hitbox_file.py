@@ -26,7 +26,7 @@ def open_document(path: Path | str) -> Document:
 
 
 def document_bytes(document: Document, path: Path, progress: Progress | None = None) -> bytes:
-    """What saving at `path` writes. Raises `HitboxError` rather than give a file that would not open."""
+    """Return the bytes to save at `path`. Raises `HitboxError` if they would not open again."""
     data = to_data(document, absolute(path).parent, progress=progress)
     with prefix_errors(f"{path}: not written, as it would not open again"):
         validate(data)
@@ -34,9 +34,9 @@ def document_bytes(document: Document, path: Path, progress: Progress | None = N
 
 
 def save_document(document: Document, path: Path | str, data: bytes | None = None) -> str:
-    """Write atomically, never over one of the document's images, and give the file's digest.
+    """Write atomically, never over one of the document's images, and return the file's digest.
 
-    `data` is what `document_bytes` gave, if the caller has it already. Raises `HitboxError`.
+    `data` is the result of `document_bytes`, if the caller has it already. Raises `HitboxError`.
     """
     path = as_path(path)
     data = data or document_bytes(document, path)
@@ -45,7 +45,7 @@ def save_document(document: Document, path: Path | str, data: bytes | None = Non
 
 
 def file_digest(path: Path) -> str | None:
-    """Tells whether a file has changed. None if it is not there to be read."""
+    """Return the SHA-256 of a file's content, or None if it cannot be read."""
     try:
         return hashlib.sha256(read_bytes(path)).hexdigest()
     except HitboxError:
@@ -53,7 +53,7 @@ def file_digest(path: Path) -> str | None:
 
 
 def is_hitbox_file(path: Path) -> bool:
-    """By its name, or for any other `.json` by its content."""
+    """Return whether the name ends in `.hitbox.json`, or another `.json` file holds the format."""
     if path.name.lower().endswith(SUFFIX):
         return True
     try:
@@ -64,5 +64,5 @@ def is_hitbox_file(path: Path) -> bool:
 
 
 def as_hitbox(document: Document) -> Hitbox:
-    """The document as a game would load it, in pixels with y up."""
+    """Return the document as a game would load it, in pixels with y up."""
     return from_dict(to_data(replace(document, y_axis="up", scale=(1.0, 1.0)), convex=False))

@@ -1,4 +1,4 @@
-"""Paths as files state them, and as they are on this disk."""
+"""Converting between the paths written in files and the paths on this disk."""
 
 import contextlib
 import glob
@@ -22,12 +22,12 @@ def as_path(path: object) -> Path:
 
 
 def absolute(path: Path | str) -> Path:
-    """Without `..`, but with symbolic links as the user named them."""
+    """Return the absolute path, with `..` resolved but symbolic links left as they are."""
     return Path(os.path.abspath(path))
 
 
 def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
-    """Expands `*` and `?`. A pattern that matches nothing stays, to be reported as missing."""
+    """Expand `*` and `?`. A pattern that matches nothing stays, to be reported as missing."""
     expanded: list[Path] = []
     for path in paths:
         text = str(path)
@@ -38,30 +38,30 @@ def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
 
 
 def stem_of(path: Path) -> str:
-    """`ship` for `ship.png` and for `ship.hitbox.json`."""
+    """Return the name without its suffix: `ship` for `ship.png` and for `ship.hitbox.json`."""
     return path.name[: -len(SUFFIX)] if path.name.lower().endswith(SUFFIX) else path.stem
 
 
 def hitbox_name(path: Path) -> str:
-    """Returns the name of the hitbox file for an image, a sheet or a folder of frames."""
+    """Return the name of the hitbox file for an image, a sheet or a folder of frames."""
     full = absolute(path)
     return (full.name if os.path.isdir(full) else stem_of(full)) + SUFFIX
 
 
 def hitbox_beside(path: Path) -> Path:
-    """Where the hitbox file of an image, a sheet or a folder of frames belongs."""
+    """Return the path of the hitbox file that belongs to an image, a sheet or a folder of frames."""
     wanted = path.with_name(hitbox_name(path))
     return any_case(wanted) or wanted
 
 
 def bundled(folder: str) -> Path:
-    """`sample_sprites` or `schemas`: inside the package once installed, beside it in a checkout."""
+    """Return `sample_sprites` or `schemas`: inside the installed package, or beside a checkout's."""
     installed = _PACKAGE / "_data" / folder
     return installed if installed.is_dir() else _PACKAGE.parent / folder
 
 
 def file_stamp(path: Path) -> Stamp:
-    """Differs once a file has been changed or replaced. None if there is no file."""
+    """Return a value that changes when the file is modified or replaced, or None if there is no file."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -70,7 +70,7 @@ def file_stamp(path: Path) -> Stamp:
 
 
 def any_case(path: Path) -> Path | None:
-    """The path if it exists, else the only one that differs from it in letter case alone."""
+    """Return the path if it exists, else the only one that differs from it just in case, else None."""
     if os.path.exists(path):
         return path
     if path.parent == path:
@@ -90,7 +90,7 @@ def any_case(path: Path) -> Path | None:
 
 
 def find_file(stated: str, folder: Path) -> Path:
-    """The file that a path in a data file means; as stated if there is none.
+    """Resolve a path written in a data file. If no such file exists, return the path as written.
 
     Accepts backslashes and another letter case, and looks for the bare name in `folder` last.
     """
@@ -104,7 +104,7 @@ def find_file(stated: str, folder: Path) -> Path:
 
 
 def state_path(path: Path, folder: Path | None) -> str:
-    """The path relative to `folder` with `/`, or absolute where it is on another drive."""
+    """Return the path to write in a file: relative to `folder` with `/`, or absolute on another drive."""
     if folder is not None and path.is_absolute():
         with contextlib.suppress(ValueError):
             return Path(os.path.relpath(path, folder)).as_posix()

@@ -1,4 +1,4 @@
-"""Copies of unsaved documents, from which work comes back after a crash."""
+"""Copies of unsaved documents, for recovery after a crash."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +21,7 @@ class Unsaved:
 
 
 def write_unsaved(unsaved: Unsaved, file: Path) -> None:
-    """The copy is itself a hitbox file, with absolute image paths and one more field."""
+    """Write a recovery copy: a hitbox file with absolute image paths and an `unsaved` field."""
     data = to_data(unsaved.document, convex=False)
     path = unsaved.path and str(unsaved.path)
     data["unsaved"] = {"title": unsaved.title, "path": path, "disk_digest": unsaved.disk_digest}
@@ -29,7 +29,7 @@ def write_unsaved(unsaved: Unsaved, file: Path) -> None:
 
 
 def read_unsaved(file: Path) -> Unsaved:
-    """Raises `HitboxError`."""
+    """Read a recovery copy. Raises `HitboxError` if the file is not one."""
     match data := read_json(file):
         case {
             "unsaved": {

@@ -1,4 +1,4 @@
-"""Pieces that an engine would abort on are mended within the tolerance, or refused by name."""
+"""Pieces that an engine would abort on are repaired within the tolerance, or refused by name."""
 
 import json
 import math
@@ -61,7 +61,7 @@ def assert_fit_for_box2d(ring):
 
 
 @pytest.mark.parametrize(("metre", "tolerance"), [(1, 0.05), (32, 1), (100, 3)])
-def test_mended_pieces_are_within_the_limits_and_the_reported_distance(tmp_path, metre, tolerance):
+def test_repaired_pieces_are_within_the_limits_and_the_reported_distance(tmp_path, metre, tolerance):
     document = rough_document(metre)
     options = {"pixels_per_metre": metre, "tolerance": tolerance}
     data, _ = exported(document, tmp_path, **options)
@@ -85,7 +85,7 @@ def test_mended_pieces_are_within_the_limits_and_the_reported_distance(tmp_path,
 
 
 @pytest.mark.parametrize("engine", ["box2d", "planck", "love"])
-def test_the_engines_take_every_mended_piece_as_it_is(tmp_path, engine):
+def test_the_engines_take_every_repaired_piece_as_it_is(tmp_path, engine):
     document = rough_document(7)
     cases = make_cases(document, POSES[1:2], step=4, clearance=1.05)
     answers = getattr(drivers, engine)(document, tmp_path, cases)
@@ -109,7 +109,7 @@ def test_this_box2d_does_abort_on_a_speck_and_on_a_small_far_piece(tmp_path, rin
         run(tmp_path, drivers.box2d_program(tmp_path))
 
 
-def test_a_sliver_is_mended_and_named(tmp_path):
+def test_a_sliver_is_repaired_and_named(tmp_path):
     frames = (frame_with(("blade", SLIVER), name=name) for name in "abc")
     data, (warning,) = exported(document_of(*frames), tmp_path)
     assert_fit_for_box2d(data["frames"][0]["zones"][0]["polygons"][0])
@@ -125,7 +125,7 @@ def test_a_flat_corner_is_cut_through_rather_than_moved(tmp_path):
 
 
 @pytest.mark.parametrize("target", FAMILY)
-def test_a_piece_that_cannot_be_mended_is_refused_and_nothing_is_written(tmp_path, target):
+def test_a_piece_that_cannot_be_repaired_is_refused_and_nothing_is_written(tmp_path, target):
     document, options = document_of(frame_with(("pin", (0, 0, 1, 1)))), {"pixels_per_metre": 2000}
     with pytest.raises(
         HitboxError, match=r"not written: frame 'ship': zone 'pin' .* more than the tolerance"

@@ -12,14 +12,14 @@ from hitbox_editor.runtime.errors import HitboxError, prefix_errors
 
 _Pixels = NDArray[np.uint8]
 _Window = Callable[[slice, slice], _Pixels]
-"""Gives a cel's stored pixels in some rows and columns."""
+"""Returns a cel's stored pixels in the given rows and columns."""
 
 _BAND_PIXELS = 1 << 18
 """Pixels blended at a time, which bounds the working memory."""
 
 
 def draw_frame(sprite: Sprite, index: int) -> Image.Image:
-    """The visible layers as one RGBA image. Raises `HitboxError` if their pixels are damaged."""
+    """Return the visible layers as one RGBA image. Raises `HitboxError` if their pixels are damaged."""
     frame = sprite.frames[index]
     with prefix_errors(f"{sprite.path}: frame {index}"):
         try:
@@ -37,8 +37,8 @@ def _draw_cel(canvas: _Pixels, sprite: Sprite, cel: Cel, palette: bytes) -> None
     colours = np.frombuffer(palette, np.uint8).reshape(256, 4).copy()
     if not layer.background:
         colours[sprite.transparent_index] = 0
-    (width, height), window = _tiles(sprite, cel) if cel.tile_masks else _plain(sprite, cel)
-    opacity = int(_times(np.array(cel.opacity, np.int32), layer.opacity))
+    (width, height), window = _tilemap_cel(sprite, cel) if cel.tile_masks else _image_cel(sprite, cel)
+    opacity = int(_multiply(np.array(cel.opacity, np.int32), layer.opacity))
     x, y = cel.position
     left, right = max(0, x), min(sprite.size[0], x + width)
     bottom = min(sprite.size[1], y + height)
@@ -54,7 +54,7 @@ def _draw_cel(canvas: _Pixels, sprite: Sprite, cel: Cel, palette: bytes) -> None
 
 
 def _unpack(data: memoryview, size: int, compressed: bool = True) -> _Pixels:
-    """Exactly `size` bytes. One more is the most that is ever unpacked."""
+    """Return exactly `size` bytes, decompressing at most one more than that."""
     try:
         unpacked = zlib.decompressobj().decompress(data, size + 1) if compressed else data[:size]
     except zlib.error:
@@ -65,13 +65,13 @@ def _unpack(data: memoryview, size: int, compressed: bool = True) -> _Pixels:
     return np.frombuffer(unpacked, np.uint8)
 
 
-def _plain(sprite: Sprite, cel: Cel) -> tuple[tuple[int, int], _Window]:
+def _image_cel(sprite: Sprite, cel: Cel) -> tuple[tuple[int, int], _Window]:
     width, height = cel.size
     pixels = _unpack(cel.data, width * height * sprite.pixel_bytes, cel.compressed).reshape(height, width, -1)
     return cel.size, lambda rows, columns: pixels[rows, columns]
 
 
-def _tiles(sprite: Sprite, cel: Cel) -> tuple[tuple[int, int], _Window]:
+def _tilemap_cel(sprite: Sprite, cel: Cel) -> tuple[tuple[int, int], _Window]:
     number = sprite.layers[cel.layer].tileset
     tileset = None if number is None else sprite.tilesets.get(number)
     if tileset is None or cel.tile_masks is None:
@@ -98,22 +98,22 @@ def _tiles(sprite: Sprite, cel: Cel) -> tuple[tuple[int, int], _Window]:
     return (cel.size[0] * width, cel.size[1] * height), window
 
 
-def _times(a: NDArray[np.int32], b: NDArray[np.int32] | int) -> NDArray[np.int32]:
-    """a * b / 255, rounded."""
+def _multiply(a: NDArray[np.int32], b: NDArray[np.int32] | int) -> NDArray[np.int32]:
+    """Return a * b / 255, rounded."""
     product = a * b + 128
     result: NDArray[np.int32] = ((product >> 8) + product) >> 8
     return result
 
 
 def _blend(below: _Pixels, above: _Pixels, opacity: int) -> None:
-    alpha = _times(above[..., 3].astype(np.int32), opacity)
+    alpha = _multiply(above[..., 3].astype(np.int32), opacity)
     solid = alpha == 255
     np.copyto(below.view(np.uint32)[..., 0], np.ascontiguousarray(above).view(np.uint32)[..., 0], where=solid)
     partial = (alpha > 0) & ~solid
     if partial.any():
         back, front = below[partial].astype(np.int32), above[partial].astype(np.int32)
-        share = alpha[partial]
-        back[:, 3] += share - _times(back[:, 3], share)
+        weight = alpha[partial]
+        back[:, 3] += weight - _multiply(back[:, 3], weight)
         # The cast drops the fraction toward zero, as Aseprite's integer division does.
-        back[:, :3] += ((front[:, :3] - back[:, :3]) * share[:, None] / back[:, 3:]).astype(np.int32)
+        back[:, :3] += ((front[:, :3] - back[:, :3]) * weight[:, None] / back[:, 3:]).astype(np.int32)
         below[partial] = back

@@ -15,10 +15,10 @@ DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
 MAX_CHUNKS = 1_000_000
 """Layers, cels, slice keys and the like in one file."""
 MAX_DRAWN_PIXELS = 2**30
-"""Pixels that drawing every frame may touch. A linked cel costs the file nothing, but must be drawn."""
+"""Pixels that drawing every frame may touch. A linked cel takes no space, but must be drawn."""
 
 _CHUNK_BYTES = 400
-"""What a parsed chunk costs in memory, roughly."""
+"""The approximate memory that a parsed chunk takes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Layer:
     """Visible, in visible groups, and not a reference layer."""
     background: bool
     opacity: int
-    """0 to 255, with that of its groups."""
+    """0 to 255, multiplied by the opacity of its groups."""
     tileset: int | None
 
 
@@ -71,7 +71,7 @@ class Sprite:
     pixel_bytes: int
     """4 for RGBA, 2 for grey with alpha, 1 for indexed."""
     transparent_index: int
-    held_bytes: int = 0
+    memory_bytes: int = 0
     layers: list[Layer] = field(default_factory=list)
     frames: list[SpriteFrame] = field(default_factory=list)
     tilesets: dict[int, Tileset] = field(default_factory=dict)
@@ -106,7 +106,7 @@ class _Bytes:
 
 
 def read_sprite(path: Path) -> Sprite:
-    """Raises `HitboxError`, which names the file, if it is damaged or past a limit."""
+    """Parse a file. Raises `HitboxError`, which names it, if it is damaged or past a limit."""
     data = read_bytes(path)
     with prefix_errors(path):
         return _Parser(path, _Bytes(memoryview(data))).parse()
@@ -132,7 +132,7 @@ class _Parser:
     def parse(self) -> Sprite:
         for _ in range(self.count):
             self.frame()
-        self.sprite.held_bytes += _CHUNK_BYTES * self.chunks
+        self.sprite.memory_bytes += _CHUNK_BYTES * self.chunks
         if sum(map(self.drawn_pixels, self.sprite.frames)) > MAX_DRAWN_PIXELS:
             raise HitboxError(f"its frames have more than the limit of {MAX_DRAWN_PIXELS:,} pixels in all")
         return self.sprite
@@ -148,7 +148,7 @@ class _Parser:
                     total += canvas + tiles.count * tiles.tile_size[0] * tiles.tile_size[1]
         return max(canvas, total)
 
-    def spend(self, chunks: int = 0, unpacked: int = 0) -> None:
+    def add_to_totals(self, chunks: int = 0, unpacked: int = 0) -> None:
         self.chunks += chunks
         self.unpacked += unpacked
         if self.chunks > MAX_CHUNKS:
@@ -177,7 +177,7 @@ class _Parser:
         }
         self.cels = {}
         for _ in range(count or old_count):
-            self.spend(1)
+            self.add_to_totals(1)
             size, kind = body.read("IH")
             chunk = body.take(size - 6)
             if kind != 0x2020:
@@ -232,7 +232,7 @@ class _Parser:
             if bits != 32:
                 chunk.fail(f"tiles of {bits} bits cannot be read")
             masks = tuple(bit_masks)
-        self.spend(unpacked=width * height * (4 if masks else self.sprite.pixel_bytes))
+        self.add_to_totals(unpacked=width * height * (4 if masks else self.sprite.pixel_bytes))
         self.cels[layer] = Cel(layer, (x, y), opacity, z, (width, height), chunk.rest(), kind != 0, masks)
 
     def tileset(self, chunk: _Bytes) -> None:
@@ -243,7 +243,7 @@ class _Parser:
         if not flags & 2:
             self.warn("not-drawn", f"tileset {brief(name)} is in another file, and is not drawn")
         elif count and width and height:
-            self.spend(unpacked=count * width * height * self.sprite.pixel_bytes)
+            self.add_to_totals(unpacked=count * width * height * self.sprite.pixel_bytes)
             self.sprite.tilesets[number] = Tileset(
                 count, (width, height), chunk.take(chunk.read("I")[0]).data
             )
@@ -273,7 +273,7 @@ class _Parser:
     def tags(self, chunk: _Bytes) -> None:
         tags = []
         for _ in range(chunk.read("H8x")[0]):
-            self.spend(1)
+            self.add_to_totals(1)
             first, last, way, repeat = chunk.read("HHBH10x")
             direction = DIRECTIONS[way] if way < len(DIRECTIONS) else str(way)
             tags.append(
@@ -288,7 +288,7 @@ class _Parser:
         self.sprite.slices.append({"name": chunk.text(), "keys": keys})
         self.awaiting_data = self.sprite.slices[-1:]
         for _ in range(count):
-            self.spend(1)
+            self.add_to_totals(1)
             frame, *bounds = chunk.read("IiiII")
             keys.append({"frame": frame, "bounds": dict(zip("xywh", bounds, strict=True))})
             if flags & 1:

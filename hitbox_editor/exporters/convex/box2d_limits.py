@@ -1,11 +1,11 @@
-"""What the Box2D family takes. Past these limits an engine aborts, or swaps a piece for a 2 m box."""
+"""The limits of the Box2D family. Past them an engine aborts, or replaces a piece with a 2 m box."""
 
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from hitbox_editor.exporters.base import Option, Options
-from hitbox_editor.exporters.convex.pieces import Pieces, middle, zone_pieces
+from hitbox_editor.exporters.convex.pieces import Pieces, centre_of, zone_pieces
 from hitbox_editor.exporters.convex.repair import NEGLIGIBLE, Limits
 from hitbox_editor.exporters.options import is_sensor
 from hitbox_editor.geometry.plane import signed_area
@@ -18,15 +18,15 @@ TOLERANCE = Option(
     "Tolerance (px)",
     "number",
     1.0,
-    "How many pixels an outline may move to mend a piece that is too small for the engine.",
+    "How many pixels an outline may move to repair a piece that is too small for the engine.",
 )
 
-_AREA_SHARE = 1e-6
-"""Box2D 2.3 sums a piece's area in 32-bit floats from the body's origin, and is out by up to half of this."""
+_AREA_FRACTION = 1e-6
+"""Box2D 2.3 sums a piece's area in 32-bit floats from the body's origin, erring by up to half of this."""
 
-_LEAST_SPREAD = 2e-6
-"""A body's squared radius of gyration, as a share of its squared distance from its origin. Box2D finds the
-first by taking the second from their sum, in 32-bit floats, and aborts if nothing is left."""
+_MIN_GYRATION = 2e-6
+"""A body's squared radius of gyration, as a fraction of its squared distance from its origin. Box2D finds
+the first by subtracting the second from their sum, in 32-bit floats, and aborts if the result is zero."""
 
 _Mass = tuple[float, Vec, float]
 """An area, its centre, and its squared radius of gyration."""
@@ -42,7 +42,7 @@ class Engine:
 
     def pieces(self, frame: Frame, zone: Zone, options: Options) -> Pieces:
         metre = options["pixels_per_metre"]
-        limits = Limits(self.spacing * metre, self.height * metre, _AREA_SHARE)
+        limits = Limits(self.spacing * metre, self.height * metre, _AREA_FRACTION)
         return zone_pieces(frame, zone, limits, circles=self.circles_as_polygons)
 
     def review(self, frame: Frame, options: Options) -> list[Problem]:
@@ -50,23 +50,23 @@ class Engine:
         zones = [(zone, self.pieces(frame, zone, options)) for zone in frame.zones if not zone.is_empty()]
         for zone, pieces in zones:
             if pieces.moved > min(NEGLIGIBLE, options["tolerance"]):
-                problems.append(_mended(zone, pieces, options))
+                problems.append(_repair_problem(zone, pieces, options))
         # As in the loaders, sensors weigh nothing unless there is nothing else.
-        heavy = [
+        weighted = [
             each for each in zones if "sensors" not in options or not is_sensor(each[0], options)
         ] or zones
-        masses = {zone.name: list(self._masses(zone, pieces)) for zone, pieces in heavy}
-        is_fatal = _is_lost(mass for own in masses.values() for mass in own)
+        masses = {zone.name: list(self._masses(zone, pieces)) for zone, pieces in weighted}
+        is_fatal = _loses_inertia(mass for own in masses.values() for mass in own)
         for name, own in masses.items():
-            if _is_lost(own) or (is_fatal and own):
+            if _loses_inertia(own) or (is_fatal and own):
                 outcome = (
                     "would abort the engine" if is_fatal else "would abort the engine on a body of its own"
                 )
                 message = f"zone {brief(name)} is so small and so far from the origin that it {outcome}"
-                place = middle(centre for _, centre, _ in own)
+                position = centre_of(centre for _, centre, _ in own)
                 problems.append(
                     Problem(
-                        "error" if is_fatal else "warning", "far-piece", message, zone=name, position=place
+                        "error" if is_fatal else "warning", "far-piece", message, zone=name, position=position
                     )
                 )
         return problems
@@ -80,7 +80,7 @@ class Engine:
             yield math.pi * radius**2, (x, y), radius**2 / 2
 
 
-def _mended(zone: Zone, pieces: Pieces, options: Options) -> Problem:
+def _repair_problem(zone: Zone, pieces: Pieces, options: Options) -> Problem:
     fault = (
         f"zone {brief(zone.name)} has a piece too thin or small for the engine "
         f"at {options['pixels_per_metre']:g} px per metre"
@@ -89,23 +89,23 @@ def _mended(zone: Zone, pieces: Pieces, options: Options) -> Problem:
     if pieces.moved <= options["tolerance"]:
         return Problem(
             "warning",
-            "mended",
-            f"{fault}; export mends it within {moved}",
+            "mended",  # A released code.
+            f"{fault}; export repairs it within {moved}",
             zone=zone.name,
             position=pieces.moved_at,
         )
     message = (
-        f"{fault}; mending would move it {moved}, more than the tolerance of {options['tolerance']:g} px"
+        f"{fault}; repairing would move it {moved}, more than the tolerance of {options['tolerance']:g} px"
     )
     return Problem("error", "unfit-piece", message, zone=zone.name, position=pieces.moved_at)
 
 
-def _is_lost(masses: Iterable[_Mass]) -> bool:
-    """Whether rounding could swallow the inertia of a body made of these."""
+def _loses_inertia(masses: Iterable[_Mass]) -> bool:
+    """Return whether 32-bit rounding could reduce the inertia of a body with these masses to zero."""
     parts = list(masses)
     total = sum(area for area, _, _ in parts)
     if not total:
         return False
-    centre = tuple(sum(area * place[axis] for area, place, _ in parts) / total for axis in (0, 1))
-    spread = sum(area * (own + math.dist(place, centre) ** 2) for area, place, own in parts) / total
-    return spread < _LEAST_SPREAD * math.hypot(*centre) ** 2
+    centre = tuple(sum(area * at[axis] for area, at, _ in parts) / total for axis in (0, 1))
+    gyration = sum(area * (own + math.dist(at, centre) ** 2) for area, at, own in parts) / total
+    return gyration < _MIN_GYRATION * math.hypot(*centre) ** 2

@@ -1,4 +1,4 @@
-"""A zone as the polygons that an engine takes."""
+"""Converting a zone to the polygons that an engine accepts."""
 
 import math
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import shapely
 
-from hitbox_editor.exporters.convex.repair import Limits, Ring, mend, ring_area
+from hitbox_editor.exporters.convex.repair import Limits, Ring, repair, ring_area
 from hitbox_editor.geometry.decompose import convex_pieces
 from hitbox_editor.geometry.mesh import corners_of, zone_area
 from hitbox_editor.geometry.plane import circle_ring, rounded
@@ -16,9 +16,9 @@ from hitbox_editor.geometry.triangulate import Corners, polygons_of, triangulate
 from hitbox_editor.model import Circle, Frame, Vec, Zone
 
 ANY_AREA = Limits(spacing=0.005, height=0.002)
-"""For an engine that only needs a piece to have an area. Mending to this is never worth a report."""
+"""For an engine that only needs a piece to have an area. Repairs this small are not reported."""
 
-ROUND_ERROR = 0.25
+CIRCLE_SAG = 0.25
 """Pixels by which a polygon lies inside the circle that it replaces. Finer corners are too flat for Box2D."""
 
 
@@ -27,17 +27,17 @@ class Pieces:
     rings: tuple[Ring, ...]
     """Convex, of 3 to 8 corners, the largest first."""
     moved: float = 0.0
-    """The farthest that mending moved an outline, in pixels."""
+    """The farthest that a repair moved an outline, in pixels."""
     moved_at: Vec = (0.0, 0.0)
 
 
 def zone_pieces(frame: Frame, zone: Zone, limits: Limits = ANY_AREA, *, circles: bool = False) -> Pieces:
-    """The zone's triangles, and with `circles` those too, as convex pieces within the limits."""
+    """Decompose the zone's triangles, and optionally its circles, into convex pieces within the limits."""
     return _pieces(tuple(corners_of(frame, zone)), zone.circles if circles else (), limits)
 
 
 def zone_outlines(frame: Frame, zone: Zone) -> list[Ring]:
-    """Simple polygons for the zone's triangles: an island's outline, or convex pieces if it has a hole."""
+    """Return simple polygons for the zone: each island's outline, or convex pieces if it has a hole."""
     rings: list[Ring] = []
     for island in sorted(polygons_of(zone_area(frame, zone)), key=lambda part: (-part.area, part.bounds)):
         if island.interiors:
@@ -48,7 +48,7 @@ def zone_outlines(frame: Frame, zone: Zone) -> list[Ring]:
     return rings
 
 
-def middle(corners: Iterable[Vec]) -> Vec:
+def centre_of(corners: Iterable[Vec]) -> Vec:
     xs, ys = zip(*corners, strict=True)
     return rounded((math.fsum(xs) / len(xs), math.fsum(ys) / len(ys)))
 
@@ -57,14 +57,14 @@ def middle(corners: Iterable[Vec]) -> Vec:
 def _pieces(triangles: tuple[Corners, ...], circles: tuple[Circle, ...], limits: Limits) -> Pieces:
     rings: list[Ring] = []
     worst = (0.0, (0.0, 0.0))
-    discs = (triangulate(shapely.Polygon(circle_ring(circle, ROUND_ERROR))) for circle in circles)
+    discs = (triangulate(shapely.Polygon(circle_ring(circle, CIRCLE_SAG))) for circle in circles)
     for mesh in (triangles, *discs):
         ids: dict[Vec, int] = {}
         indexed = [[ids.setdefault(corner, len(ids)) for corner in triangle] for triangle in mesh]
-        places = list(ids)
-        for piece in convex_pieces(dict(enumerate(places)), [(a, b, c) for a, b, c in indexed]):
-            ring = tuple(places[vertex] for vertex in piece)
-            mended, moved = mend(ring, limits)
-            rings += mended
-            worst = max(worst, (moved, middle(ring)))
+        positions = list(ids)
+        for piece in convex_pieces(dict(enumerate(positions)), [(a, b, c) for a, b, c in indexed]):
+            ring = tuple(positions[vertex] for vertex in piece)
+            repaired, moved = repair(ring, limits)
+            rings += repaired
+            worst = max(worst, (moved, centre_of(ring)))
     return Pieces(tuple(sorted(rings, key=ring_area, reverse=True)), *worst)

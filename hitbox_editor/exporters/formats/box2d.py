@@ -32,7 +32,7 @@ def write(job: Job) -> bytes:
             "circles": [[*metres(x, y), max(number(r / metre), 10.0**-DECIMALS)] for x, y, r in zone.circles],
         }
 
-    def place(point: Point) -> dict[str, Any]:
+    def pose(point: Point) -> dict[str, Any]:
         return {"position": metres(*point.position), "angle": number(y_sign * math.radians(point.angle))}
 
     header = {
@@ -41,7 +41,7 @@ def write(job: Job) -> bytes:
         "pixels_per_metre": number(metre),
         "y_axis": "down" if job.options["y_down"] else "up",
     }
-    return compact_json_bytes(engine_tree(job, header, shapes, place))
+    return compact_json_bytes(engine_tree(job, header, shapes, pose))
 
 
 EXPORTER = Exporter(

@@ -1,7 +1,7 @@
 """Physics Body Editor JSON, which libGDX's BodyEditorLoader reads.
 
 Positions are from the untrimmed frame's bottom-left corner, y up, with both axes divided by its width.
-The format's pieces have no names, so each zone is a body. So is each point: one with no pieces.
+The format's pieces have no names, so each zone is a body. Each point is a body with no pieces.
 """
 
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from typing import Any
 
 from hitbox_editor.exporters.base import Exporter, Job
 from hitbox_editor.exporters.convex.box2d_limits import TOLERANCE, Engine
-from hitbox_editor.exporters.convex.pieces import ROUND_ERROR, zone_outlines
+from hitbox_editor.exporters.convex.pieces import CIRCLE_SAG, zone_outlines
 from hitbox_editor.exporters.naming import clean_names
 from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.options import pixels_per_metre
@@ -18,10 +18,10 @@ from hitbox_editor.storage.layout import compact_json_bytes
 from hitbox_editor.storage.paths import state_path
 
 ENGINE = Engine(spacing=0.003, height=0.001, circles_as_polygons=True)
-"""The same Box2D as LÖVE's. The loader forgets to take the origin from a circle, so none is written."""
+"""The same Box2D as LÖVE's. The loader does not subtract the origin from a circle, so none is written."""
 
 _DECIMALS = 9
-"""Positions are shares of the frame's width, which may be thousands of pixels."""
+"""Positions are fractions of the frame's width, which may be thousands of pixels."""
 
 
 def write(job: Job) -> bytes:
@@ -32,7 +32,7 @@ def write(job: Job) -> bytes:
     wanted = (f"{frame.name}/{item.name}" for frame, item in items)
     names = clean_names(job, "each body needs a name of its own", wanted)
     job.warn(
-        f"circles became polygons, within {ROUND_ERROR} px",
+        f"circles became polygons, within {CIRCLE_SAG} px",
         (z.name for z in job.zones() if z.circles),
     )
     job.warn("the format has no animations; dropped", (animation.name for animation in document.animations))
@@ -45,10 +45,10 @@ def write(job: Job) -> bytes:
 def _body(job: Job, name: str, frame: Frame, item: Zone | Point) -> dict[str, Any]:
     width, height = frame.size
 
-    def shares(corners: Iterable[Vec]) -> list[dict[str, float]]:
-        places = (frame.to_image(*corner) for corner in corners)
+    def fractions(corners: Iterable[Vec]) -> list[dict[str, float]]:
+        pixels = (frame.to_image(*corner) for corner in corners)
         return [
-            {"x": round(u / width, _DECIMALS), "y": round((height - v) / width, _DECIMALS)} for u, v in places
+            {"x": round(u / width, _DECIMALS), "y": round((height - v) / width, _DECIMALS)} for u, v in pixels
         ]
 
     rings = ENGINE.pieces(frame, item, job.options).rings if isinstance(item, Zone) else ()
@@ -56,10 +56,10 @@ def _body(job: Job, name: str, frame: Frame, item: Zone | Point) -> dict[str, An
     body = {
         "name": name,
         "imagePath": frame.image and state_path(frame.image, job.path.parent),
-        "origin": shares([item.position if isinstance(item, Point) else (0, 0)])[0],
-        "polygons": [shares(ring) for ring in rings],
+        "origin": fractions([item.position if isinstance(item, Point) else (0, 0)])[0],
+        "polygons": [fractions(ring) for ring in rings],
         "circles": [],
-        "shapes": [{"type": "POLYGON", "vertices": shares(ring)} for ring in outlines],
+        "shapes": [{"type": "POLYGON", "vertices": fractions(ring)} for ring in outlines],
         "kind": item.kind,
         "properties": item.properties,
     }

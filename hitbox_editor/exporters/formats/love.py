@@ -32,7 +32,7 @@ def write(job: Job) -> bytes:
             "circles": [[number(x), number(-y), number(radius)] for x, y, radius in zone.circles],
         }
 
-    def place(point: Point) -> dict[str, Any]:
+    def pose(point: Point) -> dict[str, Any]:
         x, y = point.position
         return {"x": number(x), "y": number(-y), "angle": number(-math.radians(point.angle))}
 
@@ -41,7 +41,7 @@ def write(job: Job) -> bytes:
         "version": 1,
         "pixels_per_metre": number(job.options["pixels_per_metre"]),
     }
-    tree = engine_tree(job, header, shapes, place, first_index=1)
+    tree = engine_tree(job, header, shapes, pose, first_index=1)
     frames = "".join(f"add(function() return {_lua(frame, '')} end)\n" for frame in tree["frames"])
     return (
         "-- Written by hitbox-editor, and again by each export. Pixels from the origin, y down; radians.\n"

@@ -15,7 +15,7 @@ from hitbox_editor.model import Frame
 from hitbox_editor.storage.layout import compact_json_bytes
 
 _SYMMETRIC = 1e-4
-"""Phaser's own tolerance, as a share of a body's width or height."""
+"""Phaser's own tolerance, as a fraction of a body's width or height."""
 
 _SMALLEST_RADIUS = 0.01
 """Pixels. Matter rounds a circle's corners to 0.001, and a part with no area puts its body at NaN."""
@@ -44,7 +44,7 @@ def _body(job: Job, frame: Frame) -> dict[str, Any]:
             "label": zone.name,
             "isSensor": is_sensor(zone, job.options),
             "kind": zone.kind,
-            "properties": _inert(job, zone.properties),
+            "properties": _without_proto(job, zone.properties),
         }
         if rings := zone_pieces(frame, zone).rings:
             vertices = [[xy(*frame.to_image(*corner)) for corner in ring[::-1]] for ring in rings]
@@ -71,42 +71,44 @@ def _body(job: Job, frame: Frame) -> dict[str, Any]:
     return {
         **body,
         "origin": xy(*frame.origin),
-        "points": _inert(job, points),
-        "properties": _inert(job, frame.properties),
+        "points": _without_proto(job, points),
+        "properties": _without_proto(job, frame.properties),
         "fixtures": fixtures,
     }
 
 
-def _inert(job: Job, value: Any) -> Any:
-    """Matter merges these objects key by key, so one named `__proto__` would alter all the game's objects."""
+def _without_proto(job: Job, value: Any) -> Any:
+    """Rename any `__proto__` key: Matter merges these objects, so it would alter all the game's objects."""
     if not isinstance(value, Mapping):
         return value
     keys = clean_names(job, "JavaScript gives the name a meaning", value, reserved=["__proto__"])
-    return {key: _inert(job, item) for key, item in zip(keys, value.values(), strict=True)}
+    return {key: _without_proto(job, item) for key, item in zip(keys, value.values(), strict=True)}
 
 
 def _sides(radius: float) -> int:
-    """How many Matter gives a circle."""
+    """Return the number of sides of the polygon that Matter makes for a circle."""
     return 2 * math.ceil(max(10, min(25, radius)) / 2)
 
 
 def _sprite_offset(frame: Frame, fixtures: list[dict[str, Any]]) -> dict[str, float] | None:
-    """What keeps the art in place if the centre of mass is the middle of the body's bounds.
+    """Return the offset that aligns the art of a body whose centre of mass is the centre of its AABB.
 
-    Phaser takes such a body to be centred on the frame. Any other it places correctly, and an offset
-    would misplace it, so this follows Phaser's sums step by step.
+    Phaser assumes that such a body is centred on the frame. It positions any other body correctly, and
+    then this returns None. The test follows Phaser's arithmetic step by step.
     """
     rings = [[(p["x"], p["y"]) for p in ring] for fixture in fixtures for ring in fixture.get("vertices", ())]
     for circle in (fixture["circle"] for fixture in fixtures if "circle" in fixture):
         radius, step = circle["radius"], math.tau / _sides(circle["radius"])
-        turns = ((side + 0.5) * step for side in range(_sides(radius)))
-        offsets = ((round(radius * math.cos(turn), 3), round(radius * math.sin(turn), 3)) for turn in turns)
+        angles = ((side + 0.5) * step for side in range(_sides(radius)))
+        offsets = (
+            (round(radius * math.cos(angle), 3), round(radius * math.sin(angle), 3)) for angle in angles
+        )
         rings.append([(circle["x"] + dx, circle["y"] + dy) for dx, dy in offsets])
     parts = shapely.MultiPolygon([shapely.Polygon(ring) for ring in rings])
     left, top, right, bottom = parts.bounds
     centre = parts.centroid
-    shares = ((centre.x - left) / (right - left), (centre.y - top) / (bottom - top))
-    if any(abs(share - 0.5) >= _SYMMETRIC for share in shares):
+    fractions = ((centre.x - left) / (right - left), (centre.y - top) / (bottom - top))
+    if any(abs(fraction - 0.5) >= _SYMMETRIC for fraction in fractions):
         return None
     offset = {
         "xOffset": number(centre.x / frame.size[0] - 0.5),

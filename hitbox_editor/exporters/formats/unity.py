@@ -27,13 +27,11 @@ def write(job: Job) -> bytes:
             "circles": [{**units(x, y), "radius": number(radius / unit)} for x, y, radius in zone.circles],
         }
 
-    def place(point: Point) -> dict[str, Any]:
+    def pose(point: Point) -> dict[str, Any]:
         return {"position": units(*point.position), "angle": number(point.angle)}
 
     header = {"format": "hitbox-unity", "version": 1, "pixels_per_unit": number(unit)}
-    return compact_json_bytes(
-        engine_tree(job, header, shapes, place, lambda values: json.dumps(dict(values)))
-    )
+    return compact_json_bytes(engine_tree(job, header, shapes, pose, lambda values: json.dumps(dict(values))))
 
 
 EXPORTER = Exporter(

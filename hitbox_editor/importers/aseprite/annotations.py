@@ -20,7 +20,7 @@ _DEFAULT_SLICE_COLOUR = "#0000ff"
 
 @dataclass(frozen=True, slots=True)
 class _Slice:
-    """A slice as it is from one of its keys on, in image pixels."""
+    """A slice's state from one of its keys onward, in image pixels."""
 
     name: str
     kind: str | None
@@ -29,25 +29,25 @@ class _Slice:
     colour: str | None
     properties: Json
 
-    def spot(self) -> Vec:
+    def position(self) -> Vec:
         x, y, width, height = self.box
         return self.pivot or (x + width / 2, y + height / 2)
 
 
-def marked_document(
+def annotated_document(
     job: Job, frames: Sequence[Frame], durations: Sequence[int], tags: Value, slices: Value
 ) -> Document:
-    """`tags` and `slices` are lists in the layout of the JSON export."""
+    """Return the frames with their slices and tags, which are lists laid out as in the JSON export."""
     per_frame = _slices(job, slices, len(frames))
-    marked = tuple(_marked(frame, on_frame) for frame, on_frame in zip(frames, per_frame, strict=True))
+    annotated = tuple(_annotated(frame, on_frame) for frame, on_frame in zip(frames, per_frame, strict=True))
     animations = _animations(job, tags, durations)
     if not animations and len(frames) > 1:
         animations = [Animation(job.path.stem, tuple(range(len(frames))), tuple(durations))]
-    return Document(marked, tuple(animations))
+    return Document(annotated, tuple(animations))
 
 
 def _properties(item: Value) -> Json:
-    """User data that is a JSON object becomes properties; other text is kept as `data`."""
+    """Return user data as properties: a JSON object as it is, and other text under `data`."""
     text = item["data"].text("")
     if text.startswith("{") and text.count("{") + text.count("[") < 50:
         try:
@@ -61,7 +61,7 @@ def _animations(job: Job, tags: Value, durations: Sequence[int]) -> list[Animati
     animations, names, total = [], Names(), 0
     for tag in tags.items():
         stated = tag["name"].text("")
-        first, last = tag["from"].whole(least=0), tag["to"].whole(least=0)
+        first, last = tag["from"].integer(minimum=0), tag["to"].integer(minimum=0)
         if not first <= last < len(durations):
             job.warn(
                 "missing-frame",
@@ -75,7 +75,7 @@ def _animations(job: Job, tags: Value, durations: Sequence[int]) -> list[Animati
                 f"tag {brief(stated)} has the unknown direction {brief(direction)}, and plays forward",
             )
             direction = "forward"
-        repeat = tag["repeat"].whole(0, least=0)
+        repeat = tag["repeat"].integer(0, minimum=0)
         total += (last - first + 1) * max(repeat, 1)
         check_count(total, tag.where(), "animation steps", MAX_STEPS)
         steps = _steps(list(range(first, last + 1)), direction, repeat)
@@ -88,7 +88,7 @@ def _animations(job: Job, tags: Value, durations: Sequence[int]) -> list[Animati
 
 
 def _steps(run: list[int], direction: str, repeat: int) -> list[int]:
-    """One cycle if `repeat` is 0, else that many passes. Ping-pong shows an end once as it turns."""
+    """Return one cycle's frames if `repeat` is 0, else that many passes. Ping-pong shows each end once."""
     if direction.endswith("reverse"):
         run.reverse()
     if not direction.startswith("pingpong") or len(run) == 1:
@@ -103,7 +103,7 @@ def _steps(run: list[int], direction: str, repeat: int) -> list[int]:
 
 
 def _kind(name: str) -> str | None:
-    """The kind that a name such as `hurtbox_head` or `leftMuzzle` speaks of."""
+    """Return the zone or point kind in a name such as `hurtbox_head` or `leftMuzzle`."""
     words = (word.lower().removesuffix("box") for word in WORD.findall(name))
     return next((word for word in words if word in (*ZONE_KINDS, *POINT_KINDS)), None)
 
@@ -116,7 +116,7 @@ def _slices(job: Job, slices: Value, count: int) -> list[list[_Slice]]:
         name, kind, properties = names.take(stated or "slice"), _kind(stated), _properties(item)
         colour = item["color"].text("")[:7].lower()
         chosen = re.fullmatch("#[0-9a-f]{6}", colour) and colour != _DEFAULT_SLICE_COLOUR
-        keys = {key["frame"].whole(0, least=0): key for key in item["keys"].items()}
+        keys = {key["frame"].integer(0, minimum=0): key for key in item["keys"].items()}
         starts = sorted(start for start in keys if start < count)
         if len(starts) < len(keys):
             job.warn(
@@ -124,12 +124,12 @@ def _slices(job: Job, slices: Value, count: int) -> list[list[_Slice]]:
             )
         for start, end in zip(starts, [*starts[1:], count], strict=False):
             bounds, pivot = keys[start]["bounds"], keys[start]["pivot"]
-            x, y = bounds["x"].whole(), bounds["y"].whole()
-            width, height = bounds["w"].whole(least=0), bounds["h"].whole(least=0)
+            x, y = bounds["x"].integer(), bounds["y"].integer()
+            width, height = bounds["w"].integer(minimum=0), bounds["h"].integer(minimum=0)
             if width and height:
                 check_count(total := total + end - start, item.where(), "slices on frames", MAX_SHAPES)
-                spot = (x + pivot["x"].number(), y + pivot["y"].number()) if pivot else None
-                key = _Slice(name, kind, (x, y, width, height), spot, colour if chosen else None, properties)
+                at = (x + pivot["x"].number(), y + pivot["y"].number()) if pivot else None
+                key = _Slice(name, kind, (x, y, width, height), at, colour if chosen else None, properties)
                 for index in range(start, end):
                     per_frame[index].append(key)
     check_count(4 * max(map(len, per_frame)), slices.where(), "vertices on a frame", MAX_VERTICES)
@@ -140,13 +140,13 @@ def _is_point(item: _Slice) -> bool:
     return item.kind in POINT_KINDS or (item.kind is None and item.box[2:] == (1, 1))
 
 
-def _marked(frame: Frame, slices: Sequence[_Slice]) -> Frame:
+def _annotated(frame: Frame, slices: Sequence[_Slice]) -> Frame:
     if not slices:
         return frame
     named = next((item for item in slices if item.name.lower() in _ORIGIN_NAMES), None)
     origin = named or next((item for item in slices if item.pivot and not _is_point(item)), None)
     if origin is not None:
-        frame = replace(frame, origin=rounded(origin.spot()))
+        frame = replace(frame, origin=rounded(origin.position()))
     ids: dict[Vec, int] = {}
     zones, points = [], []
     for item in slices:
@@ -164,6 +164,8 @@ def _marked(frame: Frame, slices: Sequence[_Slice]) -> Frame:
             )
         if _is_point(item) or (item.pivot and item is not origin):
             kind = item.kind if item.kind is not None and item.kind in POINT_KINDS else "anchor"
-            points.append(Point(item.name, rounded(frame.to_hull(*item.spot())), 0.0, kind, item.properties))
+            points.append(
+                Point(item.name, rounded(frame.to_hull(*item.position())), 0.0, kind, item.properties)
+            )
     vertices = {vertex: position for position, vertex in ids.items()}
     return replace(frame, vertices=vertices, zones=tuple(zones), points=tuple(points))

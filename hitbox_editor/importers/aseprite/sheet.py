@@ -1,7 +1,7 @@
 """The sheet and JSON that Aseprite exports."""
 
 from hitbox_editor.art.base import DEFAULT_DURATION_MS
-from hitbox_editor.importers.aseprite.annotations import marked_document
+from hitbox_editor.importers.aseprite.annotations import annotated_document
 from hitbox_editor.importers.atlas import distinct, find_sheet, json_frames
 from hitbox_editor.importers.base import Job
 from hitbox_editor.importers.values import Value
@@ -11,8 +11,8 @@ from hitbox_editor.model import Document
 def read(job: Job) -> Document:
     file = Value(job.json, job.path)
     meta = file["meta"]
-    sheet = find_sheet(job, meta["image"], (meta["size"]["w"].whole(0), meta["size"]["h"].whole(0)))
+    sheet = find_sheet(job, meta["image"], (meta["size"]["w"].integer(0), meta["size"]["h"].integer(0)))
     entries = json_frames(job, file["frames"], sheet)
     frames = distinct(job, [frame for frame, _ in entries])
-    durations = [entry["duration"].whole(DEFAULT_DURATION_MS, least=0) for _, entry in entries]
-    return marked_document(job, frames, durations, meta["frameTags"], meta["slices"])
+    durations = [entry["duration"].integer(DEFAULT_DURATION_MS, minimum=0) for _, entry in entries]
+    return annotated_document(job, frames, durations, meta["frameTags"], meta["slices"])

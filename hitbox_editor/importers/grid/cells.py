@@ -11,7 +11,7 @@ Region = tuple[int, int, int, int]
 
 
 def grid_shape(size: tuple[int, int], grid: Grid) -> tuple[int, int]:
-    """The columns and rows of whole cells in an image of that size; none for an impossible grid."""
+    """Return the columns and rows of complete cells in an image, or (0, 0) for an invalid grid."""
     if min(grid.cell) < 1 or min(*grid.margin, *grid.spacing) < 0:
         return (0, 0)
     columns, rows = (
@@ -27,16 +27,16 @@ def cell_region(grid: Grid, column: int, row: int) -> Region:
 
 
 def grid_cells(size: tuple[int, int], grid: Grid) -> list[Region]:
-    """Each whole cell as (x, y, w, h), row by row. Raises `HitboxError` past the limit on frames."""
+    """Return each complete cell as (x, y, w, h), row by row. Raises `HitboxError` past the frame limit."""
     columns, rows = grid_shape(size, grid)
     check_count(columns * rows, f"a grid of {grid.cell[0]}x{grid.cell[1]} cells")
     return [cell_region(grid, column, row) for row in range(rows) for column in range(columns)]
 
 
 def cut_sheet(job: Job, sheet: Image.Image, grid: Grid) -> Document:
-    """A frame per cell and an animation per row.
+    """Return a document with a frame per cell and an animation per row.
 
-    Empty cells stay, so that frame numbers are those of a game engine, except after the last art.
+    Empty cells are kept, so that frame indices match a game engine's, except those at the end.
     """
     columns, rows = grid_shape(sheet.size, grid)
     width, height = grid.cell

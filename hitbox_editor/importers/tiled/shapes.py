@@ -25,19 +25,19 @@ from hitbox_editor.runtime.reading.text import decode, parse_json, read_bytes
 from hitbox_editor.storage.paths import find_file
 
 MAX_CORNERS = 1_000_000
-"""Corners of all the shapes in a tileset. A template can repeat many at no cost to the file."""
+"""Corners of all the shapes in a tileset. A template can repeat many without making the file larger."""
 MAX_TILE_CORNERS = 20_000
 """Corners of the shapes on one tile."""
-MAX_REACH = 100_000
+MAX_DISTANCE = 100_000
 """Pixels from a tile's origin to any corner of its shapes."""
 MAX_CROSSINGS = 50_000
-"""Places in a tileset where the edges of one zone cross. A few edges can cross in their number squared."""
+"""Crossings between the edges of one zone, over the tileset. n edges can cross about n squared times."""
 _MAX_NEAR_EDGES = 100 * MAX_CROSSINGS
-"""Pairs of edges whose bounds overlap, each of which must be tested."""
+"""Pairs of edges whose AABBs overlap, each of which must be tested."""
 
 
 def class_of(item: Value) -> str:
-    """Tiled 1.9 alone wrote `class`."""
+    """Return an item's class, which is `type` in every version of Tiled but 1.9."""
     return item["type"].text("") or item["class"].text("")
 
 
@@ -76,7 +76,7 @@ class _Group:
 
 
 class ShapeReader:
-    """Reads the tiles of one tileset, keeping its templates and the counts that are limited."""
+    """Reads the tiles of one tileset, caching its templates and counting toward the limits."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -93,7 +93,10 @@ class ShapeReader:
             item, properties = self._resolved(stated)
             name, kind = item["name"].text(""), class_of(item)
             if item["point"].flag():
-                position, angle = _placed(frame, item, [(0, 0)])[0], normal_angle(-item["rotation"].number(0))
+                position, angle = (
+                    _to_hull(frame, item, [(0, 0)])[0],
+                    normal_angle(-item["rotation"].number(0)),
+                )
                 points.append(
                     Point(
                         point_names.take(name or kind or "point"),
@@ -128,7 +131,7 @@ class ShapeReader:
         check_count(len(frame.vertices), objectgroup.where(), "vertices", MAX_VERTICES)
         return frame
 
-    def _count_crossings(self, areas: list[BaseGeometry], place: Value) -> None:
+    def _count_crossings(self, areas: list[BaseGeometry], item: Value) -> None:
         rings = shapely.get_rings(shapely.get_parts(areas))
         edges = shapely.linestrings([pair for ring in rings for pair in pairwise(ring.coords)])
         tree = shapely.STRtree(edges)
@@ -136,12 +139,12 @@ class ShapeReader:
             own, other = tree.query(edges[start : start + 64])
             later = other > own + start
             self.near_edges += int(later.sum())
-            check_count(self.near_edges, place.where(), "pairs of close edges", _MAX_NEAR_EDGES)
+            check_count(self.near_edges, item.where(), "pairs of close edges", _MAX_NEAR_EDGES)
             self.crossings += int(shapely.crosses(edges[own[later] + start], edges[other[later]]).sum())
-            check_count(self.crossings, place.where(), "crossings of edges", MAX_CROSSINGS)
+            check_count(self.crossings, item.where(), "crossings of edges", MAX_CROSSINGS)
 
     def _resolved(self, item: Value) -> tuple[Value, dict[str, Any]]:
-        """The object laid over its template, and the properties of both."""
+        """Return the object merged over its template, and the properties of both."""
         stated = item["template"].text("")
         if not stated:
             return item, properties_of(item)
@@ -152,13 +155,13 @@ class ShapeReader:
             self.templates[stated] = _template(path)
             self.job.also_read.append(path)
         template = self.templates[stated]
-        merged = Value({**template.raw, **item.raw}, item.file, item.place)
+        merged = Value({**template.raw, **item.raw}, item.file, item.location)
         properties = properties_of(template) | properties_of(item)
         self.shapes += len(properties)
         return merged, properties
 
     def _shape(self, frame: Frame, item: Value) -> BaseGeometry | Circle | str:
-        """An area, a circle, or words for what cannot be read."""
+        """Return an area, a circle, or a description of an object that cannot be imported."""
         width, height = item["width"].number(0), item["height"].number(0)
         if item["gid"] or item["text"]:
             return "a tile or text object"
@@ -171,14 +174,14 @@ class ShapeReader:
             return "a shape of no size"
         elif item["ellipse"].flag() or item["capsule"].flag():
             if math.isclose(width, height, abs_tol=0.001):
-                return (*_placed(frame, item, [(width / 2, height / 2)])[0], round(width / 2, 3))
+                return (*_to_hull(frame, item, [(width / 2, height / 2)])[0], round(width / 2, 3))
             ring = _rounded_ring(width, height, capsule=item["capsule"].flag())
         else:
             ring = [(0, 0), (width, 0), (width, height), (0, height)]
         self.corners += len(ring)
         check_count(self.corners, item.where(), "corners in all", MAX_CORNERS)
         check_count(len(ring), item.where(), "corners on a tile", MAX_TILE_CORNERS)
-        polygon: BaseGeometry = shapely.Polygon(_placed(frame, item, ring) if len(ring) >= 3 else None)
+        polygon: BaseGeometry = shapely.Polygon(_to_hull(frame, item, ring) if len(ring) >= 3 else None)
         if not polygon.is_valid:
             self._count_crossings([polygon], item)
             polygon = shapely.make_valid(polygon, method="structure", keep_collapsed=False)
@@ -201,7 +204,7 @@ def _template(path: Path) -> Value:
 
 
 def _rounded_ring(width: float, height: float, *, capsule: bool) -> list[Vec]:
-    """An ellipse or a capsule in the box from (0, 0) to (width, height)."""
+    """Return the outline of an ellipse or a capsule in the box from (0, 0) to (width, height)."""
     if not capsule:
         radius = max(width, height) / 2
         ring = circle_ring((0, 0, radius))
@@ -211,14 +214,14 @@ def _rounded_ring(width: float, height: float, *, capsule: bool) -> list[Vec]:
     return [(x, y) for x, y in shapely.get_coordinates(shapely.MultiPoint(ends).convex_hull).tolist()]
 
 
-def _placed(frame: Frame, item: Value, ring: list[Vec]) -> list[Vec]:
-    """An object's own coordinates in the hull's. It turns clockwise about its x, y."""
-    x, y, turn = item["x"].number(0), item["y"].number(0), math.radians(item["rotation"].number(0))
-    cos, sin = math.cos(turn), math.sin(turn)
-    placed = [rounded(frame.to_hull(x + u * cos - v * sin, y + u * sin + v * cos)) for u, v in ring]
-    if any(math.hypot(*corner) > MAX_REACH for corner in placed):
-        item.fail(f"lies more than the limit of {MAX_REACH:,} px from its tile")
-    return placed
+def _to_hull(frame: Frame, item: Value, ring: list[Vec]) -> list[Vec]:
+    """Convert an object's local points to hull coordinates. It rotates clockwise about its x, y."""
+    x, y, angle = item["x"].number(0), item["y"].number(0), math.radians(item["rotation"].number(0))
+    cos, sin = math.cos(angle), math.sin(angle)
+    corners = [rounded(frame.to_hull(x + u * cos - v * sin, y + u * sin + v * cos)) for u, v in ring]
+    if any(math.hypot(*corner) > MAX_DISTANCE for corner in corners):
+        item.fail(f"lies more than the limit of {MAX_DISTANCE:,} px from its tile")
+    return corners
 
 
 def _with_zones(frame: Frame, groups: list[_Group]) -> Frame:

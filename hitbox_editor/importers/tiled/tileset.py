@@ -18,11 +18,13 @@ _OWN_PROPERTIES = ("hitbox_frame", "hitbox_origin_x", "hitbox_origin_y", "hitbox
 def read(job: Job) -> Document:
     tileset = Value(job.json if job.xml is None else tileset_data(job.xml), job.path)
     if isinstance(tileset["tiles"].raw, dict):  # As Tiled wrote JSON before 1.2.
-        tiles = {Value(key, job.path, tile.place).whole(): tile for key, tile in tileset["tiles"].entries()}
+        tiles = {
+            Value(key, job.path, tile.location).integer(): tile for key, tile in tileset["tiles"].entries()
+        }
     else:
-        tiles = {tile["id"].whole(least=0): tile for tile in tileset["tiles"].items()}
+        tiles = {tile["id"].integer(minimum=0): tile for tile in tileset["tiles"].items()}
     check_count(len(tiles), job.path)
-    frames = _cut(job, tileset) if tileset["image"] else _collected(job, tiles)
+    frames = _grid_frames(job, tileset) if tileset["image"] else _collection_frames(job, tiles)
     if not frames:
         tileset.fail("the tileset has no tiles")
     shapes = ShapeReader(job)
@@ -30,22 +32,22 @@ def read(job: Job) -> Document:
         if number not in frames:
             job.warn("tile-without-image", f"tile {number} is left out, as it has no picture")
             continue
-        frames[number] = shapes.add(_described(frames[number], tile), tile["objectgroup"])
+        frames[number] = shapes.add(_with_properties(frames[number], tile), tile["objectgroup"])
     named = distinct(job, list(frames.values()))
     animations = _animations(job, tiles, dict(zip(frames, named, strict=True)))
     return Document(named, animations, properties=properties_of(tileset))
 
 
-def _described(frame: Frame, tile: Value) -> Frame:
-    """With the tile's properties, of which those that our own export adds give its name and origin."""
+def _with_properties(frame: Frame, tile: Value) -> Frame:
+    """Add the tile's properties to the frame. Those that our own export writes set its name and origin."""
     properties = properties_of(tile) | ({"class": class_of(tile)} if class_of(tile) else {})
-    own = Value({key: properties.pop(key, None) for key in _OWN_PROPERTIES}, tile.file, tile.place)
+    own = Value({key: properties.pop(key, None) for key in _OWN_PROPERTIES}, tile.file, tile.location)
     u, v = own["hitbox_origin_x"].number(frame.origin[0]), own["hitbox_origin_y"].number(frame.origin[1])
     return replace(frame, name=own["hitbox_frame"].text(frame.name), origin=(u, v), properties=properties)
 
 
-def _keyed(frame: Frame, owner: Value) -> Frame:
-    """With the transparent colour of the tileset or tile that names its image."""
+def _with_colour_key(frame: Frame, owner: Value) -> Frame:
+    """Give the frame the transparent colour of the tileset or tile that names its image."""
     stated = owner["transparentcolor"]
     if not stated.text(""):
         return frame
@@ -58,43 +60,43 @@ def _keyed(frame: Frame, owner: Value) -> Frame:
 def _image(job: Job, owner: Value, *, guess: bool) -> Sheet:
     if owner["embedded"].flag():
         owner["image"].fail("an image embedded in the tileset cannot be read; save it as a file")
-    size = (owner["imagewidth"].whole(0), owner["imageheight"].whole(0))
+    size = (owner["imagewidth"].integer(0), owner["imageheight"].integer(0))
     return find_sheet(job, owner["image"], size, guess=guess)
 
 
-def _cut(job: Job, tileset: Value) -> dict[int, Frame]:
+def _grid_frames(job: Job, tileset: Value) -> dict[int, Frame]:
     path, size = _image(job, tileset, guess=True)
-    cell = (tileset["tilewidth"].whole(least=1), tileset["tileheight"].whole(least=1))
-    margin, spacing = tileset["margin"].whole(0, least=0), tileset["spacing"].whole(0, least=0)
+    cell = (tileset["tilewidth"].integer(minimum=1), tileset["tileheight"].integer(minimum=1))
+    margin, spacing = tileset["margin"].integer(0, minimum=0), tileset["spacing"].integer(0, minimum=0)
     grid = Grid(cell, (margin, margin), (spacing, spacing))
     columns, rows = grid_shape(size, grid)
     # Tiles are numbered by the columns that the file was saved with, even if the image has widened.
-    stride = tileset["columns"].whole(0, least=0) or columns
+    stride = tileset["columns"].integer(0, minimum=0) or columns
     check_count(columns * rows, job.path)
     name = tileset["name"].text("") or job.path.stem
-    places = (
+    cells = (
         (row * stride + column, column, row) for row in range(rows) for column in range(min(columns, stride))
     )
-    blank = _keyed(blank_frame(name, cell, path), tileset)
+    blank = _with_colour_key(blank_frame(name, cell, path), tileset)
     return {
         number: replace(blank, name=f"{name}_{number}", region=cell_region(grid, column, row))
-        for number, column, row in places
+        for number, column, row in cells
     }
 
 
-def _collected(job: Job, tiles: dict[int, Value]) -> dict[int, Frame]:
+def _collection_frames(job: Job, tiles: dict[int, Value]) -> dict[int, Frame]:
     frames, names = {}, Names()
     for number, tile in tiles.items():
         if not tile["image"]:
             continue
         path, size = sheet = _image(job, tile, guess=False)
-        x, y = tile["x"].whole(0, least=0), tile["y"].whole(0, least=0)
-        region = (x, y, tile["width"].whole(size[0], least=1), tile["height"].whole(size[1], least=1))
+        x, y = tile["x"].integer(0, minimum=0), tile["y"].integer(0, minimum=0)
+        region = (x, y, tile["width"].integer(size[0], minimum=1), tile["height"].integer(size[1], minimum=1))
         if region == (0, 0, *size):
             frame = blank_frame(names.take(path.stem), size, path)
         else:
             frame = packed_frame(job, tile, names.take(f"{path.stem}_{number}"), sheet, region)
-        frames[number] = _keyed(frame, tile)
+        frames[number] = _with_colour_key(frame, tile)
     return frames
 
 
@@ -103,7 +105,8 @@ def _animations(job: Job, tiles: dict[int, Value], frames: dict[int, Frame]) -> 
     animations, names, total = [], Names(), 0
     for number, tile in tiles.items():
         steps = [
-            (step["tileid"].whole(), step["duration"].whole(least=0)) for step in tile["animation"].items()
+            (step["tileid"].integer(), step["duration"].integer(minimum=0))
+            for step in tile["animation"].items()
         ]
         check_count(total := total + len(steps), job.path, "animation steps", MAX_STEPS)
         known = [(indices[shown], duration) for shown, duration in steps if shown in indices]

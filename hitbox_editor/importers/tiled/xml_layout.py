@@ -1,4 +1,4 @@
-"""Tiled's XML in the layout of its JSON, so that one reader serves both. Numbers stay text."""
+"""Converting Tiled's XML to the layout of its JSON, so that one reader serves both. Numbers stay text."""
 
 from typing import Any
 from xml.etree.ElementTree import Element

@@ -51,11 +51,11 @@ def write(version: int, job: Job) -> bytes:
     document = job.document
     stem = job.path.name.partition(".")[0] or "Hitbox"
     (root,) = clean_names(replace(job, warnings=[]), "", [stem], _FORBIDDEN_IN_NODES)
-    about = (
+    metadata = (
         {"frame": frame.name, "frame_properties": frame.properties, "properties": document.properties}
         for frame in document.frames
     )
-    nodes = [_Node(root, "Node2D", None, [scene.metadata(values) for values in about])]
+    nodes = [_Node(root, "Node2D", None, [scene.metadata(values) for values in metadata])]
     if job.options["sprite"]:
         nodes += _sprite(job, scene)
 
@@ -63,7 +63,7 @@ def write(version: int, job: Job) -> bytes:
     zones = list(dict.fromkeys((zone.name, zone.kind) for zone in job.zones()))
     points = list(dict.fromkeys((point.name, point.kind) for point in job.points()))
     wanted = (name for name, _ in zones + points)
-    why = "Godot bars the name or another node has it (the metadata 'name' keeps it)"
+    why = "Godot forbids the name or another node has it (the metadata 'name' keeps it)"
     names = clean_names(job, why, wanted, _FORBIDDEN_IN_NODES, ["Sprite", "AnimationPlayer"])
     for node_name, (name, kind) in zip(names, zones, strict=False):
         nodes += _area(job, scene, node_name, [_of_kind(frame.zone(name), kind) for frame in document.frames])
@@ -83,7 +83,7 @@ def _of_kind(item: Any, kind: str) -> Any:
     return item if item is not None and item.kind == kind else None
 
 
-def _about(scene: Scene, items: Sequence[Zone | Point | None]) -> list[dict[str, Any]]:
+def _metadata(scene: Scene, items: Sequence[Zone | Point | None]) -> list[dict[str, Any]]:
     first = next(item for item in items if item)
     return [
         scene.metadata({"name": first.name, "kind": first.kind, "properties": (item or first).properties})
@@ -92,8 +92,8 @@ def _about(scene: Scene, items: Sequence[Zone | Point | None]) -> list[dict[str,
 
 
 def _area(job: Job, scene: Scene, name: str, zones: Sequence[Zone | None]) -> Iterator[_Node]:
-    """The area, and as many shapes as the zone ever needs at once."""
-    yield _Node(name, "Area2D", ".", _about(scene, zones), next(zone for zone in zones if zone).kind)
+    """Yield a zone's Area2D, and as many shape nodes as it needs on any one frame."""
+    yield _Node(name, "Area2D", ".", _metadata(scene, zones), next(zone for zone in zones if zone).kind)
     frames = zip(job.document.frames, zones, strict=True)
     rings = [zone_pieces(frame, zone).rings if zone else () for frame, zone in frames]
     for slot in range(max(map(len, rings))):
@@ -119,9 +119,9 @@ def _marker(scene: Scene, name: str, points: Sequence[Point | None]) -> _Node:
             "visible": point is not None,
             "position": numbers("Vector2", (shown.position[0], -shown.position[1])),
             "rotation": float(number(-math.radians(shown.angle))),
-            **about,
+            **metadata,
         }
-        for point, about in zip(points, _about(scene, points), strict=True)
+        for point, metadata in zip(points, _metadata(scene, points), strict=True)
         for shown in [point or first]
     ]
     return _Node(name, "Marker2D", ".", values, first.kind)
@@ -161,7 +161,7 @@ def _sprite(job: Job, scene: Scene) -> list[_Node]:
 def _art(frame: Frame, texture: Call | None, sheet: tuple[int, int]) -> dict[str, Any]:
     region = frame.region or (0, 0, *sheet)
     dx, dy = frame.trim_offset or (0, 0)
-    # A region that lies on its side is turned back about its first corner, which is the art's bottom left.
+    # A region that is packed rotated is rotated back about its first corner, which is the art's bottom left.
     corner = (dx - frame.origin[0], dy - frame.origin[1] + (region[2] if frame.rotated else 0))
     return {
         "position": numbers("Vector2", corner),
@@ -188,7 +188,7 @@ def _add_player(job: Job, scene: Scene, nodes: Sequence[_Node]) -> None:
         if index not in played
     )
     animations = [*document.animations, *stills]
-    why = "Godot bars the animation's name or has it already"
+    why = "Godot forbids the animation's name or has it already"
     names = clean_names(job, why, (each.name for each in animations), _FORBIDDEN_IN_ANIMATIONS, ["RESET"])
     named = {
         "RESET": Animation("RESET", (0,), (0.0,), loop=False),
@@ -211,15 +211,15 @@ def _animation(scene: Scene, animation: Animation, tracks: dict[str, list[Any]])
         "length": float(number(max(length, _SHORTEST_S))),
     }
     values.update({"loop_mode": int(animation.loop)} if scene.version == 4 else {"loop": animation.loop})
-    for place, (path, by_frame) in enumerate(tracks.items()):
+    for track, (path, by_frame) in enumerate(tracks.items()):
         keys: list[tuple[float, Any]] = []
         for start, index in shown.items():
             if not keys or keys[-1][1] != by_frame[index]:
                 keys.append((start, by_frame[index]))
-        values[f"tracks/{place}/type"] = "value"
-        values[f"tracks/{place}/path"] = Call("NodePath", (path,))
-        values[f"tracks/{place}/interp"] = 0
-        values[f"tracks/{place}/keys"] = {
+        values[f"tracks/{track}/type"] = "value"
+        values[f"tracks/{track}/path"] = Call("NodePath", (path,))
+        values[f"tracks/{track}/interp"] = 0
+        values[f"tracks/{track}/keys"] = {
             "times": numbers("PackedFloat32Array", (start for start, _ in keys)),
             "transitions": numbers("PackedFloat32Array", [1] * len(keys)),
             "update": 1,

@@ -56,7 +56,7 @@ class Scene:
         self.nodes.append(self._section("node", tag, values))
 
     def metadata(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        """The properties that hold these metadata."""
+        """Return the node properties that store these values as metadata."""
         if self.version == 3:
             return {"__meta__": dict(values)}
         return {f"metadata/{key}": value for key, value in values.items()}

@@ -14,12 +14,12 @@ from hitbox_editor.storage.paths import state_path
 
 _Data = dict[str, Any]
 _READABLE = (".png", ".jpg", ".jpeg", ".bmp", ".gif")
-_WIDEST_GUTTER = 64
-"""Pixels of margin or spacing that are tried in looking for a grid."""
+_MAX_GUTTER = 64
+"""The largest margin or spacing, in pixels, that the search for a grid tries."""
 
 
 def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
-    """The tileset's fields about its pictures, and each frame's tile with its id."""
+    """Return the tileset's image fields, and a tile with its id for each frame."""
     frames = job.document.frames
     if grid := _grid(job):
         return grid
@@ -47,7 +47,8 @@ def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
             tiles[-1].update(transparentcolor=colour)
         tiles[-1].update(image=image, imagewidth=frame.size[0], imageheight=frame.size[1])
     job.warn(
-        f"Tiled cannot show these frames where they lie, so they are cut out into {art_folder(job)}", cut
+        f"Tiled cannot show these frames from their own image, so they are cut out into {art_folder(job)}",
+        cut,
     )
     job.warn("these frames have no image, so their tiles are blank", bare)
     width, height = (max(frame.size[axis] for frame in frames) for axis in (0, 1))
@@ -82,10 +83,8 @@ def _grid(job: Job) -> tuple[_Data, list[_Data]] | None:
     ]
     if len(set(corners)) < max(2, len(frames)) or not first.image or not (sheet := _sheet_size(first)):
         return None
-    least = min(min(corner) for corner in corners)
-    for spacing, margin in itertools.product(
-        range(_WIDEST_GUTTER + 1), range(min(least, _WIDEST_GUTTER) + 1)
-    ):
+    max_margin = min(min(corner) for corner in corners)
+    for spacing, margin in itertools.product(range(_MAX_GUTTER + 1), range(min(max_margin, _MAX_GUTTER) + 1)):
         across, down = (side + spacing for side in first.size)
         if any((x - margin) % across or (y - margin) % down for x, y in corners):
             continue

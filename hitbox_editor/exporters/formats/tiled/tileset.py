@@ -20,7 +20,7 @@ from hitbox_editor.storage.layout import compact_json_bytes
 
 _Data = dict[str, Any]
 _FORBIDDEN = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
-_WHY = "XML bars control characters"
+_WHY = "XML forbids control characters"
 
 
 def write(job: Job) -> bytes:
@@ -36,7 +36,7 @@ def write(job: Job) -> bytes:
         if frame.origin != (frame.size[0] / 2, frame.size[1] / 2):
             extra.update(hitbox_origin_x=float(frame.origin[0]), hitbox_origin_y=float(frame.origin[1]))
         tile["properties"] = _properties(job, {**frame.properties, **extra})
-        if objects := [{"id": place + 1, **each} for place, each in enumerate(_objects(job, frame, names))]:
+        if objects := [{"id": index + 1, **each} for index, each in enumerate(_objects(job, frame, names))]:
             tile["objectgroup"] = {"type": "objectgroup", "draworder": "index", "objects": objects}
     tileset = {
         "type": "tileset",
@@ -80,8 +80,8 @@ def _objects(job: Job, frame: Frame, names: dict[str, str]) -> Iterator[_Data]:
             size = {"width": number(2 * radius), "height": number(2 * radius)}
             shapes.append({**xy(*frame.to_image(x - radius, y + radius)), **size, "ellipse": True})
         for shape in shapes:
-            about = {"name": names[zone.name], "type": names[zone.kind], "visible": True}
-            yield {**about, **shape, "properties": _properties(job, zone.properties)}
+            common = {"name": names[zone.name], "type": names[zone.kind], "visible": True}
+            yield {**common, **shape, "properties": _properties(job, zone.properties)}
     for point in frame.points:
         yield {
             "name": names[point.name],
