@@ -36,8 +36,8 @@ NO_ART = ArtHash(hashlib.sha256(b"0x0:").hexdigest()[:16], 0, 0)
 def frame_image(frame: Frame) -> Image.Image:
     """Return a new RGBA image of `frame.size`, unrotated and untrimmed. Thread-safe.
 
-    Any part that lies outside the image file is transparent. Raises `HitboxError` if the frame has no image, or
-    the file is missing or damaged.
+    Any part that lies outside the image file is transparent. Raises `HitboxError` if the frame has no
+    image, or the file is missing or damaged.
     """
     art = _stored_art(frame)
     offset = frame.trim_offset or (0, 0)

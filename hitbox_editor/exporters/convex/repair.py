@@ -51,7 +51,7 @@ def fits(ring: Ring, limits: Limits) -> bool:
 def repair(ring: Ring, limits: Limits) -> tuple[list[Ring], float]:
     """Return valid pieces that replace a convex ring, and how many pixels its outline moved.
 
-    Small changes are tried in the order of their cost. A bounding box of the ring always fits, so one is found.
+    Small changes are tried in order of cost. A bounding box of the ring always fits, so one is found.
     """
     start = tuple(rounded(corner) for corner in ring)
     if fits(start, limits):
