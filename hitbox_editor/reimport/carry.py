@@ -106,9 +106,6 @@ def _with_items(frame: Frame, fresh: Frame, keys: set[str]) -> Frame:
         zones=tuple(zone for name, zone in zones.items() if f"zone {name}" not in dropped),
         points=tuple(point for name, point in points.items() if f"point {name}" not in dropped),
     )
-    positions = {
-        **frame.vertices,
-        **{vertex + first: position for vertex, position in fresh.vertices.items()},
-    }
+    positions = {**frame.vertices, **{vertex + first: at for vertex, at in fresh.vertices.items()}}
     kept = merged.used_ids() | frame.loose_ids()
     return replace(merged, vertices={vertex: positions[vertex] for vertex in sorted(kept)})

@@ -10,7 +10,7 @@ from hitbox_editor.reimport.frame_art import FrameArt
 from hitbox_editor.reimport.similarity import is_version
 
 _Key = Callable[[FrameArt], Hashable | None]
-_digest: _Key = attrgetter("digest")
+_digest, _name = attrgetter("digest"), attrgetter("frame.name")
 
 
 def match_frames(old: Sequence[FrameArt], new: Sequence[FrameArt]) -> dict[int, int]:
@@ -37,10 +37,6 @@ def _art(art: FrameArt) -> ArtHash | None:
 
 def _fitted_digest(art: FrameArt) -> str | None:
     return art.fitted.digest if art.fitted and art.fitted != NO_ART else None
-
-
-def _name(art: FrameArt) -> str:
-    return art.frame.name
 
 
 def _name_and_art(art: FrameArt) -> Hashable | None:
@@ -125,17 +121,16 @@ class _Matcher:
                 fits = shifted and not all(_name(self.old[old]) in names for old, _ in run)
                 fits = fits or (self._is_renamed(before) and (self._is_renamed(after) or after == count))
             else:
-                fits = (len(self.old) == 1 or self._same_sizes(run)) and self._are_versions(run)
+                fits = self._are_versions(run)
             if fits:
                 self.pairs.update(run)
                 taken.update(new for _, new in run)
 
-    def _same_sizes(self, run: Iterable[tuple[int, int]]) -> bool:
-        return all(self.old[old].frame.size == self.new[new].frame.size for old, new in run)
-
     def _are_versions(self, run: Iterable[tuple[int, int]]) -> bool:
         """Returns whether most pairs are from the same file or look alike; order alone proves little."""
         pairs = [(self.old[old], self.new[new]) for old, new in run]
+        if len(self.old) > 1 and any(old.frame.size != new.frame.size for old, new in pairs):
+            return False
         votes = [old.frame.image in (None, new.frame.image) or is_version(old, new) for old, new in pairs]
         return 2 * sum(votes) > len(votes)
 

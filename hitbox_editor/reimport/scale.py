@@ -7,9 +7,7 @@ from fractions import Fraction
 from PIL import Image
 
 from hitbox_editor.art.frames import NO_ART, ArtHash, art_hash
-from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
-from hitbox_editor.model import Vec
 from hitbox_editor.reimport.frame_art import FrameArt
 from hitbox_editor.reimport.similarity import hull_fit, likeliest_shift, size_ratio
 
@@ -50,10 +48,7 @@ def rescaled(old: FrameArt, new: FrameArt, factor: Fraction) -> FrameArt:
     """Returns the old frame at the new scale. It becomes stale unless its art was scaled exactly."""
 
     def scale(value: float) -> float:
-        return round(value * factor.numerator / factor.denominator, FILE_DECIMALS)
-
-    def scale_position(position: Vec) -> Vec:
-        return rounded((scale(position[0]), scale(position[1])), FILE_DECIMALS)
+        return round(value * factor.numerator / factor.denominator, FILE_DECIMALS) + 0.0
 
     def hashed(art: ArtHash | None) -> ArtHash | None:
         if is_exactly_scaled(art, frame.size, new):
@@ -64,13 +59,13 @@ def rescaled(old: FrameArt, new: FrameArt, factor: Fraction) -> FrameArt:
     scaled = replace(
         frame,
         size=new.frame.size,
-        origin=scale_position(frame.origin),
-        vertices={vertex: scale_position(position) for vertex, position in frame.vertices.items()},
+        origin=(scale(frame.origin[0]), scale(frame.origin[1])),
+        vertices={vertex: (scale(x), scale(y)) for vertex, (x, y) in frame.vertices.items()},
         zones=tuple(
             replace(zone, circles=tuple((scale(x), scale(y), scale(r)) for x, y, r in zone.circles))
             for zone in frame.zones
         ),
-        points=tuple(replace(point, position=scale_position(point.position)) for point in frame.points),
+        points=tuple(replace(p, position=(scale(p.position[0]), scale(p.position[1]))) for p in frame.points),
         mirror_x=None if frame.mirror_x is None else scale(frame.mirror_x),
     )
     seen = hashed(old.seen)
