@@ -11,6 +11,7 @@ from hitbox_editor.art.frames import is_blank
 from hitbox_editor.art.images import IMAGE_SUFFIXES, read_image
 from hitbox_editor.edits.frames import drop_frames
 from hitbox_editor.gui.context import Context
+from hitbox_editor.gui.dialogs.grid import GridDialog
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.watcher import reload_file
 from hitbox_editor.gui.options import add_recent_file, recent_files
@@ -65,7 +66,7 @@ def choose_folder(ctx: Context) -> None:
 
 
 def open_paths(ctx: Context, paths: Sequence[Path]) -> None:
-    """Open each in a tab, or numbered images as one sprite. A failure is shown and changes nothing."""
+    """Opens each in a tab, or numbered images as one sprite. A failure is shown and changes nothing."""
     files = [any_case(absolute(path)) or absolute(path) for path in paths]
     groups = [[file] for file in files]
     frames = [file for file in sequence_of(files[0]) if file in files] if len(files) > 1 else []
@@ -85,7 +86,7 @@ def _try_to_open(ctx: Context, files: list[Path]) -> None:
 
 
 def sequence_of(path: Path) -> list[Path]:
-    """The images that are numbered like this one, if there are several."""
+    """Returns the images that are numbered like this one, or none if it is alone."""
     with contextlib.suppress(HitboxError):
         if path.suffix.lower() in IMAGE_SUFFIXES and len(siblings := numbered_siblings(path)) > 1:
             return siblings
@@ -93,7 +94,7 @@ def sequence_of(path: Path) -> list[Path]:
 
 
 def _sequence_hitbox(path: Path) -> Path:
-    """`walk.hitbox.json` for `walk_01.png`."""
+    """Returns the hitbox file of an image's sequence: `walk.hitbox.json` for `walk_01.png`."""
     stem = (split_number(path.stem) or ("",))[0].strip(" _-.(")
     return hitbox_beside(path.with_name(f"{stem or path.parent.name or 'frames'}{path.suffix}"))
 
@@ -134,7 +135,7 @@ def _open(ctx: Context, files: list[Path]) -> None:
 
 
 def _import(ctx: Context, path: Path) -> Imported | None:
-    """A lone image may be a sheet: one that a data file beside it describes, or a grid."""
+    """Imports a file. A lone image is a sheet if a data file beside it or a guessed grid says so."""
     imported = import_path(path)
     if source_of(imported.document) is not None:
         return imported
@@ -147,8 +148,6 @@ def _import(ctx: Context, path: Path) -> Imported | None:
 
 
 def _cut(ctx: Context, path: Path, guess: Grid) -> Imported | None:
-    from hitbox_editor.gui.dialogs.grid import GridDialog
-
     dialog = GridDialog(ctx.window, path.name, to_qimage(read_image(path)), guess)
     if not dialog.run():
         return None
@@ -161,7 +160,7 @@ def _cut(ctx: Context, path: Path, guess: Grid) -> Imported | None:
 
 
 def cut_into_frames(ctx: Context) -> None:
-    """Cut the open image by a grid, or by another one than before."""
+    """Asks for a grid, and cuts the open image into frames by it."""
     image, source = ctx.session.frame.image, source_of(ctx.session.committed)
     if image is not None:
         sheet = read_image(image)
@@ -188,7 +187,7 @@ def _merge(ctx: Context, label: str, imported: Imported) -> None:
 
 
 def import_again(ctx: Context) -> None:
-    """Take the frames from another sheet or data file, keeping the work."""
+    """Takes the frames from another sheet or data file, keeping zones and points."""
     if path := QFileDialog.getOpenFileName(ctx.window, "Replace the art", str(start_folder(ctx)))[0]:
         if is_hitbox_file(Path(path)):
             raise HitboxError(f"{path}: is a hitbox file; choose an image or a sheet")

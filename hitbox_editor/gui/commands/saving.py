@@ -1,4 +1,4 @@
-"""Saving, exporting and closing."""
+"""Saving, exporting and closing. The exporters load numpy, so each function imports them itself."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from hitbox_editor.model import Document
 from hitbox_editor.model.names import counted, file_name, unique_name
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.model.progress import Cancelled
+from hitbox_editor.reimport import watched_files
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.text import read_bytes
 from hitbox_editor.storage.atomic import write_atomic
@@ -56,10 +57,8 @@ def save_as(ctx: Context) -> bool:
     path = absolute(typed)
     if path.suffix.lower() != ".json":
         path = path.with_name(path.name.removesuffix(".hitbox") + SUFFIX)
-        if (
-            path.exists()
-            and ask(ctx.window, "Save as", f"{path.name} exists. Replace it?", "Replace") != "Replace"
-        ):
+        question = f"{path.name} exists. Replace it?"
+        if path.exists() and ask(ctx.window, "Save as", question, "Replace") != "Replace":
             return False
     if any(other.path == path and other is not session for other in ctx.workspace.sessions):
         show_error(ctx.window, "Cannot save", f"{path}: is open in another tab; close that first")
@@ -83,24 +82,18 @@ def _copy_sample_art(document: Document, folder: Path) -> dict[Path, Path]:
 
 def _write(ctx: Context, path: Path, expected: str | None) -> bool:
     """Saves, and returns whether it did. A file whose digest is not `expected` is replaced only if agreed."""
-    from hitbox_editor.gui.documents.exporting import (
-        confirm,
-        for_a_copy,
-        is_confirmed,
-        remembered,
-        with_choice,
-    )
+    from hitbox_editor.gui.documents import exporting
 
     session, is_moving = ctx.session, ctx.session.path != path
-    last = remembered(session.committed, session.path)
+    last = exporting.remembered(session.committed, session.path)
     original = session.path if is_moving and session.disk_digest is not None else None
-    confirmed = last is not None and original is None and is_confirmed(last, session)
-    last = for_a_copy(last, original, path) if last and original else last
+    confirmed = last is not None and original is None and exporting.is_confirmed(last, session)
+    last = exporting.for_a_copy(last, original, path) if last and original else last
 
     def relocated(document: Document) -> Document:
         for image, copy in copies.items():
             document = relink_image(document, image, copy)
-        return with_choice(document, last, path) if last and is_moving else document
+        return exporting.with_choice(document, last, path) if last and is_moving else document
 
     try:
         copies = _copy_sample_art(session.committed, path.parent)
@@ -122,7 +115,7 @@ def _write(ctx: Context, path: Path, expected: str | None) -> bool:
     add_recent_file(str(path))
     ctx.workspace.tell(f"Saved {path}")
     if last and confirmed:
-        confirm(last, session)
+        exporting.confirm(last, session)
         if last.on_save:
             _export(ctx, last)
     elif last and last.on_save:
@@ -133,21 +126,21 @@ def _write(ctx: Context, path: Path, expected: str | None) -> bool:
 
 def export(ctx: Context) -> None:
     from hitbox_editor.gui.dialogs.export import ExportDialog
-    from hitbox_editor.gui.documents.exporting import confirm, with_choice
+    from hitbox_editor.gui.documents import exporting
 
     session, usual = _commit_pending(ctx), _usual_path(ctx)
     dialog = ExportDialog(ctx.window, session, usual.with_name(stem_of(usual)))
     if dialog.run() and _export(ctx, choice := dialog.choice):
-        confirm(choice, session)
-        session.set_for_good(lambda document: with_choice(document, choice, session.path))
+        exporting.confirm(choice, session)
+        session.set_for_good(lambda document: exporting.with_choice(document, choice, session.path))
 
 
 def export_again(ctx: Context) -> None:
-    from hitbox_editor.gui.documents.exporting import is_confirmed, remembered
+    from hitbox_editor.gui.documents import exporting
 
     session = _commit_pending(ctx)
-    last = remembered(session.committed, session.path)
-    if last is not None and is_confirmed(last, session):
+    last = exporting.remembered(session.committed, session.path)
+    if last is not None and exporting.is_confirmed(last, session):
         _export(ctx, last)
     else:
         export(ctx)
@@ -155,7 +148,6 @@ def export_again(ctx: Context) -> None:
 
 def _export(ctx: Context, choice: ExportChoice) -> bool:
     from hitbox_editor.exporters.run import plan_export, write_export
-    from hitbox_editor.reimport import watched_files
 
     session = ctx.session
     document = replace(

@@ -1,17 +1,11 @@
 """Runs the checks in the background after each edit, for the Problems panel, the timeline and notices."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.tasks import Latest
 from hitbox_editor.model import Document
-
-if TYPE_CHECKING:
-    from hitbox_editor.checks import Problem
+from hitbox_editor.model.problem import Problem
 
 _PAUSE_MS = 200
 """Edits that come closer together than this are checked once."""
