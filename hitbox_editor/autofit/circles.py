@@ -1,4 +1,4 @@
-"""A few circles that stand for a mask. A circle is (x, y, radius) in image coordinates, on a 0.001 px grid.
+"""Approximating a mask with a few circles.
 
 Circles are added one at a time, in a gap or by splitting one, and all are then moved down the gradient of the
 mismatched area. One run therefore gives the answer for every count up to the last.
@@ -34,14 +34,14 @@ from hitbox_editor.runtime.errors import HitboxError
 #: Past this many, an outline is both cheaper and tighter.
 MOST_CIRCLES = 64
 
-#: Cells across the rough grid on which new circles are looked for, and the most places tried.
+#: Cells across the coarse grid on which new circles are seeded, and the most seeds tried.
 _ROUGH_CELLS, _MOST_SEEDS = 48, 400
 
-#: Bounds on the work of keeping a promise: blocks across the art to cover, and corners to stay clear of.
+#: Limits on the work of a mode's guarantee: blocks across the art to cover, and corners to avoid.
 _COVER_BLOCKS, _MOST_CORNERS = 128, 20_000
 
-#: How hard solid pixels pull a rim outward and empty ones push it in, by side. Promises are made exact
-#: afterwards.
+#: By side, the forces with which solid pixels pull a rim out and empty ones push it in. The mode's guarantee
+#: is enforced afterwards.
 _FORCES = {0: (1.0, 1.0), 1: (3.0, 0.3), -1: (0.4, 3.0)}
 
 _STEPS, _RIM_SAMPLES, _MOMENTUM, _COOLING = 30, 40, 0.6, 0.05
@@ -62,7 +62,7 @@ class CircleFit:
 
 
 def fit_circles(mask: Mask, count: int, mode: Mode = "balanced") -> tuple[Circle, ...]:
-    """At most `count` circles: fewer if more would not fit better, and none for an empty mask.
+    """Returns at most `count` circles: fewer if more would not fit better, and none for an empty mask.
 
     With "cover" every solid pixel lies within them; with "inside" no part of an empty one does.
     """
@@ -70,7 +70,7 @@ def fit_circles(mask: Mask, count: int, mode: Mode = "balanced") -> tuple[Circle
 
 
 def circle_curve(mask: Mask, most: int, mode: Mode = "balanced") -> list[CircleFit]:
-    """What `fit_circles` gives for each count from 1 to `most`. The IoU never falls.
+    """Returns the result of `fit_circles` for each count from 1 to `most`. The IoU never falls.
 
     Raises HitboxError unless `most` is from 1 to `MOST_CIRCLES`.
     """
@@ -100,7 +100,7 @@ def circle_curve(mask: Mask, most: int, mode: Mode = "balanced") -> list[CircleF
 
 
 def circles_area(circles: Iterable[Circle], quarter_segments: int = 64) -> BaseGeometry:
-    """The union of circles, each as a polygon of the same area, for measuring and drawing."""
+    """Returns the union of the circles, each as a polygon of equal area, for measuring and drawing."""
     rows = np.array(list(circles), float).reshape(-1, 3)
     step = np.pi / 2 / quarter_segments
     radii = rows[:, 2] * np.sqrt(step / np.sin(step))
@@ -109,7 +109,7 @@ def circles_area(circles: Iterable[Circle], quarter_segments: int = 64) -> BaseG
 
 
 class _Packer:
-    """Sets of circles are arrays of rows (x, y, radius)."""
+    """The search for circles on one mask. A set of circles is an array of rows (x, y, radius)."""
 
     def __init__(self, mask: Mask, side: int) -> None:
         self.target, self.side = Target(mask), side
@@ -118,9 +118,9 @@ class _Packer:
         self.cells = (x + 1j * y[:, None]).ravel()
         self.solid = self._is_solid(self.cells)
         depth = np.sqrt(squared_distances(~self.solid.reshape(len(y), len(x)))).ravel()
-        places = np.flatnonzero(self.solid)
-        places = places[np.argsort(-depth[places], kind="stable")][:: 1 + len(places) // _MOST_SEEDS]
-        centres, radii = self.cells[places], (depth[places] - 0.4) * self.cell
+        seeds = np.flatnonzero(self.solid)
+        seeds = seeds[np.argsort(-depth[seeds], kind="stable")][:: 1 + len(seeds) // _MOST_SEEDS]
+        centres, radii = self.cells[seeds], (depth[seeds] - 0.4) * self.cell
         self.seeds = np.stack([centres.real, centres.imag, radii], axis=1)
         self.reached = (np.abs(self.cells[self.solid] - centres[:, None]) <= radii[:, None]).astype(
             np.float32
@@ -134,7 +134,7 @@ class _Packer:
             self.walls = np.sort(outline_edges(self.inner).reshape(-1, 2, 2), axis=1) * self.scale
 
     def grown(self, circles: Floats) -> tuple[float, Floats]:
-        """The best set found with one more circle, and its IoU."""
+        """Returns the best set found with one more circle, and its IoU."""
         mask = self.target.mask
         row, column = np.unravel_index(mask.argmax(), mask.shape)
         one_pixel = np.array([[column + 0.5, row + 0.5, 0.5]])
@@ -148,7 +148,7 @@ class _Packer:
         return max(((self._iou(option), option) for option in options), key=lambda pair: pair[0])
 
     def covering(self, guide: Floats, fewer: Floats) -> tuple[float, Floats]:
-        """The better of `grown(fewer)` and a cover that starts from the `guide`."""
+        """Returns the better of `grown(fewer)` and a cover that starts from `guide`."""
         options = [self._settled(guide), self._settled(self._relaxed(guide[None])[0])] if len(fewer) else []
         return max(
             [self.grown(fewer), *((self._iou(each), each) for each in options)], key=lambda pair: pair[0]
@@ -176,13 +176,13 @@ class _Packer:
             centre = solid.mean()
             yield np.array([[centre.real, centre.imag, np.sqrt(self.target.area / np.pi)]])
             return
-        # Start afresh too: no small step leads from one circle over a ring to a chain of them round it.
+        # Also restart: gradient descent cannot get from one circle over a ring to a chain along it.
         fresh, free = [], np.ones(len(solid), np.float32)
         for _ in range(len(circles) + 1):
             fresh.append(int((self.reached @ free).argmax()))
             free *= 1 - self.reached[fresh[-1]]
         yield self.seeds[fresh]
-        # Split each of the circles that err most along the longer axis of the art nearest to it.
+        # Split the circles with the most error, each along the major axis of the art nearest to it.
         owner = beyond.argmin(axis=0)
         errors = np.bincount(owner[covered != self.solid], minlength=len(circles))
         for index in np.argsort(-errors, kind="stable")[: 1 if self.side > 0 else 2]:
@@ -195,7 +195,7 @@ class _Packer:
                 yield np.vstack([np.delete(circles, index, axis=0), pair])
 
     def _relaxed(self, sets: Floats) -> Floats:
-        """Where no other circle hides a rim, solid pixels pull it out and empty ones push it in."""
+        """Runs gradient descent: solid pixels pull an exposed rim outward, and empty ones push it in."""
         pull, push = _FORCES[self.side]
         centres, radii = as_complex(sets), sets[..., 2]
         drift, growth = np.zeros_like(centres), np.zeros_like(radii)
@@ -218,7 +218,7 @@ class _Packer:
         return np.stack([centres.real, centres.imag, radii], axis=-1)
 
     def _settled(self, circles: Floats) -> Floats:
-        """The circles on the grid, resized to keep the mode's promise."""
+        """Returns the circles rounded to the grid, and resized to meet the mode's guarantee."""
         circles = np.round(circles, DECIMALS)
         if self.side < 0:
             centres = circles[:, None, :2]
@@ -237,7 +237,7 @@ class _Packer:
 
 
 def _around(groups: list[Complexes]) -> Floats:
-    """The smallest circle on the grid around each group of points."""
+    """Returns the minimum enclosing circle of each group of points, rounded to the grid."""
     circles = []
     for points in groups:
         hull = shapely.convex_hull(shapely.linestrings(points.real, points.imag))
@@ -248,7 +248,7 @@ def _around(groups: list[Complexes]) -> Floats:
 
 
 def _solid_blocks(mask: Mask) -> Complexes:
-    """Boxes that hold every solid pixel, as rows of four corners. Small art is cut finer than pixels."""
+    """Returns boxes that hold every solid pixel, as rows of four corners. Small art is subdivided."""
     finer = max(_ROUGH_CELLS // max(mask.shape), 1)
     mask = mask.repeat(finer, axis=0).repeat(finer, axis=1)
     size = -(-max(mask.shape) // _COVER_BLOCKS)

@@ -66,10 +66,10 @@ class FitOptions:
 
 
 def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: str = "hull") -> Frame:
-    """The frame with that zone fitted to `image`, its own untrimmed art, and with `art_hash` set.
+    """Returns the frame with the zone fitted to `image`, its untrimmed art, and with `art_hash` set.
 
-    A zone that exists keeps its place, kind and properties. With no solid pixel it is emptied, and none is
-    added. The budget and the mode's promise hold in the saved file, whatever the origin.
+    An existing zone keeps its index, kind and properties. With no solid pixel it is emptied, and none is
+    added. The budget and the mode's guarantee hold in the saved file, whatever the origin.
     """
     area, circles = _fitted(frame_mask(frame, image, options), options)
     frame = replace(frame, art_hash=art_hash(image))
@@ -78,7 +78,7 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
         return frame
     # A fit is not symmetric, so live mirroring must let go of the zone.
     frame = without_twin(frame, Selection(zones=(zone_name,)))
-    # Rounding to the editor's grid after the move would shift the hull by what is odd about the origin.
+    # Rounding to the editor's grid after the move would shift the hull by the origin's off-grid part.
     as_saved = replace(frame, origin=rounded(frame.origin, FILE_DECIMALS))
     zone = replace(
         zone or Zone(zone_name),
@@ -90,7 +90,7 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
 
 
 def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> Colour | None:
-    """The colour that counts as empty.
+    """Returns the colour that counts as empty, if any.
 
     A frame of a sheet follows the whole sheet, so that an opaque tile among transparent ones stays solid.
     """
@@ -108,7 +108,7 @@ def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> C
 
 
 def frame_mask(frame: Frame, image: Image.Image, options: FitOptions) -> Mask:
-    """The pixels that a fit with these options aims at."""
+    """Returns the pixels that count as solid under these options."""
     background = frame_background(frame, image, options)
     mask = solid_mask(
         image, options.threshold, background=background, region=options.region, colour=options.colour
@@ -119,14 +119,14 @@ def frame_mask(frame: Frame, image: Image.Image, options: FitOptions) -> Mask:
 def measure_frame(
     frame: Frame, image: Image.Image, options: FitOptions, zone_names: Collection[str] | None = None
 ) -> FitMeasures:
-    """How well the named zones, or all of them, together fit the pixels of `frame_mask`."""
+    """Measures how well the named zones, or all of them, together fit the pixels of `frame_mask`."""
     zones = [zone for zone in frame.zones if zone_names is None or zone.name in zone_names]
     parts = [part for zone in zones for part in (zone_area(frame, zone), circles_area(zone.circles))]
     return measure_fit(frame_mask(frame, image, options), to_image(frame, shapely.union_all(parts)))
 
 
 def circle_accuracies(frame: Frame, image: Image.Image, options: FitOptions, most: int = 16) -> list[float]:
-    """The IoU that the shape "circles" reaches with 1, 2, ... `most` circles."""
+    """Returns the IoU that the shape "circles" reaches with 1, 2, ... `most` circles."""
     return [fit.iou for fit in circle_curve(frame_mask(frame, image, options), most, options.mode)]
 
 

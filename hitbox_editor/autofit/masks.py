@@ -13,11 +13,10 @@ from hitbox_editor.autofit.pixels import row_runs
 
 Colour: TypeAlias = tuple[int, int, int]
 
-#: Per channel, of 255. Absorbs JPEG noise, yet parts the neighbouring shades of a pixel artist's palette.
+#: Per channel, of 255. Absorbs JPEG noise, yet separates neighbouring shades of a pixel-art palette.
 COLOUR_TOLERANCE = 12
 
-#: A background is flat when this share of the border has one colour: art may touch the border, but not fill
-#: it.
+#: A background is flat when this fraction of the border has one colour, so art may touch the border.
 FLAT_BORDER = 0.6
 
 
@@ -30,7 +29,7 @@ def solid_mask(
     colour: Colour | None = None,
     tolerance: int = COLOUR_TOLERANCE,
 ) -> Mask:
-    """The pixels with alpha >= `threshold`, as an array of the image's height and width.
+    """Returns which pixels have alpha >= `threshold`, as an array of the image's height and width.
 
     Pixels of the `background` colour are empty; "auto" asks `detect_background`. With a `colour`, only pixels
     of that colour are solid, and with a `region` (x, y, w, h from the top-left corner), only those centred in
@@ -51,7 +50,7 @@ def solid_mask(
 
 
 def detect_background(image: Image.Image) -> Colour | None:
-    """The flat colour behind art that has no alpha.
+    """Returns the flat background colour of art that has no alpha.
 
     None if any pixel is transparent, if the border has no one colour, or if the image has nothing else: a
     plain block is art.
@@ -86,14 +85,14 @@ def _matches(pixels: np.typing.NDArray[np.uint8], colour: Colour, tolerance: int
 
 
 def fill_holes(mask: Mask) -> Mask:
-    """The mask with every empty pixel made solid that cannot reach the border by steps along x and y."""
+    """Returns the mask with every empty pixel made solid that is not 4-connected to the border."""
     empty = np.pad(~mask, 1, constant_values=True)
     rows, starts, ends = row_runs(empty)
     stride = empty.shape[1] + 1
     starts, ends = rows * stride + starts, rows * stride + ends
     first = np.searchsorted(ends, starts + stride, side="right")
-    upper, place, _ = ragged(np.searchsorted(starts, ends + stride) - first)
-    lower = first[upper] + place
+    upper, nth, _ = ragged(np.searchsorted(starts, ends + stride) - first)
+    lower = first[upper] + nth
     # Union-find over the runs, all links at once. Run 0 is the padding, and a group's root is its lowest run.
     root = np.arange(len(rows))
     while len(upper):

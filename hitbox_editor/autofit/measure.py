@@ -12,7 +12,7 @@ from hitbox_editor.autofit.arrays import Floats, Ints, Mask, ragged
 from hitbox_editor.autofit.masks import fill_holes
 from hitbox_editor.autofit.pixels import corner_count, halved, outline_edges
 
-#: The share of a pixel below which a difference is rounding in the sums rather than geometry.
+#: The fraction of a pixel below which a difference is rounding in the sums rather than geometry.
 _NOISE = 1e-9
 
 #: Pixels between the points at which an outline is probed for the gap, and the most probes on one outline.
@@ -24,18 +24,18 @@ _MOST_CORNERS = 40_000
 
 @dataclass(frozen=True, slots=True, eq=False)
 class FitMeasures:
-    """A hull against the solid pixels. Areas are in square pixels and include what lies off the image."""
+    """How well a hull matches the solid pixels. Areas are square pixels, and include any off the image."""
 
     iou: float  #: intersection over union; 1 when both are empty
     gap: float  #: holes filled, the farthest that either outline lies outside the other; inf if one is empty
     missed_area: float
     excess_area: float
-    missed: Floats  #: for each pixel, the share of it that is solid but outside the hull
-    excess: Floats  #: for each pixel, the share of it that is empty but inside the hull
+    missed: Floats  #: for each pixel, the fraction of it that is solid but outside the hull
+    excess: Floats  #: for each pixel, the fraction of it that is empty but inside the hull
 
 
 def measure_fit(mask: Mask, hull: BaseGeometry) -> FitMeasures:
-    """Compare any hull with a mask. The areas are exact."""
+    """Compares a hull with a mask. The areas are exact."""
     covered = coverage(hull, mask.shape)
     missed, excess = np.where(mask, 1 - covered, 0.0), np.where(mask, 0.0, covered)
     solid, missed_area = float(np.count_nonzero(mask)), float(missed.sum())
@@ -47,7 +47,7 @@ def measure_fit(mask: Mask, hull: BaseGeometry) -> FitMeasures:
 
 
 def coverage(hull: BaseGeometry, shape: tuple[int, ...]) -> Floats:
-    """The share of each pixel that lies in the hull, for an image of `shape` (height, width)."""
+    """Returns the fraction of each pixel inside the hull, for an image of `shape` (height, width)."""
     height, width = shape
     if hull.is_empty:
         return np.zeros(shape)
@@ -65,13 +65,13 @@ def coverage(hull: BaseGeometry, shape: tuple[int, ...]) -> Floats:
 
 
 def hull_rings(hull: BaseGeometry) -> list[Floats]:
-    """The rings without their closing points: of positive area around islands, negative around holes."""
+    """Returns the rings without closing points: of positive area for islands, negative for holes."""
     parts = shapely.get_parts(shapely.orient_polygons(hull))
     return [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(parts)]
 
 
 def hull_edges(hull: BaseGeometry) -> tuple[Floats, Floats]:
-    """The starts and ends of the edges of `hull_rings`."""
+    """Returns the starts and ends of the edges of `hull_rings`."""
     rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(hull)))
     points, ring = shapely.get_coordinates(rings, return_index=True)
     joined = ring[:-1] == ring[1:]
@@ -79,22 +79,22 @@ def hull_edges(hull: BaseGeometry) -> tuple[Floats, Floats]:
 
 
 def vertex_count(hull: BaseGeometry) -> int:
-    """Vertices over all rings, which is what a budget limits."""
+    """Returns the number of vertices over all rings, which is what a budget limits."""
     return sum(len(ring) for ring in hull_rings(hull))
 
 
 def pixel_crossings(
     starts: Floats, ends: Floats, shape: tuple[int, ...]
 ) -> tuple[Ints, Ints, Floats, Floats]:
-    """Cut edges at pixel borders: each piece's row and column, its middle's x in that pixel, and its dy.
+    """Splits edges at pixel borders. Returns each piece's row, column, midpoint x in the pixel, and dy.
 
     Pieces above or below the image are dropped; those beside it are moved onto its side.
     """
     size, along = np.array(shape[::-1]), ends - starts
     low = np.clip(np.floor(np.minimum(starts, ends)) + 1, 0, size + 1)
     high = np.clip(np.ceil(np.maximum(starts, ends)), 0, size + 1)
-    which, place, _ = ragged(np.maximum(high - low, 0).astype(int).ravel())
-    cuts = (low.ravel()[which] + place - starts.ravel()[which]) / along.ravel()[which]
+    which, nth, _ = ragged(np.maximum(high - low, 0).astype(int).ravel())
+    cuts = (low.ravel()[which] + nth - starts.ravel()[which]) / along.ravel()[which]
     every = np.arange(len(starts))
     edge = np.concatenate([every, which // 2, every])
     t = np.concatenate([np.zeros(len(every)), cuts, np.ones(len(every))])
@@ -109,7 +109,7 @@ def pixel_crossings(
 
 
 def without_holes(hull: BaseGeometry) -> BaseGeometry:
-    """The hull with everything that it encloses."""
+    """Returns the hull with its holes filled."""
     parts = shapely.get_parts(hull)
     if not shapely.get_num_interior_rings(parts).any():
         return hull
@@ -136,8 +136,8 @@ def _probes(edges: Floats) -> Floats:
     along = edges[:, 1] - edges[:, 0]
     lengths = np.hypot(*along.T)
     counts = np.ceil(lengths / max(_PROBE_STEP, lengths.sum() / _MOST_PROBES)).astype(int)
-    edge, place, _ = ragged(counts)
-    probes: Floats = edges[edge, 0] + along[edge] * (place / counts[edge])[:, None]
+    edge, nth, _ = ragged(counts)
+    probes: Floats = edges[edge, 0] + along[edge] * (nth / counts[edge])[:, None]
     return probes
 
 

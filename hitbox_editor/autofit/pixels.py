@@ -1,4 +1,4 @@
-"""The exact outline of a mask, and coarser or better connected masks to fit in its place."""
+"""The exact outline of a mask, and simplified masks that need fewer vertices."""
 
 from __future__ import annotations
 
@@ -18,13 +18,13 @@ class Ring:
     """One closed outline, with the solid side to (-dy, dx) of each step."""
 
     path: Floats  #: every pixel corner along it
-    corners: Ints  #: the places in `path` at which it turns
+    corners: Ints  #: the indices of the corners in `path`
     area: float  #: enclosed; negative for a hole
     parent: int  #: the index of the ring directly around it, or -1
 
 
 def row_runs(mask: Mask) -> tuple[Ints, Ints, Ints]:
-    """The row, first column and end column of each stretch of solid pixels, in reading order."""
+    """Returns the row, first column and end column of each run of solid pixels, in reading order."""
     padded = np.zeros((mask.shape[0], mask.shape[1] + 2), bool)
     padded[:, 1:-1] = mask
     rows, columns = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), mask.shape[1] + 1)
@@ -32,14 +32,14 @@ def row_runs(mask: Mask) -> tuple[Ints, Ints, Ints]:
 
 
 def corner_count(mask: Mask) -> int:
-    """The vertices of the exact outline over all rings. Where two pixels meet diagonally, there are two."""
+    """Returns the exact outline's vertex count. Two pixels that meet diagonally give two vertices."""
     padded = np.pad(mask, 1).view(np.int8)
     across = padded[:, 1:] - padded[:, :-1]
     return int(np.abs(across[1:] - across[:-1]).sum())
 
 
 def outline_edges(mask: Mask) -> Ints:
-    """The straight stretches of the outline as rows (x0, y0, x1, y1), directed as in `Ring`."""
+    """Returns the outline's straight edges as rows (x0, y0, x1, y1), directed as in `Ring`."""
     padded = np.pad(mask, 1)
     above, below, left, right = padded[:-1, 1:-1], padded[1:, 1:-1], padded[1:-1, :-1], padded[1:-1, 1:]
     edges = []
@@ -55,7 +55,7 @@ def outline_edges(mask: Mask) -> Ints:
 
 
 def pixel_outline(mask: Mask) -> shapely.MultiPolygon:
-    """The union of the solid pixels' squares, with a vertex at each corner and nowhere else."""
+    """Returns the union of the solid pixels' squares, with vertices at its corners only."""
     if not mask.any():
         return shapely.MultiPolygon()
     lines = shapely.linestrings(outline_edges(mask).reshape(-1, 2, 2).astype(float))
@@ -65,7 +65,7 @@ def pixel_outline(mask: Mask) -> shapely.MultiPolygon:
 
 
 def trace_rings(mask: Mask, join_diagonals: bool, scale: int = 1) -> list[Ring]:
-    """The mask's rings, largest first, with each pixel `scale` wide.
+    """Returns the mask's rings, largest first, with each pixel `scale` wide.
 
     Solid pixels that meet at a corner share a ring if `join_diagonals`; otherwise the empty ones there do.
     """
@@ -84,8 +84,8 @@ def trace_rings(mask: Mask, join_diagonals: bool, scale: int = 1) -> list[Ring]:
             loop.append(edge)
             successor[edge], edge = -1, successor[edge]
         if loop:
-            rows, place, corners = ragged(np.abs(edges[loop, 2:] - edges[loop, :2]).sum(axis=1))
-            path = (edges[loop, :2][rows] + steps[loop][rows] * place[:, None]) * float(scale)
+            rows, nth, corners = ragged(np.abs(edges[loop, 2:] - edges[loop, :2]).sum(axis=1))
+            path = (edges[loop, :2][rows] + steps[loop][rows] * nth[:, None]) * float(scale)
             found.append((path, corners, signed_area(path[corners])))
     found.sort(key=lambda ring: -abs(ring[2]))
 
@@ -100,7 +100,7 @@ def trace_rings(mask: Mask, join_diagonals: bool, scale: int = 1) -> list[Ring]:
 
 
 def halved(mask: Mask, side: int) -> Mask:
-    """A half-size mask that covers this one (`side` 1), lies inside it (-1) or matches its area (0)."""
+    """Returns a half-size mask that covers this one (`side` 1), lies in it (-1) or matches its area (0)."""
     padded = np.pad(mask, [(0, size % 2) for size in mask.shape]).view(np.int8)
     counts = padded[::2, ::2] + padded[::2, 1::2] + padded[1::2, ::2] + padded[1::2, 1::2]
     if side:
@@ -111,7 +111,7 @@ def halved(mask: Mask, side: int) -> Mask:
 
 
 def smoothed(mask: Mask, radius: int, side: int) -> Mask:
-    """Fill gaps (`side` 1) or remove limbs (-1) that are at most 2 * `radius` pixels wide."""
+    """Closes gaps (`side` 1) or removes limbs (-1) that are at most 2 * `radius` pixels wide."""
 
     def grown(cells: Mask) -> Mask:
         for _ in range(2):
@@ -127,7 +127,7 @@ def smoothed(mask: Mask, radius: int, side: int) -> Mask:
 
 
 def linked(mask: Mask, rings: list[Ring], solid: bool, groups: int) -> Mask:
-    """Draw the shortest lines that leave at most `groups` islands (`solid`) or separate empty areas (not).
+    """Draws the shortest lines that leave at most `groups` islands (if `solid`) or empty regions.
 
     `rings` are the mask's own, at a scale of 1. The outside counts as an empty area.
     """
@@ -141,7 +141,7 @@ def linked(mask: Mask, rings: list[Ring], solid: bool, groups: int) -> Mask:
     points = np.concatenate(parts)
     owner = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
 
-    # Prim's spanning tree, one whole part at a time.
+    # Prim's minimum spanning tree, whose nodes are the connected components.
     distance, source = np.full(len(points), np.inf), np.zeros_like(points)
     waiting, part, links = np.ones(len(points), bool), 0, []
     for _ in range(len(parts) - 1):

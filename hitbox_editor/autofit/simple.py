@@ -20,39 +20,38 @@ from hitbox_editor.autofit.outline.convex import box_ring, convex_corners, enclo
 from hitbox_editor.autofit.target import Target
 from hitbox_editor.runtime.errors import HitboxError
 
-#: Angles tried for a turned box over a quarter turn, and the cells across the rough copy that each is tried
-#: on.
+#: Angles tried for a rotated box over 90 degrees, and the cells across the coarse mask used for that.
 _ANGLES, _ROUGH_CELLS = 18, 48
 
-#: Pixels. The search for a turned box stops at moves this small, or after this many sweeps.
+#: Pixels. The search for a rotated box stops at moves this small, or after this many sweeps.
 _FINEST_MOVE, _MOST_SWEEPS = 0.03, 40
 
 
 def fit_box(mask: Mask, mode: Mode = "balanced") -> shapely.Polygon:
-    """The upright box of whole pixels that matches best, the smallest that covers, or the largest inside."""
+    """Returns the pixel-aligned box that matches best, the smallest that covers, or the largest inside."""
     if not mask.any():
         return shapely.Polygon()
     mask, offset = cropped(mask)
-    return _placed(box_ring(*_upright_box(mask, mode)), offset)
+    return _positioned(box_ring(*_upright_box(mask, mode)), offset)
 
 
 def fit_rotated_box(mask: Mask, mode: Mode = "balanced") -> shapely.Polygon:
-    """As `fit_box`, at any angle. It is upright unless turning fits better."""
+    """Returns a box as `fit_box` does, at any angle. It is axis-aligned unless rotating fits better."""
     if not mask.any():
         return shapely.Polygon()
     mask, offset = cropped(mask)
     upright = box_ring(*_upright_box(mask, mode))
     if mode == "cover":
-        return _placed(min([upright, _smallest_box(convex_corners(mask))], key=signed_area), offset)
+        return _positioned(min([upright, _smallest_box(convex_corners(mask))], key=signed_area), offset)
     target, side = Target(mask), SIDE[mode]
     rough = [_rough_box(mask, np.pi / 2 * i / _ANGLES, mode) for i in range(_ANGLES)]
-    rough.sort(key=lambda box: -_iou(target, _turned(box), 0))
-    rings = [upright, *(_turned(_improved(target, box, side)) for box in rough[:2])]
-    return _placed(max(rings, key=lambda ring: _iou(target, ring, side)), offset)
+    rough.sort(key=lambda box: -_iou(target, _rotated_corners(box), 0))
+    rings = [upright, *(_rotated_corners(_improved(target, box, side)) for box in rough[:2])]
+    return _positioned(max(rings, key=lambda ring: _iou(target, ring, side)), offset)
 
 
 def fit_convex_hull(mask: Mask, vertices: int | None = None) -> shapely.Polygon:
-    """The convex hull of the solid pixels or, if that has too many vertices, a convex polygon around it."""
+    """Returns the solid pixels' convex hull or, if that has too many vertices, a polygon around it."""
     if vertices is not None and vertices < 3:
         raise HitboxError(f"a convex hull needs at least 3 vertices, not {vertices}")
     if not mask.any():
@@ -60,11 +59,13 @@ def fit_convex_hull(mask: Mask, vertices: int | None = None) -> shapely.Polygon:
     mask, offset = cropped(mask)
     corners = convex_corners(mask)
     ring = enclosing_ring(corners, vertices or len(corners))
-    hull = _placed(ring, offset).convex_hull  # rounding can leave a dent at a corner that is almost straight
+    hull = _positioned(
+        ring, offset
+    ).convex_hull  # rounding can leave a dent at a corner that is almost straight
     return shapely.Polygon(shapely.get_coordinates(shapely.orient_polygons(hull)))
 
 
-def _placed(ring: Floats, offset: Floats) -> shapely.Polygon:
+def _positioned(ring: Floats, offset: Floats) -> shapely.Polygon:
     return shapely.Polygon(np.round(ring + offset, DECIMALS) + 0.0)
 
 
@@ -90,8 +91,8 @@ def _upright_box(mask: Mask, mode: Mode) -> tuple[int, ...]:
     return max(results)[1]
 
 
-def _turned(box: Floats) -> Floats:
-    """The corners of (left, top, right, bottom, angle, x, y): a box turned by the angle about (x, y)."""
+def _rotated_corners(box: Floats) -> Floats:
+    """Returns the corners of (left, top, right, bottom, angle, x, y): a box rotated about (x, y)."""
     cos, sin = np.cos(box[4]), np.sin(box[4])
     ring: Floats = np.round(box_ring(*box[:4]) @ np.array([[cos, sin], [-sin, cos]]) + box[5:], DECIMALS)
     return ring
@@ -100,31 +101,31 @@ def _turned(box: Floats) -> Floats:
 def _smallest_box(corners: Floats) -> Floats:
     along = following(corners) - corners
     angles = np.arctan2(along[:, 1], along[:, 0])
-    turned = (corners @ [1, 1j]) * np.exp(-1j * angles)[:, None]
-    best = int((np.ptp(turned.real, axis=1) * np.ptp(turned.imag, axis=1)).argmin())
-    x, y = turned[best].real, turned[best].imag
+    rotated = (corners @ [1, 1j]) * np.exp(-1j * angles)[:, None]
+    best = int((np.ptp(rotated.real, axis=1) * np.ptp(rotated.imag, axis=1)).argmin())
+    x, y = rotated[best].real, rotated[best].imag
     sides = np.array([x.min(), y.min(), x.max(), y.max()]) + CLEARANCE * np.array([-1, -1, 1, 1])
-    return _turned(np.array([*sides, angles[best], 0, 0]))
+    return _rotated_corners(np.array([*sides, angles[best], 0, 0]))
 
 
 def _rough_box(mask: Mask, angle: float, mode: Mode) -> Floats:
     height, width = mask.shape
-    centre, reach = complex(width, height) / 2, np.hypot(width, height) / 2
-    cell = 2 * reach / _ROUGH_CELLS
-    steps = (np.arange(_ROUGH_CELLS) + 0.5) * cell - reach
+    centre, radius = complex(width, height) / 2, np.hypot(width, height) / 2
+    cell = 2 * radius / _ROUGH_CELLS
+    steps = (np.arange(_ROUGH_CELLS) + 0.5) * cell - radius
     points = (steps + 1j * steps[:, None]) * np.exp(1j * angle) + centre
     x, y = np.floor(points.real).astype(int), np.floor(points.imag).astype(int)
     rough = (x >= 0) & (x < width) & (y >= 0) & (y < height) & mask[y % height, x % width]
     if not rough.any():
-        return np.array([-reach, -reach, reach, reach, angle, centre.real, centre.imag])
+        return np.array([-radius, -radius, radius, radius, angle, centre.real, centre.imag])
     rough, offset = cropped(rough)
-    low, high = (np.reshape(_upright_box(rough, mode), (2, 2)) + offset) * cell - reach
+    low, high = (np.reshape(_upright_box(rough, mode), (2, 2)) + offset) * cell - radius
     centre += complex(*(low + high) / 2) * np.exp(1j * angle)
     return np.array([*(low - high) / 2, *(high - low) / 2, angle, centre.real, centre.imag])
 
 
 def _iou(target: Target, ring: Floats, side: int) -> float:
-    """0 for a ring that breaks the mode's promise."""
+    """Returns the ring's IoU with the mask, or 0 if it breaks the mode's guarantee."""
     area, ends = signed_area(ring), following(ring)
     overlap = target.overlap(ring, ends)
     if area <= 0 or (side and not target.keeps_side(ring, ends, overlap, area, side)):
@@ -133,10 +134,10 @@ def _iou(target: Target, ring: Floats, side: int) -> float:
 
 
 def _improved(target: Target, box: Floats, side: int) -> Floats:
-    """A pattern search over the four sides and the angle."""
+    """Improves a box by a pattern search over its four sides and its angle."""
     move = max(target.mask.shape) / _ROUGH_CELLS
     for _ in range(_MOST_SWEEPS):
-        if (score := _iou(target, _turned(box), side)) > 0:
+        if (score := _iou(target, _rotated_corners(box), side)) > 0:
             break
         box = np.concatenate([np.sign(box[:4]) * np.maximum(np.abs(box[:4]) - move / 3, 0.1), box[4:]])
     scales = np.diag([1, 1, 1, 1, 1 / np.abs(box[:4]).max(), 0, 0])[:5]
@@ -144,7 +145,9 @@ def _improved(target: Target, box: Floats, side: int) -> Floats:
         before = score
         for change in np.concatenate([scales, -scales]) * move:
             tried = box + change
-            if (tried[:2] < tried[2:4]).all() and (better := _iou(target, _turned(tried), side)) > score:
+            if (tried[:2] < tried[2:4]).all() and (
+                better := _iou(target, _rotated_corners(tried), side)
+            ) > score:
                 box, score = tried, better
         if score == before and (move := move / 2) < _FINEST_MOVE:
             break

@@ -1,4 +1,4 @@
-"""A mask prepared for judging many hulls against it quickly."""
+"""A mask prepared for scoring many hulls against it quickly."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _WHOLE_PIXEL = 0.5
 
 
 def squared_distances(features: Mask) -> Floats:
-    """For each cell, the squared distance to the nearest True one. For small grids: the work is cubic."""
+    """Returns each cell's squared distance to the nearest True cell. The cost is cubic in the side."""
     rows = np.arange(features.shape[0], dtype=np.float32)[:, None]
     above = rows - np.maximum.accumulate(np.where(features, rows, -np.inf), axis=0)
     below = np.minimum.accumulate(np.where(features, rows, np.inf)[::-1], axis=0)[::-1] - rows
@@ -57,7 +57,7 @@ class Target:
         self._field = np.sqrt(squared_distances(touching)) * self._cell
 
     def distance(self, points: Floats) -> Floats:
-        """Roughly how far each point lies outside the art with its holes filled, in pixels."""
+        """Returns roughly how many pixels each point lies outside the art, with its holes filled."""
         height, width = self._field.shape
         u, v = points[..., 0] / self._cell + self._margin, points[..., 1] / self._cell + self._margin
         x, y = np.clip(u, 0, width - 1.001), np.clip(v, 0, height - 1.001)
@@ -69,14 +69,14 @@ class Target:
         return result
 
     def overlap(self, starts: Floats, ends: Floats) -> float:
-        """The exact solid area within the rings that have these edges, by Green's theorem."""
+        """Returns the exact solid area within the rings that have these edges, by Green's theorem."""
         rows, columns, inset, rise = pixel_crossings(starts, ends, self.mask.shape)
         return float(
             ((self._before[rows, columns] + inset * self.padded[rows + 1, columns + 1]) * rise).sum()
         )
 
     def keeps_side(self, starts: Floats, ends: Floats, overlap: float, area: float, side: int) -> bool:
-        """Whether a hull covers every solid pixel (`side` 1) or no part of an empty one (-1)."""
+        """Returns whether a hull covers every solid pixel (`side` 1) or no part of an empty one (-1)."""
         if (self.area if side > 0 else area) - overlap > _WHOLE_PIXEL:
             return False
         height, width = self.mask.shape
@@ -92,7 +92,7 @@ class Target:
         return True
 
     def gap(self, hull: BaseGeometry) -> float:
-        """An estimate of `FitMeasures.gap`."""
+        """Returns an estimate of `FitMeasures.gap`."""
         hull = without_holes(hull)
         starts, ends = hull_edges(hull)
         along = ends - starts

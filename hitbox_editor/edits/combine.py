@@ -28,7 +28,7 @@ def _operands(frame: Frame, names: Sequence[str]) -> tuple[Zone, list[Zone]]:
 
 
 def union(frame: Frame, names: Sequence[str]) -> Frame:
-    """Merge the others into the first zone or, while mirroring, into the first that is symmetric."""
+    """Merges the other zones into the first or, while mirroring, into the first that is symmetric."""
     names = sorted(names, key=lambda name: (zone := frame.zone(name)) is None or zone.twin != name)
     first, others = _operands(frame, names)
     circles = tuple(circle for zone in (first, *others) for circle in unlocked(zone).circles)
@@ -38,12 +38,12 @@ def union(frame: Frame, names: Sequence[str]) -> Frame:
 
 
 def subtract(frame: Frame, names: Sequence[str]) -> Frame:
-    """Cut the others out of the first zone. They stay."""
+    """Cuts the other zones out of the first. They are kept."""
     return _trimmed(frame, names, inside=False)
 
 
 def intersect(frame: Frame, names: Sequence[str]) -> Frame:
-    """Keep of the first zone what lies within the others. They stay."""
+    """Clips the first zone to the other zones. They are kept."""
     return _trimmed(frame, names, inside=True)
 
 
@@ -55,15 +55,15 @@ def _trimmed(frame: Frame, names: Sequence[str], *, inside: bool) -> Frame:
         return area.intersection(cutter) if inside else area.difference(cutter)
 
     discs = {circle: zone_shape(frame, Zone("", circles=(circle,))) for circle in first.circles}
-    whole = tuple(circle for circle, disc in discs.items() if disc.area - trim(disc).area <= SAME_AREA)
-    area = trim(zone_shape(frame, replace(first, circles=tuple(c for c in discs if c not in whole))))
-    if area.area <= SAME_AREA and not whole:
+    intact = tuple(circle for circle, disc in discs.items() if disc.area - trim(disc).area <= SAME_AREA)
+    area = trim(zone_shape(frame, replace(first, circles=tuple(c for c in discs if c not in intact))))
+    if area.area <= SAME_AREA and not intact:
         raise HitboxError(f"Nothing would be left of “{first.name}”.")
-    return reshape(frame, replace(first, circles=whole), area)
+    return reshape(frame, replace(first, circles=intact), area)
 
 
 def simplify(frame: Frame, names: Sequence[str], tolerance: float) -> Frame:
-    """Drop the vertices without which the zones' outlines move by at most `tolerance` pixels.
+    """Removes the vertices without which the zones' outlines move by at most `tolerance` pixels.
 
     Seams stay closed: a shared vertex goes from all of its zones, and one where seams meet stays.
     """

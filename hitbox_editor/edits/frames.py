@@ -22,7 +22,7 @@ def each_frame(
 
 
 def cleared(frame: Frame) -> Frame:
-    """The frame with nothing marked on it."""
+    """Returns the frame without zones, points or landmarks."""
     return replace(frame, vertices={}, zones=(), points=(), art_hash=None)
 
 
@@ -32,24 +32,24 @@ def rename_frame(document: Document, index: int, name: str) -> Document:
 
 
 def drop_frames(document: Document, indices: Collection[int]) -> Document:
-    """Remove frames, from the animations too. An animation with no frame left goes."""
+    """Removes frames, from the animations too. An animation with no frame left is removed."""
     kept = [index for index in range(len(document.frames)) if index not in indices]
     if not kept:
         raise HitboxError("A file needs at least one frame.")
-    places = {old: new for new, old in enumerate(kept)}
+    new_indices = {old: new for new, old in enumerate(kept)}
     animations = []
     for animation in document.animations:
         steps = zip(animation.frames, animation.durations_ms, strict=True)
-        left = [(places[index], duration) for index, duration in steps if index in places]
+        left = [(new_indices[index], duration) for index, duration in steps if index in new_indices]
         if left:
             frames, durations = zip(*left, strict=True)
             animations.append(replace(animation, frames=frames, durations_ms=durations))
     return replace(document, frames=tuple(document.frames[i] for i in kept), animations=tuple(animations))
 
 
-def set_animation(document: Document, place: int, animation: Animation) -> Document:
-    """Replace the animation at `place`, or add one just past the end."""
-    before, after = document.animations[:place], document.animations[place + 1 :]
+def set_animation(document: Document, index: int, animation: Animation) -> Document:
+    """Replaces the animation at `index`, or appends one if `index` is just past the end."""
+    before, after = document.animations[:index], document.animations[index + 1 :]
     _check_name(animation.name, [other.name for other in (*before, *after)], "an animation")
     if not animation.frames:
         raise HitboxError("An animation needs at least one frame.")
@@ -64,6 +64,6 @@ def _check_name(name: str, taken: Collection[str], what: str) -> None:
 
 
 def with_background(document: Document, colour: Sequence[int] | None) -> Document:
-    """Say for every frame which colour is empty, or with None leave that to be detected."""
+    """Sets every frame's background colour. With None, it is detected from the art."""
     text = None if colour is None else f"#{bytes(colour[:3]).hex()}"
     return replace(document, frames=tuple(replace(frame, background=text) for frame in document.frames))

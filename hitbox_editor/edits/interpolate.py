@@ -1,4 +1,4 @@
-"""Filling the frames between two keys. Places are `x + yj` in hull coordinates."""
+"""Filling the frames between two keys. Positions are `x + yj` in hull coordinates."""
 
 import cmath
 import contextlib
@@ -12,7 +12,14 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from hitbox_editor.edits.carry import frame_at, with_items
-from hitbox_editor.edits.pairing import Places, Ring, best_turn, pair_outlines, pair_vertices, places_of
+from hitbox_editor.edits.pairing import (
+    Positions,
+    Ring,
+    best_rotation,
+    pair_outlines,
+    pair_vertices,
+    positions_of,
+)
 from hitbox_editor.geometry.mesh import on_grid, triangles_area, with_area, zone_area, zone_shape
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.geometry.repair import repair_mesh
@@ -20,21 +27,21 @@ from hitbox_editor.model import Circle, Document, Frame, Point, Vec, Zone
 from hitbox_editor.runtime.errors import HitboxError
 
 _ON_ZONE = 2.0
-"""Pixels. A point this near a zone in both keys swings with it."""
+"""Pixels. A point this near a zone in both keys moves with it."""
 
 
 @dataclass(frozen=True)
-class _Swing:
-    """A turn in radians about a pivot, which goes in a straight line from `start` to `end`."""
+class _Motion:
+    """A rotation in radians about a pivot, which moves in a straight line from `start` to `end`."""
 
     start: complex
     end: complex
-    turn: float
+    rotation: float
 
     def __call__(self, a: complex, b: complex, t: float) -> complex:
-        """The place between `a` and `b`. What the turn does not explain is blended as the part sees it."""
-        local = (1 - t) * (a - self.start) + t * (b - self.end) * cmath.rect(1, -self.turn)
-        return (1 - t) * self.start + t * self.end + local * cmath.rect(1, t * self.turn)
+        """Returns the position at `t` from `a` to `b`, blended in the rotating part's own axes."""
+        local = (1 - t) * (a - self.start) + t * (b - self.end) * cmath.rect(1, -self.rotation)
+        return (1 - t) * self.start + t * self.end + local * cmath.rect(1, t * self.rotation)
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,7 @@ class _Plan:
     """How one zone changes: vertex for vertex where the meshes allow, and else outline for outline."""
 
     zone: Zone
-    swing: _Swing
+    motion: _Motion
     circles: list[tuple[Circle, Circle]]
     pairs: dict[int, int] = field(default_factory=dict)
     islands: list[list[Ring]] = field(default_factory=list)
@@ -51,10 +58,11 @@ class _Plan:
 def interpolate(
     document: Document, first: int, last: int, art_hash: Callable[[Frame], str] | None = None
 ) -> Document:
-    """Give the frames between two keys the zones and points that both keys have, in even steps.
+    """Gives the frames between two keys the zones and points that both keys have, in even steps.
 
-    Parts turn the short way round and keep their size. A frame's own zones and points of other names
-    stay. Raises `HitboxError` if no frame lies between the keys, or they have no name in common.
+    Parts rotate the short way round and keep their size. A frame's own zones and points of other names stay.
+    `art_hash` returns the hash to record for a frame. Raises `HitboxError` if no frame lies between the keys,
+    or they have no name in common.
     """
     first, last = sorted((first, last))
     start, end = frame_at(document, first), frame_at(document, last)
@@ -65,16 +73,18 @@ def interpolate(
     zones = [(one, other) for one, other in zones if not one.is_empty() and not other.is_empty()]
     points = [(point, twin) for point in start.points if (twin := end.point(point.name)) is not None]
     if not zones and not points:
-        raise HitboxError(f"{keys} have no zone or point of the same name: mark both, using the same names.")
+        raise HitboxError(
+            f"{keys} have no zone or point of the same name: annotate both, using the same names."
+        )
 
-    figure = _figure(start).intersection(_figure(end))
-    plans = [_plan(start, one, end, other, figure) for one, other in zones]
-    swings = [_point_swing(start, one, end, other, plans, figure) for one, other in points]
+    aabb = _padded_aabb(start).intersection(_padded_aabb(end))
+    plans = [_plan(start, one, end, other, aabb) for one, other in zones]
+    motions = [_point_motion(start, one, end, other, plans, aabb) for one, other in points]
     frames = list(document.frames)
     for index in range(first + 1, last):
         t = (index - first) / (last - first)
         between = tuple(
-            _point(one, other, swing, t) for (one, other), swing in zip(points, swings, strict=True)
+            _point(one, other, motion, t) for (one, other), motion in zip(points, motions, strict=True)
         )
         frames[index] = with_items(frames[index], replace(_zones(start, end, plans, t), points=between))
         if art_hash is not None:
@@ -83,34 +93,34 @@ def interpolate(
     return replace(document, frames=tuple(frames))
 
 
-def _vec(place: complex) -> Vec:
-    return rounded((place.real, place.imag))
+def _vec(position: complex) -> Vec:
+    return rounded((position.real, position.imag))
 
 
-def _figure(frame: Frame) -> BaseGeometry:
-    """A box a little larger than the frame's marks and its origin."""
+def _padded_aabb(frame: Frame) -> BaseGeometry:
+    """Returns a box a little larger than the frame's zones, points and origin."""
     corners = [(0.0, 0.0), *frame.vertices.values(), *(point.position for point in frame.points)]
     corners += [(x + s * r, y + s * r) for zone in frame.zones for x, y, r in zone.circles for s in (-1, 1)]
     box = shapely.MultiPoint(corners).envelope
     return box.buffer(1 + box.length / 20)
 
 
-def _swing(start: complex, end: complex, turn: float, figure: BaseGeometry) -> _Swing:
-    """About the place that stays put if that lies on the figure, as a shoulder does; else about `start`."""
-    spin = cmath.rect(1, turn)
+def _motion(start: complex, end: complex, rotation: float, aabb: BaseGeometry) -> _Motion:
+    """Returns a motion about its fixed point if that is in `aabb`, as a shoulder is; else about `start`."""
+    spin = cmath.rect(1, rotation)
     if abs(1 - spin) > 1e-6:
         still = (end - spin * start) / (1 - spin)
-        if shapely.intersects_xy(figure, still.real, still.imag):
-            return _Swing(still, still, turn)
-    return _Swing(start, end, turn)
+        if shapely.intersects_xy(aabb, still.real, still.imag):
+            return _Motion(still, still, rotation)
+    return _Motion(start, end, rotation)
 
 
-def _centres(circles: Sequence[Circle]) -> Places:
+def _centres(circles: Sequence[Circle]) -> Positions:
     return np.array([complex(x, y) for x, y, _ in circles], complex)
 
 
 def _pair_circles(ones: Sequence[Circle], others: Sequence[Circle]) -> list[tuple[Circle, Circle]]:
-    """In order if the counts agree. Otherwise each of the more numerous comes from the nearest."""
+    """Pairs circles in order if the counts agree, and otherwise each with the nearest."""
     if len(ones) == len(others):
         return list(zip(ones, others, strict=True))
     if len(ones) > len(others):
@@ -122,7 +132,7 @@ def _pair_circles(ones: Sequence[Circle], others: Sequence[Circle]) -> list[tupl
     return [(ones[i], others[j]) for i, j in sorted(pairs)]
 
 
-def _plan(start: Frame, one: Zone, end: Frame, other: Zone, figure: BaseGeometry) -> _Plan:
+def _plan(start: Frame, one: Zone, end: Frame, other: Zone, aabb: BaseGeometry) -> _Plan:
     alike = (bool(one.circles), bool(one.triangles)) == (bool(other.circles), bool(other.triangles))
     circles = _pair_circles(one.circles, other.circles) if alike else []
     zone = replace(one, is_box=one.is_box and other.is_box)
@@ -131,26 +141,29 @@ def _plan(start: Frame, one: Zone, end: Frame, other: Zone, figure: BaseGeometry
             sorted(z.vertex_ids(), key=frame.vertices.__getitem__)
             for frame, z in ((start, one), (end, other))
         )
-        return _Plan(zone, _Swing(0, 0, 0), circles, dict(zip(*ids, strict=True)))
+        return _Plan(zone, _Motion(0, 0, 0), circles, dict(zip(*ids, strict=True)))
 
     pairs = (pair_vertices(start, one, end, other) if alike else None) or {}
-    a, b = places_of(start, list(pairs)), places_of(end, list(pairs.values()))
+    a, b = positions_of(start, list(pairs)), positions_of(end, list(pairs.values()))
     islands = []
     if not pairs and (one.triangles or other.triangles):
         area = zone_area if alike else zone_shape
         islands = pair_outlines(area(start, one), area(end, other))
         a, b = (np.concatenate([island[0][key] for island in islands]) for key in (0, 1))
-    a, b = (np.append(places, _centres([pair[key] for pair in circles])) for key, places in enumerate((a, b)))
-    turn = best_turn(a, b)
+    a, b = (
+        np.append(positions, _centres([pair[key] for pair in circles]))
+        for key, positions in enumerate((a, b))
+    )
+    rotation = best_rotation(a, b)
 
-    # A limb on a moving body swings from where it is joined on.
+    # A limb on a moving body rotates about its joint.
     shared = {vertex for each in start.zones if each is not one for vertex in each.vertex_ids()}
-    joined = [place for place, vertex in enumerate(pairs) if vertex in shared] or list(range(len(a)))
-    return _Plan(zone, _swing(a[joined].mean(), b[joined].mean(), turn, figure), circles, pairs, islands)
+    joined = [index for index, vertex in enumerate(pairs) if vertex in shared] or list(range(len(a)))
+    return _Plan(zone, _motion(a[joined].mean(), b[joined].mean(), rotation, aabb), circles, pairs, islands)
 
 
 def _zones(start: Frame, end: Frame, plans: Sequence[_Plan], t: float) -> Frame:
-    """The zones at `t`. A vertex that zones share in both keys stays shared, and a box has the last word."""
+    """Returns the zones at `t`. A vertex shared in both keys stays shared, and a box decides its position."""
     wishes: dict[tuple[Vec, Vec], list[tuple[bool, complex]]] = defaultdict(list)
     for plan in plans:
         ends = [(start.vertices[one], end.vertices[other]) for one, other in plan.pairs.items()]
@@ -158,11 +171,11 @@ def _zones(start: Frame, end: Frame, plans: Sequence[_Plan], t: float) -> Frame:
             (_vec(a), _vec(b)) for rings in plan.islands for ring in rings for a, b in zip(*ring, strict=True)
         ]
         for a, b in ends:
-            wishes[a, b].append((plan.zone.is_box, plan.swing(complex(*a), complex(*b), t)))
+            wishes[a, b].append((plan.zone.is_box, plan.motion(complex(*a), complex(*b), t)))
 
     def between(a: Vec, b: Vec) -> Vec:
-        places = [at for is_box, at in wishes[a, b] if is_box] or [at for _, at in wishes[a, b]]
-        return _vec(sum(places) / len(places))
+        positions = [at for is_box, at in wishes[a, b] if is_box] or [at for _, at in wishes[a, b]]
+        return _vec(sum(positions) / len(positions))
 
     def filled(ring: Ring) -> BaseGeometry:
         return on_grid(shapely.Polygon([between(_vec(a), _vec(b)) for a, b in zip(*ring, strict=True)]))
@@ -177,7 +190,7 @@ def _zones(start: Frame, end: Frame, plans: Sequence[_Plan], t: float) -> Frame:
         triangles = tuple((own[a], own[b], own[c]) for a, b, c in plan.zone.triangles) if own else ()
         sound = repair_mesh(vertices, triangles) if triangles else ()
         circles = tuple(
-            (*_vec(plan.swing(complex(x, y), complex(x2, y2), t)), round((1 - t) * r + t * r2, 6))
+            (*_vec(plan.motion(complex(x, y), complex(x2, y2), t)), round((1 - t) * r + t * r2, 6))
             for (x, y, r), (x2, y2, r2) in plan.circles
         )
         zone = replace(plan.zone, triangles=sound or triangles, circles=circles)
@@ -195,11 +208,11 @@ def _zones(start: Frame, end: Frame, plans: Sequence[_Plan], t: float) -> Frame:
     return marks
 
 
-def _point_swing(
-    start: Frame, one: Point, end: Frame, other: Point, plans: Sequence[_Plan], figure: BaseGeometry
-) -> _Swing:
-    """That of the zone that the point sits on and that turns most like it, or else its own."""
-    turn = math.radians(normal_angle(other.angle - one.angle))
+def _point_motion(
+    start: Frame, one: Point, end: Frame, other: Point, plans: Sequence[_Plan], aabb: BaseGeometry
+) -> _Motion:
+    """Returns the motion of the zone under the point that rotates most like it, or else its own."""
+    rotation = math.radians(normal_angle(other.angle - one.angle))
 
     def is_on(frame: Frame, point: Point, name: str) -> bool:
         zone = frame.zone(name)
@@ -207,16 +220,16 @@ def _point_swing(
             zone is not None and zone_shape(frame, zone).distance(shapely.Point(point.position)) <= _ON_ZONE
         )
 
-    hosts = [p.swing for p in plans if is_on(start, one, p.zone.name) and is_on(end, other, p.zone.name)]
+    hosts = [p.motion for p in plans if is_on(start, one, p.zone.name) and is_on(end, other, p.zone.name)]
     if hosts:
-        host = min(hosts, key=lambda swing: abs(math.remainder(swing.turn - turn, math.tau)))
-        if abs(host.turn) > abs(turn) / 4:
+        host = min(hosts, key=lambda motion: abs(math.remainder(motion.rotation - rotation, math.tau)))
+        if abs(host.rotation) > abs(rotation) / 4:
             return host
-    return _swing(complex(*one.position), complex(*other.position), turn, figure)
+    return _motion(complex(*one.position), complex(*other.position), rotation, aabb)
 
 
-def _point(one: Point, other: Point, swing: _Swing, t: float) -> Point:
-    carried = math.degrees(swing.turn)
-    turn = carried + normal_angle(other.angle - one.angle - carried)
-    position = _vec(swing(complex(*one.position), complex(*other.position), t))
-    return replace(one, position=position, angle=normal_angle(one.angle + t * turn))
+def _point(one: Point, other: Point, motion: _Motion, t: float) -> Point:
+    carried = math.degrees(motion.rotation)
+    rotation = carried + normal_angle(other.angle - one.angle - carried)
+    position = _vec(motion(complex(*one.position), complex(*other.position), t))
+    return replace(one, position=position, angle=normal_angle(one.angle + t * rotation))

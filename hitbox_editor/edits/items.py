@@ -23,13 +23,13 @@ def new_point_name(frame: Frame, x: float) -> str:
 
 
 def place_point(frame: Frame, name: str, position: Vec, angle: float) -> Frame:
-    """Move and aim a point, or add it."""
+    """Sets a point's position and angle, adding the point if it is missing."""
     point = frame.point(name) or Point(name, position)
     return frame.with_point(replace(point, position=rounded(position), angle=normal_angle(angle)))
 
 
 def change_zones(frame: Frame, names: tuple[str, ...], **fields: Any) -> Frame:
-    """A lock holds for a mirror twin too, as neither could be edited without the other."""
+    """Sets fields of the named zones. `locked` is set on their mirror twins too, which share their edits."""
     if "locked" in fields:
         names += tuple(zone.name for zone in frame.zones if zone.twin in names)
     return replace(frame, zones=tuple(replace(z, **fields) if z.name in names else z for z in frame.zones))
@@ -40,12 +40,12 @@ def change_points(frame: Frame, names: frozenset[str], **fields: Any) -> Frame:
 
 
 def name_of(item: Selection) -> str:
-    """The name of the zone or the point in a selection of one."""
+    """Returns the name of the only zone or point in a selection."""
     return next(iter(item.zones or item.points))
 
 
 def renamed(before: Frame, after: Frame, item: Selection) -> Selection:
-    """A zone or a point of one frame, as it is called on that frame after `rename`."""
+    """Returns the selection of `item` under the name that `rename` gave it between the two frames."""
     zones = (new.name for old, new in zip(before.zones, after.zones, strict=False) if old.name in item.zones)
     points = (
         new.name for old, new in zip(before.points, after.points, strict=False) if old.name in item.points
@@ -54,7 +54,7 @@ def renamed(before: Frame, after: Frame, item: Selection) -> Selection:
 
 
 def rename(frame: Frame, item: Selection, name: str) -> Frame:
-    """Rename a zone or a point, if the frame has it, and its mirror twin to match.
+    """Renames a zone or a point, if the frame has it, and its mirror twin to match.
 
     Twins given a name with no side in it, such as `wing`, become `left_wing` and `right_wing`.
     """
@@ -92,16 +92,16 @@ def _renamed(items: tuple[_Item, ...], old: str, new: str, what: str) -> tuple[_
     )
 
 
-def reorder_zone(frame: Frame, name: str, place: int) -> Frame:
-    """Put a zone at another place in the list. Where zones tie, the earlier one wins."""
+def reorder_zone(frame: Frame, name: str, index: int) -> Frame:
+    """Moves a zone to another index in the list. Where zones tie, the earlier one wins."""
     zones = [zone for zone in frame.zones if zone.name != name]
-    place = max(0, place)
-    zones[place:place] = [zone for zone in frame.zones if zone.name == name]
+    index = max(0, index)
+    zones[index:index] = [zone for zone in frame.zones if zone.name == name]
     return replace(frame, zones=tuple(zones))
 
 
 def extract(frame: Frame, selection: Selection) -> Frame:
-    """The frame with only what is selected, or whole if nothing is.
+    """Returns the frame with only what is selected, or all of it if nothing is.
 
     A zone counts as selected if all of its vertices and circles are.
     """
@@ -110,11 +110,11 @@ def extract(frame: Frame, selection: Selection) -> Frame:
     parts = selection.spelled_out(frame)
 
     def chosen(zone: Zone) -> bool:
-        circles = {(zone.name, place) for place in range(len(zone.circles))}
-        whole = (
+        circles = {(zone.name, index) for index in range(len(zone.circles))}
+        is_covered = (
             not zone.is_empty() and zone.vertex_ids() <= selection.vertices and circles <= selection.circles
         )
-        return whole or zone.name in selection.zones
+        return is_covered or zone.name in selection.zones
 
     return replace(
         frame,
@@ -125,9 +125,9 @@ def extract(frame: Frame, selection: Selection) -> Frame:
 
 
 def paste(frame: Frame, source: Frame, *, as_copies: bool = False) -> tuple[Frame, Selection]:
-    """Add all that is marked on `source`, at the same hull coordinates, and say what was added.
+    """Adds the zones, points and landmarks of `source`. Returns the frame and a selection of them.
 
-    A zone or point takes the place of its namesake and joins the vertices that it meets. With
+    A zone or point replaces the one of the same name, and shares the vertices that it coincides with. With
     `as_copies` it gets a free name and vertices of its own instead.
     """
     names = set() if as_copies else {zone.name for zone in source.zones}

@@ -21,17 +21,17 @@ from hitbox_editor.runtime.errors import HitboxError
 if TYPE_CHECKING:
     from shapely.geometry.base import BaseGeometry
 
-CRUMB = 0.08
-"""A part this small beside the largest that a stroke cuts off is a neighbour's corner, clipped by chance."""
+_SCRAP_FRACTION = 0.08
+"""A part under this fraction of the largest one cut off is a neighbour's corner, clipped by accident."""
 
 _ON_THE_CUT = 2 * GRID
 
 
-def cut_paths(frame: Frame, start: Vec, end: Vec, reach: float = 0) -> list[list[Vec]]:
-    """Where a stroke cuts. It bends to pass through vertices within `reach`, rather than just beside them.
+def cut_paths(frame: Frame, start: Vec, end: Vec, snap: float = 0) -> list[list[Vec]]:
+    """Returns the polylines along which a stroke cuts. They bend through vertices within `snap` pixels.
 
-    While live mirroring is on, a stroke on one side cuts on both, and of one that crosses the axis
-    the longer part and its mirror image make one cut.
+    While live mirroring is on, a stroke on one side cuts on both, and of one that crosses the axis the longer
+    part and its mirror image make one cut.
     """
     a, b, axis = rounded(start), rounded(end), frame.mirror_x
     crosses = axis is not None and (a[0] - axis) * (b[0] - axis) < 0
@@ -40,7 +40,7 @@ def cut_paths(frame: Frame, start: Vec, end: Vec, reach: float = 0) -> list[list
         a, b = max(a, b, key=lambda at: abs(at[0] - axis)), meeting
     shown = {frame.vertices[vertex] for zone in frame.open_zones() for vertex in zone.vertex_ids()}
     near = (
-        at for at in shown if distance_to_segment(at, a, b) <= reach < min(math.dist(at, a), math.dist(at, b))
+        at for at in shown if distance_to_segment(at, a, b) <= snap < min(math.dist(at, a), math.dist(at, b))
     )
     path = [a, *sorted(near, key=lambda at: (math.dist(a, at), at)), b]
     if axis is None:
@@ -51,17 +51,17 @@ def cut_paths(frame: Frame, start: Vec, end: Vec, reach: float = 0) -> list[list
     return [(path[:-1] if level else path) + opposite[-2::-1]] if crosses else [path, opposite]
 
 
-def knife(frame: Frame, start: Vec, end: Vec, reach: float = 0) -> Frame:
-    """Cut in two each open zone that the stroke goes right across; the smaller part becomes a new zone.
+def knife(frame: Frame, start: Vec, end: Vec, snap: float = 0) -> Frame:
+    """Splits each editable zone that the stroke crosses fully. The smaller part becomes a new zone.
 
     The parts share the seam's vertices, with each other and with their neighbours.
     """
     result = frame
-    for path in cut_paths(frame, start, end, reach):
+    for path in cut_paths(frame, start, end, snap):
         cuts = [(zone, parts) for zone in result.open_zones() if (parts := _parts(result, zone, path))]
         largest = max((small.area for _, (small, _) in cuts), default=0)
         for zone, (small, rest) in cuts:
-            if small.area >= CRUMB * largest:
+            if small.area >= _SCRAP_FRACTION * largest:
                 part = Zone(new_zone_name(result), zone.kind, properties=zone.properties)
                 result = reshape(with_area(result, part, small), zone, rest)
     if result is frame:
@@ -71,7 +71,7 @@ def knife(frame: Frame, start: Vec, end: Vec, reach: float = 0) -> Frame:
 
 
 def _parts(frame: Frame, zone: Zone, path: list[Vec]) -> tuple[BaseGeometry, BaseGeometry] | None:
-    """What the path cuts off a zone, and the rest."""
+    """Returns the part that the path cuts off a zone, and the rest; None if it cuts nothing."""
     line = shapely.LineString(path)
     sides: tuple[list[BaseGeometry], list[BaseGeometry]] = ([], [])
     untouched = []
@@ -91,7 +91,7 @@ def _parts(frame: Frame, zone: Zone, path: list[Vec]) -> tuple[BaseGeometry, Bas
 
 
 def _is_on_the_left(face: shapely.Polygon, path: list[Vec]) -> bool:
-    """Whether the face's counter-clockwise outline runs the way that the cut does."""
+    """Returns whether the face's counter-clockwise outline runs in the direction of the cut."""
     corners = [(x, y) for x, y in shapely.get_coordinates(shapely.orient_polygons(face).exterior).tolist()]
     along = (
         ((q[0] - p[0]) * (b[0] - a[0]) + (q[1] - p[1]) * (b[1] - a[1])) / math.dist(a, b)

@@ -1,4 +1,4 @@
-"""Mirrored copies, and live mirroring: after any edit, `follow` brings the other side in step."""
+"""Mirrored copies, and live mirroring: after any edit, `follow` updates the other side."""
 
 from __future__ import annotations
 
@@ -31,12 +31,12 @@ NEARLY_MIRRORED = 0.8
 """Intersection over union from which two areas are taken to be meant as mirror images."""
 
 _NEARLY_CENTRED = 0.3
-"""A circle whose centre is within this share of its radius from the axis is meant to be on it."""
+"""A circle whose centre is within this fraction of its radius from the axis is meant to be on it."""
 _FAR = 1e7
 
 
 def usual_axis(frame: Frame) -> float:
-    """The live mirror's; else through the origin or, if that is off to one side, the frame's middle."""
+    """Returns the x of the mirror axis: the live one, else the origin if central, else the frame's middle."""
     if frame.mirror_x is not None:
         return frame.mirror_x
     middle = frame.size[0] / 2 - frame.origin[0]
@@ -44,7 +44,7 @@ def usual_axis(frame: Frame) -> float:
 
 
 def mirrored_copy(frame: Frame, name: str) -> tuple[Frame, str]:
-    """Add a zone's mirror image, and give its name. `left_wing` replaces an existing `right_wing`."""
+    """Adds a zone's mirror image, and also returns its name. `left_wing` replaces a `right_wing`."""
     zone = next(zone for zone in frame.zones if zone.name == name)
     wanted = mirrored_name(name)
     copy_name = wanted if wanted != name else twin_name(name, {zone.name for zone in frame.zones})
@@ -71,9 +71,9 @@ def mirrored_copies(frame: Frame, selection: Selection) -> tuple[Frame, Selectio
 
 
 def set_live_mirror(frame: Frame, on: bool) -> Frame:
-    """Turn live mirroring on, about `usual_axis`, or off.
+    """Switches live mirroring about `usual_axis` on or off.
 
-    Turning it on pairs what is symmetric or nearly so, and makes the right side match the left.
+    Switching it on pairs what is symmetric or nearly so, and makes the right side match the left.
     """
     zones = tuple(replace(zone, twin=None) for zone in frame.zones)
     points = tuple(replace(point, twin=None) for point in frame.points)
@@ -85,22 +85,22 @@ def set_live_mirror(frame: Frame, on: bool) -> Frame:
     for name in sorted(shapes, key=lambda name: shapes[name].centroid.x):
         if name in shapes:
             image = _reflected(shapes[name], axis)
-            likeness = {other: _likeness(image, shape) for other, shape in shapes.items()}
+            likeness = {other: _iou(image, shape) for other, shape in shapes.items()}
             best = max(likeness, key=likeness.__getitem__)
             if likeness[best] >= NEARLY_MIRRORED:
-                frame = _in_step(_paired(frame, name, best), name, axis, side=-1)
+                frame = _sync_twin(_paired(frame, name, best), name, axis, side=-1)
                 shapes = {other: shape for other, shape in shapes.items() if other not in (name, best)}
     for point in sorted(points, key=lambda point: point.position[0]):
         free = [other for other in frame.points if other.twin is None]
         opposite = [other for other in free if other.position == reflect(point.position, axis)]
         opposite += [other for other in free if other.name == mirrored_name(point.name) != point.name]
         if point in free and opposite:
-            frame = _point_in_step(frame, replace(point, twin=opposite[0].name), axis)
+            frame = _sync_point_twin(frame, replace(point, twin=opposite[0].name), axis)
     return frame
 
 
 def follow(before: Frame, after: Frame) -> Frame:
-    """Repeat on the other side what an edit did on one."""
+    """Returns `after` with the edit from `before` repeated on the other side of the axis."""
     axis = after.mirror_x
     if axis is None or axis != before.mirror_x:
         return after
@@ -111,13 +111,13 @@ def _reflected(geometry: BaseGeometry, axis: float) -> BaseGeometry:
     return flipped(geometry, (-1, 1), (2 * axis, 0))
 
 
-def _likeness(a: BaseGeometry, b: BaseGeometry) -> float:
+def _iou(a: BaseGeometry, b: BaseGeometry) -> float:
     common = a.intersection(b).area
     return common / (a.area + b.area - common) if common else 0.0
 
 
-def _marks(frame: Frame, zone: Zone | None) -> set[tuple[Vec, float]]:
-    """A zone's vertices, and its circles with their radii."""
+def _features(frame: Frame, zone: Zone | None) -> set[tuple[Vec, float]]:
+    """Returns a zone's vertex positions, and its circles with their radii."""
     if zone is None:
         return set()
     corners = {(rounded(frame.vertices[vertex]), 0.0) for vertex in zone.vertex_ids()}
@@ -125,7 +125,7 @@ def _marks(frame: Frame, zone: Zone | None) -> set[tuple[Vec, float]]:
 
 
 def _are_opposite(frame: Frame, a: Zone, b: Zone, axis: float) -> bool:
-    if {(reflect(at, axis), radius) for at, radius in _marks(frame, a)} != _marks(frame, b):
+    if {(reflect(at, axis), radius) for at, radius in _features(frame, a)} != _features(frame, b):
         return False
     area = zone_area(frame, a)
     return _reflected(area, axis).symmetric_difference(zone_area(frame, b)).area <= GRID * area.length
@@ -143,8 +143,8 @@ def _reflected_into(frame: Frame, zone: Zone, target: Zone, axis: float) -> Fram
     return with_triangles(frame, target, corners)
 
 
-def _in_step(frame: Frame, name: str, axis: float, side: int) -> Frame:
-    """Make a zone's twin match it. Of a zone that is its own twin, `side` (-1, 1, or 0 for both) is kept."""
+def _sync_twin(frame: Frame, name: str, axis: float, side: int) -> Frame:
+    """Makes a zone's twin match it. Of a symmetric zone, `side` (-1, 1, or 0 for both) is kept."""
     zone = next(zone for zone in frame.zones if zone.name == name)
     twin = frame.zone(zone.twin) or zone
     if twin is not zone:
@@ -165,9 +165,9 @@ def _in_step(frame: Frame, name: str, axis: float, side: int) -> Frame:
     circles = [circle for circle in centred if (circle[0] - axis) * side >= 0]
     circles += [(*reflect((x, y), axis), radius) for x, y, radius in circles]
     # Simplifying drops the corners that the cut at the axis made; the zone's own come back as `kept`.
-    whole = area.union(_reflected(area, axis)).simplify(ON_EDGE / 10)
+    symmetric = area.union(_reflected(area, axis)).simplify(ON_EDGE / 10)
     zone = replace(zone, circles=tuple(dict.fromkeys(circles)))
-    return with_area(frame, zone, whole, sorted({*kept, *(reflect(at, axis) for at in kept)}))
+    return with_area(frame, zone, symmetric, sorted({*kept, *(reflect(at, axis) for at in kept)}))
 
 
 def _follow_zones(before: Frame, after: Frame, axis: float) -> Frame:
@@ -193,20 +193,20 @@ def _follow_zones(before: Frame, after: Frame, axis: float) -> Frame:
         if match is not None:
             frame = _paired(frame, name, match.name)
         elif zone.twin in names:
-            moved = [at[0] - axis for at, _ in _marks(before, old) ^ _marks(frame, zone)]
+            moved = [at[0] - axis for at, _ in _features(before, old) ^ _features(frame, zone)]
             if not moved and old is not None:
                 difference = zone_area(before, old).symmetric_difference(zone_area(frame, zone))
                 moved = [part.centroid.x - axis for part in polygons_of(difference)]
             side = 1 if sum((x > 0) - (x < 0) for x in moved) > 0 else -1
-        elif _reaches(frame, zone, axis):
+        elif _touches_axis(frame, zone, axis):
             frame, shape = _paired(frame, name, name), zone_shape(frame, zone)
-            side = -1 if _likeness(shape, _reflected(shape, axis)) >= NEARLY_MIRRORED else 0
+            side = -1 if _iou(shape, _reflected(shape, axis)) >= NEARLY_MIRRORED else 0
         else:
             copy = replace(
                 zone, name=twin_name(name, {z.name for z in frame.zones}), triangles=(), colour=None
             )
             frame = _paired(frame.with_zone(copy), name, copy.name)
-        frame = _in_step(frame, name, axis, side)
+        frame = _sync_twin(frame, name, axis, side)
         done |= {name, next(z.twin for z in frame.zones if z.name == name)}
     twins = {zone.name: zone.twin for zone in frame.zones}
     widowed = [zone for zone in frame.zones if zone.twin is not None and twins.get(zone.twin) != zone.name]
@@ -216,7 +216,7 @@ def _follow_zones(before: Frame, after: Frame, axis: float) -> Frame:
     return tidy(frame, replace(frame, zones=tuple(zone for zone in frame.zones if zone.name not in gone)))
 
 
-def _reaches(frame: Frame, zone: Zone, axis: float) -> bool:
+def _touches_axis(frame: Frame, zone: Zone, axis: float) -> bool:
     left, _, right, _ = zone_shape(frame, zone).bounds
     return left <= axis <= right
 
@@ -226,7 +226,7 @@ def _reflected_point(point: Point, name: str, axis: float, twin: str | None) -> 
     return replace(point, name=name, position=position, angle=angle, twin=twin)
 
 
-def _point_in_step(frame: Frame, point: Point, axis: float) -> Frame:
+def _sync_point_twin(frame: Frame, point: Point, axis: float) -> Frame:
     if point.twin in (None, point.name):
         return frame.with_point(replace(point, position=(axis, point.position[1]), twin=point.name))
     assert point.twin is not None
@@ -249,7 +249,7 @@ def _follow_points(before: Frame, after: Frame, axis: float) -> Frame:
             ]
             name = there[0].name if there else twin_name(point.name, {other.name for other in frame.points})
             point = replace(point, twin=name)
-        frame = _point_in_step(frame, point, axis)
+        frame = _sync_point_twin(frame, point, axis)
         done.add(point.twin)
     return frame
 

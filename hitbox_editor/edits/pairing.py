@@ -1,4 +1,4 @@
-"""Which place on a zone in one key frame becomes which place on it in another. Places are `x + yj`."""
+"""Vertex correspondence between a zone's shapes in two key frames. Positions are `x + yj`."""
 
 import cmath
 import math
@@ -14,38 +14,38 @@ from hitbox_editor.geometry.mesh import boundary_edges
 from hitbox_editor.geometry.triangulate import polygons_of
 from hitbox_editor.model import Frame, Zone
 
-Places = NDArray[np.complexfloating[Any, Any]]
-Ring = tuple[Places, Places]
+Positions = NDArray[np.complexfloating[Any, Any]]
+Ring = tuple[Positions, Positions]
 """One outline in both keys, corner for corner."""
 
-_TURN_COST = 0.06
-"""A turn of one radian is as unlikely as this share of misfit, so of two like fits the smaller turn wins."""
+_ROTATION_COST = 0.06
+"""The cost of rotating one radian, as misfit. Of two similar fits, the smaller rotation wins."""
 
 _STEPS = 96
 """Outlines are compared at this many even steps."""
 
 
-def best_turn(a: Places, b: Places) -> float:
-    """The turn in radians that best lays places `a` on places `b`."""
+def best_rotation(a: Positions, b: Positions) -> float:
+    """Returns the rotation in radians that best aligns positions `a` with positions `b`."""
     return cmath.phase(complex(np.vdot(a - a.mean(), b - b.mean()))) if len(a) > 1 else 0.0
 
 
-def _misfit(a: Places, b: Places) -> float:
-    """0 if `b` is `a` moved, turned and scaled, and at most 1."""
+def _misfit(a: Positions, b: Positions) -> float:
+    """Returns 0 if `b` is `a` translated, rotated and scaled, and at most 1 otherwise."""
     a, b = a - a.mean(), b - b.mean()
     return math.sqrt(max(0.0, 1 - abs(np.vdot(a, b)) ** 2 / float(np.vdot(a, a).real * np.vdot(b, b).real)))
 
 
-def _badness(a: Places, b: Places) -> float:
-    return _misfit(a, b) + _TURN_COST * abs(best_turn(a, b))
+def _pairing_cost(a: Positions, b: Positions) -> float:
+    return _misfit(a, b) + _ROTATION_COST * abs(best_rotation(a, b))
 
 
-def places_of(frame: Frame, ids: Sequence[int]) -> Places:
+def positions_of(frame: Frame, ids: Sequence[int]) -> Positions:
     return np.array([complex(*frame.vertices[vertex]) for vertex in ids], complex)
 
 
 def _ring(zone: Zone) -> list[int] | None:
-    """The zone's outline, if it is a single one that holds every vertex."""
+    """Returns the zone's outline, if it is a single ring that holds every vertex."""
     edges = boundary_edges(zone.triangles)
     following = dict(edges)
     if not edges or not len(edges) == len(following) == len(zone.vertex_ids()):
@@ -57,7 +57,7 @@ def _ring(zone: Zone) -> list[int] | None:
 
 
 def _as_copies(one: Zone, other: Zone) -> dict[int, int] | None:
-    """The pairing under which one mesh is an edited copy of the other, perhaps with other ids."""
+    """Returns the pairing under which one mesh is an edited copy of the other, perhaps with other ids."""
     outline = set(boundary_edges(other.triangles))
     guesses = []
     if len(one.vertex_ids()) == len(other.vertex_ids()):
@@ -72,62 +72,62 @@ def _as_copies(one: Zone, other: Zone) -> dict[int, int] | None:
 
 
 def pair_vertices(first: Frame, one: Zone, last: Frame, other: Zone) -> dict[int, int] | None:
-    """The vertex of `other` for each of `one`, or None if the meshes differ too much for that."""
+    """Returns the vertex of `other` for each vertex of `one`, or None if the meshes differ too much."""
 
     def ends(pairs: dict[int, int]) -> Ring:
-        return places_of(first, list(pairs)), places_of(last, list(pairs.values()))
+        return positions_of(first, list(pairs)), positions_of(last, list(pairs.values()))
 
     copies, a, b = _as_copies(one, other), _ring(one), _ring(other)
     if a is None or b is None or len(a) != len(b):
         return copies
     shifts = (dict(zip(a, b[i:] + b[:i], strict=True)) for i in range(len(b)))
-    best = min(shifts, key=lambda pairs: _badness(*ends(pairs)))
+    best = min(shifts, key=lambda pairs: _pairing_cost(*ends(pairs)))
     # Outlines that were drawn apart can pass for copies, but then fit far worse than they could.
     if copies is not None and _misfit(*ends(copies)) <= 1.5 * _misfit(*ends(best)) + 0.05:
         return copies
     return best
 
 
-def _corners(ring: shapely.LinearRing) -> Places:
-    corners: Places = shapely.get_coordinates(ring)[:-1] @ np.array([1, 1j])
+def _corners(ring: shapely.LinearRing) -> Positions:
+    corners: Positions = shapely.get_coordinates(ring)[:-1] @ np.array([1, 1j])
     return corners if ring.is_ccw else corners[::-1]
 
 
-def _shares(corners: Places) -> NDArray[np.float64]:
-    """How far round the outline each corner lies, from 0 to 1."""
+def _perimeter_fractions(corners: Positions) -> NDArray[np.float64]:
+    """Returns how far along the perimeter each corner lies, from 0 to 1."""
     lengths = abs(np.roll(corners, -1) - corners)
     return np.asarray((np.cumsum(lengths) - lengths) / lengths.sum())
 
 
-def _along(corners: Places, shares: NDArray[np.float64]) -> Places:
-    return np.asarray(np.interp(shares, _shares(corners), corners, period=1))
+def _along(corners: Positions, fractions: NDArray[np.float64]) -> Positions:
+    return np.asarray(np.interp(fractions, _perimeter_fractions(corners), corners, period=1))
 
 
-def _pair_corners(a: Places, b: Places) -> Ring:
-    """Corners that lie alike are paired; each of the rest gets a partner on the other's edge."""
+def _pair_corners(a: Positions, b: Positions) -> Ring:
+    """Pairs corners at similar positions. Each of the rest gets a partner on the other outline's edge."""
     steps = np.arange(_STEPS) / _STEPS
     even_a, even_b = _along(a, steps), _along(b, steps)
-    shift = min(range(_STEPS), key=lambda i: _badness(even_a, np.roll(even_b, -i)))
-    spin = cmath.rect(even_b.std() / even_a.std(), best_turn(even_a, np.roll(even_b, -shift)))
-    at_a, at_b = _shares(a), _shares(b)
+    shift = min(range(_STEPS), key=lambda i: _pairing_cost(even_a, np.roll(even_b, -i)))
+    spin = cmath.rect(even_b.std() / even_a.std(), best_rotation(even_a, np.roll(even_b, -shift)))
+    at_a, at_b = _perimeter_fractions(a), _perimeter_fractions(b)
     lead = (at_b - shift / _STEPS - at_a[:, None] + 0.5) % 1 - 0.5
     gaps = abs(((a - even_a.mean()) * spin)[:, None] - (b - even_b.mean())) / even_b.std() + 4 * abs(lead)
 
     anchors: dict[int, int] = {}
     knots: list[tuple[float, float]] = []
     for i, j in enumerate(gaps.argmin(axis=1).tolist()):
-        share = at_a[i] + shift / _STEPS + lead[i, j]
-        if gaps[:, j].argmin() == i and (not knots or knots[-1][1] < share < knots[0][1] + 1):
+        fraction = at_a[i] + shift / _STEPS + lead[i, j]
+        if gaps[:, j].argmin() == i and (not knots or knots[-1][1] < fraction < knots[0][1] + 1):
             anchors[i] = j
-            knots.append((at_a[i], share))
+            knots.append((at_a[i], fraction))
     from_a, from_b = (np.concatenate([side + lap for lap in range(-2, 3)]) for side in np.array(knots).T)
     extra = [j for j in range(len(b)) if j not in anchors.values()]
-    shares = np.unique(np.concatenate([at_a, np.interp(at_b[extra], from_b, from_a) % 1]))
-    return _along(a, shares), _along(b, np.interp(shares, from_a, from_b))
+    fractions = np.unique(np.concatenate([at_a, np.interp(at_b[extra], from_b, from_a) % 1]))
+    return _along(a, fractions), _along(b, np.interp(fractions, from_a, from_b))
 
 
 def _pair_up(ones: Sequence[Any], others: Sequence[Any]) -> list[tuple[Any, Any]]:
-    """Geometries paired nearest first. One that is left over is paired with None."""
+    """Pairs geometries, nearest first. One that is left over is paired with None."""
     gaps = [
         (a.centroid.distance(b.centroid) + abs(a.length - b.length) / 4, i, j)
         for i, a in enumerate(ones)
@@ -142,7 +142,7 @@ def _pair_up(ones: Sequence[Any], others: Sequence[Any]) -> list[tuple[Any, Any]
 
 
 def pair_outlines(one: BaseGeometry, other: BaseGeometry) -> list[list[Ring]]:
-    """For each island its outline and then its holes. One that a key lacks is a single place there."""
+    """Returns each island's paired outline, then its holes. A ring that a key lacks is one point there."""
     drift = complex(other.centroid.x - one.centroid.x, other.centroid.y - one.centroid.y)
 
     def paired(a: shapely.LinearRing | None, b: shapely.LinearRing | None) -> Ring:

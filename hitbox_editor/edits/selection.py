@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from hitbox_editor.model import Frame, Vec
 
 CircleKey = tuple[str, int]
-"""A zone's name, and the circle's place in it."""
+"""A zone's name, and the circle's index in it."""
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,17 @@ class Selection:
         )
 
     def within(self, frame: Frame) -> Selection:
-        """The part of it that exists on a frame."""
+        """Returns the part of the selection that exists on a frame."""
         counts = {zone.name: len(zone.circles) for zone in frame.zones}
         return Selection(
             frozenset(vertex for vertex in self.vertices if vertex in frame.vertices),
-            frozenset((name, place) for name, place in self.circles if place < counts.get(name, 0)),
+            frozenset((name, index) for name, index in self.circles if index < counts.get(name, 0)),
             frozenset(name for name in self.points if frame.point(name)),
             tuple(name for name in self.zones if name in counts),
         )
 
     def spelled_out(self, frame: Frame) -> Selection:
-        """With each zone replaced by its vertices and circles."""
+        """Returns the selection with each zone replaced by its vertices and circles."""
         zones = [zone for zone in frame.zones if zone.name in self.zones]
         return replace(
             self,
@@ -64,13 +64,13 @@ class Selection:
         ]
 
     def centre(self, frame: Frame) -> Vec:
-        """The middle of the bounds of a selection that is not empty."""
+        """Returns the centre of the selection's AABB."""
         xs, ys = zip(*(self.positions(frame) or [(0.0, 0.0)]), strict=True)
         return ((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)
 
 
 def visible_ids(frame: Frame) -> set[int]:
-    """Loose landmarks, and the vertices of zones that are shown."""
+    """Returns the ids of loose landmarks, and of the vertices of zones that are shown."""
     if not any(zone.hidden for zone in frame.zones):
         return set(frame.vertices)
     return frame.loose_ids().union(*(zone.vertex_ids() for zone in frame.zones if not zone.hidden))
@@ -81,10 +81,10 @@ def locked_ids(frame: Frame) -> set[int]:
 
 
 def everything(frame: Frame) -> Selection:
-    """All vertices, circles and points that are neither hidden nor locked."""
+    """Selects all vertices, circles and points that are neither hidden nor locked."""
     zones = [zone for zone in frame.zones if not zone.hidden and not zone.locked]
     return Selection(
         frozenset(visible_ids(frame) - locked_ids(frame)),
-        frozenset((zone.name, place) for zone in zones for place in range(len(zone.circles))),
+        frozenset((zone.name, index) for zone in zones for index in range(len(zone.circles))),
         frozenset(point.name for point in frame.points),
     )

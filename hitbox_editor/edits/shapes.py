@@ -41,13 +41,13 @@ def _target(frame: Frame, name: str) -> Zone:
 
 
 def reshape(frame: Frame, zone: Zone, area: BaseGeometry, inner: Sequence[Vec] = ()) -> Frame:
-    """Give a zone a new area, keeping the interior vertices that still lie in it."""
+    """Gives a zone a new area, keeping the interior vertices that still lie in it."""
     kept = [frame.vertices[vertex] for vertex in interior_ids(zone.triangles)]
     return with_area(frame, unlocked(zone), area, [*kept, *inner])
 
 
 def add_outline(frame: Frame, name: str, outline: Sequence[Vec], *, hole: bool = False) -> Frame:
-    """Add what an outline encloses to a zone, or with `hole` cut it out."""
+    """Adds the area within an outline to a zone, or with `hole` cuts it out."""
     corners = [rounded(corner) for corner in outline]
     if len(set(corners)) < 3 or shapely.MultiPoint(corners).convex_hull.area <= ZERO_AREA:
         raise HitboxError("An outline needs three points that are not in a line.")
@@ -70,19 +70,19 @@ def add_box(frame: Frame, name: str, a: Vec, b: Vec) -> Frame:
     return frame.with_zone(replace(zone, is_box=is_upright_box(frame, zone)))
 
 
-def set_circle(frame: Frame, name: str, place: int | None, centre: Vec, radius: float) -> Frame:
-    """Change a zone's circle, or with no `place` add one."""
+def set_circle(frame: Frame, name: str, index: int | None, centre: Vec, radius: float) -> Frame:
+    """Replaces a zone's circle at `index`, or appends one if `index` is None."""
     radius = round(radius, EDIT_DECIMALS)
     if radius <= 0:
         raise HitboxError("Drag to give the circle a radius.")
     zone = _target(frame, name)
-    at = len(zone.circles) if place is None else place
+    at = len(zone.circles) if index is None else index
     circles = (*zone.circles[:at], (*rounded(centre), radius), *zone.circles[at + 1 :])
     return frame.with_zone(replace(zone, circles=circles))
 
 
 def triangulate_landmarks(frame: Frame, name: str, ids: Collection[int]) -> Frame:
-    """Fill the convex hull of some landmarks, each of which becomes a vertex."""
+    """Fills the convex hull of some landmarks, each of which becomes a vertex."""
     positions = [frame.vertices[vertex] for vertex in sorted(ids)]
     hull = shapely.MultiPoint(positions).convex_hull
     if hull.area <= ZERO_AREA:
@@ -92,7 +92,7 @@ def triangulate_landmarks(frame: Frame, name: str, ids: Collection[int]) -> Fram
 
 
 def add_triangle(frame: Frame, name: str, corners: Sequence[Vec]) -> Frame:
-    """Add exactly one triangle, on the landmarks at its corners or on new ones."""
+    """Adds exactly one triangle, on the landmarks at its corners or on new ones."""
     a, b, c = (
         frame.vertices[v] if (v := vertex_at(frame, at)) is not None else rounded(at) for at in corners
     )
@@ -107,7 +107,7 @@ def add_triangle(frame: Frame, name: str, corners: Sequence[Vec]) -> Frame:
 
 
 def remove_triangle(frame: Frame, name: str, triangle: Triangle) -> Frame:
-    """Take one triangle out. Corners that nothing else uses stay, as loose landmarks."""
+    """Removes one triangle. Corners that nothing else uses stay, as loose landmarks."""
     zone = _target(frame, name)
     zone = replace(zone, triangles=tuple(other for other in zone.triangles if other != triangle))
     result = frame.with_zone(zone)

@@ -1,4 +1,4 @@
-"""Moving, turning, scaling and deleting whatever is selected, and moving the origin."""
+"""Moving, rotating, scaling and deleting whatever is selected, and moving the origin."""
 
 import math
 from collections.abc import Callable
@@ -13,11 +13,11 @@ from hitbox_editor.geometry.tolerances import EDIT_DECIMALS, FILE_DECIMALS, GRID
 from hitbox_editor.model import Frame, Vec
 from hitbox_editor.runtime.errors import HitboxError
 
-Place = Callable[[Vec], Vec]
+_Transform = Callable[[Vec], Vec]
 
 
 def move(frame: Frame, selection: Selection, dx: float, dy: float) -> Frame:
-    """Shift the selection. A box of which only a corner or a side is selected stays a box."""
+    """Translates the selection. A box of which only a corner or a side is selected stays a box."""
     return _apply(frame, selection, lambda at: (at[0] + dx, at[1] + dy), keep_boxes=True)
 
 
@@ -26,40 +26,40 @@ def transform(
     selection: Selection,
     pivot: Vec,
     *,
-    turn: float = 0,
+    rotation: float = 0,
     scale: Vec = (1, 1),
     shift: Vec = (0, 0),
 ) -> Frame:
-    """Scale about the pivot (a negative factor flips), turn about it by degrees, then shift."""
+    """Scales about the pivot (a negative factor flips), rotates about it by degrees, then translates."""
     if scale[0] == 0 or scale[1] == 0:
         raise HitboxError("A scale of zero would leave nothing.")
-    if frame.mirror_x is not None and turn % 180:
+    if frame.mirror_x is not None and rotation % 180:
         moved, twins = selection.spelled_out(frame).vertices, vertex_twins(frame)
         if any(vertex != twin and {vertex, twin} <= moved for vertex, twin in twins.items()):
-            raise HitboxError("Both sides of the mirror cannot turn the same way. Turn Mirror off first.")
-    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+            raise HitboxError("Both sides of the mirror cannot rotate the same way. Turn Mirror off first.")
+    cos, sin = math.cos(math.radians(rotation)), math.sin(math.radians(rotation))
 
-    def place(at: Vec) -> Vec:
+    def moved_to(at: Vec) -> Vec:
         x, y = (at[0] - pivot[0]) * scale[0], (at[1] - pivot[1]) * scale[1]
         return (pivot[0] + shift[0] + x * cos - y * sin, pivot[1] + shift[1] + x * sin + y * cos)
 
-    return _apply(frame, selection, place, growth=math.sqrt(abs(scale[0] * scale[1])))
+    return _apply(frame, selection, moved_to, growth=math.sqrt(abs(scale[0] * scale[1])))
 
 
 def _apply(
-    frame: Frame, selection: Selection, place: Place, *, growth: float = 1, keep_boxes: bool = False
+    frame: Frame, selection: Selection, moved_to: _Transform, *, growth: float = 1, keep_boxes: bool = False
 ) -> Frame:
     parts = selection.spelled_out(frame)
-    moves = {vertex: place(frame.vertices[vertex]) for vertex in parts.vertices}
+    moves = {vertex: moved_to(frame.vertices[vertex]) for vertex in parts.vertices}
     moves = _mirrored(frame, moves)
     if keep_boxes:
-        moves = _mirrored(frame, _squared(frame, moves))
+        moves = _mirrored(frame, _keeping_boxes(frame, moves))
     result = move_vertices(frame, moves)
     for zone in result.zones:
         circles = list(zone.circles)
         for i, (x, y, radius) in enumerate(circles):
             if (zone.name, i) in parts.circles:
-                to = place((x, y))
+                to = moved_to((x, y))
                 if unlocked(zone).twin == zone.name and x == frame.mirror_x:
                     to = (x, to[1])
                 circles[i] = (*rounded(to), max(GRID, round(radius * growth, EDIT_DECIMALS)))
@@ -68,7 +68,7 @@ def _apply(
     for point in frame.points:
         if point.name in parts.points:
             (x, y), aim = point.position, math.radians(point.angle)
-            at, ahead = place((x, y)), place((x + math.cos(aim), y + math.sin(aim)))
+            at, ahead = moved_to((x, y)), moved_to((x + math.cos(aim), y + math.sin(aim)))
             angle = normal_angle(math.degrees(math.atan2(ahead[1] - at[1], ahead[0] - at[0])))
             angle = point.angle if angle == normal_angle(point.angle) else angle
             result = result.with_point(replace(point, position=rounded(at), angle=angle))
@@ -76,7 +76,7 @@ def _apply(
 
 
 def _mirrored(frame: Frame, moves: dict[int, Vec]) -> dict[int, Vec]:
-    """With each twin's move. Where both were moved, or one is on the axis, they meet halfway."""
+    """Returns the moves plus those of the mirror twins. Conflicting moves of two twins are averaged."""
     if frame.mirror_x is None:
         return moves
     twins, result = vertex_twins(frame), dict(moves)
@@ -89,8 +89,8 @@ def _mirrored(frame: Frame, moves: dict[int, Vec]) -> dict[int, Vec]:
     return result
 
 
-def _squared(frame: Frame, moves: dict[int, Vec]) -> dict[int, Vec]:
-    """With the moves of the other corners that keep each box upright."""
+def _keeping_boxes(frame: Frame, moves: dict[int, Vec]) -> dict[int, Vec]:
+    """Returns the moves plus those of the other corners that keep each box axis-aligned."""
     result = dict(moves)
     boxes = [zone.vertex_ids() for zone in frame.zones if zone.is_box]
     # Boxes that share a corner pass a move on, at worst one box a round.
@@ -124,7 +124,7 @@ def delete(frame: Frame, selection: Selection) -> Frame:
 
 
 def set_origin(frame: Frame, origin: Vec) -> Frame:
-    """Move the origin to an image position. The hull stays on the art, so its coordinates change."""
+    """Moves the origin to an image position. The hull stays on the art, so its coordinates change."""
     origin = rounded(origin)
     dx, dy = frame.origin[0] - origin[0], origin[1] - frame.origin[1]
 

@@ -1,4 +1,4 @@
-"""What lies opposite what while live mirroring is on."""
+"""The mirror twins of zones, points and vertices while live mirroring is on."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ def reflect(position: Vec, axis: float) -> Vec:
 
 
 def vertex_twins(frame: Frame) -> dict[int, int]:
-    """Each vertex's opposite in its zone's twin. One on the axis is its own."""
+    """Returns each vertex's opposite in its zone's twin. A vertex on the axis is its own opposite."""
     if frame.mirror_x is None:
         return {}
     loose = frame.loose_ids()
@@ -29,7 +29,7 @@ def vertex_twins(frame: Frame) -> dict[int, int]:
 
 
 def with_twins(frame: Frame, selection: Selection) -> Selection:
-    """The selection, and the vertices opposite its vertices."""
+    """Returns the selection plus the mirror twins of its vertices."""
     twins = vertex_twins(frame)
     return selection | Selection(frozenset(twins[vertex] for vertex in selection.vertices if vertex in twins))
 
@@ -45,13 +45,13 @@ def without_twin(frame: Frame, selection: Selection) -> Frame:
 
 
 def twin_name(name: str, taken: set[str]) -> str:
-    """A free name for the mirror image of something: `right_wing` for `left_wing`."""
+    """Returns a free name for a mirror image: `right_wing` for `left_wing`."""
     mirrored = mirrored_name(name)
     return unique_name(mirrored if mirrored != name else f"{name}_mirrored", taken)
 
 
 def sided_name(frame: Frame, stem: str, x: float, taken: set[str]) -> str:
-    """A free name for something new at `x`, which says its side if it is to get a twin."""
+    """Returns a free name for a new item at `x`, which states its side if the item will get a twin."""
     if frame.mirror_x is not None and x != frame.mirror_x:
         stem += "_left" if x < frame.mirror_x else "_right"
     return unique_name(stem, taken)

@@ -27,14 +27,14 @@ def vertex_at(frame: Frame, position: Vec) -> int | None:
 
 
 def add_landmark(frame: Frame, position: Vec) -> Frame:
-    """A loose landmark, unless a vertex stands there already."""
+    """Adds a loose landmark, unless there is a vertex at that position."""
     if vertex_at(frame, position) is not None:
         return frame
     return replace(frame, vertices={**frame.vertices, frame.next_id(): rounded(position)})
 
 
 def move_vertices(frame: Frame, moves: Mapping[int, Vec]) -> Frame:
-    """Put vertices at new positions. One that lands on another of its zone merges with it."""
+    """Moves vertices to new positions. One that lands on another of its zone merges with it."""
     moves = {v: rounded(at) for v, at in moves.items() if rounded(at) != rounded(frame.vertices[v])}
     if not moves:
         return frame
@@ -47,7 +47,7 @@ def move_vertices(frame: Frame, moves: Mapping[int, Vec]) -> Frame:
             triangles = list(unlocked(zone).triangles)
             if len(survivor) < len(ids):
                 triangles = _renamed(triangles, {vertex: survivor[points[vertex]] for vertex in ids})
-            zone = _mended(frame, points, zone, triangles)
+            zone = _repaired(frame, points, zone, triangles)
         zones.append(zone)
     return tidy(frame, replace(frame, vertices=points, zones=tuple(zones)))
 
@@ -57,18 +57,18 @@ def _renamed(triangles: Iterable[Triangle], ids: Mapping[int, int]) -> list[Tria
     return [triangle for triangle in renamed if len(set(triangle)) == 3]
 
 
-def _mended(before: Frame, points: Mapping[int, Vec], zone: Zone, triangles: list[Triangle]) -> Zone:
-    mended = repair_mesh(points, triangles) if triangles else None
-    if mended is None and not is_sound(before.vertices, zone.triangles):
+def _repaired(before: Frame, points: Mapping[int, Vec], zone: Zone, triangles: list[Triangle]) -> Zone:
+    repaired = repair_mesh(points, triangles) if triangles else None
+    if repaired is None and not is_sound(before.vertices, zone.triangles):
         # It came overlapping from a file, and refusing every move would leave no way to put it right.
-        mended = tuple((a, b, c) if area_of(points, (a, b, c)) > 0 else (a, c, b) for a, b, c in triangles)
-    if mended is None:
+        repaired = tuple((a, b, c) if area_of(points, (a, b, c)) > 0 else (a, c, b) for a, b, c in triangles)
+    if repaired is None:
         raise HitboxError(f"That would make “{zone.name}” cross itself or collapse.")
-    return zone if mended == zone.triangles else replace(zone, triangles=mended)
+    return zone if repaired == zone.triangles else replace(zone, triangles=repaired)
 
 
 def join(frame: Frame, ids: Iterable[int]) -> Frame:
-    """Let each of these vertices take the place of all others that stand where it does."""
+    """Merges every vertex that coincides with one of these into it."""
     survivors = {frame.vertices[vertex]: vertex for vertex in sorted(ids) if vertex in frame.vertices}
     merged = {v: survivors[at] for v, at in frame.vertices.items() if survivors.get(at, v) != v}
     if not merged:
@@ -80,7 +80,7 @@ def join(frame: Frame, ids: Iterable[int]) -> Frame:
 
 
 def weld(frame: Frame, ids: Collection[int]) -> Frame:
-    """Merge vertices into one at their middle, and with any others that stand there."""
+    """Merges vertices into one at their centroid, along with any others at that position."""
     xs, ys = zip(*(frame.vertices[vertex] for vertex in sorted(ids)), strict=True)
     middle = (sum(xs) / len(xs), sum(ys) / len(ys))
     welded = join(move_vertices(frame, dict.fromkeys(ids, middle)), ids)
@@ -90,7 +90,7 @@ def weld(frame: Frame, ids: Collection[int]) -> Frame:
 
 
 def detach(frame: Frame, ids: Collection[int], only: Collection[str] = ()) -> Frame:
-    """Give each zone (or only those named) its own copy of the vertices that it shares."""
+    """Gives each zone (or only those named) its own copy of the vertices that it shares."""
     vertices, fresh = dict(frame.vertices), frame.next_id()
     result, taken = frame, set[int]()
     for zone in sorted(frame.zones, key=lambda zone: zone.name in only):
@@ -107,7 +107,7 @@ def detach(frame: Frame, ids: Collection[int], only: Collection[str] = ()) -> Fr
 
 
 def delete_vertices(frame: Frame, ids: Collection[int]) -> Frame:
-    """Remove vertices. Outlines close up behind them, and a zone with nothing left goes."""
+    """Removes vertices and closes the outlines over them. A zone with nothing left is removed."""
     zones = []
     for zone in frame.zones:
         own = zone.vertex_ids()
@@ -124,7 +124,7 @@ def delete_vertices(frame: Frame, ids: Collection[int]) -> Frame:
 
 
 def insert_vertex(frame: Frame, edge: Edge, position: Vec) -> Frame:
-    """Split an edge, in every zone that has it, at a new vertex whose id is `frame.next_id()`."""
+    """Splits an edge, in every zone that has it, at a new vertex whose id is `frame.next_id()`."""
     vertex = frame.next_id()
     points = {**frame.vertices, vertex: rounded(position)}
     if points[vertex] in (points[edge[0]], points[edge[1]]):
@@ -133,12 +133,12 @@ def insert_vertex(frame: Frame, edge: Edge, position: Vec) -> Frame:
     for zone in frame.zones:
         triangles = split_edge(zone.triangles, edge, vertex)
         split = len(triangles) > len(zone.triangles)
-        zones.append(_mended(frame, points, unlocked(zone), triangles) if split else zone)
+        zones.append(_repaired(frame, points, unlocked(zone), triangles) if split else zone)
     return tidy(frame, replace(frame, vertices=points, zones=tuple(zones)))
 
 
 def stitch(frame: Frame, ids: Iterable[int], names: Collection[str]) -> Frame:
-    """Add each vertex to those of the named zones whose outline passes through it."""
+    """Adds each vertex to those of the named zones whose outline passes through it."""
     ids = sorted(ids)
     for zone in frame.zones:
         if zone.name not in names:
@@ -160,7 +160,7 @@ def stitch(frame: Frame, ids: Iterable[int], names: Collection[str]) -> Frame:
 
 
 def flip_edge(frame: Frame, name: str, edge: Edge) -> Frame:
-    """Swap the diagonal between the two triangles of a zone that share an edge."""
+    """Swaps the diagonal between the two triangles of a zone that share an edge."""
     zone = frame.zone(name)
     a, b = edge
     sides = {

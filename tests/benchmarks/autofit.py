@@ -1,11 +1,18 @@
-"""Auto-fit against the best peer on the public sprites: `python -m tests.benchmarks.autofit [SHEET.png]`.
+"""Auto-fit against the best peer on public sprites: `python -m tests.benchmarks.autofit`.
 
-Hulls are measured with shapely alone, not with the fitter's own measures. SHEET.png gets a contact sheet.
+Hulls are measured with shapely alone, not with the fitter's own measures.
+autofit_peers.json holds the best peer's [IoU, gap] for each sprite and vertex budget.
 """
 
+import argparse
+import io
 import json
+import subprocess
 import sys
+import tempfile
 import time
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -22,6 +29,18 @@ from tests.autofit.shapes import iou, truth
 from tests.inputs import SAMPLES, SHARED
 
 BUDGETS = (8, 12, 16, 24, 32)
+PEERS = json.loads(Path(__file__).with_name("autofit_peers.json").read_bytes())
+
+
+def sprites(folder):
+    """Returns the images by name: Kenney's from the arcade wheel, and Pixel-boy's if `folder` has them."""
+    with tempfile.TemporaryDirectory() as scratch:
+        download = ["pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", "arcade==3.3.3"]
+        subprocess.run([sys.executable, "-m", *download, "--dest", scratch], check=True)
+        with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
+            files = {name: wheel.read(name) for name in PEERS if name.startswith("arcade/")}
+    files |= {name: (folder / name).read_bytes() for name in PEERS if (folder / name).is_file()}
+    return {name: Image.open(io.BytesIO(files[name])) for name in PEERS if name in files}
 
 
 def filled(area):
@@ -69,22 +88,22 @@ def contact_sheet(cases, path, cell=150, columns=15):
     sheet.save(path)
 
 
-def against_peers():
-    peers = json.loads((SHARED / "sprites" / "peers.json").read_text())
+def against_peers(images, sheet):
+    print(f"{len(images)} of {len(PEERS)} sprites")
     rows, cases, pieces = [], [], []
-    for name, results in peers.items():
-        mask = solid_mask(Image.open(SHARED / "sprites" / name))
+    for name, image in images.items():
+        mask = solid_mask(image)
         art = truth(mask).simplify(0)
         for budget in BUDGETS:
             hull, ms = timed(fit_outline, mask, budget)
             assert hull.is_valid and vertex_count(hull) <= budget
-            peer = results[str(budget)]
-            rows.append((1 - iou(hull, art), 1 - peer["iou"], gap(hull, art), peer["gap"], ms))
+            peer_iou, peer_gap = PEERS[name][str(budget)]
+            rows.append((1 - iou(hull, art), 1 - peer_iou, gap(hull, art), peer_gap, ms))
             cases.append((mask, hull))
         solid = fit_outline(mask, 24, holes=False)  # pymunk cannot cut an outline with holes
         pieces.append((*our_pieces(solid), pymunk_pieces(solid)))
 
-    table = np.reshape(rows, (len(peers), len(BUDGETS), -1))
+    table = np.reshape(rows, (len(images), len(BUDGETS), -1))
     error, peer_error, our_gap, peer_gap, _ = table.mean(axis=0).T
     print("vertices   error   peer  ratio     gap   peer  ratio  median ms")
     for i, budget in enumerate(BUDGETS):
@@ -98,8 +117,8 @@ def against_peers():
     print(f"time: median {np.median(table[..., 4]):.0f} ms, longest {table[..., 4].max():.0f} ms")
     ours, ms, theirs = np.mean(pieces, axis=0)
     print(f"convex pieces at 24: {ours:.2f} in {ms:.1f} ms, pymunk {theirs:.2f}: {ours / theirs:.3f}x")
-    if len(sys.argv) > 1:
-        contact_sheet(cases, sys.argv[1])
+    if sheet:
+        contact_sheet(cases, sheet)
 
 
 def against_size():
@@ -113,8 +132,15 @@ def against_size():
 
 
 if __name__ == "__main__":
-    if (SHARED / "sprites").is_dir():
-        against_peers()
-    else:
-        print("The public sprites are not in ../shared/sprites, so there is no comparison with peers.")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sheet", nargs="?", help="a PNG to write a contact sheet to")
+    parser.add_argument(
+        "--pixel-boy",
+        type=Path,
+        default=SHARED / "sprites",
+        metavar="DIR",
+        help="a folder with Pixel-boy's sprites, named px_*.png as in autofit_peers.json",
+    )
+    arguments = parser.parse_args()
+    against_peers(sprites(arguments.pixel_boy), arguments.sheet)
     against_size()

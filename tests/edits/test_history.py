@@ -56,7 +56,7 @@ def random_edit(rng, frame):
         lambda f: items.place_point(f, items.new_point_name(f, a[0]), a, turn),
         lambda f: transform.move(f, chosen, a[0] / 2, a[1] / 2),
         lambda f: vertices.join(transform.move(f, chosen, *a), ids),
-        lambda f: transform.transform(f, chosen, a, turn=turn, scale=scale),
+        lambda f: transform.transform(f, chosen, a, rotation=turn, scale=scale),
         lambda f: transform.delete(f, chosen),
         lambda f: transform.set_origin(f, (a[0] + 12, a[1] + 12)),
         lambda f: knife(f, (a[0] * 3, a[1] * 3), (b[0] * 3, b[1] * 3), radius / 5),

@@ -227,7 +227,7 @@ def test_with_live_mirror_both_wings_detach_and_the_body_will_not_rotate(blank):
     assert blank.corners("body") == body
     assert blank.corners("right_wing") == {(7, 10), (21, -10), (7, -10)}
     with pytest.raises(HitboxError, match="Turn Mirror off"):
-        transform(blank.frame, Selection(zones=("body",)), (0, 0), turn=45)
+        transform(blank.frame, Selection(zones=("body",)), (0, 0), rotation=45)
 
 
 def test_live_mirror_follows_every_kind_of_edit_and_survives_saving(blank, tmp_path):

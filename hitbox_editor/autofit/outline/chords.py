@@ -11,7 +11,7 @@ from hitbox_editor.autofit.pixels import Ring
 from hitbox_editor.autofit.target import Target
 
 #: The most candidate vertices that one edge may pass over.
-_REACH = 160
+_MOST_SKIPPED = 160
 
 #: Per candidate vertex: the edges that are costed at all, and those of them that are costed closely.
 _EDGES, _CLOSE_EDGES = 44, 20
@@ -27,7 +27,7 @@ _TINY = np.float32(1e-6)
 
 @dataclass(frozen=True, slots=True)
 class Loop:
-    """Vertices that stand for one ring, each tied to the place in the ring's path that it is nearest to."""
+    """The vertices that approximate one ring, each anchored to the nearest index in the ring's path."""
 
     ring: Ring
     points: Floats
@@ -49,14 +49,12 @@ class Chords:
 
 @dataclass(frozen=True, slots=True)
 class Weighting:
-    """One way to turn what is known of an edge into a single cost, in square pixels."""
+    """Weights that combine an edge's errors into a single cost, in square pixels."""
 
-    slack: float = 0  #: the share of an edge's one-sided error that moving it is expected to remove
+    slack: float = 0  #: the fraction of an edge's one-sided error that moving it is expected to remove
     gap: float = 0  #: the cost of a gap of one pixel
     gap_power: int = 2
-    trespass: float = (
-        1  #: how dear it is to cross the outline by more than the pixel that stair steps explain
-    )
+    trespass: float = 1  #: the cost of crossing the outline by more than the pixel that stair steps explain
     jitter: float = 0  #: the spread of a random factor on each cost, which leads the search elsewhere
 
     def costs(self, chords: Chords, side: int, luck: np.random.RandomState) -> Floats:
@@ -71,22 +69,22 @@ class Weighting:
 
 
 def cost_chords(pool: Loop, target: Target, side: int) -> Chords:
-    """Cost the promising edges between the vertices of a pool, which are in the order of their anchors."""
+    """Returns the promising edges between a pool's vertices, which are sorted by anchor, with errors."""
     ring, points, count = pool.ring, pool.points, len(pool.points)
-    places = np.union1d(ring.corners, pool.anchors)
-    line = np.tile(ring.path[places], (2, 1))
-    at = np.searchsorted(places, pool.anchors)
+    indices = np.union1d(ring.corners, pool.anchors)
+    line = np.tile(ring.path[indices], (2, 1))
+    at = np.searchsorted(indices, pool.anchors)
     swept = np.concatenate([[0], np.cumsum(cross(line, following(line)))])
 
     # The signed area of every edge takes constant time, and is a lower bound that picks those worth a closer
     # look.
-    skip, end = np.divmod(np.arange(min(count - 1, _REACH) * count), count)
+    skip, end = np.divmod(np.arange(min(count - 1, _MOST_SKIPPED) * count), count)
     start = (end - skip - 1) % count
-    first, last = at[start], at[end] + len(places) * (start > end)
+    first, last = at[start], at[end] + len(indices) * (start > end)
     tether = cross(points, line[at])
     direct = points[start, 0] * points[end, 1] - points[start, 1] * points[end, 0]
     gain = (direct - tether[start] + tether[end] - swept[last] + swept[first]) / 2
-    rank = np.abs(gain) + (last - first) * (abs(ring.area) / len(places) ** 2)
+    rank = np.abs(gain) + (last - first) * (abs(ring.area) / len(indices) ** 2)
     chosen = np.argsort(np.where(skip == 0, -1, rank), kind="stable")[: _EDGES * count]
     skip, end, start, first, last, gain = (values[chosen] for values in (skip, end, start, first, last, gain))
 
@@ -94,7 +92,7 @@ def cost_chords(pool: Loop, target: Target, side: int) -> Chords:
     limit = np.where(np.arange(len(chosen)) < _CLOSE_EDGES * count, _CLOSE_SAMPLES, _ROUGH_SAMPLES)
     samples = np.minimum(last - first + 1, limit)
     counts = samples + 2
-    _, place, heads = ragged(counts)
+    _, nth, heads = ragged(counts)
     tails = heads + counts - 1
     origin, along = points[start], points[end] - points[start]
     length = np.hypot(along[:, 0], along[:, 1]) + _TINY
@@ -103,7 +101,7 @@ def cost_chords(pool: Loop, target: Target, side: int) -> Chords:
         return np.repeat(values.astype(np.float32), counts)
 
     stride = (last - first) / np.maximum(samples - 1, 1)
-    index = (spread(first - stride + 0.5) + place.astype(np.float32) * spread(stride)).astype(np.intp)
+    index = (spread(first - stride + 0.5) + nth.astype(np.float32) * spread(stride)).astype(np.intp)
     x = line[:, 0].astype(np.float32).take(index, mode="clip") - spread(origin[:, 0])
     y = line[:, 1].astype(np.float32).take(index, mode="clip") - spread(origin[:, 1])
     ux, uy = spread(along[:, 0] / length), spread(along[:, 1] / length)
@@ -125,13 +123,13 @@ def cost_chords(pool: Loop, target: Target, side: int) -> Chords:
         gap = np.maximum(np.maximum(lost, stray), np.maximum(ends[start], ends[end]))
     trespass = np.zeros(len(chosen))
     if side:
-        blocking = in_the_way(t, out * side, spread(length), heads) & (out * side > _ON_EDGE)
+        blocking = blocking_points(t, out * side, spread(length), heads) & (out * side > _ON_EDGE)
         trespass = np.sqrt(np.maximum.reduceat(squares * blocking, heads))
     return Chords(skip, end, length, error, gain, gap, trespass)
 
 
-def in_the_way(t: Floats, over: Floats, length: Floats, heads: Ints) -> Mask:
-    """Which outline points an edge must clear, in a `ragged` layout by edge.
+def blocking_points(t: Floats, over: Floats, length: Floats, heads: Ints) -> Mask:
+    """Returns which outline points an edge must not cross, in a `ragged` layout by edge.
 
     Each point is `t` along an edge of that `length`, and `over` it to the forbidden side. A stretch that is
     over counts if it leaves the edge's line and comes back further on, with part of the edge in between.
@@ -144,8 +142,8 @@ def in_the_way(t: Floats, over: Floats, length: Floats, heads: Ints) -> Mask:
     starts = np.flatnonzero(changes)
     ends = np.append(starts[1:], len(over))
     rise = over[starts] - over[starts - 1]
-    share = np.clip(over[starts] / np.where(rise == 0, 1, rise), 0, 1)
-    crossing = t[starts] + (t[starts - 1] - t[starts]) * share
+    fraction = np.clip(over[starts] / np.where(rise == 0, 1, rise), 0, 1)
+    crossing = t[starts] + (t[starts - 1] - t[starts]) * fraction
     is_first = np.zeros(len(over) + 1, bool)
     is_first[heads] = is_first[-1] = True
     leaves = np.where(is_first[starts], t[starts], crossing)
@@ -155,7 +153,7 @@ def in_the_way(t: Floats, over: Floats, length: Floats, heads: Ints) -> Mask:
 
 
 def outline_pool(ring: Ring, count: int) -> Loop:
-    """About `count` points of the ring to try as vertices: its most telling corners, and some between."""
+    """Returns about `count` candidate vertices: the ring's most significant corners, and some between."""
     corners = ring.corners
     keep = max(count * 3 // 4, 4)
     while len(corners) > keep:
@@ -174,20 +172,18 @@ def outline_pool(ring: Ring, count: int) -> Loop:
     return Loop(ring, ring.path[anchors], anchors)
 
 
-def reanchored(loop: Loop, points: Floats, share: float) -> Loop:
-    """The loop with moved vertices, each tied anew within `share` of the way to its neighbours' anchors."""
+def reanchored(loop: Loop, points: Floats, fraction: float) -> Loop:
+    """Returns the loop with moved vertices, each anchored within `fraction` of the way to its neighbours."""
     path, anchors = loop.ring.path, loop.anchors
     ahead = (np.concatenate([anchors[1:], anchors[:1]]) - anchors) % len(path)
-    low = anchors - (np.concatenate([ahead[-1:], ahead[:-1]]) * share).astype(int)
-    rows, place, heads = ragged(anchors + (ahead * share).astype(int) - low + 1)
-    tried = (low[rows] + place) % len(path)
+    low = anchors - (np.concatenate([ahead[-1:], ahead[:-1]]) * fraction).astype(int)
+    rows, nth, heads = ragged(anchors + (ahead * fraction).astype(int) - low + 1)
+    tried = (low[rows] + nth) % len(path)
     offsets = path[tried] - points[rows]
-    return Loop(
-        loop.ring, points, tried[lowest_in_rows(offsets[:, 0] ** 2 + offsets[:, 1] ** 2, rows, heads)]
-    )
+    return Loop(loop.ring, points, tried[row_argmin(offsets[:, 0] ** 2 + offsets[:, 1] ** 2, rows, heads)])
 
 
-def lowest_in_rows(values: Floats, rows: Ints, heads: Ints) -> Ints:
-    """The index of the first lowest value in each row of a `ragged` layout with no empty row."""
+def row_argmin(values: Floats, rows: Ints, heads: Ints) -> Ints:
+    """Returns the index of the first minimum in each row of a `ragged` layout with no empty row."""
     lowest = np.flatnonzero(values == np.minimum.reduceat(values, heads)[rows])
     return lowest[np.searchsorted(lowest, heads)]

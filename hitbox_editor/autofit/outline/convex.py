@@ -18,7 +18,7 @@ _STARTS = 6
 
 
 def convex_corners(mask: Mask) -> Floats:
-    """The convex hull of the solid pixels' squares, as a ring of positive area. The mask is not empty."""
+    """Returns the convex hull of a non-empty mask's solid pixels, as a ring of positive area."""
     y = np.flatnonzero(mask.any(axis=1))
     left, right = mask.argmax(axis=1)[y], mask.shape[1] - mask[:, ::-1].argmax(axis=1)[y]
     points = np.concatenate([np.stack([x, y + down], axis=1) for x in (left, right) for down in (0, 1)])
@@ -26,14 +26,13 @@ def convex_corners(mask: Mask) -> Floats:
 
 
 def enclosing_ring(corners: Floats, budget: int) -> Floats:
-    """A small convex ring of at most `budget` grid points around a ring from `convex_corners`."""
+    """Returns a small convex ring of at most `budget` grid points around one from `convex_corners`."""
     if len(corners) <= budget:
         return corners
     along = following(corners) - corners
-    turns = np.arange(_DIRECTIONS) * 2 * np.pi / _DIRECTIONS
-    even = np.stack([np.cos(turns), np.sin(turns)], axis=1)
-    # The edges of a long thin shape lie close to its axis, so the directions are also tried stretched as it
-    # is.
+    directions = np.arange(_DIRECTIONS) * 2 * np.pi / _DIRECTIONS
+    even = np.stack([np.cos(directions), np.sin(directions)], axis=1)
+    # A thin shape's edges lie near its axis, so the directions are also tried stretched along that axis.
     tried = np.concatenate([along, even, even @ np.linalg.cholesky(np.cov(corners.T)).T])
     angles = np.unique(np.round(np.arctan2(-tried[:, 0], tried[:, 1]) / np.pi / 2 % 1, 12) % 1) * 2 * np.pi
     normals = np.round(np.stack([np.cos(angles), np.sin(angles)], axis=1), 12)
@@ -58,7 +57,7 @@ def enclosing_ring(corners: Floats, budget: int) -> Floats:
 
 
 def largest_box(mask: Mask) -> tuple[int, int, int, int]:
-    """The largest upright box of solid pixels, as (left, top, right, bottom). The mask is not empty."""
+    """Returns the largest axis-aligned solid box of a non-empty mask, as (left, top, right, bottom)."""
     width = mask.shape[1]
     columns = np.arange(width)
     # For each column, the tallest stack of solid pixels that ends on this row, and how far it can be widened.
@@ -77,5 +76,5 @@ def largest_box(mask: Mask) -> tuple[int, int, int, int]:
 
 
 def box_ring(left: float, top: float, right: float, bottom: float) -> Floats:
-    """An upright box as a ring of positive area."""
+    """Returns an axis-aligned box as a ring of positive area."""
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)

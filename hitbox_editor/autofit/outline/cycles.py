@@ -19,45 +19,45 @@ class Tours:
     """
 
     def __init__(self, costs: Floats, starts: Sequence[int], most_stops: int) -> None:
-        runs, self._reach, self._points = costs.shape
+        runs, self._longest_hop, self._points = costs.shape
         self._starts = starts
         self._costs = np.stack(
             [np.roll(table[::-1], -1 - start, axis=1) for table, start in zip(costs, starts, strict=True)]
         ).astype(np.float32)
-        # Column reach - 1 is the start, and the last column is the start again.
-        self._best = np.full((most_stops + 1, runs, self._reach + self._points), np.inf, np.float32)
-        self._best[0, :, self._reach - 1] = 0
+        # Column longest_hop - 1 is the start, and the last column is the start again.
+        self._best = np.full((most_stops + 1, runs, self._longest_hop + self._points), np.inf, np.float32)
+        self._best[0, :, self._longest_hop - 1] = 0
         earlier = sliding_window_view(self._best, self._points, axis=2)[:, :, :-1]
         sums = np.empty_like(self._costs)
         for stops in range(most_stops):
             np.add(earlier[stops], self._costs, out=sums).min(
-                axis=1, out=self._best[stops + 1, :, self._reach :]
+                axis=1, out=self._best[stops + 1, :, self._longest_hop :]
             )
         self.totals: Floats = self._best[:, :, -1].T.astype(float)
         self.totals[:, :3] = np.inf
 
     def tour(self, run: int, stops: int) -> Ints:
-        """The points of that best tour, in rising order."""
+        """Returns the point indices of the best tour with that many stops, in ascending order."""
         at, visited = self._points - 1, []
         for left in range(stops - 1, -1, -1):
             visited.append(at)
             at += (
-                int((self._best[left, run, at : at + self._reach] + self._costs[run, :, at]).argmin())
-                - self._reach
+                int((self._best[left, run, at : at + self._longest_hop] + self._costs[run, :, at]).argmin())
+                - self._longest_hop
             )
         return np.sort((np.array(visited) + 1 + self._starts[run]) % self._points)
 
 
-def share_budget(
+def split_budget(
     curves: list[Floats], drop_costs: list[float], parents: list[int], budget: int
 ) -> list[int] | None:
-    """The vertices to give each ring for the least total cost; None if no choice has a finite one.
+    """Returns the vertex count for each ring that minimises the total cost; None if none is finite.
 
     `curves[i][k]` is the cost of ring i with k vertices. A ring given none costs `drop_costs[i]` and takes
     the rings within it along. Parents come before their children, and -1 is the parent of the outermost.
     """
     spent = np.arange(budget + 1)
-    # For each ring, and last for the whole: the least cost of what is merged in so far, by vertices spent.
+    # For each ring, then for the root: the least cost of the children merged so far, by vertex count.
     tables = [np.pad(curve, (0, budget + 1), constant_values=np.inf)[: budget + 1] for curve in curves]
     tables.append(np.where(spent == 0, 0.0, np.inf))
     taken = {}
@@ -73,8 +73,8 @@ def share_budget(
     total = 1 + int(tables[-1][1:].argmin())
     if not np.isfinite(tables[-1][total]):
         return None
-    shares = [0] * len(curves) + [total]
+    budgets = [0] * len(curves) + [total]
     for ring, parent in enumerate(parents):
-        shares[ring] = int(taken[ring][shares[parent]]) if shares[parent] else 0
-        shares[parent] -= shares[ring]
-    return shares[:-1]
+        budgets[ring] = int(taken[ring][budgets[parent]]) if budgets[parent] else 0
+        budgets[parent] -= budgets[ring]
+    return budgets[:-1]

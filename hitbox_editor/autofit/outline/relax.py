@@ -1,4 +1,4 @@
-"""Let the vertices of balanced outlines leave the pixel corners, down the gradient of the mismatched area."""
+"""Gradient descent on the vertices of balanced outlines, which frees them from the pixel corners."""
 
 from __future__ import annotations
 
@@ -11,23 +11,23 @@ from hitbox_editor.autofit.target import Target
 _STEPS = 40
 _MOMENTUM = 0.6
 
-#: The last step as a share of the first.
+#: The last step as a fraction of the first.
 _COOLING = 0.04
 
-#: Points at which one outline feels the mask in one step, shared among its edges.
+#: Samples of the mask per outline and step, divided among its edges.
 _SAMPLES = 640
 
 #: Keeps a vertex between edges that are almost in line from shooting along them.
 _DAMPING = 0.02
 
 #: Pixels left between edges that had crossed: well clear of rounding, and too little to see.
-_PARTING = 0.03
+_SEPARATION = 0.03
 
 _GOLDEN = 0.6180339887
 
 
 def relax(outlines: list[list[Loop]], target: Target, step: float, iou: float) -> list[list[Loop]]:
-    """Improve several outlines at once. `step` is about how many pixels their edges are out of place.
+    """Improves several outlines at once. `step` is roughly their edges' error in pixels.
 
     An edge is pushed out where it runs over solid pixels and in where it runs over empty ones. The push in is
     weaker by the factor `iou`, the IoU so far, which makes this the gradient of the IoU.
@@ -62,7 +62,7 @@ def relax(outlines: list[list[Loop]], target: Target, step: float, iou: float) -
         points = points + velocity
         if number % 4 == 3:
             for _ in range(6 if number == _STEPS - 1 else 1):
-                if not _part_crossings(points, velocity, after, pairs):
+                if not _uncross(points, velocity, after, pairs):
                     break
 
     moved = iter(np.split(np.stack([points.real, points.imag], axis=1), np.cumsum(sizes)))
@@ -70,20 +70,20 @@ def relax(outlines: list[list[Loop]], target: Target, step: float, iou: float) -
 
 
 def _edge_pairs(sizes: list[int], after: Ints) -> Ints:
-    """Every two edges of one outline that are not neighbours."""
+    """Returns every pair of edges of one outline that are not adjacent."""
     offsets = np.cumsum(sizes) - sizes
     every = [np.array(np.triu_indices(size, 1)) + offset for size, offset in zip(sizes, offsets, strict=True)]
     pairs = np.concatenate(every, axis=1)
     return pairs[:, (after[pairs[0]] != pairs[1]) & (after[pairs[1]] != pairs[0])]
 
 
-def _part_crossings(
+def _uncross(
     points: Complexes,
     velocity: Complexes,
     after: Ints,
     pairs: Ints,
 ) -> bool:
-    """Where two edges cross, take the end that is least far over back, in place. True if any crossed."""
+    """Uncrosses edges in place, by moving back the end that overshoots least. Returns whether any crossed."""
     along = points[after] - points
     length = np.abs(along) + 1e-9
     middle = points + along / 2
@@ -98,7 +98,7 @@ def _part_crossings(
         return False
     least = np.abs(depth[:, crossing]).argmin(axis=0)
     vertex, edge, depth = vertex[least, crossing], edge[least, crossing], depth[least, crossing]
-    shift = 1j * (along / length)[edge] * (depth + np.sign(depth) * _PARTING) / 2
+    shift = 1j * (along / length)[edge] * (depth + np.sign(depth) * _SEPARATION) / 2
     for moved, by in ((vertex, -shift), (edge, shift), (after[edge], shift)):
         points[moved] += by
         velocity[moved] = 0

@@ -1,4 +1,4 @@
-"""Turn rings that may cross themselves or each other into a valid area on the grid, within a budget."""
+"""Repairing rings that may cross into a valid area on the grid, within a vertex budget."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ _FLAT = 0.5 * 10.0 ** (-2 * DECIMALS)
 _MOST_REPAIRS = 10
 
 
-def mend(rings: list[Floats], budget: int, side: int, holes: bool) -> BaseGeometry | None:
-    """The area that the rings wind round, or None if it is empty or cannot be brought within the budget.
+def repair_rings(rings: list[Floats], budget: int, side: int, holes: bool) -> BaseGeometry | None:
+    """Returns the area of positive winding, or None if it is empty or cannot meet the budget.
 
-    Crossings add vertices, so the least telling ones are then removed, in a way that only grows the area if
-    `side` is 1 and only shrinks it if -1.
+    Crossings add vertices, so the least significant ones are then removed, in a way that only grows the area
+    if `side` is 1 and only shrinks it if -1.
     """
     for _ in range(_MOST_REPAIRS):
         rings = [
@@ -38,22 +38,22 @@ def mend(rings: list[Floats], budget: int, side: int, holes: bool) -> BaseGeomet
             return hull
         else:
             for _ in range(-spare):
-                rings = _less_one_vertex(rings, side)
+                rings = _without_one_vertex(rings, side)
     return None
 
 
-def _turns(ring: Floats) -> Floats:
+def _corner_crosses(ring: Floats) -> Floats:
     return cross(ring - np.concatenate([ring[-1:], ring[:-1]]), following(ring) - ring)
 
 
 def _corners(ring: Floats) -> Floats:
-    while len(ring) > 2 and (flat := np.abs(_turns(ring)) < _FLAT).any():
+    while len(ring) > 2 and (flat := np.abs(_corner_crosses(ring)) < _FLAT).any():
         ring = np.delete(ring, flat.argmax(), axis=0)
     return ring
 
 
 def _assembled(rings: list[Floats]) -> BaseGeometry | None:
-    """The rings as they are, if that is a valid area."""
+    """Returns the rings as an area, unchanged, or None if that area is not valid."""
     areas = [signed_area(ring) for ring in rings]
     order = np.argsort(areas)
     shells = [shapely.Polygon(rings[i]) for i in order if areas[i] > 0]
@@ -77,16 +77,18 @@ def _wound_area(rings: list[Floats]) -> BaseGeometry:
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(lines)))
     probes = shapely.get_coordinates(shapely.point_on_surface(faces))[:, None]
     a, b = starts - probes, ends - probes
-    turn = cross(a, b)
+    winding = cross(a, b)
     rising, falling = (a[..., 1] <= 0) & (b[..., 1] > 0), (a[..., 1] > 0) & (b[..., 1] <= 0)
-    return shapely.union_all(faces[(rising & (turn > 0)).sum(axis=1) > (falling & (turn < 0)).sum(axis=1)])
+    return shapely.union_all(
+        faces[(rising & (winding > 0)).sum(axis=1) > (falling & (winding < 0)).sum(axis=1)]
+    )
 
 
-def _less_one_vertex(rings: list[Floats], side: int) -> list[Floats]:
+def _without_one_vertex(rings: list[Floats], side: int) -> list[Floats]:
     options = []
     for index, ring in enumerate(rings):
-        turns = _turns(ring)
-        costs = np.where(turns * side > 0, np.inf, np.abs(turns))
+        crosses = _corner_crosses(ring)
+        costs = np.where(crosses * side > 0, np.inf, np.abs(crosses))
         options.append((float(costs.min()), index, int(costs.argmin())))
     cost, index, vertex = min(options, default=(np.inf, 0, 0))
     if cost == np.inf:

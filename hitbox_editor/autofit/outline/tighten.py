@@ -1,26 +1,26 @@
-"""Rest each edge of an outline against the pixels that it must not enter, for the modes cover and inside."""
+"""Moving each edge up against the pixels that it must not enter, for the modes cover and inside."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from hitbox_editor.autofit.arrays import CLEARANCE, Floats, cross, dot, ragged, ring_links
-from hitbox_editor.autofit.outline.chords import Loop, in_the_way, lowest_in_rows, reanchored
+from hitbox_editor.autofit.outline.chords import Loop, blocking_points, reanchored, row_argmin
 
 #: Exchanges of a contact point per edge. Each is a simplex step, and few edges need more than three.
 _PIVOTS = 5
 
-#: The share of an edge that one of its ends may slide inward in one go, so that it cannot turn round.
+#: The fraction of an edge that one end may slide inward in a step, so that the edge cannot reverse.
 _SLIDE = 0.48
 
-#: The share of an edge by which it looks past its ends, as they are about to move.
+#: The fraction of an edge by which it is extended past its ends, as they are about to move.
 _OVERRUN = 0.1
 
 _TINY = 1e-9
 
 
 def tighten(outlines: list[list[Loop]], side: int) -> list[list[Loop]]:
-    """One step for several outlines at once. `side` is 1 to stay outside the art and -1 to stay inside it.
+    """Tightens several outlines by one step. `side` is 1 to stay outside the art and -1 to stay inside.
 
     With its neighbours fixed, an edge wastes least when it rests on a point at either side of its middle.
     Each edge sees only its own stretch of outline, so the caller has to check the result.
@@ -33,10 +33,10 @@ def tighten(outlines: list[list[Loop]], side: int) -> list[list[Loop]]:
     lengths = np.array([len(loop.ring.path) for loop in loops])
     period, base = np.repeat(lengths, sizes), np.repeat(np.cumsum(lengths) - lengths, sizes)
     counts = (anchors[after] - anchors) % period + 1
-    rows, place, heads = ragged(counts)
+    rows, nth, heads = ragged(counts)
     tails = heads + counts - 1
     art = np.concatenate([loop.ring.path for loop in loops])[
-        base[rows] + (anchors[rows] + place) % period[rows]
+        base[rows] + (anchors[rows] + nth) % period[rows]
     ]
 
     along = points[after] - points
@@ -46,14 +46,14 @@ def tighten(outlines: list[list[Loop]], side: int) -> list[list[Loop]]:
     t, out = dot(offsets, unit[rows]), side * cross(offsets, unit[rows])
     low = np.minimum(t[heads], 0) - _OVERRUN * length
     high = np.maximum(t[tails], length) + _OVERRUN * length
-    ignored = np.where(in_the_way(t - low[rows], out, (high - low)[rows], heads), 0, np.inf)
+    ignored = np.where(blocking_points(t - low[rows], out, (high - low)[rows], heads), 0, np.inf)
     ignored[heads] = ignored[tails] = 0
 
     left, right = heads, tails
     middle = np.clip(length / 2, 0.9 * t[left] + 0.1 * t[right], 0.1 * t[left] + 0.9 * t[right])
     for _ in range(_PIVOTS):
         slope = (out[right] - out[left]) / np.maximum(t[right] - t[left], _TINY)
-        worst = lowest_in_rows(slope[rows] * t - out + ignored, rows, heads)
+        worst = row_argmin(slope[rows] * t - out + ignored, rows, heads)
         over = out[worst] - out[left] - slope * (t[worst] - t[left]) > _TINY
         left = np.where(over & (t[worst] < middle), worst, left)
         right = np.where(over & (t[worst] >= middle), worst, right)
@@ -86,7 +86,7 @@ def tighten(outlines: list[list[Loop]], side: int) -> list[list[Loop]]:
 def meeting_points(
     normal_a: Floats, level_a: Floats, normal_b: Floats, level_b: Floats
 ) -> tuple[Floats, np.typing.NDArray[np.bool_]]:
-    """Where the lines `normal . point = level` meet in pairs, and whether they do at a usable angle."""
+    """Returns where pairs of lines `normal . point = level` meet, and whether their angle is usable."""
     sine = cross(normal_a, normal_b)
     meets = np.abs(sine) > 1e-3
     x = level_a * normal_b[..., 1] - level_b * normal_a[..., 1]

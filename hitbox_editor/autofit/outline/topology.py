@@ -1,4 +1,4 @@
-"""Ways to see a mask as few enough rings for a budget: as it is, islands joined, or holes cut open."""
+"""Reducing a mask to few enough rings for a budget, by joining islands or cutting holes open."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from hitbox_editor.autofit.pixels import Ring, corner_count, halved, linked, smo
 #: A mask with more corners or rings than this is halved until it has fewer, which bounds the work on noise.
 _MOST_CORNERS, _MOST_RINGS = 16_000, 250
 
-#: In a balanced fit, holes are cut open only if one is at least this share of the art.
-_TELLING_HOLE = 0.02
+#: In a balanced fit, holes are cut open only if one is at least this fraction of the art.
+_SIGNIFICANT_HOLE = 0.02
 
 
 def ring_sets(mask: Mask, budget: int, side: int) -> Iterator[list[Ring]]:
-    """Alternatives to fit. With `side` 1 each covers the mask, and with -1 each lies inside it."""
+    """Returns alternative sets of rings to fit. With `side` 1 each covers the mask; with -1 it is inside."""
     scale, diagonals = 1, side >= 0
     while corner_count(mask) > _MOST_CORNERS or len(rings := trace_rings(mask, diagonals)) > _MOST_RINGS:
         mask, scale = halved(mask, side), scale * 2
@@ -40,7 +40,7 @@ def _variants(mask: Mask, rings: list[Ring], budget: int, side: int) -> Iterator
         yield linked(mask, rings, True, 1)
         if islands > 2:
             yield linked(mask, rings, True, min(some, islands - 1))
-    if holes and (side < 0 or (side == 0 and holes[0] > _TELLING_HOLE * rings[0].area)):
+    if holes and (side < 0 or (side == 0 and holes[0] > _SIGNIFICANT_HOLE * rings[0].area)):
         yield linked(mask, rings, False, 1)
         if side < 0 and len(holes) > 1:
             yield linked(mask, rings, False, min(some, len(holes)))
@@ -54,7 +54,7 @@ def _variants(mask: Mask, rings: list[Ring], budget: int, side: int) -> Iterator
 
 
 def _affordable(rings: list[Ring], budget: int, side: int) -> list[Ring]:
-    """The rings that could get vertices; none if those that the mode cannot do without are too many."""
+    """Returns the rings that the budget can serve; none if the mode needs more than that."""
     kept: list[Ring] = []
     index_of = {-1: -1}
     optional = 0

@@ -2,7 +2,7 @@
 
 A dynamic program picks vertices on the pixel outline, under several weightings of area against gap. Each pick
 is then freed from the outline and refined. The refined vertices go into one pool, the program picks again
-from that, and so joins the best stretches of all of them. Every outline met on the way is judged exactly, and
+from that, and so joins the best stretches of all of them. Every outline met on the way is scored exactly, and
 the best is kept.
 """
 
@@ -20,9 +20,9 @@ from hitbox_editor.autofit.masks import fill_holes
 from hitbox_editor.autofit.measure import hull_edges, hull_rings
 from hitbox_editor.autofit.outline.chords import Chords, Loop, Weighting, cost_chords, outline_pool
 from hitbox_editor.autofit.outline.convex import box_ring, convex_corners, enclosing_ring, largest_box
-from hitbox_editor.autofit.outline.cycles import Tours, share_budget
+from hitbox_editor.autofit.outline.cycles import Tours, split_budget
 from hitbox_editor.autofit.outline.relax import relax
-from hitbox_editor.autofit.outline.repair import mend
+from hitbox_editor.autofit.outline.repair import repair_rings
 from hitbox_editor.autofit.outline.tighten import tighten
 from hitbox_editor.autofit.outline.topology import ring_sets
 from hitbox_editor.autofit.pixels import Ring, corner_count, pixel_outline
@@ -43,14 +43,14 @@ _GAP_FLOOR = 0.5
 #: pool.
 _ROUNDS, _PARENTS = 3, 8
 
-#: The first step of `relax`, as a share of the mean distance between an outline and the art.
+#: The first step of `relax`, as a fraction of the mean distance between an outline and the art.
 _FIRST_STEP = 0.7
 
 #: Pixels within which a coordinate is tried on the pixel grid, so that a flat floor comes out flat, and the
 #: factor by which the score may rise for that.
 _SNAPS, _SNAP_PRICE = (0.15, 0.04), 1.003
 
-#: Steps of `tighten` for each pick. One that does not keep its promise by then gets as many again.
+#: Steps of `tighten` for each pick. One that does not meet the guarantee by then gets as many again.
 _TIGHTENINGS = 3
 
 #: Above this budget fewer weightings are tried: each costs more, and they differ less.
@@ -68,8 +68,7 @@ _FIRST = (
     Weighting(slack=0.3, gap=0.1, trespass=100, jitter=0.4),
     Weighting(slack=0.7, jitter=0.4),
 )
-#: Here `gap` is the share of the leading outline's error that an edge pays for a gap as wide as that
-#: outline's.
+#: Here `gap` is the cost of a gap as wide as the best outline's, as a fraction of that outline's error.
 _LATER = (
     Weighting(),
     Weighting(gap=0.02, trespass=30),
@@ -85,7 +84,7 @@ _Outline = list[Loop]
 def fit_outline(
     mask: Mask, vertices: int, mode: Mode = "balanced", holes: bool = True
 ) -> shapely.MultiPolygon:
-    """A valid area in image coordinates, on a 0.001 px grid, with at most `vertices` over all its rings.
+    """Returns a valid area in image coordinates, on a 0.001 px grid, with at most `vertices` vertices.
 
     It is the exact pixel outline if the budget allows, and empty only for an empty mask. "cover" leaves no
     part of a solid pixel outside: short of vertices, it joins islands and fills holes. "inside" takes in no
@@ -108,14 +107,14 @@ def fit_outline(
 
 
 @dataclass(frozen=True, slots=True)
-class _Judged:
+class _Scored:
     score: float
     error: float  #: mismatched area
     gap: float
     hull: BaseGeometry | None
 
 
-_REJECTED = _Judged(np.inf, np.inf, np.inf, None)
+_REJECTED = _Scored(np.inf, np.inf, np.inf, None)
 
 
 @dataclass
@@ -124,8 +123,8 @@ class _Search:
     budget: int
     side: int
     holes: bool
-    best: _Judged = _REJECTED
-    seen: dict[bytes, _Judged] = field(default_factory=dict)
+    best: _Scored = _REJECTED
+    seen: dict[bytes, _Scored] = field(default_factory=dict)
     # The legacy generator, because numpy promises never to change its stream.
     luck: np.random.RandomState = field(default_factory=lambda: np.random.RandomState(0))
 
@@ -140,16 +139,16 @@ class _Search:
         if families:
             refined = iter(self._refine([pick for _, picks in families for pick in picks]))
             ranked = [(pools, [next(refined) for _ in picks]) for pools, picks in families]
-            self._breed(*min(ranked, key=lambda family: min(judged.score for judged, _ in family[1])))
-        for answer in self._plain_answers():
-            self._judge(answer)
+            self._breed(*min(ranked, key=lambda family: min(scored.score for scored, _ in family[1])))
+        for answer in self._fallbacks():
+            self._consider(answer)
         best = self.best
         assert best.hull is not None
         for snap in _SNAPS:
             snapped = [np.where(np.abs(r - np.rint(r)) < snap, np.rint(r), r) for r in hull_rings(best.hull)]
-            judged = self._judge(snapped)
-            if judged.hull is not None and judged.score <= best.score * _SNAP_PRICE:
-                return judged.hull
+            scored = self._consider(snapped)
+            if scored.hull is not None and scored.score <= best.score * _SNAP_PRICE:
+                return scored.hull
         return best.hull
 
     def _some(self, weightings: tuple[Weighting, ...]) -> tuple[Weighting, ...]:
@@ -158,7 +157,7 @@ class _Search:
     def _pick(
         self, pools: list[Loop], weightings: Sequence[Weighting], leader: _Outline | None
     ) -> list[_Outline]:
-        """The best outline from the pools under each weighting, each search starting at another vertex."""
+        """Returns the pools' best outline under each weighting, each search starting at another vertex."""
         runs = len(weightings)
         tours = []
         for pool in pools:
@@ -183,23 +182,25 @@ class _Search:
         for run, weighting in enumerate(weightings):
             drop_costs = np.where(forbidden, np.inf, weighting.costs(dropped, 0, self.luck))
             curves = [tour.totals[run] for tour in tours]
-            shares = share_budget(curves, drop_costs.tolist(), [ring.parent for ring in rings], self.budget)
-            if shares:
+            budgets = split_budget(curves, drop_costs.tolist(), [ring.parent for ring in rings], self.budget)
+            if budgets:
                 stops = [
-                    (pool, tour.tour(run, k)) for pool, tour, k in zip(pools, tours, shares, strict=True) if k
+                    (pool, tour.tour(run, k))
+                    for pool, tour, k in zip(pools, tours, budgets, strict=True)
+                    if k
                 ]
                 outline = [Loop(pool.ring, pool.points[at], pool.anchors[at]) for pool, at in stops]
                 picks[b"".join(loop.points.tobytes() for loop in outline)] = outline
         return list(picks.values())
 
-    def _refine(self, picks: list[_Outline]) -> list[tuple[_Judged, _Outline]]:
-        """Each pick at its best, with its score."""
-        results = [self._judged(pick) for pick in picks]
+    def _refine(self, picks: list[_Outline]) -> list[tuple[_Scored, _Outline]]:
+        """Returns the best refinement of each picked outline, with its score."""
+        results = [self._scored(pick) for pick in picks]
         if not self.side:
             area = self.target.area
             step = min(results[0][0].error, area) / sum(len(loop.ring.path) for loop in picks[0])
             moved = relax(picks, self.target, step * _FIRST_STEP, area / (area + min(self.best.error, area)))
-            return [self._judged(outline) for outline in moved]
+            return [self._scored(outline) for outline in moved]
         active = dict(enumerate(picks))
         for number in range(2 * _TIGHTENINGS):
             active = {i: o for i, o in active.items() if number < _TIGHTENINGS or results[i][0].hull is None}
@@ -207,13 +208,13 @@ class _Search:
                 break
             active = dict(zip(active, tighten(list(active.values()), self.side), strict=True))
             for index, outline in active.items():
-                results[index] = min(self._judged(outline), results[index], key=lambda pair: pair[0].score)
+                results[index] = min(self._scored(outline), results[index], key=lambda pair: pair[0].score)
         return results
 
-    def _judged(self, outline: _Outline) -> tuple[_Judged, _Outline]:
-        return self._judge([loop.points for loop in outline]), outline
+    def _scored(self, outline: _Outline) -> tuple[_Scored, _Outline]:
+        return self._consider([loop.points for loop in outline]), outline
 
-    def _breed(self, pools: list[Loop], results: list[tuple[_Judged, _Outline]]) -> None:
+    def _breed(self, pools: list[Loop], results: list[tuple[_Scored, _Outline]]) -> None:
         for _ in range(_ROUNDS):
             results.sort(key=lambda pair: pair[0].score)
             lead, leader = results[0]
@@ -227,8 +228,8 @@ class _Search:
             if picks := self._pick(mixed, weightings, leader):
                 results += self._refine(picks)
 
-    def _plain_answers(self) -> Iterator[list[Floats]]:
-        """Hulls that keep the mode's promise by construction, so that there always is an answer."""
+    def _fallbacks(self) -> Iterator[list[Floats]]:
+        """Tries hulls that meet the mode's guarantee by construction, so that there always is a result."""
         mask = self.target.mask
         if self.side >= 0:
             corners = convex_corners(mask)
@@ -237,16 +238,16 @@ class _Search:
         if self.side <= 0 and self.best.error > self.target.area / 3:
             yield [box_ring(*largest_box(mask))[: self.budget]]
 
-    def _judge(self, rings: list[Floats]) -> _Judged:
-        """Score an outline as it would be saved, and keep it if it is the best so far."""
+    def _consider(self, rings: list[Floats]) -> _Scored:
+        """Scores an outline as it would be saved, and keeps it if it is the best so far."""
         key = b"".join(np.round(ring, DECIMALS).tobytes() for ring in rings)
         if key not in self.seen:
-            self.seen[key] = judged = self._score(mend(rings, self.budget, self.side, self.holes))
-            if judged.score < self.best.score:
-                self.best = judged
+            self.seen[key] = scored = self._score(repair_rings(rings, self.budget, self.side, self.holes))
+            if scored.score < self.best.score:
+                self.best = scored
         return self.seen[key]
 
-    def _score(self, hull: BaseGeometry | None) -> _Judged:
+    def _score(self, hull: BaseGeometry | None) -> _Scored:
         if hull is None:
             return _REJECTED
         target, edges, area = self.target, hull_edges(hull), hull.area
@@ -256,13 +257,13 @@ class _Search:
         error, gap = target.area + area - 2 * overlap, target.gap(hull)
         union = target.area + area - overlap
         # Error against the overlap rather than the union, so that a poor fit cannot win by its gap alone.
-        return _Judged(
+        return _Scored(
             error / max(overlap, union * 1e-9) * (gap + _GAP_FLOOR) ** _GAP_POWER[self.side], error, gap, hull
         )
 
 
 def _dropped_rings(rings: list[Ring]) -> Chords:
-    """What leaving out each ring would cost, with all that lies within it, in the terms of an edge."""
+    """Returns the cost of leaving out each ring and those within it, in the units of an edge's cost."""
     areas = np.array([ring.area for ring in rings])
     for index in reversed(range(len(rings))):
         if rings[index].parent >= 0:
@@ -280,7 +281,7 @@ def _dropped_rings(rings: list[Ring]) -> Chords:
 
 
 def _mixed_pool(pool: Loop, outlines: list[_Outline], budget: int) -> Loop:
-    """The vertices of the best outlines, with points of the pixel outline for what they all missed."""
+    """Returns candidate vertices: those of the best outlines, and some of the pixel outline."""
     loops = [loop for outline in outlines[:_PARENTS] for loop in outline if loop.ring is pool.ring]
     if not loops:
         return pool

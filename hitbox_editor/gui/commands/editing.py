@@ -224,7 +224,7 @@ def transform_by_numbers(ctx: Context) -> None:
 
     def edit(frame: Frame, dx: float, dy: float, angle: float, sx: float, sy: float) -> Frame:
         pivot, scale = selection.centre(frame), (sx / 100, sy / 100)
-        return transform.transform(frame, selection, pivot, turn=angle, scale=scale, shift=(dx, dy))
+        return transform.transform(frame, selection, pivot, rotation=angle, scale=scale, shift=(dx, dy))
 
     fields = [
         (NumberBox("Move x"), 0.0),

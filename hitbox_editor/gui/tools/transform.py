@@ -75,7 +75,7 @@ class TransformTool(Tool):
             scale = (max(sx, sy),) * 2 if pointer.shift else (sx, sy)
             message = f"Scale to {scale[0]:.0%} × {scale[1]:.0%}"
         if self.session.draft(
-            lambda frame: transform(frame, chosen, pivot, turn=angle, scale=scale, shift=shift)
+            lambda frame: transform(frame, chosen, pivot, rotation=angle, scale=scale, shift=shift)
         ):
             self.canvas.workspace.tell(message)
 
