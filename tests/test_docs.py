@@ -80,3 +80,13 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_scripting_jobs_write_what_they_say(among_the_samples):
+    from hitbox_editor.authoring import open_document
+
+    run_page(ROOT / "docs" / "scripting.md")
+    assert open_document("asteroid_small.hitbox.json").frames[0].zone("magnet").properties == {"pull": 2.5}
+    assert "rock" in (among_the_samples / "game" / "asteroid_small.lua").read_text()
+    frames = open_document("hitboxes/hero.hitbox.json").frames[:5]
+    assert [frame.zone("torso") is not None for frame in frames] == [True, True, True, True, False]

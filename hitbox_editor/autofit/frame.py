@@ -92,7 +92,7 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
 def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> Colour | None:
     """Returns the colour that counts as empty, if any.
 
-    A frame of a sheet follows the whole sheet, so that an opaque tile among transparent ones stays solid.
+    A frame of a sheet uses that of the sheet, so that an opaque tile among transparent ones stays solid.
     """
     if options.background != "auto":
         return options.background

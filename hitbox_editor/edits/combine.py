@@ -1,4 +1,4 @@
-"""Edits on whole areas: union, subtraction, intersection and simplifying."""
+"""Boolean edits on zones: union, subtraction, intersection; and simplifying."""
 
 from __future__ import annotations
 

@@ -183,7 +183,7 @@ def _zones(start: Frame, end: Frame, plans: Sequence[_Plan], t: float) -> Frame:
     pairs = sorted({pair for plan in plans for pair in plan.pairs.items()})
     ids = {pair: vertex for vertex, pair in enumerate(pairs)}
     vertices = {ids[one, other]: between(start.vertices[one], end.vertices[other]) for one, other in pairs}
-    marks = replace(start, vertices=vertices, zones=())
+    blended = replace(start, vertices=vertices, zones=())
     redone = []
     for plan in plans:
         own = {one: ids[one, other] for one, other in plan.pairs.items()}
@@ -194,7 +194,7 @@ def _zones(start: Frame, end: Frame, plans: Sequence[_Plan], t: float) -> Frame:
             for (x, y, r), (x2, y2, r2) in plan.circles
         )
         zone = replace(plan.zone, triangles=sound or triangles, circles=circles)
-        marks = marks.with_zone(zone)
+        blended = blended.with_zone(zone)
         if sound is None:
             redone.append((zone, triangles_area(vertices, triangles)))
         elif plan.islands:
@@ -204,8 +204,8 @@ def _zones(start: Frame, end: Frame, plans: Sequence[_Plan], t: float) -> Frame:
             ]
             redone.append((zone, shapely.union_all(areas)))
     for zone, area in redone:
-        marks = with_area(marks, zone, area)
-    return marks
+        blended = with_area(blended, zone, area)
+    return blended
 
 
 def _point_motion(

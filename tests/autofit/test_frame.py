@@ -22,7 +22,7 @@ def fitted(mask, **options):
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("seed", range(12))
-def test_promises_hold_in_the_saved_file(seed, mode, tmp_path):
+def test_guarantees_hold_in_the_saved_file(seed, mode, tmp_path):
     mask, budget = random_mask(100 + seed), 5 + 2 * seed
     image = as_image(mask)
     frame = replace(blank_frame("art", image.size), origin=(image.width / 3, 0.7 / 3))

@@ -111,7 +111,7 @@ def test_the_hull_depends_on_the_art_alone():
 
 
 @every_mode
-def test_noise_too_fine_to_trace_still_keeps_the_promise(mode):
+def test_noise_too_fine_to_trace_still_keeps_the_guarantee(mode):
     mask = disc(400, 120) | (np.random.default_rng(0).random((400, 400)) < 0.1)
     hull = fit_outline(mask, 12, mode)
     fit = measure_fit(mask, hull)

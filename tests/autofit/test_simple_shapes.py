@@ -17,10 +17,10 @@ from tests.autofit.shapes import disc, drawn, iou, random_mask, truth
 @pytest.mark.parametrize("seed", range(16))
 def test_boxes_keep_their_word(seed, mode):
     mask = random_mask(seed)
-    art, upright, turned = truth(mask), fit_box(mask, mode), fit_rotated_box(mask, mode)
-    assert upright.equals(upright.envelope) and iou(turned, art) >= iou(upright, art) - 1e-9
-    assert turned.area == pytest.approx(turned.oriented_envelope.area, rel=0.01)
-    for box in (upright, turned):
+    art, upright, rotated = truth(mask), fit_box(mask, mode), fit_rotated_box(mask, mode)
+    assert upright.equals(upright.envelope) and iou(rotated, art) >= iou(upright, art) - 1e-9
+    assert rotated.area == pytest.approx(rotated.oriented_envelope.area, rel=0.01)
+    for box in (upright, rotated):
         assert box.is_valid and vertex_count(box) == 4
         assert mode != "cover" or box.covers(art)
         assert mode != "inside" or art.covers(box)

@@ -39,7 +39,7 @@ def test_the_gaps_of_the_reference_ship_fail_only_a_strict_check():
     assert check(REFERENCE_SHIP, "--strict").exit_code == 1
 
 
-def test_json_output_names_the_place_and_goes_on_after_a_bad_file(tmp_path):
+def test_json_output_names_the_position_and_goes_on_after_a_bad_file(tmp_path):
     save_document(document_of(frame_with(("a", (0, 0, 8, 8)), ("b", (9, 0, 12, 8)))), tmp_path / "gap.json")
     result = check(tmp_path / "none.json", tmp_path / "gap.json", "--json")
     report = json.loads(result.stdout)

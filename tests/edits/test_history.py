@@ -29,22 +29,22 @@ STEPS = 70
 
 
 def random_edit(rng, frame):
-    def place():
+    def position():
         coarse = rng.random() < 0.7
         return tuple(rng.randint(-6, 6) * 2 if coarse else rng.uniform(-12, 12) for _ in "xy")
 
     def some(values, most):
         return rng.sample(sorted(values), min(len(values), rng.randint(1, most)))
 
-    name, a, b, c = rng.choice(["a", "left_b", "c"]), place(), place(), place()
+    name, a, b, c = rng.choice(["a", "left_b", "c"]), position(), position(), position()
     corners, hole, radius = (
-        [place() for _ in range(rng.randint(3, 5))],
+        [position() for _ in range(rng.randint(3, 5))],
         rng.random() < 0.3,
         rng.uniform(0.5, 5),
     )
     ids, names = frozenset(some(frame.vertices, 4)), tuple(some([zone.name for zone in frame.zones], 3))
     chosen = rng.choice([Selection(ids), Selection(zones=names[:1]), Selection(frozenset(sorted(ids)[:1]))])
-    turn, scale = rng.choice([0, 90, 33]), rng.choice([(1, 1), (-1, 1), (0.5, 1.5)])
+    rotation, scale = rng.choice([0, 90, 33]), rng.choice([(1, 1), (-1, 1), (0.5, 1.5)])
     edits = [
         lambda f: shapes.add_outline(f, name, corners, hole=hole),
         lambda f: shapes.add_box(f, items.new_zone_name(f), a, b),
@@ -53,10 +53,10 @@ def random_edit(rng, frame):
         lambda f: shapes.triangulate_landmarks(f, name, ids),
         lambda f: vertices.add_landmark(f, a),
         lambda f: vertices.detach(f, ids),
-        lambda f: items.place_point(f, items.new_point_name(f, a[0]), a, turn),
+        lambda f: items.place_point(f, items.new_point_name(f, a[0]), a, rotation),
         lambda f: transform.move(f, chosen, a[0] / 2, a[1] / 2),
         lambda f: vertices.join(transform.move(f, chosen, *a), ids),
-        lambda f: transform.transform(f, chosen, a, rotation=turn, scale=scale),
+        lambda f: transform.transform(f, chosen, a, rotation=rotation, scale=scale),
         lambda f: transform.delete(f, chosen),
         lambda f: transform.set_origin(f, (a[0] + 12, a[1] + 12)),
         lambda f: knife(f, (a[0] * 3, a[1] * 3), (b[0] * 3, b[1] * 3), radius / 5),

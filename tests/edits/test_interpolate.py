@@ -34,7 +34,7 @@ def middle(first, last):
     return interpolate(keys(first, last), 0, 2).frames[1]
 
 
-def turned(shape, degrees):
+def rotated(shape, degrees):
     return affinity.rotate(shape, degrees, origin=(0, 0))
 
 
@@ -42,8 +42,8 @@ def gap(frame, name, shape):
     return zone_shape(frame, frame.zone(name)).hausdorff_distance(shape)
 
 
-def turned_copy(frame, degrees):
-    vertices = {v: turned(shapely.Point(at), degrees).coords[0] for v, at in frame.vertices.items()}
+def rotated_copy(frame, degrees):
+    vertices = {v: rotated(shapely.Point(at), degrees).coords[0] for v, at in frame.vertices.items()}
     return replace(frame, vertices=vertices)
 
 
@@ -51,26 +51,26 @@ def turned_copy(frame, degrees):
 @pytest.mark.parametrize("is_copy", [True, False])
 def test_an_arm_swings_about_its_shoulder_with_its_muzzle(degrees, is_copy):
     first = key(arm=ARM).with_point(Point("gun", (24, 0), 170))
-    last = turned_copy(first, degrees) if is_copy else key(arm=turned(ARM, degrees))
-    last = last.with_point(Point("gun", turned(shapely.Point(24, 0), degrees).coords[0], 170 + degrees))
+    last = rotated_copy(first, degrees) if is_copy else key(arm=rotated(ARM, degrees))
+    last = last.with_point(Point("gun", rotated(shapely.Point(24, 0), degrees).coords[0], 170 + degrees))
     for step, frame in enumerate(interpolate(keys(first, last, 3), 4, 0).frames):
         angle, gun = degrees * step / 4, frame.point("gun")
-        assert gap(frame, "arm", turned(ARM, angle)) < 0.01
-        assert shapely.Point(gun.position).distance(turned(shapely.Point(24, 0), angle)) < 0.01
+        assert gap(frame, "arm", rotated(ARM, angle)) < 0.01
+        assert shapely.Point(gun.position).distance(rotated(shapely.Point(24, 0), angle)) < 0.01
         assert (gun.angle - 170 - angle + 180) % 360 == pytest.approx(180, abs=0.01)
 
 
-def test_a_turned_copy_of_a_bar_goes_the_way_it_was_turned_after_reopening(tmp_path):
+def test_a_rotated_copy_of_a_bar_goes_the_way_it_was_rotated_after_reopening(tmp_path):
     bar = shapely.box(-10, -2, 10, 2)
-    save_document(keys(key(bar=bar), turned_copy(key(bar=bar), 140)), tmp_path / "a.hitbox.json")
+    save_document(keys(key(bar=bar), rotated_copy(key(bar=bar), 140)), tmp_path / "a.hitbox.json")
     frame = interpolate(open_document(tmp_path / "a.hitbox.json"), 0, 2).frames[1]
-    assert gap(frame, "bar", turned(bar, 70)) < 0.01
+    assert gap(frame, "bar", rotated(bar, 70)) < 0.01
 
 
 def test_a_rolling_part_goes_straight():
     wheel = affinity.translate(ARM, -12.8, -0.4)
-    frame = middle(key(a=wheel), key(a=affinity.translate(turned(wheel, -90), 100)))
-    assert gap(frame, "a", affinity.translate(turned(wheel, -45), 50)) < 0.01
+    frame = middle(key(a=wheel), key(a=affinity.translate(rotated(wheel, -90), 100)))
+    assert gap(frame, "a", affinity.translate(rotated(wheel, -45), 50)) < 0.01
 
 
 def test_boxes_stay_boxes_and_circles_grow():
@@ -94,10 +94,10 @@ def test_a_seam_stays_closed():
 
 
 def test_meshes_that_differ_blend_by_their_outlines():
-    detailed = turned(
+    detailed = rotated(
         shapely.Polygon([(0, -2), (9, -2.45), *ARM.exterior.coords[1:4], (7, 3.05), (0, 2)]), 80
     )
-    assert gap(middle(key(a=ARM), key(a=detailed)), "a", turned(ARM, 40)) < 0.2
+    assert gap(middle(key(a=ARM), key(a=detailed)), "a", rotated(ARM, 40)) < 0.2
     ring = shapely.box(-9, -9, 9, 9) - shapely.box(-4, -4, 4, 4)
     assert (
         gap(middle(key(a=ring), key(a=ring.envelope)), "a", ring.envelope - shapely.box(-2, -2, 2, 2)) < 0.01
