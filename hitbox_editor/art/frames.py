@@ -137,12 +137,12 @@ def is_stale(frame: Frame) -> bool:
 
 
 def is_blank(frame: Frame) -> bool:
-    """Returns whether every pixel of the frame is transparent. Fails as `frame_image`."""
+    """Return whether every pixel of the frame is transparent. Raises as `frame_image`."""
     return frame_image(frame).getbbox(alpha_only=True) is None
 
 
 def with_first_art_hash(before: Frame, after: Frame) -> Frame:
-    """Returns `after`, with its art's hash recorded if the edit from `before` was its first annotation."""
+    """Return `after`, with its art's hash recorded if the edit from `before` was its first annotation."""
     if after.art_hash is None and after.is_annotated() and not before.is_annotated():
         with contextlib.suppress(HitboxError):
             return replace(after, art_hash=frame_hash(after))
@@ -150,7 +150,7 @@ def with_first_art_hash(before: Frame, after: Frame) -> Frame:
 
 
 def accept_art(frame: Frame) -> Frame:
-    """Returns the frame as neither stale nor flagged for review. Fails as `frame_image`."""
+    """Return the frame as neither stale nor flagged for review. Raises as `frame_image`."""
     if frame.image and frame.region is None and frame.trim_offset is None and not frame.rotated:
         # The frame is the entire image, whose canvas may have grown.
         frame = replace(frame, size=read_image(frame.image, frame.image_frame or 0).size)

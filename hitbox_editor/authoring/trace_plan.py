@@ -61,7 +61,7 @@ def _output(files: list[Path], path: Path, grid: Grid | None, force: bool, error
     result = import_into(files, path, grid, errors)
     document = result.document
     source = source_of(document)
-    marks = source.marks if source else {}
+    marks = source.digests if source else {}
 
     def is_drawn(frame: Frame) -> bool:
         """Returns whether the frame has a hull or a user's zone. Imported slices do not count."""

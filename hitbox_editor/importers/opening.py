@@ -11,7 +11,7 @@ from hitbox_editor.art.frames import frame_hash
 from hitbox_editor.art.images import IMAGE_SUFFIXES, is_image, read_head, read_picture
 from hitbox_editor.importers.base import MAX_SHEET_PIXELS, Grid, Imported, Job, check_count
 from hitbox_editor.importers.sequence import folder_images, joined, numbered_siblings
-from hitbox_editor.importers.source import Source, animation_digest, mark_digests, with_source
+from hitbox_editor.importers.source import Source, animation_digest, item_digests, with_source
 from hitbox_editor.importers.table import IMPORTERS, Importer
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
@@ -170,8 +170,8 @@ def _with_digests(document: Document, source: Source) -> Document:
         replace(frame, art_hash=art[frame.name]) if frame.is_annotated() else frame
         for frame in document.frames
     )
-    marks = {frame.name: digests for frame in frames if (digests := mark_digests(frame))}
+    digests = {frame.name: each for frame in frames if (each := item_digests(frame))}
     animations = {animation.name: animation_digest(document, animation) for animation in document.animations}
     return with_source(
-        replace(document, frames=frames), replace(source, art=art, marks=marks, animations=animations)
+        replace(document, frames=frames), replace(source, art=art, digests=digests, animations=animations)
     )

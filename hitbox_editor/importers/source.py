@@ -32,8 +32,8 @@ class Source:
     also_read: tuple[Path, ...] = ()
     art: Mapping[str, str] = field(default_factory=dict)
     """The art hash of each frame, by name."""
-    marks: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """The `mark_digests` of each frame that was imported with annotations."""
+    digests: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The `item_digests` of each frame that was imported with annotations."""
     animations: Mapping[str, str] = field(default_factory=dict)
     """The `animation_digest` of each animation, by name."""
 
@@ -66,7 +66,7 @@ def point_digest(frame: Frame, point: Point) -> str:
     )
 
 
-def mark_digests(frame: Frame) -> dict[str, str]:
+def item_digests(frame: Frame) -> dict[str, str]:
     """Return a digest of each zone, point, origin and set of properties, to detect edits at a reimport."""
     digests = {f"zone {zone.name}": zone_digest(frame, zone) for zone in frame.zones}
     digests |= {f"point {point.name}": point_digest(frame, point) for point in frame.points}
@@ -100,7 +100,7 @@ def with_source(document: Document, source: Source) -> Document:
         "sheet_size": source.sheet_size and list(source.sheet_size),
         "also_read": [state_path(path, folder) for path in source.also_read],
         "art": dict(source.art),
-        "marks": {name: dict(marks) for name, marks in source.marks.items()},
+        "marks": {name: dict(each) for name, each in source.digests.items()},
         "animations": dict(source.animations),
     }
     present = {key: value for key, value in record.items() if value}
@@ -129,7 +129,7 @@ def source_of(document: Document) -> Source | None:
         sheet_size=_pair(record.get("sheet_size")),
         also_read=located(_texts(record.get("also_read"))),
         art=_mapping(record.get("art"), str),
-        marks={name: _mapping(marks, str) for name, marks in _mapping(record.get("marks"), dict).items()},
+        digests={name: _mapping(each, str) for name, each in _mapping(record.get("marks"), dict).items()},
         animations=_mapping(record.get("animations"), str),
     )
 

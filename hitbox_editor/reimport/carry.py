@@ -10,7 +10,7 @@ from hitbox_editor.art.frames import ArtHash
 from hitbox_editor.edits.transform import set_origin
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS
-from hitbox_editor.importers.source import mark_digests
+from hitbox_editor.importers.source import item_digests
 from hitbox_editor.model import Frame, Vec, Zone
 from hitbox_editor.reimport.frame_art import FrameArt
 from hitbox_editor.reimport.scale import rescaled
@@ -22,10 +22,10 @@ def carry_over(
 ) -> tuple[Frame, Shift, list[str]]:
     """Returns the old frame on the new art, how far the art moved, and what both sides have changed.
 
-    `imported` holds the `mark_digests` that the source gave last time. What the user has changed since
+    `imported` holds the `item_digests` that the source gave last time. What the user has changed since
     stays, and the rest follows the source. `factor` is that by which the art has been scaled.
     """
-    ours, theirs = mark_digests(old.frame), mark_digests(new.frame)
+    ours, theirs = item_digests(old.frame), item_digests(new.frame)
     old = rescaled(old, new, factor) if factor else old
     before, fresh = old.frame, new.frame
     changed = [key for key in {**imported, **theirs} if theirs.get(key) != imported.get(key)]
@@ -100,7 +100,7 @@ def _with_items(frame: Frame, fresh: Frame, keys: set[str]) -> Frame:
                 extra=mine.extra,
             )
     points |= {point.name: point for point in fresh.points if f"point {point.name}" in keys}
-    dropped = keys - mark_digests(fresh).keys()
+    dropped = keys - item_digests(fresh).keys()
     merged = replace(
         frame,
         zones=tuple(zone for name, zone in zones.items() if f"zone {name}" not in dropped),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hitbox_editor.art.frames import frame_hash, parse_art_hash
-from hitbox_editor.importers.source import Source, mark_digests, source_of, with_source
+from hitbox_editor.importers.source import Source, item_digests, source_of, with_source
 from hitbox_editor.model import Document, Frame
 from hitbox_editor.reimport.frame_art import NO_SOURCE, FrameArt, placement, recorded_art
 from hitbox_editor.reimport.match import match_frames
@@ -32,7 +32,7 @@ def merge_import(
     record = replace(
         now,
         art={**now.art, **{key: value for key, value in was.art.items() if key in held}},
-        marks={**now.marks, **{key: value for key, value in was.marks.items() if key in held}},
+        digests={**now.digests, **{key: value for key, value in was.digests.items() if key in held}},
         animations={
             **now.animations,
             **{key: value for key, value in was.animations.items() if key in waiting},
@@ -44,7 +44,7 @@ def merge_import(
 def replace_art(existing: Document, fresh: Document) -> Merged:
     """Returns `merge_import`, or simply `fresh` if `existing` holds nothing but the cells of its frames."""
     custom = (existing.y_axis, existing.scale) != ("up", (1, 1)) or "export" in existing.editor
-    edited = any(frame.is_annotated() or frame.extra or mark_digests(frame) for frame in existing.frames)
+    edited = any(frame.is_annotated() or frame.extra or item_digests(frame) for frame in existing.frames)
     if custom or edited or existing.animations or existing.properties or existing.extra:
         return merge_import(existing, fresh)
     return fresh, []
@@ -58,7 +58,7 @@ def imported_art(fresh: Document) -> list[FrameArt]:
 
 def is_up_to_date(document: Document, was: Source, fresh: Document, now: Source) -> bool:
     """Returns whether the source holds what the document has recorded, in the same cells."""
-    if (was.art, was.marks, was.animations, was.grid) != (now.art, now.marks, now.animations, now.grid):
+    if (was.art, was.digests, was.animations, was.grid) != (now.art, now.digests, now.animations, now.grid):
         return False
     by_name = {frame.name: placement(frame) for frame in fresh.frames}
     cells, images = set(by_name.values()), fresh.images()

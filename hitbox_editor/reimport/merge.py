@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from hitbox_editor.importers.source import Source, animation_digest, mark_digests
+from hitbox_editor.importers.source import Source, animation_digest, item_digests
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.model.names import Names
 from hitbox_editor.model.problem import Problem
@@ -120,14 +120,14 @@ def _edited_frames(document: Document, source: Source) -> set[int]:
     own = (a for a in document.animations if source.animations.get(a.name) != animation_digest(document, a))
     edited = {index for animation in own for index in animation.frames}
     for index, frame in enumerate(document.frames):
-        if frame.is_annotated() or mark_digests(frame).items() - source.marks.get(frame.name, {}).items():
+        if frame.is_annotated() or item_digests(frame).items() - source.digests.get(frame.name, {}).items():
             edited.add(index)
     return edited
 
 
 def _carried(old: FrameArt, new: FrameArt, was: Source, factor: Fraction | None, changes: _Changes) -> Frame:
     before, name = old.frame, new.frame.name
-    frame, shift, conflicts = carry_over(old, new, was.marks.get(before.name, {}), factor)
+    frame, shift, conflicts = carry_over(old, new, was.digests.get(before.name, {}), factor)
     changes["conflict"] += [f"{key} of {name}" for key in conflicts]
     if before.gone:
         changes["back"].append(name)

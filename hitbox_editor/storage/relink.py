@@ -8,7 +8,7 @@ from hitbox_editor.storage.paths import find_file
 
 
 def relink_image(document: Document, old: Path | None, new: Path) -> Document:
-    """Replaces the image `old` with `new`, and looks in the folder of `new` for other missing images."""
+    """Replace the image `old` with `new`, and look in the folder of `new` for other missing images."""
     moved = {old: new}
     for image in document.images() - {old}:
         if not image.is_file() and (beside := find_file(image.name, new.parent)).is_file():
