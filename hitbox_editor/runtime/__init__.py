@@ -7,7 +7,7 @@ from .body import Body, Hit, RayHit, SweepHit
 from .collision.contact import Contact
 from .collision.motion import Probe, SweepStats
 from .collision.zone import Zone
-from .errors import HitboxError
+from .errors import HitboxError, UnknownKindWarning
 from .hitbox import Animation, Frame, Hitbox, Point
 from .numeric import EPSILON
 from .placement import ALL_LAYERS
@@ -33,6 +33,7 @@ __all__ = [
     "Stages",
     "SweepHit",
     "SweepStats",
+    "UnknownKindWarning",
     "World",
     "Zone",
     "from_dict",

@@ -164,6 +164,10 @@ class Body(Placement):
         impact = time_of_impact(motion, targets, method, step, stats)
         return SweepHit(*impact) if impact else None
 
+    def zone(self, name: str) -> Zone:
+        """The current frame's zone of this name. Raises HitboxError if this frame has none."""
+        return self._hitbox.frames[self._frame].zone(name)
+
     def point(self, name: str, *, kinds: Kinds = None) -> tuple[float, float, float]:
         """A point's x, y and angle (above -180, up to 180). Raises HitboxError if this frame has none."""
         frame = self._hitbox.frames[self._frame]

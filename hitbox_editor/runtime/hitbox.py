@@ -12,7 +12,9 @@ from .collision import mesh
 from .collision.shapes import Shape, build_shape
 from .collision.zone import Zone
 from .errors import HitboxError, brief
-from .numeric import Vec, bounded, finite, positive, vector
+from .numeric import KNOWN_KINDS, Vec, bounded, finite, positive, vector
+
+Properties = Mapping[str, Any] | None
 
 
 class Point(NamedTuple):
@@ -58,6 +60,22 @@ class Frame:
         self.trim_offset = trim_offset
         self.image_frame = image_frame
         self._shapes: list[Shape | None] = [None] * 4
+        self._zones = {zone.name: zone for zone in reversed(self.zones)}
+        self._register_kinds()
+
+    def zone(self, name: str) -> Zone:
+        """The zone of this name. Raises HitboxError if this frame has none."""
+        if not isinstance(name, str) or name not in self._zones:
+            names = brief([zone.name for zone in self.zones], 200)
+            raise HitboxError(f"frame {brief(self.name)} has no zone {brief(name)}; it has {names}")
+        return self._zones[name]
+
+    def _register_kinds(self) -> None:
+        KNOWN_KINDS.update([zone.kind for zone in self.zones], [point.kind for point in self.points])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._register_kinds()
 
     def _shape(self, flip: int) -> Shape:
         shape = self._shapes[flip]
@@ -121,34 +139,38 @@ class Hitbox:
         return played.frames[min(bisect(ends, ms), len(ends) - 1)]
 
     @classmethod
-    def circle(cls, radius: float, *, kind: str = "solid") -> Hitbox:
+    def circle(cls, radius: float, *, kind: str = "solid", properties: Properties = None) -> Hitbox:
         """A centred circle."""
         radius = positive(radius, "radius")
-        return cls._from_zone(Zone("hull", kind, 0, (), [(0.0, 0.0, radius)], {}), radius, radius)
+        return cls._from_zone(Zone("hull", kind, 0, (), [(0.0, 0.0, radius)], {}), radius, radius, properties)
 
     @classmethod
-    def box(cls, w: float, h: float, *, kind: str = "solid") -> Hitbox:
+    def box(cls, w: float, h: float, *, kind: str = "solid", properties: Properties = None) -> Hitbox:
         """A centred box."""
-        return cls._box(positive(w, "w"), positive(h, "h"), kind)
+        return cls._box(positive(w, "w"), positive(h, "h"), kind, properties)
 
     @classmethod
-    def _box(cls, w: float, h: float, kind: str = "solid") -> Hitbox:
+    def _box(cls, w: float, h: float, kind: str = "solid", properties: Properties = None) -> Hitbox:
         x, y = w / 2, h / 2
         ring = ((-x, -y), (x, -y), (x, y), (-x, y))
         zone = Zone("hull", kind, 0, mesh.fan(ring), (), {})
         zone._pieces = zone._outlines = (ring,)
-        return cls._from_zone(zone, x, y)
+        return cls._from_zone(zone, x, y, properties)
 
     @classmethod
-    def segment(cls, x0: float, y0: float, x1: float, y1: float, *, kind: str = "solid") -> Hitbox:
+    def segment(
+        cls, x0: float, y0: float, x1: float, y1: float, *, kind: str = "solid", properties: Properties = None
+    ) -> Hitbox:
         """A line with no thickness. With both ends the same it is a point."""
         a, b = (bounded(x0, "x0"), bounded(y0, "y0")), (bounded(x1, "x1"), bounded(y1, "y1"))
         zone = Zone("hull", kind, 0, (), [(*a, 0.0)] if a == b else (), {})
         zone._pieces = zone._outlines = () if a == b else ((a, b),)
-        return cls._from_zone(zone, max(abs(a[0]), abs(b[0])), max(abs(a[1]), abs(b[1])))
+        return cls._from_zone(zone, max(abs(a[0]), abs(b[0])), max(abs(a[1]), abs(b[1])), properties)
 
     @classmethod
-    def polygon(cls, points: Iterable[Sequence[float]], *, kind: str = "solid") -> Hitbox:
+    def polygon(
+        cls, points: Iterable[Sequence[float]], *, kind: str = "solid", properties: Properties = None
+    ) -> Hitbox:
         """An outline, convex or not, of either winding. Raises HitboxError if it crosses itself."""
         try:
             points = iter(points)
@@ -159,12 +181,15 @@ class Hitbox:
         zone = Zone("hull", kind, 0, mesh.triangulate(ring), (), {})
         if not zone.triangles:
             raise HitboxError("a polygon needs at least three points that are not on one line")
-        return cls._from_zone(zone, max(abs(x) for x, _ in ring), max(abs(y) for _, y in ring))
+        return cls._from_zone(zone, max(abs(x) for x, _ in ring), max(abs(y) for _, y in ring), properties)
 
     @classmethod
-    def _from_zone(cls, zone: Zone, half_width: float, half_height: float) -> Hitbox:
+    def _from_zone(cls, zone: Zone, half_width: float, half_height: float, properties: Properties) -> Hitbox:
         if not isinstance(zone.kind, str):
             raise HitboxError(f"kind must be text, not {brief(zone.kind)}")
+        if not isinstance(properties, Mapping | None):
+            raise HitboxError(f"properties must be a dict, not {brief(properties)}")
+        zone.properties.update(properties or {})
         w, h = max(1, ceil(2 * half_width)), max(1, ceil(2 * half_height))
         return cls([Frame("hull", (w, h), (w / 2, h / 2), [zone])])
 

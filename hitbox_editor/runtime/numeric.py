@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import cos, isfinite, pi, sin
 from typing import Any
 
-from .errors import HitboxError, brief
+from .errors import HitboxError, UnknownKindWarning, brief, warn_caller
 
 Vec = tuple[float, float]
 AABB = tuple[float, float, float, float]
@@ -33,6 +33,9 @@ ROUNDING = EPSILON / 50
 
 MAX_COORDINATE = 1e9
 """Magnitude of a position, size, radius, angle or scale in a file."""
+
+KNOWN_KINDS = {"solid", "hurt", "hit", "push", "sensor", "muzzle"}
+"""The kinds that the editor offers, to which each frame adds those of its zones and points."""
 
 RADIANS = pi / 180
 
@@ -94,16 +97,18 @@ def all_finite(values: Sequence[float]) -> bool:
 
 
 def kind_set(kinds: Kinds) -> frozenset[str] | None:
-    """A `kinds=` argument as a set; None stands for every kind."""
+    """A `kinds=` argument as a set; None stands for every kind. Warns of a kind that is not known."""
     if kinds is None:
         return None
-    if isinstance(kinds, str):
-        return frozenset((kinds,))
     try:
-        found = frozenset(kinds)
-        "".join(found)  # the quickest check that all are text; anything else would silently match no zone
+        found = frozenset((kinds,) if isinstance(kinds, str) else kinds)
+        if found <= KNOWN_KINDS:
+            return found
+        "".join(found)  # the quickest check that all are text
     except TypeError:
         raise HitboxError(f"kinds must be a kind or several, as text, not {brief(kinds)}") from None
+    unknown, known = brief(min(found - KNOWN_KINDS)), brief(sorted(KNOWN_KINDS), 200)
+    warn_caller(UnknownKindWarning(f"no hitbox has the kind {unknown}; the kinds are {known}"))
     return found
 
 

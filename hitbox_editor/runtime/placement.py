@@ -39,7 +39,19 @@ class Owner(Protocol):
 class Placement(PlacedShape):
     """The attributes of a Body. Each setter validates its value and tells the body's world."""
 
-    __slots__ = ("__weakref__", "_flip", "_frame", "_hitbox", "_layer", "_mask", "_static", "_store", "data")
+    __slots__ = (
+        "__weakref__",
+        "_enabled",
+        "_flip",
+        "_frame",
+        "_hitbox",
+        "_layer",
+        "_mask",
+        "_own_layer",
+        "_static",
+        "_store",
+        "data",
+    )
 
     def __init__(
         self,
@@ -56,14 +68,18 @@ class Placement(PlacedShape):
         layer: int = 1,
         mask: int = ALL_LAYERS,
         static: bool = False,
+        enabled: bool = True,
     ) -> None:
-        self._hitbox = _checked_hitbox(hitbox)
+        self._hitbox = checked_hitbox(hitbox)
         self._pose = [finite(x, "x"), finite(y, "y"), finite(angle, "angle")]
         self._at = 0
         self._scale = positive(scale, "scale")
         self._flip = (FLIP_X if flip_x else 0) | (FLIP_Y if flip_y else 0)
         self._frame = self._frame_index(frame)
-        self._layer, self._mask = layer_bits(layer, "layer"), layer_bits(mask, "mask")
+        self._own_layer, self._mask = layer_bits(layer, "layer"), layer_bits(mask, "mask")
+        self._enabled = bool(enabled)
+        self._layer = self._own_layer if enabled else 0
+        """The layer as a world sees it: a disabled body is on none, so it meets nothing."""
         self._static = bool(static)
         self._shape = hitbox.frames[self._frame]._shape(self._flip)
         self._store: Owner | None = None
@@ -161,7 +177,7 @@ class Placement(PlacedShape):
 
     @hitbox.setter
     def hitbox(self, value: Hitbox) -> None:
-        _checked_hitbox(value)
+        checked_hitbox(value)
         if self._store is not None:
             self._store.swap_axis(self._hitbox.y_axis, value.y_axis)
         self._hitbox = value
@@ -170,12 +186,20 @@ class Placement(PlacedShape):
     @property
     def layer(self) -> int:
         """Bits. In a world, two bodies collide if the layer of each shares a bit with the other's mask."""
-        return self._layer
+        return self._own_layer
 
     @layer.setter
     def layer(self, value: int) -> None:
-        self._layer = layer_bits(value, "layer")
-        self._notify_world()
+        self._set_layer(layer_bits(value, "layer"), self._enabled)
+
+    @property
+    def enabled(self) -> bool:
+        """A disabled body stays in its world, but meets nothing in any of the world's queries."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, value: bool) -> None:
+        self._set_layer(self._own_layer, bool(value))
 
     @property
     def mask(self) -> int:
@@ -197,6 +221,11 @@ class Placement(PlacedShape):
         if bool(value) != self._static:
             self._notify_world()
             self._static = bool(value)
+            self._notify_world()
+
+    def _set_layer(self, layer: int, enabled: bool) -> None:
+        if layer != self._own_layer or enabled != self._enabled:
+            self._own_layer, self._enabled, self._layer = layer, enabled, layer if enabled else 0
             self._notify_world()
 
     def _frame_index(self, value: int | str) -> int:
@@ -228,7 +257,12 @@ class Placement(PlacedShape):
         state: Any = object.__getstate__(self)
         attributes, slots = state
         placed = (self._hitbox, *self.pose, self._scale, self.flip_x, self.flip_y, self._frame)
-        filters = {"layer": self._layer, "mask": self._mask, "static": self._static}
+        filters = {
+            "layer": self._own_layer,
+            "mask": self._mask,
+            "static": self._static,
+            "enabled": self._enabled,
+        }
         own = Placement.__slots__ + PlacedShape.__slots__
         extra = {name: value for name, value in slots.items() if name not in own}
         return _unpickle, (type(self), placed, filters), (attributes, {**extra, "data": self.data})
@@ -244,7 +278,8 @@ def _unpickle(kind: type[Placement], placed: tuple[Any, ...], filters: dict[str,
     return body
 
 
-def _checked_hitbox(value: object) -> Hitbox:
+def checked_hitbox(value: object) -> Hitbox:
+    """`value`, if it is a Hitbox. Raises HitboxError otherwise."""
     if not isinstance(value, Hitbox):
         raise HitboxError(f"a body needs a Hitbox, such as load() returns, not {brief(value)}")
     return value

@@ -8,7 +8,7 @@ from itertools import chain
 from math import hypot
 from typing import TYPE_CHECKING, Any
 
-from . import backends, snapshot
+from . import backends, snapshot, touching
 from .body import Body, Hit, RayHit, SweepHit, checked_body
 from .broad_phase.pairs import quadtree_pairs
 from .broad_phase.plain import PlainEngine
@@ -17,7 +17,7 @@ from .collision.overlap import zones_near
 from .errors import HitboxError, brief
 from .hitbox import Hitbox
 from .numeric import AABB, EPSILON, ROUNDING, SKIN, Kinds, finite, kind_set, vector
-from .placement import ALL_LAYERS, layer_bits
+from .placement import ALL_LAYERS, checked_hitbox, layer_bits
 from .results import Changes, Found, Stages
 from .store import Store
 
@@ -53,7 +53,7 @@ class World:
         self._last_hits: tuple[object, Sequence[Hit]] = (None, ())
         self._last_snapshot: tuple[object, bytes] = (None, b"")
         self._last_styles = (-1, (0, b""))
-        self._touching: dict[object, dict[object, Hit]] = {}
+        self._touching: touching.Touching = {}
 
     @property
     def backend(self) -> str:
@@ -77,10 +77,26 @@ class World:
         """Remove a body; it keeps its pose. Raises HitboxError if it is not in this world."""
         self._store.remove(checked_body(body))
 
+    def discard(self, body: Body) -> bool:
+        """Remove a body if it is in this world, and return whether it was."""
+        if present := checked_body(body) in self:
+            self._store.remove(body)
+        return present
+
     def clear(self) -> None:
         """Remove every body."""
         for body in self.bodies:
             self._store.remove(body)
+
+    def replace_hitbox(self, old: Hitbox, new: Hitbox) -> None:
+        """Give `new` to every body that has `old`. Each keeps its frame by name, or else by index."""
+        checked_hitbox(old)
+        self._store.check_axis(checked_hitbox(new).y_axis)
+        for body in self.bodies:
+            if body.hitbox is old:
+                name = old.frames[body.frame].name
+                body.hitbox = new
+                body.frame = new._indices.get(name, body.frame)
 
     def set_poses(self, rows: Any) -> None:
         """Set one (x, y, angle) for each of `bodies`, from a list or an array; float64 is copied directly.
@@ -109,16 +125,11 @@ class World:
         """The pairs that began and ended touching since the last call with the same arguments.
 
         Each pair of bodies is given by its first hit; with `per_zone`, each pair of zone names has its own.
-        A body that was removed ends its pairs.
+        Where `kinds` and `other_kinds` differ, a touching b and b touching a are two pairs. A body that was
+        removed ends its pairs.
         """
-        key = (kind_set(kinds), kind_set(other_kinds), bool(per_zone))
-        now: dict[object, Hit] = {}
-        for hit in self.collisions(kinds=key[0], other_kinds=key[1]):
-            a, b, zone_a, zone_b = hit
-            now.setdefault(frozenset(((a, zone_a.name), (b, zone_b.name)) if per_zone else (a, b)), hit)
-        before, self._touching[key] = self._touching.get(key, {}), now
-        began = [hit for pair, hit in now.items() if pair not in before]
-        return Changes(began, [hit for pair, hit in before.items() if pair not in now])
+        query = (kind_set(kinds), kind_set(other_kinds), bool(per_zone))
+        return touching.update(self._touching, query, self.collisions(kinds=query[0], other_kinds=query[1]))
 
     def hits(
         self, body: Body, *, kinds: Kinds = None, other_kinds: Kinds = None, ignore: Ignore = None
@@ -233,10 +244,11 @@ class World:
         targets = [Motion(other, other._only(other_kinds)) for other in others]
         return body._sweep(motion, targets, method, step, stats)
 
-    def snapshot(self, *, single: bool = False) -> bytes:
-        """Every body's pose, frame, flips and scale. Until one changes, the bytes are cached.
+    def snapshot(self, *, single: bool = False, changes: bool = False) -> bytes:
+        """Every body's pose, frame, flips, scale and `enabled`. Until one changes, the bytes are cached.
 
-        That is 24 bytes a body and restores exactly; `single` precision halves it, for sending.
+        That is 24 bytes a body and restores exactly; `single` precision halves it, for sending. With
+        `changes` it also holds the pairs that `changes` last saw, so that a replay gives the same changes.
         """
         store = self._store
         if self._last_snapshot[0] != (store.version, single):
@@ -244,11 +256,13 @@ class World:
                 self._last_styles = (store.style_version, snapshot.pack_styles(store.bodies()))
             packed = snapshot.pack(store, self._last_styles[1], single)
             self._last_snapshot = ((store.version, single), packed)
-        return self._last_snapshot[1]
+        packed = self._last_snapshot[1]
+        return snapshot.with_touching(packed, store, self._touching) if changes else packed
 
     def restore(self, data: bytes) -> None:
         """Apply a snapshot of as many bodies. Raises HitboxError, changing nothing, if it does not fit."""
-        snapshot.restore(self._store, data)
+        if (pairs := snapshot.restore(self._store, data)) is not None:
+            self._touching = pairs
 
     def stages(self) -> Stages:
         """For a debug view: how many pairs of bodies survive each stage. It runs in plain Python."""

@@ -72,6 +72,7 @@ def test_a_flip_mirrors_about_an_off_centre_origin():
     assert (body.polygons(), body.points()) == before
 
 
+@pytest.mark.filterwarnings("ignore:no hitbox has the kind")
 def test_a_muzzle_on_a_later_frame_rotated_flipped_and_scaled():
     data = document({})
     data["frames"] = [{"name": f"f{i}", "size": [8, 8], "points": [MUZZLE] * (i == 3)} for i in range(4)]

@@ -40,7 +40,7 @@ def backend(request):
 
 
 def meet(a, b):
-    return a.layer & b.mask and b.layer & a.mask
+    return a.layer & b.mask and b.layer & a.mask and a.enabled and b.enabled
 
 
 def churn(world, scene, seed, ticks):
@@ -64,6 +64,7 @@ def churn(world, scene, seed, ticks):
             "layer": rng.choice((0, 1, 2, 1 << 31)),
             "mask": rng.choice((-1, -1, ~1, 1)),
             "static": not body.static,
+            "enabled": rng.random() < 0.5,
         }
         setattr(body, *rng.choice(list(values.items())))
 
@@ -85,9 +86,10 @@ def churn(world, scene, seed, ticks):
 
         probe, start, end = Body(HITBOXES[4], *pose(), scales[0]), pose()[:2], pose()[:2]
         assert world.hits(probe) == [hit for b in bodies if meet(probe, b) for hit in probe.hits(b)]
-        assert world.zones_at(*start) == [(b, zone) for b in bodies if b.layer for zone in b.zones_at(*start)]
+        live = [b for b in bodies if b.layer and b.enabled]
+        assert world.zones_at(*start) == [(b, zone) for b in live for zone in b.zones_at(*start)]
         for found, each in (
-            (world.raycast(start, end), [b.raycast(start, end) for b in bodies if b.layer]),
+            (world.raycast(start, end), [b.raycast(start, end) for b in live]),
             (world.sweep(probe, spread, 0), [probe.sweep(b, spread, 0) for b in bodies if meet(probe, b)]),
         ):
             assert (found.t if found else 2) == pytest.approx(
