@@ -76,7 +76,7 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
     zone = frame.zone(zone_name)
     if zone is None and area.is_empty and not circles:
         return frame
-    # A fit is not symmetric, so live mirroring must let go of the zone.
+    # A fit need not be symmetric about the mirror's axis, so live mirroring must let go of the zone.
     frame = without_twin(frame, Selection(zones=(zone_name,)))
     # Rounding to the editor's grid after the move would shift the hull by the origin's off-grid part.
     as_saved = replace(frame, origin=rounded(frame.origin, FILE_DECIMALS))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from hitbox_editor.autofit.arrays import Floats, Ints, Mask, cross, following, ragged
+from hitbox_editor.autofit.arrays import Floats, Ints, Mask, as_complex, cross, following, ragged
 from hitbox_editor.autofit.pixels import Ring
 from hitbox_editor.autofit.target import Target
 
@@ -170,6 +171,17 @@ def outline_pool(ring: Ring, count: int) -> Loop:
     longest = np.argsort(-spans, kind="stable")[: max(count - len(corners), 0)]
     anchors = np.union1d(corners, (corners[longest] + spans[longest] // 2) % len(ring.path))
     return Loop(ring, ring.path[anchors], anchors)
+
+
+def anchored(outlines: Iterable[list[Floats]], rings: list[Ring]) -> list[list[Loop]]:
+    """Returns each polygon of the outlines as a loop on the ring with the most similar AABB."""
+    boxes = np.array([(ring.path.min(axis=0), ring.path.max(axis=0)) for ring in rings])
+
+    def loop(points: Floats) -> Loop:
+        ring = rings[np.abs(boxes - (points.min(axis=0), points.max(axis=0))).sum(axis=(1, 2)).argmin()]
+        return Loop(ring, points, np.abs(as_complex(points)[:, None] - as_complex(ring.path)).argmin(axis=1))
+
+    return [[loop(points) for points in outline] for outline in outlines]
 
 
 def reanchored(loop: Loop, points: Floats, fraction: float) -> Loop:

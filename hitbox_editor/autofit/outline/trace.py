@@ -18,11 +18,12 @@ from shapely.geometry.base import BaseGeometry
 from hitbox_editor.autofit.arrays import DECIMALS, SIDE, Floats, Mask, Mode, cropped
 from hitbox_editor.autofit.masks import fill_holes
 from hitbox_editor.autofit.measure import hull_edges, hull_rings
-from hitbox_editor.autofit.outline.chords import Chords, Loop, Weighting, cost_chords, outline_pool
+from hitbox_editor.autofit.outline.chords import Chords, Loop, Weighting, anchored, cost_chords, outline_pool
 from hitbox_editor.autofit.outline.convex import box_ring, convex_corners, enclosing_ring, largest_box
 from hitbox_editor.autofit.outline.cycles import Tours, split_budget
 from hitbox_editor.autofit.outline.relax import relax
 from hitbox_editor.autofit.outline.repair import repair_rings
+from hitbox_editor.autofit.outline.symmetry import Symmetry, symmetries_of
 from hitbox_editor.autofit.outline.tighten import tighten
 from hitbox_editor.autofit.outline.topology import ring_sets
 from hitbox_editor.autofit.pixels import Ring, corner_count, pixel_outline
@@ -55,6 +56,10 @@ _TIGHTENINGS = 3
 
 #: Above this budget fewer weightings are tried: each costs more, and they differ less.
 _LARGE_BUDGET = 64
+
+#: For symmetric art: the rounds of refining mirrored outlines, and the factor by which the score may rise for
+#: symmetry. Only a budget that does not suit the shape costs more.
+_MIRROR_ROUNDS, _SYMMETRY_PRICE = 2, 1.6
 
 _FIRST = (
     Weighting(),
@@ -123,6 +128,7 @@ class _Search:
     budget: int
     side: int
     holes: bool
+    symmetry: Symmetry | None = None
     best: _Scored = _REJECTED
     seen: dict[bytes, _Scored] = field(default_factory=dict)
     # The legacy generator, because numpy promises never to change its stream.
@@ -142,6 +148,14 @@ class _Search:
             self._breed(*min(ranked, key=lambda family: min(scored.score for scored, _ in family[1])))
         for answer in self._fallbacks():
             self._consider(answer)
+        for symmetry in symmetries_of(self.target.mask):
+            search = self._symmetric_search(symmetry)
+            if self._score(search.best.hull).score <= self.best.score * _SYMMETRY_PRICE:
+                return search._snapped()
+        return self._snapped()
+
+    def _snapped(self) -> BaseGeometry:
+        """Returns the best hull, with coordinates snapped to the pixel grid if that costs almost nothing."""
         best = self.best
         assert best.hull is not None
         for snap in _SNAPS:
@@ -150,6 +164,29 @@ class _Search:
             if scored.hull is not None and scored.score <= best.score * _SNAP_PRICE:
                 return scored.hull
         return best.hull
+
+    def _symmetric_search(self, symmetry: Symmetry) -> _Search:
+        """Returns a finished search of the outlines that the halves of this one's best make when mirrored."""
+        mask = symmetry.applied_to(self.target.mask, self.side)
+        search = _Search(Target(mask), self.budget, self.side, self.holes, symmetry)
+        best = sorted(self.seen.values(), key=lambda scored: scored.score)
+        hulls = [each.hull for each in best[: 2 * len(self._some(_LATER))] if each.hull is not None]
+        mirrored = (outline for hull in hulls for outline in symmetry.mirrored_parts(hull, self.budget))
+        rings = [ring for rings in ring_sets(mask, self.budget, self.side) for ring in rings]
+        picks = anchored(mirrored, rings) if rings else []
+        for _ in range(_MIRROR_ROUNDS if picks else 0):
+            ranked = sorted(search._refine(picks), key=lambda pair: pair[0].score)
+            picks = [outline for _, outline in ranked[:_PARENTS]]
+        return search
+
+    def _symmetric(self, moved: _Outline, before: _Outline) -> _Outline:
+        """Returns a refined outline with the symmetry that it had before, if the search has one."""
+        if self.symmetry is None:
+            return moved
+        twins = self.symmetry.twins(np.concatenate([loop.points for loop in before]))
+        points = self.symmetry.averaged(np.concatenate([loop.points for loop in moved]), twins)
+        parts = np.split(points, np.cumsum([len(loop.points) for loop in moved])[:-1])
+        return [replace(loop, points=part) for loop, part in zip(moved, parts, strict=True)]
 
     def _some(self, weightings: tuple[Weighting, ...]) -> tuple[Weighting, ...]:
         return weightings[:: 1 if self.budget <= _LARGE_BUDGET else 4]
@@ -200,13 +237,14 @@ class _Search:
             area = self.target.area
             step = min(results[0][0].error, area) / sum(len(loop.ring.path) for loop in picks[0])
             moved = relax(picks, self.target, step * _FIRST_STEP, area / (area + min(self.best.error, area)))
-            return [self._scored(outline) for outline in moved]
+            return [self._scored(outline) for outline in map(self._symmetric, moved, picks)]
         active = dict(enumerate(picks))
         for number in range(2 * _TIGHTENINGS):
             active = {i: o for i, o in active.items() if number < _TIGHTENINGS or results[i][0].hull is None}
             if not active:
                 break
-            active = dict(zip(active, tighten(list(active.values()), self.side), strict=True))
+            tightened = map(self._symmetric, tighten(list(active.values()), self.side), active.values())
+            active = dict(zip(active, tightened, strict=True))
             for index, outline in active.items():
                 results[index] = min(self._scored(outline), results[index], key=lambda pair: pair[0].score)
         return results
@@ -248,7 +286,7 @@ class _Search:
         return self.seen[key]
 
     def _score(self, hull: BaseGeometry | None) -> _Scored:
-        if hull is None:
+        if hull is None or (self.symmetry is not None and not self.symmetry.holds_for(hull)):
             return _REJECTED
         target, edges, area = self.target, hull_edges(hull), hull.area
         overlap = target.overlap(*edges)
