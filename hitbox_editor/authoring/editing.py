@@ -10,7 +10,7 @@ from typing import Any
 from hitbox_editor.art.frames import frame_image, with_first_art_hash
 from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.authoring.arguments import Frames
-from hitbox_editor.edits import items, shapes, transform, vertices
+from hitbox_editor.edits import items, shapes, transform
 from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.twins import without_twin
@@ -84,15 +84,20 @@ def triangulate(
     *,
     kind: str | None = None,
     frames: Frames = None,
+    convex: bool = False,
 ) -> Document:
-    """Fills the area between landmarks, given in any order, and adds it to the zone `name`."""
-    positions = [rounded(at) for at in arg.polygon(landmarks, "landmarks")]
+    """Adds the area that landmarks outline on each frame's art to the zone `name`. They may be in any order.
+
+    It meets zones of the same kind without overlapping them. With `convex`, it is the landmarks' convex hull.
+    """
+    from hitbox_editor.autofit.landmarks.plan import plan_triangles
+
+    positions, fields = [rounded(at) for at in arg.polygon(landmarks, "landmarks")], _kind(kind)
 
     def fill(frame: Frame) -> Frame:
-        for at in positions:
-            frame = vertices.add_landmark(frame, at)
-        ids = [vertex for vertex, at in frame.vertices.items() if rounded(at) in positions]
-        return shapes.triangulate_landmarks(frame, name, ids)
+        plan = plan_triangles(frame, name, positions, convex=convex, **fields)
+        chosen = [corners for corners, inside in plan.items() if inside]
+        return shapes.add_triangulation(frame, name, chosen, positions, **fields)
 
     return _draw(document, frames, name, kind, fill)
 

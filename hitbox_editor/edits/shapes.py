@@ -5,11 +5,12 @@ Each takes the name of the zone to draw into, and makes the zone if the frame ha
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from hitbox_editor.edits.vertices import stitch, unlocked, vertex_at
+from hitbox_editor.edits.twins import reflect
+from hitbox_editor.edits.vertices import delete_vertices, stitch, unlocked, vertex_at
 from hitbox_editor.geometry.deferred import shapely
 from hitbox_editor.geometry.mesh import (
     corners_of,
@@ -22,6 +23,7 @@ from hitbox_editor.geometry.mesh import (
 )
 from hitbox_editor.geometry.plane import rounded, signed_area
 from hitbox_editor.geometry.tolerances import EDIT_DECIMALS, SAME_AREA, ZERO_AREA
+from hitbox_editor.geometry.triangulate import Corners
 from hitbox_editor.model import Frame, Triangle, Vec, Zone
 from hitbox_editor.runtime.errors import HitboxError
 
@@ -81,14 +83,25 @@ def set_circle(frame: Frame, name: str, index: int | None, centre: Vec, radius: 
     return frame.with_zone(replace(zone, circles=circles))
 
 
-def triangulate_landmarks(frame: Frame, name: str, ids: Collection[int]) -> Frame:
-    """Fills the convex hull of some landmarks, each of which becomes a vertex."""
-    positions = [frame.vertices[vertex] for vertex in sorted(ids)]
-    hull = shapely.MultiPoint(positions).convex_hull
-    if hull.area <= ZERO_AREA:
-        raise HitboxError("Select at least three landmarks that are not in a line.")
-    zone = _target(frame, name)
-    return reshape(frame, zone, hull.union(zone_area(frame, zone)), positions)
+def add_triangulation(
+    frame: Frame, name: str, triangles: Sequence[Corners], landmarks: Iterable[Vec], kind: str | None = None
+) -> Frame:
+    """Adds triangles to a zone, and removes the loose `landmarks` that they came from but do not use.
+
+    A corner on the outline of a zone of the same kind becomes its vertex too, unless it is locked or a box.
+    """
+    if not triangles:
+        raise HitboxError("No triangle is left in the zone. Click + to take one in.")
+    zone, corners = _target(frame, name), [corner for triangle in triangles for corner in triangle]
+    zone = replace(zone, kind=kind or zone.kind)
+    area = shapely.union_all([zone_area(frame, zone), *map(shapely.Polygon, triangles)])
+    frame = reshape(frame, zone, area, corners)
+    spent = set(landmarks)
+    if frame.mirror_x is not None:
+        spent |= {reflect(at, frame.mirror_x) for at in spent}
+    frame = delete_vertices(frame, [v for v in frame.loose_ids() if frame.vertices[v] in spent])
+    neighbours = [z.name for z in frame.zones if z.kind == zone.kind and not z.locked and not z.is_box]
+    return stitch(frame, _target(frame, name).vertex_ids(), set(neighbours) - {name})
 
 
 def add_triangle(frame: Frame, name: str, corners: Sequence[Vec]) -> Frame:

@@ -16,6 +16,15 @@ def signed_area(a: Vec, b: Vec, c: Vec) -> float:
     return ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2
 
 
+def incircle(a: Vec, b: Vec, c: Vec) -> Circle:
+    """Returns the largest circle inside a triangle."""
+    weights = (math.dist(b, c), math.dist(c, a), math.dist(a, b))
+    x, y = (
+        sum(w * at[axis] for w, at in zip(weights, (a, b, c), strict=True)) / sum(weights) for axis in (0, 1)
+    )
+    return (x, y, 2 * abs(signed_area(a, b, c)) / sum(weights))
+
+
 def nearest_on_segment(point: Vec, a: Vec, b: Vec) -> Vec:
     dx, dy = b[0] - a[0], b[1] - a[1]
     length2 = dx * dx + dy * dy

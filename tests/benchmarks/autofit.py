@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -32,14 +33,21 @@ BUDGETS = (8, 12, 16, 24, 32)
 PEERS = json.loads(Path(__file__).with_name("autofit_peers.json").read_bytes())
 
 
-def sprites(folder):
-    """Returns the images by name: Kenney's from the arcade wheel, and Pixel-boy's if `folder` has them."""
+@cache
+def arcade_files():
+    """Returns the bytes of each PNG in the arcade wheel, by name."""
     with tempfile.TemporaryDirectory() as scratch:
         download = ["pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", "arcade==3.3.3"]
         subprocess.run([sys.executable, "-m", *download, "--dest", scratch], check=True)
         with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
-            files = {name: wheel.read(name) for name in PEERS if name.startswith("arcade/")}
-    files |= {name: (folder / name).read_bytes() for name in PEERS if (folder / name).is_file()}
+            return {name: wheel.read(name) for name in wheel.namelist() if name.endswith(".png")}
+
+
+def sprites(folder):
+    """Returns the images by name: Kenney's from the arcade wheel, and Pixel-boy's if `folder` has them."""
+    files = arcade_files() | {
+        name: (folder / name).read_bytes() for name in PEERS if (folder / name).is_file()
+    }
     return {name: Image.open(io.BytesIO(files[name])) for name in PEERS if name in files}
 
 

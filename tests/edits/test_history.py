@@ -9,6 +9,7 @@ import jsonschema
 import pytest
 import shapely
 
+from hitbox_editor.autofit.landmarks.plan import plan_triangles
 from hitbox_editor.edits import combine, items, mirror, shapes, transform, vertices
 from hitbox_editor.edits.knife import knife
 from hitbox_editor.edits.selection import Selection
@@ -26,6 +27,11 @@ from tests.inputs import ROOT
 SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "schemas" / "hitbox.schema.json").read_bytes()))
 SEEDS = int(os.environ.get("HITBOX_HISTORY_SEEDS", "12"))
 STEPS = 70
+
+
+def triangulated(frame, name, landmarks, convex):
+    plan = plan_triangles(frame, name, landmarks, convex=convex)
+    return shapes.add_triangulation(frame, name, [corners for corners in plan if plan[corners]], landmarks)
 
 
 def random_edit(rng, frame):
@@ -50,7 +56,7 @@ def random_edit(rng, frame):
         lambda f: shapes.add_box(f, items.new_zone_name(f), a, b),
         lambda f: shapes.add_triangle(f, name, (a, b, c)),
         lambda f: shapes.set_circle(f, name, None, a, radius),
-        lambda f: shapes.triangulate_landmarks(f, name, ids),
+        lambda f: triangulated(f, name, [f.vertices[vertex] for vertex in sorted(ids)] + corners, hole),
         lambda f: vertices.add_landmark(f, a),
         lambda f: vertices.detach(f, ids),
         lambda f: items.place_point(f, items.new_point_name(f, a[0]), a, rotation),

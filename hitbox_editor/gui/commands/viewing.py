@@ -16,7 +16,8 @@ from hitbox_editor.gui.panels.timeline import Timeline
 from hitbox_editor.gui.widgets import controls as widgets
 
 _CANVAS_MENU = (
-    *("rename", "triangulate", "weld", "detach", "union", "subtract", "intersect", "simplify", ""),
+    *("rename", "triangulate", "fill_convex", "weld", "detach"),
+    *("union", "subtract", "intersect", "simplify", ""),
     *("cut", "copy", "paste", "duplicate", "mirrored_copy", "delete", "", "hide", "lock"),
 )
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from hitbox_editor.edits import combine
 from hitbox_editor.gui.commands import editing, viewing
+from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.menus.action import (
     Action,
     Menu,
@@ -13,7 +14,7 @@ from hitbox_editor.gui.menus.action import (
     has_zones,
     is_annotated,
 )
-from hitbox_editor.gui.tools.landmark import triangulate_selection
+from hitbox_editor.gui.tools.landmark import LandmarkTool
 
 
 def _combine(key: str, text: str, keys: str) -> Action:
@@ -21,13 +22,22 @@ def _combine(key: str, text: str, keys: str) -> Action:
     return Action(key, text, run, keys, when=lambda ctx: len(ctx.session.selection.zones) > 1)
 
 
+def _has_landmarks(ctx: Context) -> bool:
+    return len(ctx.session.selection.vertices or ctx.session.frame.loose_ids()) >= 3
+
+
+def _triangulate(ctx: Context, *, convex: bool = False) -> None:
+    tool = ctx.canvas.tool
+    (tool if isinstance(tool, LandmarkTool) else LandmarkTool(ctx.canvas)).finish(convex=convex)
+
+
 MENU: Menu = (
     (
         Action("auto_fit", "Auto-fit", viewing.auto_fit, "A", "fit", has_art),
         Action("new_zone", "New zone", editing.new_zone, "Ctrl+Shift+N", "add"),
-        Action("triangulate", "Triangulate",
-               lambda ctx: triangulate_selection(ctx.session, ctx.options["draw"]), "Ctrl+T",
-               when=lambda ctx: len(ctx.session.selection.vertices or ctx.session.frame.loose_ids()) >= 3),
+        Action("triangulate", "Triangulate", _triangulate, "Ctrl+T", when=_has_landmarks),
+        Action("fill_convex", "Fill the convex hull", partial(_triangulate, convex=True), "Ctrl+Shift+T",
+               when=_has_landmarks),
         Action("rename", "Rename", editing.rename, "F2", when=has_named),
     ),
     (

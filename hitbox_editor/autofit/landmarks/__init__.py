@@ -1,0 +1,1 @@
+"""From clicked landmarks to the triangles of a zone that keeps to the art."""
