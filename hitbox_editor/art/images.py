@@ -32,6 +32,7 @@ _SIGNATURES = (
     *(b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"BM", b"RIFF"),
     *(b"II*\0", b"MM\0*", b"qoif", b"DDS ", b"8BPS"),
 )
+_DISPOSE_TO_CLEAR, _DISPOSE_TO_PREVIOUS = 1, 2
 _ORIENTATION_TAG = 0x0112
 _ENTRY_BYTES = 1024
 """The memory that a cached picture takes besides its pixels."""
@@ -49,7 +50,8 @@ class Picture:
     size: tuple[int, int]
     durations_ms: tuple[float, ...]
     """One per frame."""
-    loop: bool
+    plays: int
+    """How many times the frames play, or 0 for without end."""
     frame: Callable[[int], Image.Image]
     """RGBA, and shared: copy it before changing it."""
     memory_bytes: int
@@ -175,7 +177,7 @@ def _aseprite(path: Path) -> Picture:
 
     sprite = read_sprite(path)
     durations = tuple(frame.duration_ms for frame in sprite.frames)
-    return Picture(sprite.size, durations, True, lambda index: draw_frame(sprite, index), sprite.memory_bytes)
+    return Picture(sprite.size, durations, 0, lambda index: draw_frame(sprite, index), sprite.memory_bytes)
 
 
 def _frames(image: Image.Image, path: Path) -> Picture:
@@ -183,13 +185,16 @@ def _frames(image: Image.Image, path: Path) -> Picture:
     if image.format not in _ANIMATED or not getattr(image, "is_animated", False):
         still = _exif_oriented(_rgba(image, shared=False))
         held = 4 * still.width * still.height
-        return Picture(still.size, (DEFAULT_DURATION_MS,), True, lambda _: still, held)
-    size, loop = image.size, image.info.get("loop") == 0
+        return Picture(still.size, (DEFAULT_DURATION_MS,), 0, lambda _: still, held)
+    size, plays = image.size, image.info.get("loop", 1)
+    if image.format == "GIF" and image.info.get("loop"):
+        plays += 1  # A GIF counts the repeats after the first play.
     each = 4 * size[0] * size[1]
     # A GIF does not state how many frames it has, and counting them takes a pass over the file.
     count = None if image.format == "GIF" else getattr(image, "n_frames", 1)
     _check_frames(count or 1, each, path)
     frames, durations = [], []
+    canvas = Image.new("RGBA", size) if image.format == "PNG" else None
     # An APNG may start with a still image for programs that cannot animate.
     for index in range(1 if image.info.get("default_image") else 0, count or MAX_FRAMES + 1):
         try:
@@ -201,10 +206,26 @@ def _frames(image: Image.Image, path: Path) -> Picture:
         _check_frames(index + 1, each, path)
         if image.size != size:
             raise HitboxError(f"{path}: the image is damaged (frame {index} lies outside the picture)")
-        frames.append(_rgba(image, shared=True))
+        frames.append(_rgba(image, shared=True) if canvas is None else _apng_frame(image, canvas))
         duration = round(float(image.info.get("duration") or DEFAULT_DURATION_MS), 3)
         durations.append(int(duration) if duration.is_integer() else duration)
-    return Picture(size, tuple(durations), loop, frames.__getitem__, each * len(frames))
+    return Picture(size, tuple(durations), plays, frames.__getitem__, each * len(frames))
+
+
+def _apng_frame(image: Image.Image, canvas: Image.Image) -> Image.Image:
+    """Return the current frame drawn on `canvas`, and leave that ready for the next.
+
+    Pillow's own blending multiplies a frame's alpha by itself, so it is asked only for the frame's pixels.
+    """
+    box, blends, disposal = image.info["bbox"], image.info.get("blend"), image.info.get("disposal")
+    image.blend_op = 0  # type: ignore[attr-defined]
+    pixels, frame = _rgba(image, shared=True).crop(box), canvas.copy()
+    frame.paste(Image.alpha_composite(frame.crop(box), pixels) if blends else pixels, box)
+    if disposal == _DISPOSE_TO_CLEAR:
+        canvas.paste((0, 0, 0, 0), box)
+    elif disposal != _DISPOSE_TO_PREVIOUS:
+        canvas.paste(frame)
+    return frame
 
 
 def _check_frames(count: int, bytes_each: int, path: Path) -> None:

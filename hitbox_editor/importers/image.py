@@ -7,6 +7,9 @@ from hitbox_editor.importers.base import Job
 from hitbox_editor.importers.grid.cells import cut_sheet
 from hitbox_editor.model import Animation, Document, blank_frame
 
+_MOST_PLAYS = 20
+"""Repeats are written out as steps. A larger count, often 65,535, stands for a loop."""
+
 
 def read(job: Job) -> Document:
     picture = read_picture(job.path)
@@ -19,4 +22,9 @@ def read(job: Job) -> Document:
     if count == 1:
         return Document((still,))
     frames = tuple(replace(still, name=f"{name}_{index}", image_frame=index) for index in range(count))
-    return Document(frames, (Animation(name, tuple(range(count)), picture.durations_ms, picture.loop),))
+    plays = picture.plays
+    if plays > _MOST_PLAYS:
+        job.warn("loops-forever", f"plays {plays:,} times, which is taken as a loop without end")
+        plays = 0
+    steps, durations = tuple(range(count)) * (plays or 1), picture.durations_ms * (plays or 1)
+    return Document(frames, (Animation(name, steps, durations, loop=not plays),))
