@@ -239,6 +239,13 @@ def user_data(text):
     return _chunk(0x2020, "I", 1, tail=_text(text))
 
 
+def typed_user_data(values):
+    """`values` has each property's type and value as bytes. An extension's properties come first."""
+    own = struct.pack("<II", 0, len(values)) + b"".join(_text(name) + data for name, data in values.items())
+    maps = struct.pack("<II", 7, 1) + _text("theirs") + struct.pack("<HB", 1, 1) + own
+    return _chunk(0x2020, "III", 4, len(maps) + 8, 2, tail=maps)
+
+
 def aseprite(path, frames, size=(24, 20), depth=32):
     """`frames` has a list of chunks for each frame."""
     body = b""
@@ -279,6 +286,7 @@ def one_of_each(folder):
         *(palette_chunk([(0, 0, 0, 0), (9, 9, 9, 255)]), tileset_chunk(images[0].crop((4, 8, 12, 16)))),
         *(layer("group", kind=1), layer(depth=1, opacity=200), layer("tiles", kind=2)),
         *(tags_chunk(("walk", 0, 2, 2, 2)), user_data("fast"), slice_chunk("body", (4, 3, 8, 14), (2, 2))),
+        typed_user_data({"list": struct.pack("<HIHHfHii", 17, 2, 0, 11, 0.5, 14, 1, 2)}),
         *(cel(images[0], 1), tile_cel([1, 1 | X_FLIP], 2)),
     ]
     for name in ("moving.gif", "moving.png", "moving.webp"):

@@ -1,10 +1,11 @@
 """The structure of a binary Aseprite file. Pixels stay compressed until a frame is drawn."""
 
-import struct
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
+from hitbox_editor.art.aseprite.cursor import Cursor
+from hitbox_editor.art.aseprite.user_data import read_user_data
 from hitbox_editor.art.base import DEFAULT_DURATION_MS, check_size
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError, brief, prefix_errors
@@ -17,6 +18,7 @@ MAX_CHUNKS = 1_000_000
 MAX_DRAWN_PIXELS = 2**30
 """Pixels that drawing every frame may touch. A linked cel takes no space, but must be drawn."""
 
+_PALETTE_CHUNKS = (0x0004, 0x0011, 0x2019)
 _CHUNK_BYTES = 400
 """The approximate memory that a parsed chunk takes."""
 
@@ -77,43 +79,19 @@ class Sprite:
     tilesets: dict[int, Tileset] = field(default_factory=dict)
     tags: list[dict[str, Any]] = field(default_factory=list)
     slices: list[dict[str, Any]] = field(default_factory=list)
+    user_data: dict[str, Any] = field(default_factory=dict)
     warnings: list[Problem] = field(default_factory=list)
-
-
-class _Bytes:
-    """A cursor over a part of the file."""
-
-    def __init__(self, data: memoryview, start: int = 0) -> None:
-        self.data, self.start, self.at = data, start, 0
-
-    def fail(self, cause: str) -> NoReturn:
-        raise HitboxError(f"byte {self.start + self.at}: {cause}")
-
-    def take(self, count: int) -> "_Bytes":
-        if not 0 <= count <= len(self.data) - self.at:
-            self.fail("the file is cut off or damaged")
-        self.at += count
-        return _Bytes(self.data[self.at - count : self.at], self.start + self.at - count)
-
-    def read(self, layout: str) -> tuple[int, ...]:
-        return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)).data)
-
-    def text(self) -> str:
-        return bytes(self.take(self.read("H")[0]).data).decode(errors="replace")
-
-    def rest(self) -> memoryview:
-        return self.data[self.at :]
 
 
 def read_sprite(path: Path) -> Sprite:
     """Parse a file. Raises `HitboxError`, which names it, if it is damaged or past a limit."""
     data = read_bytes(path)
     with prefix_errors(path):
-        return _Parser(path, _Bytes(memoryview(data))).parse()
+        return _Parser(path, Cursor(memoryview(data))).parse()
 
 
 class _Parser:
-    def __init__(self, path: Path, file: _Bytes) -> None:
+    def __init__(self, path: Path, file: Cursor) -> None:
         self.file = file
         header = file.take(128)
         self.count, width, height, depth, self.flags, self.speed, clear = header.read("6xHHHHIH8xB")
@@ -126,7 +104,7 @@ class _Parser:
         self.cels: dict[int, Cel] = {}
         self.groups: list[Layer] = []
         self.awaiting_data: list[dict[str, Any]] = []
-        """Tags or a slice, last first, to which the next chunks of user data belong."""
+        """The items, last first, to which the next chunks of user data belong."""
         self.chunks = self.unpacked = 0
 
     def parse(self) -> Sprite:
@@ -180,7 +158,9 @@ class _Parser:
             self.add_to_totals(1)
             size, kind = body.read("IH")
             chunk = body.take(size - 6)
-            if kind != 0x2020:
+            if kind in _PALETTE_CHUNKS:
+                self.awaiting_data = [] if self.sprite.frames else [self.sprite.user_data]
+            elif kind not in (0x2006, 0x2020):  # A cel's precise bounds come before its user data.
                 self.awaiting_data = []
             if kind in readers:
                 readers[kind](chunk)
@@ -188,7 +168,7 @@ class _Parser:
         palette = frames[-1].palette if frames and frames[-1].palette == self.palette else bytes(self.palette)
         frames.append(SpriteFrame(duration or self.speed or DEFAULT_DURATION_MS, self.cels, palette))
 
-    def layer(self, chunk: _Bytes) -> None:
+    def layer(self, chunk: Cursor) -> None:
         flags, kind, depth, blend, opacity = chunk.read("HHH4xHB3x")
         name = brief(chunk.text())
         is_group = kind == 1
@@ -212,7 +192,7 @@ class _Parser:
                 "approximate-blend", f"the opacity of group {name} is applied to each of its layers instead"
             )
 
-    def cel(self, chunk: _Bytes) -> None:
+    def cel(self, chunk: Cursor) -> None:
         layer, x, y, opacity, kind, z = chunk.read("HhhBHh5x")
         if layer >= len(self.sprite.layers):
             chunk.fail(f"a cel is on layer {layer}, which does not exist")
@@ -235,7 +215,7 @@ class _Parser:
         self.add_to_totals(unpacked=width * height * (4 if masks else self.sprite.pixel_bytes))
         self.cels[layer] = Cel(layer, (x, y), opacity, z, (width, height), chunk.rest(), kind != 0, masks)
 
-    def tileset(self, chunk: _Bytes) -> None:
+    def tileset(self, chunk: Cursor) -> None:
         number, flags, count, width, height = chunk.read("IIIHH16x")
         name = chunk.text()
         if flags & 1:
@@ -248,7 +228,7 @@ class _Parser:
                 count, (width, height), chunk.take(chunk.read("I")[0]).data
             )
 
-    def new_palette(self, chunk: _Bytes) -> None:
+    def new_palette(self, chunk: Cursor) -> None:
         first, last = chunk.read("4xII8x")
         self.has_new_palette = True
         for index in range(first, min(last, 255) + 1):
@@ -257,7 +237,7 @@ class _Parser:
             if flags & 1:
                 chunk.text()
 
-    def old_palette(self, chunk: _Bytes, brightest: int) -> None:
+    def old_palette(self, chunk: Cursor, brightest: int) -> None:
         if self.has_new_palette:
             return
         index = 0
@@ -270,7 +250,7 @@ class _Parser:
             if index >= 256:
                 return
 
-    def tags(self, chunk: _Bytes) -> None:
+    def tags(self, chunk: Cursor) -> None:
         tags = []
         for _ in range(chunk.read("H8x")[0]):
             self.add_to_totals(1)
@@ -282,7 +262,7 @@ class _Parser:
         self.sprite.tags += tags
         self.awaiting_data = tags[::-1]
 
-    def slice(self, chunk: _Bytes) -> None:
+    def slice(self, chunk: Cursor) -> None:
         count, flags = chunk.read("II4x")
         keys: list[dict[str, Any]] = []
         self.sprite.slices.append({"name": chunk.text(), "keys": keys})
@@ -296,11 +276,6 @@ class _Parser:
             if flags & 2:
                 keys[-1]["pivot"] = dict(zip("xy", chunk.read("ii"), strict=True))
 
-    def user_data(self, chunk: _Bytes) -> None:
+    def user_data(self, chunk: Cursor) -> None:
         if self.awaiting_data:
-            owner = self.awaiting_data.pop()
-            (flags,) = chunk.read("I")
-            if flags & 1:
-                owner["data"] = chunk.text()
-            if flags & 2:
-                owner["color"] = "#" + bytes(chunk.take(4).data).hex()
+            self.awaiting_data.pop().update(read_user_data(chunk))

@@ -1,11 +1,14 @@
 """Aseprite's tags as animations, and its slices as zones, points and origins."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from hitbox_editor.art.aseprite.file import DIRECTIONS
 from hitbox_editor.geometry.plane import rounded
+from hitbox_editor.importers.aseprite.numbering import Numbering, Span
 from hitbox_editor.importers.base import MAX_SHAPES, MAX_STEPS, Job, check_count
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import POINT_KINDS, ZONE_KINDS, Animation, Document, Frame, Json, Point, Vec, Zone
@@ -35,39 +38,66 @@ class _Slice:
 
 
 def annotated_document(
-    job: Job, frames: Sequence[Frame], durations: Sequence[int], tags: Value, slices: Value
+    job: Job,
+    frames: Sequence[Frame],
+    durations: Sequence[int],
+    tags: Sequence[Value],
+    slices: Sequence[Value],
+    numbering: Numbering,
 ) -> Document:
-    """Return the frames with their slices and tags, which are lists laid out as in the JSON export."""
-    per_frame = _slices(job, slices, len(frames))
+    """Return the frames with their slices and tags, which are laid out as in the JSON export."""
+    per_frame = _slices(job, slices, numbering.numbers)
     annotated = tuple(_annotated(frame, on_frame) for frame, on_frame in zip(frames, per_frame, strict=True))
-    animations = _animations(job, tags, durations)
+    animations = _animations(job, tags, durations, numbering)
     if not animations and len(frames) > 1:
         animations = [Animation(job.path.stem, tuple(range(len(frames))), tuple(durations))]
     return Document(annotated, tuple(animations))
 
 
-def _properties(item: Value) -> Json:
-    """Return user data as properties: a JSON object as it is, and other text under `data`."""
+def user_properties(item: Value) -> Json:
+    """Return an item's typed properties, and its text: a JSON object as it is, other text under `data`."""
+    typed = {key: value.raw for key, value in item["properties"].entries()}
     text = item["data"].text("")
     if text.startswith("{") and text.count("{") + text.count("[") < 50:
         try:
-            return dict(parse_json(text))
+            return {**parse_json(text), **typed}
         except HitboxError:
             pass
-    return {"data": text} if text else {}
+    return {"data": text, **typed} if text else typed
 
 
-def _animations(job: Job, tags: Value, durations: Sequence[int]) -> list[Animation]:
+def tag_spans(tags: Sequence[Value]) -> list[Span]:
+    return [Span(t["name"].text(""), t["from"].integer(minimum=0), t["to"].integer(minimum=0)) for t in tags]
+
+
+def _tag_frames(job: Job, spans: Sequence[Span], numbering: Numbering) -> Iterator[list[int]]:
+    """Yield the frames of each tag, with a warning where the export lacks some or all."""
+    count, is_plain = len(numbering.numbers), numbering.is_plain()
+    for index, span in enumerate(spans):
+        stated, first, last = span
+        if is_plain or (len(spans) == 1 and (first, last) == (0, count - 1) and not numbering.is_gapped()):
+            # The second case is an export of one tag, which some versions number anew.
+            run = list(range(first, last + 1)) if last < count else []
+        else:
+            check_count(len(spans) * count, job.path, "tags times frames", 10 * MAX_STEPS)
+            run = numbering.frames_of(index, span)
+        if not run:
+            text = f"is left out: it has frames {first} to {last}, which are not all among the {count} here"
+            job.warn("missing-frame", f"tag {brief(stated)} {text}")
+        elif len(run) <= last - first:
+            text = f"has only {len(run)} of its {last - first + 1} frames in the export, so it is shorter"
+            job.warn("missing-frame", f"tag {brief(stated)} {text}")
+        yield run
+
+
+def _animations(
+    job: Job, tags: Sequence[Value], durations: Sequence[int], numbering: Numbering
+) -> list[Animation]:
     animations, names, total = [], Names(), 0
-    for tag in tags.items():
-        stated = tag["name"].text("")
-        first, last = tag["from"].integer(minimum=0), tag["to"].integer(minimum=0)
-        if not first <= last < len(durations):
-            job.warn(
-                "missing-frame",
-                f"tag {brief(stated)} is left out: it has frames {first} to {last} of {len(durations)}",
-            )
+    for tag, run in zip(tags, _tag_frames(job, tag_spans(tags), numbering), strict=True):
+        if not run:
             continue
+        stated = tag["name"].text("")
         direction = tag["direction"].text("forward").strip().lower()
         if direction not in DIRECTIONS:
             job.warn(
@@ -76,14 +106,14 @@ def _animations(job: Job, tags: Value, durations: Sequence[int]) -> list[Animati
             )
             direction = "forward"
         repeat = tag["repeat"].integer(0, minimum=0)
-        total += (last - first + 1) * max(repeat, 1)
+        total += len(run) * max(repeat, 1)
         check_count(total, tag.where(), "animation steps", MAX_STEPS)
-        steps = _steps(list(range(first, last + 1)), direction, repeat)
+        steps = _steps(run, direction, repeat)
         name = names.take(stated or "tag")
         if stated and name != stated:
             job.warn("renamed", f"a second tag {brief(stated)} is named {brief(name)}")
         timing = tuple(durations[step] for step in steps)
-        animations.append(Animation(name, tuple(steps), timing, repeat == 0, _properties(tag)))
+        animations.append(Animation(name, tuple(steps), timing, repeat == 0, user_properties(tag)))
     return animations
 
 
@@ -108,31 +138,35 @@ def _kind(name: str) -> str | None:
     return next((word for word in words if word in (*ZONE_KINDS, *POINT_KINDS)), None)
 
 
-def _slices(job: Job, slices: Value, count: int) -> list[list[_Slice]]:
-    per_frame: list[list[_Slice]] = [[] for _ in range(count)]
+def _slices(job: Job, slices: Sequence[Value], numbers: Sequence[int]) -> list[list[_Slice]]:
+    """Return the slices on each frame. `numbers` has the number by which slice keys know each frame."""
+    per_frame: list[list[_Slice]] = [[] for _ in numbers]
+    order = sorted(range(len(numbers)), key=numbers.__getitem__)
+    ordered, count = sorted(numbers), len(numbers)
     names, total = Names(), 0
-    for item in slices.items():
+    for item in slices:
         stated = item["name"].text("")
-        name, kind, properties = names.take(stated or "slice"), _kind(stated), _properties(item)
+        name, kind, properties = names.take(stated or "slice"), _kind(stated), user_properties(item)
         colour = item["color"].text("")[:7].lower()
         chosen = re.fullmatch("#[0-9a-f]{6}", colour) and colour != _DEFAULT_SLICE_COLOUR
         keys = {key["frame"].integer(0, minimum=0): key for key in item["keys"].items()}
-        starts = sorted(start for start in keys if start < count)
+        starts = sorted(start for start in keys if start <= ordered[-1])
         if len(starts) < len(keys):
             job.warn(
                 "missing-frame", f"slice {brief(stated)} has a key on frame {max(keys)}, past the last frame"
             )
-        for start, end in zip(starts, [*starts[1:], count], strict=False):
-            bounds, pivot = keys[start]["bounds"], keys[start]["pivot"]
+        edges = pairwise([*(bisect_left(ordered, start) for start in starts), count])
+        for number, (start, end) in zip(starts, edges, strict=True):
+            bounds, pivot = keys[number]["bounds"], keys[number]["pivot"]
             x, y = bounds["x"].integer(), bounds["y"].integer()
             width, height = bounds["w"].integer(minimum=0), bounds["h"].integer(minimum=0)
             if width and height:
                 check_count(total := total + end - start, item.where(), "slices on frames", MAX_SHAPES)
                 at = (x + pivot["x"].number(), y + pivot["y"].number()) if pivot else None
                 key = _Slice(name, kind, (x, y, width, height), at, colour if chosen else None, properties)
-                for index in range(start, end):
+                for index in order[start:end]:
                     per_frame[index].append(key)
-    check_count(4 * max(map(len, per_frame)), slices.where(), "vertices on a frame", MAX_VERTICES)
+    check_count(4 * max(map(len, per_frame)), job.path, "vertices on a frame", MAX_VERTICES)
     return per_frame
 
 

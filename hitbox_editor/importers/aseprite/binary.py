@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from hitbox_editor.art.aseprite.file import read_sprite
 from hitbox_editor.importers import image
-from hitbox_editor.importers.aseprite.annotations import annotated_document
+from hitbox_editor.importers.aseprite.annotations import annotated_document, user_properties
+from hitbox_editor.importers.aseprite.numbering import Numbering
 from hitbox_editor.importers.base import Job
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import Document
@@ -20,4 +21,6 @@ def read(job: Job) -> Document:
     frames = [replace(frame, image_frame=index) for index, frame in enumerate(plain.frames)]
     durations = [frame.duration_ms for frame in sprite.frames]
     tags, slices = Value(sprite.tags, job.path, "tags"), Value(sprite.slices, job.path, "slices")
-    return annotated_document(job, frames, durations, tags, slices)
+    numbering = Numbering(range(len(frames)))
+    document = annotated_document(job, frames, durations, [*tags.items()], [*slices.items()], numbering)
+    return replace(document, properties=user_properties(Value(sprite.user_data, job.path)))
