@@ -3,12 +3,14 @@
 It needs only the standard library. With numba installed, a large World runs compiled.
 """
 
+from .animator import Animator, Strike
 from .body import Body, Hit, RayHit, SweepHit
 from .collision.contact import Contact
 from .collision.motion import Probe, SweepStats
 from .collision.zone import Zone
 from .errors import HitboxError, UnknownKindWarning
-from .hitbox import Animation, Frame, Hitbox, Point
+from .hitbox import Animation, Event, Frame, Hitbox, Point
+from .movement import Moved, Touch
 from .numeric import EPSILON
 from .placement import ALL_LAYERS
 from .reading.loading import from_dict, load, loads
@@ -19,20 +21,25 @@ __all__ = [
     "ALL_LAYERS",
     "EPSILON",
     "Animation",
+    "Animator",
     "Body",
     "Changes",
     "Contact",
+    "Event",
     "Found",
     "Frame",
     "Hit",
     "Hitbox",
     "HitboxError",
+    "Moved",
     "Point",
     "Probe",
     "RayHit",
     "Stages",
+    "Strike",
     "SweepHit",
     "SweepStats",
+    "Touch",
     "UnknownKindWarning",
     "World",
     "Zone",

@@ -87,14 +87,31 @@ class Frame:
         return f"<Frame {self.name!r}: {len(self.zones)} zones>"
 
 
-class Animation(NamedTuple):
-    """Frame indices in playing order, with how long each shows."""
+class Event(NamedTuple):
+    """Something that happens when an animation enters a step, an index into its frames."""
 
+    name: str
+    step: int
+    properties: dict[str, Any]
+
+
+class _AnimationFields(NamedTuple):
     name: str
     frames: tuple[int, ...]
     durations_ms: tuple[float, ...]
     loop: bool
     properties: dict[str, Any]
+
+
+class Animation(_AnimationFields):
+    """Frame indices in playing order, with how long each shows. As a tuple it is its first five fields."""
+
+    events: tuple[Event, ...] = ()
+
+    @property
+    def duration_ms(self) -> float:
+        """The length of one pass through the frames."""
+        return sum(self.durations_ms)
 
 
 class Hitbox:
@@ -129,14 +146,15 @@ class Hitbox:
 
     def frame_at(self, animation: str, ms: float) -> int:
         """The index of the frame that shows `ms` into an animation; one that does not loop holds its end."""
-        if not isinstance(animation, str) or animation not in self.animations:
-            raise HitboxError(
-                f"no animation {brief(animation)}; there are {brief(list(self.animations), 200)}"
-            )
-        played, ends = self.animations[animation], self._ends[animation]
+        played, ends = self._animation(animation), self._ends[animation]
         ms = finite(ms, "ms")
         ms = ms % ends[-1] if played.loop and ends[-1] else max(ms, 0.0)
         return played.frames[min(bisect(ends, ms), len(ends) - 1)]
+
+    def _animation(self, name: str) -> Animation:
+        if not isinstance(name, str) or name not in self.animations:
+            raise HitboxError(f"no animation {brief(name)}; there are {brief(list(self.animations), 200)}")
+        return self.animations[name]
 
     @classmethod
     def circle(cls, radius: float, *, kind: str = "solid", properties: Properties = None) -> Hitbox:

@@ -16,7 +16,8 @@ from .collision.motion import Motion, SweepStats, distance
 from .collision.overlap import zones_near
 from .errors import HitboxError, brief
 from .hitbox import Hitbox
-from .numeric import AABB, EPSILON, ROUNDING, SKIN, Kinds, finite, kind_set, vector
+from .movement import Blockers, Moved, Mover
+from .numeric import AABB, EPSILON, ROUNDING, SKIN, Kinds, Vec, finite, kind_set, vector
 from .placement import ALL_LAYERS, checked_hitbox, layer_bits
 from .results import Changes, Found, Stages
 from .store import Store
@@ -244,6 +245,36 @@ class World:
         targets = [Motion(other, other._only(other_kinds)) for other in others]
         return body._sweep(motion, targets, method, step, stats)
 
+    def move(
+        self,
+        body: Body,
+        dx: float,
+        dy: float,
+        *,
+        up: Vec | None = None,
+        max_slope: float = 45.0,
+        snap: float | None = None,
+        kinds: Kinds = None,
+        other_kinds: Kinds = None,
+        ignore: Ignore = None,
+        drop_through: bool = False,
+        sideways: Kinds = "push",
+    ) -> Moved:
+        """Move a body by (dx, dy), sliding along what it meets. One that starts in a wall is freed first.
+
+        With `up`, surfaces within `max_slope` degrees of level are floors, and a body on one is pulled down
+        by up to `snap` to stay on it: by default, enough for the steepest floor. Zones of the `sideways`
+        kinds on bodies that are not static then block only sideways. `drop_through` passes one-way zones.
+        """
+        shape, ignored = checked_body(body)._only(kinds), ignored_bodies(ignore)
+        blockers = Blockers(
+            lambda box, dx, dy: self._partners(body, box, dx, dy, ignored),
+            kind_set(other_kinds),
+            kind_set(sideways) or frozenset(),
+            drop_through,
+        )
+        return Mover(body, shape, blockers, up, max_slope).move(dx, dy, snap)
+
     def snapshot(self, *, single: bool = False, changes: bool = False) -> bytes:
         """Every body's pose, frame, flips, scale and `enabled`. Until one changes, the bytes are cached.
 
@@ -281,7 +312,7 @@ class World:
         return self._engine
 
     def _near(self, box: AABB, dx: float, dy: float, mask: int, ignore: Ignore) -> list[Body]:
-        mask, ignored = layer_bits(mask, "mask"), _ignored(ignore)
+        mask, ignored = layer_bits(mask, "mask"), ignored_bodies(ignore)
         near = self._best_engine().near(box, dx, dy)
         return [body for body in near if body._layer & mask and body not in ignored]
 
@@ -307,7 +338,8 @@ class World:
         return f"<World of {len(self._store)} bodies, {self.backend}>"
 
 
-def _ignored(ignore: Ignore) -> set[Body]:
+def ignored_bodies(ignore: Ignore) -> set[Body]:
+    """An `ignore=` argument as a set."""
     if ignore is None:
         return set()
     return {checked_body(body) for body in ignore} if isinstance(ignore, Iterable) else {checked_body(ignore)}

@@ -6,7 +6,7 @@ Normals point out of `q`, toward `p`.
 
 from math import hypot, inf
 
-from ..numeric import FLUSH, ROUNDING, Vec
+from ..numeric import FLUSH, ROUNDING, Vec, aabb_of
 from .rays import box_planes
 from .shapes import Piece, Plane
 
@@ -70,6 +70,31 @@ def contact_point(p: Piece, q: Piece, x: float, y: float, nx: float, ny: float) 
     low, high = min(on_q), max(on_q)
     along = min(max((max(min(on_p), low) + min(max(on_p), high)) / 2, low), high)
     return nx * level - ny * along, ny * level + nx * along
+
+
+def common_point(p: Piece, q: Piece, x: float, y: float) -> Vec:
+    """A point in both of two pieces that touch: the middle of their overlap, or nearest a circle's centre."""
+    if p.is_circle or q.is_circle:
+        gap, nx, ny = separation(p, q, x, y)
+        if p.is_circle:
+            (cx, cy), apart = p.points[0], max(gap + p.radius, 0.0)
+            return cx + x - nx * apart, cy + y - ny * apart
+        (cx, cy), apart = q.points[0], max(gap + q.radius, 0.0)
+        return cx + nx * apart, cy + ny * apart
+    ring = [(px + x, py + y) for px, py in p.points]
+    for nx, ny, d in q.planes:  # Sutherland-Hodgman clipping
+        gaps = [nx * px + ny * py - d - FLUSH for px, py in ring]
+        clipped = []
+        for i, ((bx, by), after) in enumerate(zip(ring, gaps, strict=True)):
+            (ax, ay), before = ring[i - 1], gaps[i - 1]
+            if (before > 0.0) != (after > 0.0):
+                t = before / (before - after)
+                clipped.append((ax + (bx - ax) * t, ay + (by - ay) * t))
+            if after <= 0.0:
+                clipped.append((bx, by))
+        ring = clipped or ring
+    x0, y0, x1, y1 = aabb_of(ring)
+    return (x0 + x1) / 2, (y0 + y1) / 2
 
 
 def minkowski_difference(p: Piece, q: Piece) -> tuple[list[Plane], list[Disc]]:

@@ -114,7 +114,7 @@ def _planes(points: Ring) -> list[Plane]:
 class Part(Bounded):
     """One zone's pieces."""
 
-    __slots__ = ("is_box", "pieces", "radius", "tree", "zone")
+    __slots__ = ("is_box", "islands", "pieces", "radius", "tree", "zone")
 
     def __init__(self, zone: Zone, pieces: list[Piece]) -> None:
         self.zone = zone
@@ -123,6 +123,8 @@ class Part(Bounded):
         self.breaks = ()
         self.is_box = len(pieces) == 1 and not pieces[0].oblique and not pieces[0].is_circle
         self.radius = max([hypot(x, y) + piece.radius for piece in pieces for x, y in piece.points])
+        self.islands: list[Shape] | None = None
+        """The connected groups of its pieces, once a move has needed them."""
         self.tree = None
         if len(pieces) >= _BVH_FROM:
             self.tree = BVH([(piece.x0, piece.y0, piece.x1, piece.y1, piece) for piece in pieces])

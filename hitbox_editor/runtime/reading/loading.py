@@ -8,10 +8,10 @@ from typing import Any
 from ..collision import mesh
 from ..collision.zone import Zone
 from ..errors import HitboxError, brief, prefix_errors
-from ..hitbox import Animation, Frame, Hitbox, Point
+from ..hitbox import Animation, Event, Frame, Hitbox, Point
 from ..numeric import RADIANS, Vec, cos_sin, positive, vector, wrap
 from .text import parse_json, read_json
-from .validation import validate
+from .validation import events_of, validate
 
 Scale = float | Sequence[float] | None
 
@@ -119,6 +119,10 @@ def _point(data: dict[str, Any], fx: float, fy: float) -> Point:
 
 def _animation(data: dict[str, Any]) -> Animation:
     frames = tuple(map(int, data["frames"]))
-    return Animation(
+    animation = Animation(
         data["name"], frames, tuple(data["durations_ms"]), data.get("loop", True), _properties(data)
     )
+    animation.events = tuple(
+        Event(each["name"], int(each["step"]), _properties(each)) for each in events_of(data)
+    )
+    return animation

@@ -113,6 +113,24 @@ def _animation(animation: dict[str, Any], path: str, frame_count: int) -> None:
     _optional(animation, "loop", path, bool, "true or false")
 
 
+def events_of(animation: dict[str, Any]) -> list[dict[str, Any]]:
+    """The well-formed events of a valid animation.
+
+    Anything else under `events` is no error: a file may have used that name for an unknown field of its own.
+    """
+    events = animation.get("events")
+    return [
+        event
+        for event in (events if isinstance(events, _LISTS) else ())
+        if isinstance(event, dict)
+        and type(event.get("step")) in (int, float)
+        and event["step"] in range(len(animation["frames"]))
+        and isinstance(event.get("name"), str)
+        and event["name"]
+        and isinstance(event.get("properties", {}), dict)
+    ]
+
+
 def _named(items: Any, path: str) -> Iterator[tuple[dict[str, Any], str]]:
     """Yield each object of a list with its path, after checking its unique name and its properties."""
     seen: dict[str, int] = {}
