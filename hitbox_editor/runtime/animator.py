@@ -196,7 +196,8 @@ def _strike(hit: Hit) -> Strike:
     a, b = hit.a, hit.b
     x, y = a.x - b.x, a.y - b.y
     pairs = [(p, q) for p in _placed_pieces(a, hit.zone_a) for q in _placed_pieces(b, hit.zone_b)]
-    px, py = common_point(*min(pairs, key=lambda pair: separation(*pair, x, y)[0]), x, y)
+    p, q = min(pairs, key=lambda pair: separation(pair[0], pair[1], x, y)[0])
+    px, py = common_point(p, q, x, y)
     strike = Strike(*hit)
     strike.point, strike.frame = (b.x + px, b.y + py), a.frame
     return strike

@@ -91,7 +91,7 @@ class Mover:
     def _walk(self, dx: float, dy: float, up: Vec, snap: float | None) -> bool:
         """Slide under gravity, and return whether the body ends on the floor."""
         body, (ux, uy) = self.body, up
-        rising = dx * ux + dy * uy > EPSILON
+        rising = self._rises(dx, dy)
         grounded = not rising and self._ground(FLUSH, up) is not None
         x, y = body.x, body.y
         self._part(up)
@@ -114,7 +114,7 @@ class Mover:
 
     def _slide(self, dx: float, dy: float) -> None:
         """Move as far as possible, deflecting what is left of the move along each surface that it meets."""
-        previous, walking, lifted = None, False, False
+        previous, walking = None, False
         for _ in range(_MAX_SLIDES):
             if not (dx or dy):
                 return
@@ -123,33 +123,34 @@ class Mover:
                 self._shift(dx, dy)
                 return
             self._shift(dx * hit.t, dy * hit.t)
-            dx, dy = dx * (1.0 - hit.t), dy * (1.0 - hit.t)
-            if not lifted and self._is_wall(hit.normal) and (lifted := self._lift_over_corner(dx, dy)):
-                continue
+            if walking or not self._rises(dx, dy):
+                hit = self._step_over_corner(hit, dx, dy)
             self._record(hit)
             if walking and not self._is_floor(hit.normal):
                 return
             walking = self._is_floor(hit.normal)
-            dx, dy = self._deflect(dx, dy, hit.normal)
-            lifted = lifted and not walking
+            dx, dy = self._deflect(dx * (1.0 - hit.t), dy * (1.0 - hit.t), hit.normal)
             if hit.t == 0.0 and previous and dx * previous[0] + dy * previous[1] < -_ACROSS * hypot(dx, dy):
                 return  # a corner: sliding along either surface leads into the other
             previous = hit.normal
 
-    def _lift_over_corner(self, dx: float, dy: float) -> bool:
-        """Raise the body by FLUSH if that clears the wall ahead, and return whether it did.
+    def _step_over_corner(self, hit: SweepHit, dx: float, dy: float) -> SweepHit:
+        """The hit, made a floor if it is a wall that the body clears once raised by FLUSH.
 
-        Where a foot rests exactly on the tip of a slope, the sweep may give the foot's own side as the normal.
+        Where a foot stops exactly on the tip of a slope, the sweep may give the foot's side as the normal.
         """
-        if self.up is None or not (across := dx * self.up[1] - dy * self.up[0]):
-            return False
-        (ux, uy), pose, ahead = self.up, self.body.pose, copysign(_LOOK_AHEAD, across)
+        if self.up is None or not self._is_wall(hit.normal):
+            return hit
+        (ux, uy), (nx, ny), pose = self.up, hit.normal, self.body.pose
+        across = dx * uy - dy * ux
+        if across * (nx * uy - ny * ux) >= 0.0:
+            return hit
         self._shift(ux * FLUSH, uy * FLUSH)
-        hit = self._sweep(uy * ahead, -ux * ahead)
-        if hit is None or self._is_floor(hit.normal):
-            return True
+        ahead = self._sweep(uy * copysign(_LOOK_AHEAD, across), -ux * copysign(_LOOK_AHEAD, across))
+        if ahead is None or self._is_floor(ahead.normal):
+            return ahead._replace(t=hit.t) if ahead else hit._replace(normal=self.up)
         self.body.pose = pose
-        return False
+        return hit
 
     def _deflect(self, dx: float, dy: float, normal: Vec) -> Vec:
         """What a move becomes on meeting a surface."""
@@ -242,6 +243,9 @@ class Mover:
         sign = 1.0 if ((y_axis or self.body.hitbox.y_axis) == "up") != platform.flip_y else -1.0
         cos, sin = cos_sin(platform.angle)
         return -sin * sign, cos * sign
+
+    def _rises(self, dx: float, dy: float) -> bool:
+        return self.up is not None and dx * self.up[0] + dy * self.up[1] > EPSILON
 
     def _is_floor(self, normal: Vec) -> bool:
         return self.up is not None and normal[0] * self.up[0] + normal[1] * self.up[1] >= self.flattest_wall

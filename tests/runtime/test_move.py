@@ -278,3 +278,20 @@ def test_random_walks_never_tunnel_end_in_a_wall_or_stick(seed, ticks=250):
         if solid.distance(affinity.translate(body.data, body.x + dx, body.y + dy)) > 0.02:
             step = world.move(body, dx, dy, up=up, snap=0, drop_through=True)
             assert step.dx * dx + step.dy * dy > 0.005
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_plain_shape_takes_properties_and_its_top_from_up(sign):
+    one_way = {"properties": {"one_way": True}}
+    for hitbox in (
+        Hitbox.box(40, 2, **one_way),
+        Hitbox.circle(1, **one_way),
+        Hitbox.segment(-20, sign, 20, sign, **one_way),
+        Hitbox.polygon([(-20, sign), (20, sign), (0, 0)], **one_way),
+    ):
+        world, body = World(), Body(Hitbox.box(4, 4), 0, -10 * sign)
+        world.add(Body(hitbox))
+        assert world.move(body, 0, 20 * sign, up=(0, sign)).touches == []
+        assert world.move(body, 0, -20 * sign, up=(0, sign)).on_floor and at(body) == (0, 3 * sign)
+    with pytest.raises(HitboxError, match="properties must be a dict"):
+        Hitbox.box(1, 1, properties="one_way")

@@ -1,0 +1,1 @@
+"""A side-view brawler: `python -m examples.brawler`."""
