@@ -22,6 +22,36 @@ def new_point_name(frame: Frame, x: float) -> str:
     return sided_name(frame, "muzzle", x, {point.name for point in frame.points})
 
 
+def added(before: Frame, after: Frame) -> Selection:
+    """Returns the zones and points whose names only `after` has."""
+    return Selection(
+        points=frozenset(point.name for point in after.points if not before.point(point.name)),
+        zones=tuple(zone.name for zone in after.zones if not before.zone(zone.name)),
+    )
+
+
+def new_items(before: Frame, after: Frame) -> list[Selection]:
+    """Returns a selection for each zone and point that only `after` has, but one for a pair of twins."""
+
+    def new(old: tuple[_Item, ...], items: tuple[_Item, ...]) -> list[str]:
+        taken, names = {item.name for item in old}, list[str]()
+        for item in items:
+            if item.name not in taken and item.twin not in names:
+                names.append(item.name)
+        return names
+
+    return [
+        *(Selection(zones=(name,)) for name in new(before.zones, after.zones)),
+        *(Selection(points=frozenset({name})) for name in new(before.points, after.points)),
+    ]
+
+
+def with_new_kind(before: Frame, after: Frame, kind: str) -> Frame:
+    """Gives a kind to the zones that only `after` has, unless they have another than the default."""
+    plain = (zone for zone in after.zones if zone.kind == Zone("").kind and not before.zone(zone.name))
+    return change_zones(after, tuple(zone.name for zone in plain), kind=kind)
+
+
 def place_point(frame: Frame, name: str, position: Vec, angle: float) -> Frame:
     """Sets a point's position and angle, adding the point if it is missing."""
     point = frame.point(name) or Point(name, position)
@@ -141,7 +171,7 @@ def paste(frame: Frame, source: Frame, *, as_copies: bool = False) -> tuple[Fram
     result = replace(
         result, vertices={**result.vertices, **{ids[v]: at for v, at in source.vertices.items()}}
     )
-    added = Selection(frozenset(ids[vertex] for vertex in source.loose_ids()))
+    pasted_items = Selection(frozenset(ids[vertex] for vertex in source.loose_ids()))
     for zone in source.zones:
         name = new_zone_name(result, zone.name) if as_copies else zone.name
         triangles = tuple((ids[a], ids[b], ids[c]) for a, b, c in zone.triangles)
@@ -151,10 +181,10 @@ def paste(frame: Frame, source: Frame, *, as_copies: bool = False) -> tuple[Fram
             zone, name=name, triangles=triangles, twin=old.twin if old else None, colour=colour, locked=False
         )
         result = result.with_zone(pasted)
-        added |= Selection(zones=(name,))
+        pasted_items |= Selection(zones=(name,))
     for point in source.points:
         name = unique_name(point.name, {other.name for other in result.points}) if as_copies else point.name
         replaced = result.point(name)
         result = result.with_point(replace(point, name=name, twin=replaced.twin if replaced else None))
-        added |= Selection(points=frozenset({name}))
-    return result, added
+        pasted_items |= Selection(points=frozenset({name}))
+    return result, pasted_items

@@ -209,7 +209,7 @@ def test_rotate_and_scale_by_hand_and_by_numbers(blank):
 def test_simplify_and_close_gaps(blank):
     blank.outline((-10, 0), (-5, -1), (0, 0), (0, 10), (-10, 10))
     blank.expect(numbers(1.5))
-    blank.keys("Shift+S")
+    blank.keys("Esc", "Shift+S")
     assert len(blank.corners("zone")) == 4
     blank.outline((1, 0), (10, 0), (10, 10), (1, 10))
     blank.keys("Ctrl+G")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
@@ -13,6 +14,7 @@ from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
 from hitbox_editor.gui.widgets.controls import NumberBox
 from hitbox_editor.model import Document, Frame, Triangle, Zone
+from hitbox_editor.model.names import mirrored_name
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.text import parse_json
 from hitbox_editor.storage.decode import from_data
@@ -73,7 +75,9 @@ def duplicate(ctx: Context) -> None:
 def _add(ctx: Context, label: str, source: Frame, *, as_copies: bool) -> None:
     ctx.session.interrupt()
     pasted, added = items.paste(ctx.session.frame, source, as_copies=as_copies)
-    ctx.session.edit(label, lambda _: pasted, added)
+    # Naming several copies in turn would break up the selection, which is about to be moved.
+    with ctx.canvas.making(keep_kinds=True) if as_copies and len(added) == 1 else nullcontext():
+        ctx.session.edit(label, lambda _: pasted, added)
 
 
 def step_selection(ctx: Context, step: int) -> None:
@@ -93,8 +97,9 @@ def step_selection(ctx: Context, step: int) -> None:
 
 def new_zone(ctx: Context) -> None:
     name = items.new_zone_name(ctx.session.frame)
-    if ctx.session.edit("New zone", lambda frame: frame.with_zone(Zone(name)), Selection(zones=(name,))):
-        ctx.workspace.tell(f"The next shape that you draw goes into “{name}”. Press F2 to name it.")
+    with ctx.canvas.making():
+        ctx.session.edit("New zone", lambda frame: frame.with_zone(Zone(name)), Selection(zones=(name,)))
+    ctx.workspace.tell("Type a name and press Enter. The next shape that you draw goes into this zone.")
 
 
 def rename(ctx: Context) -> None:
@@ -108,8 +113,14 @@ def rename(ctx: Context) -> None:
 
 def mirrored_copy(ctx: Context) -> None:
     ctx.session.interrupt()
-    result, copies = mirror.mirrored_copies(ctx.session.frame, ctx.session.selection)
-    ctx.session.edit("Mirrored copy", lambda _: result, copies)
+    selection = ctx.session.selection
+    result, copies = mirror.mirrored_copies(ctx.session.frame, selection)
+    # A copy of `left_wing` has its name already.
+    is_unnamed = len(selection) == 1 and all(
+        mirrored_name(n) == n for n in (*selection.zones, *selection.points)
+    )
+    with ctx.canvas.making(keep_kinds=True) if is_unnamed else nullcontext():
+        ctx.session.edit("Mirrored copy", lambda _: result, copies)
 
 
 def toggle_mirror(ctx: Context) -> None:
@@ -197,6 +208,7 @@ def remove_triangle(ctx: Context, found: tuple[Zone, Triangle] | None = None) ->
 
 def add_by_numbers(ctx: Context, what: str) -> None:
     """Places a landmark or a muzzle without the mouse."""
+    ctx.session.interrupt()
     session, before = ctx.session, ctx.session.frame
 
     def add(frame: Frame, x: float, y: float, angle: float = 0) -> Frame:
@@ -206,7 +218,8 @@ def add_by_numbers(ctx: Context, what: str) -> None:
 
     fields = [(NumberBox("x"), 0.0), (NumberBox("y"), 0.0)]
     fields += [(NumberBox("Angle", -360, 360, suffix="°"), 90.0)] if what == "muzzle" else []
-    edit_by_numbers(ctx, f"Add {what}", fields, add)
+    with ctx.canvas.making():
+        edit_by_numbers(ctx, f"Add {what}", fields, add)
     if fresh := session.frame.vertices.keys() - before.vertices.keys():
         session.select(Selection(session.selection.vertices | {min(fresh)}))
 

@@ -54,6 +54,12 @@ class History:
         self._steps[self.done :] = [step]
         self.done += 1
 
+    def merge_into(self, step: Step) -> None:
+        """Makes the last step part of `step`, if it came straight after it."""
+        if self.done > 1 and self._steps[self.done - 2] is step:
+            self.done -= 1
+            step.after = self._steps.pop(self.done).after
+
     def states(self) -> list[State]:
         return [state for step in self._steps for state in (step.before, step.after)]
 

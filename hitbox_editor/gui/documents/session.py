@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from hitbox_editor.art.frames import with_first_art_hash
 from hitbox_editor.edits import items, mirror
 from hitbox_editor.edits.frames import each_frame
+from hitbox_editor.edits.namesakes import like_namesakes, other_frames
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.documents.history import History, State, Step
 from hitbox_editor.model import Animation, Document, Frame, Zone
@@ -60,6 +61,8 @@ class Session(QObject):
         self.selection = self.committed_selection = Selection()
         self.proposal: str | None = None
         """The undo label of a draft that no gesture holds, such as a fit. The next edit accepts it."""
+        self.kind = Zone("").kind
+        """The kind of zone last used, which a newly drawn one takes."""
         self._zone_name: str | None = None
         self._art = ArtLog()
         self.history = History()
@@ -161,11 +164,30 @@ class Session(QObject):
             label, lambda whole: each_frame(whole, self.frame_range, lambda f: _edited(f, edit))
         )
 
-    def rename(self, item: Selection, name: str) -> bool:
-        """Rename a zone or a point on the selected frames, and leave it selected."""
-        before = self.frame
-        done = self.edit_range("Rename", lambda frame: items.rename(frame, item, name))
+    def amend(self, edit: FrameEdit) -> bool:
+        """Changes the current frame as part of the last undo step. False if the edit was refused."""
+        step = self.history.last
+        assert step is not None
+        done = self.edit(step.label, edit)
+        self.history.merge_into(step)
+        return done
+
+    def rename(self, item: Selection, name: str, *, amend: bool = False) -> bool:
+        """Renames a zone or a point on the selected frames, makes it like its namesakes, and selects it.
+
+        With `amend` it renames only on the current frame, as part of the last undo step.
+        """
+        before, others = self.frame, other_frames(self.committed, self.index)
+
+        def edit(frame: Frame) -> Frame:
+            after = items.rename(frame, item, name)
+            return like_namesakes(after, items.added(frame, after), others)
+
+        done = self.amend(edit) if amend else self.edit_range("Rename", edit)
         self.select(items.renamed(before, self.frame, item))
+        if step := self.history.last if done and self.frame != before else None:
+            step.after = step.after._replace(selection=self.selection)
+            self.kind = self.zone.kind if self.zone and item.zones else self.kind
         return done
 
     def edit_document(self, label: str, edit: Callable[[Document], Document]) -> bool:
@@ -233,10 +255,15 @@ class Session(QObject):
             if len(after.frames) == len(self.committed.frames):
                 pairs = zip(self.committed.frames, after.frames, strict=True)
                 after = replace(after, frames=tuple(with_first_art_hash(old, new) for old, new in pairs))
-            before = self._state(self.committed, self.committed_selection)
+            before, kinds = (
+                self._state(self.committed, self.committed_selection),
+                _kinds(self.committed_frame),
+            )
             step = Step(label, before, self._state(after, self.selection))
             self.history.record(step)
             self._restore(step.after)
+            if self.selection.zones and self.zone and kinds.get(self.zone.name) != self.zone.kind:
+                self.kind = self.zone.kind
         self.settled.emit()
 
     def _state(self, document: Document, selection: Selection) -> State:
@@ -256,6 +283,10 @@ class Session(QObject):
             self.frame_range = (self.index,)
         self.select(selection)
         return state
+
+
+def _kinds(frame: Frame) -> dict[str, str]:
+    return {zone.name: zone.kind for zone in frame.zones}
 
 
 def _edited(before: Frame, edit: FrameEdit) -> Frame:

@@ -28,7 +28,8 @@ def _has_landmarks(ctx: Context) -> bool:
 
 def _triangulate(ctx: Context, *, convex: bool = False) -> None:
     tool = ctx.canvas.tool
-    (tool if isinstance(tool, LandmarkTool) else LandmarkTool(ctx.canvas)).finish(convex=convex)
+    with ctx.canvas.making():
+        (tool if isinstance(tool, LandmarkTool) else LandmarkTool(ctx.canvas)).finish(convex=convex)
 
 
 MENU: Menu = (

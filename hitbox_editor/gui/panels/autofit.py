@@ -14,7 +14,8 @@ from PySide6.QtGui import QAction, QImage, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
 from hitbox_editor.edits.frames import with_background
-from hitbox_editor.edits.items import new_zone_name
+from hitbox_editor.edits.items import added, new_zone_name, with_new_kind
+from hitbox_editor.edits.namesakes import like_namesakes, other_frames
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.tasks import Latest
@@ -62,7 +63,7 @@ class AutofitPanel(QWidget):
         self.picked.setToolTip("Click to trace all of the art again")
         self.score = widgets.label(role="faint")
         self.run_button = widgets.button("Fit", self.propose)
-        self.apply = widgets.button("Apply", lambda: self._workspace.session.interrupt(), "primary")
+        self.apply = widgets.button("Apply", ctx.canvas.apply_proposal, "primary")
         self.discard = widgets.button("Discard", self._discard)
         self._lay_out(ctx.actions["fit_overlay"])
 
@@ -159,6 +160,11 @@ class AutofitPanel(QWidget):
             [PlotPoint(i + 1, 100 * iou) for i, iou in enumerate(curve)], self.circles.value() - 1
         )
         if before is session.committed_frame and not session.in_a_gesture:
+            after = with_new_kind(before, after, session.kind)
+            if not self._pixels:
+                after = like_namesakes(
+                    after, added(before, after), other_frames(session.committed, session.index)
+                )
             session.proposal = "Auto-fit"
             if session.draft(lambda _: after):
                 session.select(Selection(zones=(name,)))

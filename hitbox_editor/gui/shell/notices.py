@@ -26,7 +26,7 @@ def _proposal(ctx: Context) -> Notice:
     if ctx.session.proposal is None:
         return None
     return "Adjust the fit in the Auto-fit panel.", {
-        "Apply": ctx.session.interrupt,
+        "Apply": ctx.canvas.apply_proposal,
         "Discard": ctx.panel(AutofitPanel).discard.click,
     }
 

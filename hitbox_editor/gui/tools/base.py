@@ -36,7 +36,10 @@ def zone_to_draw_in(session: Session, mode: str) -> str:
 
 
 class Tool:
-    """A left press ends in `click`, or in some calls of `drag` and then `drop`, or in `reset`."""
+    """A left press ends in `click`, or in some calls of `drag` and then `drop`, or in `reset`.
+
+    The canvas asks for the names of the zones and points that `click`, `drop` or `finish` commits.
+    """
 
     key: ClassVar[str]
     """Also the name of its icon."""
@@ -47,6 +50,8 @@ class Tool:
     """Whether the choice between a new zone, adding and cutting applies."""
     refines_fit: ClassVar[bool] = False
     """Whether a press keeps Auto-fit's proposal open instead of applying it."""
+    keeps_kinds: ClassVar[bool] = False
+    """Whether its new zones keep their own kind, instead of taking the one last used."""
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(self, canvas: Canvas) -> None:
@@ -65,11 +70,8 @@ class Tool:
     def commit_zone(self, label: str, name: str) -> None:
         """Finishes a gesture that drew into a zone, leaving that zone selected."""
         if self.session.has_draft:
-            is_new = self.session.committed_frame.zone(name) is None
             self.session.select(Selection(zones=(name,)))
             self.session.commit(label)
-            if is_new:
-                self.canvas.workspace.tell(f"Made “{name}”. Press F2 to name it.")
 
     def reset(self) -> None:
         """Forgets the gesture under way."""

@@ -1,9 +1,13 @@
 """The canvas with its current tool, to which it hands the mouse and the keys."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
+from hitbox_editor.edits.items import new_items, with_new_kind
 from hitbox_editor.edits.transform import move
 from hitbox_editor.gui.canvas.canvas import Canvas
 from hitbox_editor.gui.canvas.navigation import Navigation
@@ -12,7 +16,7 @@ from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.options import Options
 from hitbox_editor.gui.tools.base import Pointer, Tool
-from hitbox_editor.gui.tools.table import TOOLS
+from hitbox_editor.gui.tools.table import TOOLS, options_typed
 from hitbox_editor.gui.widgets.fields import line_of
 from hitbox_editor.model import Vec
 
@@ -40,6 +44,36 @@ class ToolCanvas(Canvas):
         self.tool: Tool = TOOLS[options["tool"]](self)
         workspace.interrupted.connect(self.abort)
         options.on("tool", self._change_tool)
+        self.view_changed.connect(self.name_field.place)
+        self.name_field.run_as_shortcut = self._choose_typed
+
+    @contextmanager
+    def making(self, *, keep_kinds: bool = False) -> Iterator[None]:
+        """Asks for the names of the zones and points that the edit within makes on the current frame.
+
+        New zones take the kind last used, unless `keep_kinds`. It is all one undo step.
+        """
+        session = self.session
+        last, kind, done = session.history.last, session.kind, session.history.done
+        yield
+        step = session.history.last
+        if step is None or step is last or session.history.done < done or session.has_draft:
+            return
+        before = step.before.document.frames[step.before.frame]
+        if (made := new_items(before, session.frame)) and not self.name_field.is_open:
+            if not keep_kinds:
+                session.amend(lambda frame: with_new_kind(before, frame, kind))
+            self.name_field.ask(made, new=True)
+
+    def apply_proposal(self) -> None:
+        with self.making(keep_kinds=True):
+            self.session.interrupt()
+
+    def _choose_typed(self, text: str) -> bool:
+        chosen = options_typed(text)
+        for key, value in chosen.items():
+            self.options[key] = value
+        return bool(chosen)
 
     def abort(self) -> None:
         """Cancels the gesture under way: for Esc, a change of tool, and any edit from elsewhere."""
@@ -101,7 +135,11 @@ class ToolCanvas(Canvas):
         if self._tool_key(event):
             self.take_back()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            session.interrupt() if session.proposal else self.tool.finish()
+            if session.proposal:
+                self.apply_proposal()
+            else:
+                with self.making(keep_kinds=self.tool.keeps_kinds):
+                    self.tool.finish()
         elif event.key() == Qt.Key.Key_Escape:
             if self._pressed or self.tool.has_points() or session.has_draft:
                 self.tool.reset()
@@ -132,8 +170,11 @@ class ToolCanvas(Canvas):
             self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and not self.tool.double_click(self._pointer(event)):
-            self.mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            with self.making(keep_kinds=self.tool.keeps_kinds):
+                handled = self.tool.double_click(self._pointer(event))
+            if not handled:
+                self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer(event)
@@ -152,10 +193,8 @@ class ToolCanvas(Canvas):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self._pressed is not None:
             start, self._pressed, pointer = self._pressed, None, self._pointer(event)
-            if self._dragging:
-                self.tool.drop(start, pointer)
-            else:
-                self.tool.click(start)
+            with self.making(keep_kinds=self.tool.keeps_kinds):
+                self.tool.drop(start, pointer) if self._dragging else self.tool.click(start)
             self.tool.hover(pointer)
             self.points_changed.emit()
             self.update()

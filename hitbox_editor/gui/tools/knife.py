@@ -3,7 +3,6 @@
 from PySide6.QtGui import QPainter
 
 from hitbox_editor.edits.knife import cut_paths, knife
-from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.canvas.hull import paint_guide, paint_handles
 from hitbox_editor.gui.canvas.snapping import SNAP_RADIUS
 from hitbox_editor.gui.canvas.view import Mapping
@@ -18,6 +17,7 @@ class KnifeTool(Tool):
     label = "Knife"
     shortcut = "K"
     hint = "Drag a line right across a zone to cut it in two, then name the new part. Shift: one axis."
+    keeps_kinds = True
 
     def _line(self, start: Pointer, pointer: Pointer) -> tuple[Vec, Vec, float]:
         """Returns the stroke's ends, and the distance within which the cut snaps to a vertex."""
@@ -38,14 +38,8 @@ class KnifeTool(Tool):
         self.session.draft(attempt)
 
     def drop(self, start: Pointer, pointer: Pointer) -> None:
-        before, line = self.session.committed_frame, self._line(start, pointer)
-        if not self.session.edit("Cut", lambda frame: knife(frame, *line)):
-            return
-        names: list[str] = []
-        for zone in self.session.frame.zones:
-            if before.zone(zone.name) is None and zone.twin not in names:
-                names.append(zone.name)
-        self.canvas.name_field.ask([Selection(zones=(name,)) for name in names])
+        line = self._line(start, pointer)
+        self.session.edit("Cut", lambda frame: knife(frame, *line))
 
     def paint(
         self, painter: QPainter, mapping: Mapping, start: Pointer | None, pointer: Pointer | None

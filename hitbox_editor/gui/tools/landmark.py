@@ -91,7 +91,7 @@ class LandmarkTool(Tool):
     def triangles(self) -> dict[Corners, bool]:
         """Returns the triangles on show, each with whether Enter would put it in the zone."""
         landmarks = self._landmarks()
-        key = (self.session.committed_frame, landmarks, self._zone_name())
+        key = (self.session.committed_frame, landmarks, self._zone_name(), self.session.kind)
         if key != self._cached[0]:
             try:
                 self._cached = (key, self._plan() if 3 <= len(landmarks) <= _MAX_PREVIEWED else {})
@@ -112,9 +112,9 @@ class LandmarkTool(Tool):
     def _plan(self, *, convex: bool = False) -> dict[Corners, bool]:
         from hitbox_editor.autofit.landmarks.plan import plan_triangles
 
-        return plan_triangles(
-            self.session.committed_frame, self._zone_name(), self._landmarks(), convex=convex
-        )
+        frame, name = self.session.committed_frame, self._zone_name()
+        kind = None if frame.zone(name) else self.session.kind
+        return plan_triangles(frame, name, self._landmarks(), kind=kind, convex=convex)
 
     def _with_toggles(self, plan: dict[Corners, bool]) -> dict[Corners, bool]:
         return {corners: self._toggled.get(corners, inside) for corners, inside in plan.items()}

@@ -2,6 +2,7 @@
 
 import math
 
+from hitbox_editor.edits.items import with_new_kind
 from hitbox_editor.edits.shapes import add_box, add_outline, set_circle
 from hitbox_editor.geometry.plane import circle_ring
 from hitbox_editor.gui.tools.base import Pointer, Tool, zone_to_draw_in
@@ -18,8 +19,8 @@ class _DraggedShape(Tool):
         self.canvas.workspace.tell(self.hint)
 
     def drag(self, start: Pointer, pointer: Pointer) -> None:
-        cut = self.canvas.options["draw"] == "cut"
-        if not self.session.draft(lambda frame: self.drawn(frame, start, pointer, cut)):
+        cut, kind = self.canvas.options["draw"] == "cut", self.session.kind
+        if not self.session.draft(lambda old: with_new_kind(old, self.drawn(old, start, pointer, cut), kind)):
             self.session.cancel()
 
     def drop(self, start: Pointer, pointer: Pointer) -> None:

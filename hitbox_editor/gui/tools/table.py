@@ -18,3 +18,13 @@ TOOL_GROUPS: tuple[tuple[type[Tool], ...], ...] = (
     (RegionTool, ColourTool, BackgroundTool),
 )
 TOOLS = {tool.key: tool for group in TOOL_GROUPS for tool in group}
+DRAW_MODE_KEYS = {"new": "1", "add": "2", "cut": "3"}
+
+
+def options_typed(text: str) -> dict[str, str]:
+    """Returns the options that the text sets if it is just a tool's key, a draw mode's, or one of each."""
+    by_key = {tool.shortcut: ("tool", key) for key, tool in TOOLS.items()}
+    by_key |= {key: ("draw", mode) for mode, key in DRAW_MODE_KEYS.items()}
+    keys = [f"Shift+{char}" if char.isupper() else char.upper() for char in text]
+    options = dict(by_key[key] for key in keys if key in by_key)
+    return options if len(options) == len(text) else {}

@@ -111,7 +111,7 @@ def test_the_score_is_measured_when_its_tab_comes_to_the_front(ui, art):
 def test_the_overlay_shows_missed_and_extra_pixels_of_a_drawn_hull(flag):
     flag.keys("B")
     flag.drag((-10, 0), (20, 10))
-    flag.keys("D")
+    flag.keys("Esc", "D")
     flag.wait(lambda: flag.canvas.overlay is not None)
     picture, mapping = flag.canvas.grab().toImage(), flag.canvas.mapping
     assert picture.pixelColor(mapping.to_screen((-15.5, 5.5)).toPoint()).getRgb()[:3] == MISSED
