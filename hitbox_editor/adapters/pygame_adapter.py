@@ -170,9 +170,10 @@ def _cut(frame: Frame, folder: Path, sheets: dict[tuple[Path, bool], list[pygame
         raise HitboxError(f"{path}: frame {frame.name!r}: {cause}") from None
     x, y, width, height = frame.region or sheet.get_rect()
     art = _with_alpha(sheet, (width, height), (-x, -y))
-    return _with_alpha(
-        pygame.transform.rotate(art, 90) if frame.rotated else art, frame.size, frame.trim_offset
-    )
+    if frame.rotated:
+        art = pygame.transform.rotate(art, 90)
+    art = pygame.transform.flip(art, frame.flipped_x, frame.flipped_y)
+    return _with_alpha(art, frame.size, frame.trim_offset)
 
 
 def draw_hull(

@@ -34,7 +34,7 @@ NO_ART = ArtHash(hashlib.sha256(b"0x0:").hexdigest()[:16], 0, 0)
 
 
 def frame_image(frame: Frame) -> Image.Image:
-    """Return a new RGBA image of `frame.size`, unrotated and untrimmed. Thread-safe.
+    """Return a new RGBA image of `frame.size`, upright and untrimmed. Thread-safe.
 
     Any part that lies outside the image file is transparent. Raises `HitboxError` if the frame has no
     image, or the file is missing or damaged.
@@ -50,7 +50,7 @@ def frame_image(frame: Frame) -> Image.Image:
 
 
 def _stored_art(frame: Frame) -> Image.Image:
-    """Return the frame's region of its sheet, unrotated but still trimmed."""
+    """Return the frame's region of its sheet, upright but still trimmed."""
     if frame.image is None:
         raise HitboxError(f"frame {frame.name!r} has no image")
     check_size(frame.size, f"{frame.image}: frame {frame.name!r}")
@@ -60,6 +60,10 @@ def _stored_art(frame: Frame) -> Image.Image:
     art = sheet.crop((x, y, x + width, y + height))
     if frame.rotated:
         art = art.transpose(Image.Transpose.ROTATE_90)
+    if frame.flipped_x:
+        art = art.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+    if frame.flipped_y:
+        art = art.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     return without_colour(art, frame.transparent) if frame.transparent else art
 
 
@@ -127,7 +131,7 @@ def is_stale(frame: Frame) -> bool:
     try:
         if frame_hash(frame) != frame.art_hash:
             return True
-        if frame.region is not None or frame.trim_offset is not None or frame.rotated:
+        if not frame.is_whole_image():
             return False
         # If the image has grown, new art may lie outside the frame's saved size.
         size = read_image(frame.image, frame.image_frame or 0).size
@@ -151,7 +155,7 @@ def with_first_art_hash(before: Frame, after: Frame) -> Frame:
 
 def accept_art(frame: Frame) -> Frame:
     """Return the frame as neither stale nor flagged for review. Raises as `frame_image`."""
-    if frame.image and frame.region is None and frame.trim_offset is None and not frame.rotated:
+    if frame.image and frame.is_whole_image():
         # The frame is the entire image, whose canvas may have grown.
         frame = replace(frame, size=read_image(frame.image, frame.image_frame or 0).size)
     return replace(frame, review=False, art_hash=frame_hash(frame))

@@ -30,6 +30,8 @@ def engine_tree(
             "image_frame": frame.image_frame,
             "region": frame.region,
             "rotated": frame.rotated or None,
+            "flipped_x": frame.flipped_x or None,
+            "flipped_y": frame.flipped_y or None,
             "trim_offset": frame.trim_offset,
         }
         return {

@@ -24,6 +24,11 @@ YAxis = Literal["up", "down"]
 ZONE_KINDS = ("solid", "hurt", "hit", "push", "sensor")
 POINT_KINDS = ("muzzle", "anchor", "exhaust")
 
+_ART_FIELDS = (
+    *("image", "image_frame", "region", "trim_offset"),
+    *("rotated", "flipped_x", "flipped_y", "transparent"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Zone:
@@ -95,8 +100,27 @@ class Frame:
     """`#rrggbb`: the colour that the user picked as empty, for fitting art that has no alpha."""
     transparent: str | None = None
     """`#rrggbb`: the image's colour key, whose pixels are read as transparent."""
+    flipped_x: bool = False
+    """The region is stored mirrored left to right. It is flipped back after `rotated` is undone."""
+    flipped_y: bool = False
     editor: Json = field(default_factory=dict)
     extra: Json = field(default_factory=dict)
+
+    def is_stored_upright(self) -> bool:
+        """Returns whether the art lies on its image neither rotated nor flipped."""
+        return not (self.rotated or self.flipped_x or self.flipped_y)
+
+    def is_whole_image(self) -> bool:
+        """Returns whether the frame shows all of its image, as it is."""
+        return self.region is None and self.trim_offset is None and self.is_stored_upright()
+
+    def with_art_of(self, other: Frame) -> Frame:
+        """Returns the frame showing the pixels that `other` shows. Its size and hull stay."""
+        return replace(self, **{name: getattr(other, name) for name in _ART_FIELDS})
+
+    def art_key(self) -> tuple[object, ...]:
+        """Returns a key that is equal for frames that show the same pixels of the same file."""
+        return (self.size, *(getattr(self, name) for name in _ART_FIELDS))
 
     def zone(self, name: str | None) -> Zone | None:
         return next((zone for zone in self.zones if zone.name == name), None)

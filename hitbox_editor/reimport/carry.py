@@ -35,16 +35,10 @@ def carry_over(
     dx, dy = shift = _shift(old, new)
     with_art = rounded((before.origin[0] + dx, before.origin[1] + dy), FILE_DECIMALS)
     frame = replace(
-        before,
+        before.with_art_of(fresh),
         size=fresh.size,
         origin=with_art,
-        image=fresh.image,
-        region=fresh.region,
-        rotated=fresh.rotated,
-        trim_offset=fresh.trim_offset,
-        image_frame=fresh.image_frame,
         properties=fresh.properties if "properties" in taken else before.properties,
-        transparent=fresh.transparent,
         gone=False,
     )
     if ours.get("origin") == imported.get("origin"):

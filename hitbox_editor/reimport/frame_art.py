@@ -1,6 +1,5 @@
 """A frame together with what is known of its art."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,9 +40,3 @@ def recorded_art(frame: Frame, source: Source = NO_SOURCE) -> FrameArt:
     fitted = parse_art_hash(frame.art_hash)
     seen = None if frame.gone else parse_art_hash(source.art.get(frame.name))
     return FrameArt(frame, seen or fitted, fitted)
-
-
-def placement(frame: Frame) -> Hashable:
-    """Returns all that decides which pixels a frame shows."""
-    cell = (frame.image, frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
-    return (frame.size, *cell, frame.transparent)

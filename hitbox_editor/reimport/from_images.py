@@ -98,15 +98,8 @@ def _read_cells(old: Sequence[FrameArt]) -> list[FrameArt]:
 
 def _cell(frame: Frame) -> FrameArt:
     assert frame.image is not None
-    whole = frame.region is None and frame.trim_offset is None and not frame.rotated
-    cell = replace(
-        blank_frame(frame.name, read_picture(frame.image).size if whole else frame.size, frame.image),
-        region=frame.region,
-        rotated=frame.rotated,
-        trim_offset=frame.trim_offset,
-        image_frame=frame.image_frame,
-        transparent=frame.transparent,
-    )
+    size = read_picture(frame.image).size if frame.is_whole_image() else frame.size
+    cell = blank_frame(frame.name, size).with_art_of(frame)
     return FrameArt(cell, parse_art_hash(frame_hash(cell)))
 
 
@@ -150,7 +143,7 @@ def _spare_cells(cells: Sequence[FrameArt]) -> Iterator[FrameArt]:
     for image, frames in sheets.items():
         used = {frame.region for frame in frames if frame.region}
         first = frames[0]
-        if any(frame.rotated or frame.trim_offset or frame.size != first.size for frame in frames):
+        if any(not f.is_stored_upright() or f.trim_offset or f.size != first.size for f in frames):
             continue
         margin, spacing = [], []
         for axis in (0, 1):

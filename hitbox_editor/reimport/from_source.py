@@ -7,7 +7,7 @@ from pathlib import Path
 from hitbox_editor.art.frames import frame_hash, parse_art_hash
 from hitbox_editor.importers.source import Source, item_digests, source_of, with_source
 from hitbox_editor.model import Document, Frame
-from hitbox_editor.reimport.frame_art import NO_SOURCE, FrameArt, placement, recorded_art
+from hitbox_editor.reimport.frame_art import NO_SOURCE, FrameArt, recorded_art
 from hitbox_editor.reimport.match import match_frames
 from hitbox_editor.reimport.merge import Merged, Pairing, Row, merge
 from hitbox_editor.runtime.errors import HitboxError
@@ -60,10 +60,10 @@ def is_up_to_date(document: Document, was: Source, fresh: Document, now: Source)
     """Returns whether the source holds what the document has recorded, in the same cells."""
     if (was.art, was.digests, was.animations, was.grid) != (now.art, now.digests, now.animations, now.grid):
         return False
-    by_name = {frame.name: placement(frame) for frame in fresh.frames}
+    by_name = {frame.name: frame.art_key() for frame in fresh.frames}
     cells, images = set(by_name.values()), fresh.images()
     own = [frame for frame in document.frames if frame.image and not _is_foreign(frame, was, images)]
-    return all(by_name[f.name] == placement(f) if f.name in by_name else placement(f) in cells for f in own)
+    return all(by_name[f.name] == f.art_key() if f.name in by_name else f.art_key() in cells for f in own)
 
 
 def _pair(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from hitbox_editor.importers.source import Source, animation_digest, item_digests
-from hitbox_editor.model import Animation, Document, Frame
+from hitbox_editor.model import Animation, Document, Frame, blank_frame
 from hitbox_editor.model.names import Names
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport.carry import carry_over
@@ -143,7 +143,7 @@ def _carried(old: FrameArt, new: FrameArt, was: Source, factor: Fraction | None,
 
 def _without_art(old: FrameArt) -> Frame:
     """Returns the frame as `gone`, and without its cell, which other art may have taken."""
-    frame = replace(old.frame, image=None, region=None, rotated=False, trim_offset=None, image_frame=None)
+    frame = old.frame.with_art_of(blank_frame(old.frame.name, old.frame.size))
     return replace(frame, gone=True, art_hash=frame.art_hash or (old.seen and str(old.seen)))
 
 

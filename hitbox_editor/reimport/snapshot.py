@@ -8,7 +8,6 @@ from hitbox_editor.importers.opening import import_source
 from hitbox_editor.importers.source import source_of
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
-from hitbox_editor.reimport.frame_art import placement
 from hitbox_editor.reimport.from_images import Cells
 from hitbox_editor.reimport.from_source import imported_art, is_up_to_date, merge_import
 from hitbox_editor.reimport.merge import NAMES_IN_A_NOTE, Merged, merge
@@ -55,7 +54,7 @@ def snapshot_key(document: Document) -> Hashable:
     """Returns what decides the files and cells that a `Snapshot` of the document reads."""
     if source := source_of(document):
         return (source.paths, source.numbered, source.grid, source.sheet_size)
-    cells = tuple((frame.name, placement(frame)) for frame in document.frames if frame.image)
+    cells = tuple((frame.name, frame.art_key()) for frame in document.frames if frame.image)
     return (cells, any(frame.art_hash for frame in document.frames))
 
 

@@ -44,6 +44,8 @@ class Frame:
         rotated: bool = False,
         trim_offset: Vec = (0, 0),
         image_frame: int = 0,
+        flipped_x: bool = False,
+        flipped_y: bool = False,
     ) -> None:
         self.name = name
         self.size = size
@@ -57,6 +59,9 @@ class Frame:
         """x, y, w, h as it lies on the sheet, or None for the whole image."""
         self.rotated = rotated
         """Whether the region is stored rotated clockwise."""
+        self.flipped_x = flipped_x
+        """Whether to mirror the region's art left to right, after undoing `rotated`. The zones stay."""
+        self.flipped_y = flipped_y
         self.trim_offset = trim_offset
         self.image_frame = image_frame
         self._shapes: list[Shape | None] = [None] * 4

@@ -129,6 +129,8 @@ def _frame(data: Json, units: _Units, locate: Callable[[str], Path]) -> Frame:
         image=locate(data["image"]) if data.get("image") else None,
         region=_ints(data.get("region")),
         rotated=data.get("rotated", False),
+        flipped_x=data.get("flipped_x", False),
+        flipped_y=data.get("flipped_y", False),
         trim_offset=_ints(data.get("trim_offset")),
         image_frame=None if data.get("image_frame") is None else int(data["image_frame"]),
         art_hash=data.get("art_hash"),
@@ -142,7 +144,8 @@ def _frame(data: Json, units: _Units, locate: Callable[[str], Path]) -> Frame:
         transparent=as_colour(editor.get("transparent")),
         **_common(
             data,
-            "name size origin image region rotated trim_offset image_frame art_hash vertices zones points",
+            "name size origin image region rotated trim_offset image_frame art_hash vertices zones points "
+            "flipped_x flipped_y",
             "landmarks mirror_x gone review background transparent",
         ),
     )

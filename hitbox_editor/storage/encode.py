@@ -84,6 +84,8 @@ def _frame(frame: Frame, document: Document, images: Mapping[Path, str], convex:
         "image": images[frame.image] if frame.image else None,
         "region": frame.region and list(frame.region),
         "rotated": frame.rotated or None,
+        "flipped_x": frame.flipped_x or None,
+        "flipped_y": frame.flipped_y or None,
         "trim_offset": frame.trim_offset and list(frame.trim_offset),
         "image_frame": frame.image_frame,
         "art_hash": frame.art_hash,

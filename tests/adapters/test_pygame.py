@@ -18,7 +18,7 @@ from tests.inputs import SAMPLES
 BLOCKS = {"red": (4, 3, 14, 27), "blue": (14, 17, 37, 27)}
 
 
-@pytest.fixture(params=["plain", "packed"])
+@pytest.fixture(params=["plain", "packed", "flipped"])
 def ell(request, tmp_path):
     """An L in two colours, with a zone for each and an off-centre origin."""
     art = Image.new("RGBA", (41, 30))
@@ -31,6 +31,9 @@ def ell(request, tmp_path):
         art = Image.new("RGBA", (50, 50), "green")
         art.paste(turned, (7, 5))
         frame = replace(frame, region=(7, 5, *turned.size), rotated=True, trim_offset=(4, 3))
+    if request.param == "flipped":
+        art = art.crop((2, 1, 41, 30)).transpose(Image.Transpose.TRANSVERSE)
+        frame = replace(frame, rotated=True, flipped_x=True, trim_offset=(2, 1))
     art.save(frame.image)
     save_document(Document((frame,)), tmp_path / "ell.hitbox.json")
     return tmp_path / "ell.hitbox.json"

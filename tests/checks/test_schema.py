@@ -52,6 +52,8 @@ def fullest_file(tmp_path):
         image=tmp_path / "a.png",
         region=(1, 2, 3, 4),
         rotated=True,
+        flipped_x=True,
+        flipped_y=True,
         trim_offset=(1, 1),
         image_frame=0,
         art_hash="0",

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import shapely
-from PIL import Image
+from PIL import Image, ImageOps
 from shapely import affinity
 
 from hitbox_editor.geometry.mesh import with_area
@@ -68,6 +68,8 @@ def sheet_document(folder):
     for index, frame in enumerate(frames):
         art, is_trimmed = picture(index), frame.name in ("trimmed", "turned")
         art = art.crop(CROP) if is_trimmed else art
+        flipped_x, flipped_y = frame.name in ("turned", "corner"), frame.name == "symmetric"
+        art = ImageOps.mirror(art) if flipped_x else ImageOps.flip(art) if flipped_y else art
         art = art.transpose(Image.Transpose.ROTATE_270) if frame.name == "turned" else art
         sheet.paste(art, (70 * index + 1, 2))
         frames[index] = replace(
@@ -75,6 +77,8 @@ def sheet_document(folder):
             image=path,
             region=(70 * index + 1, 2, *art.size),
             rotated=frame.name == "turned",
+            flipped_x=flipped_x,
+            flipped_y=flipped_y,
             trim_offset=CROP[:2] if is_trimmed else None,
         )
     sheet.save(path)

@@ -29,7 +29,7 @@ _ATTRIBUTES = {
     "Animation": "durations_ms frames loop name properties",
     "Document": "animations frames images properties scale y_axis",
     "Frame": "image image_frame name origin point points properties region rotated size to_hull to_image "
-    "trim_offset vertices zone zones",
+    "flipped_x flipped_y trim_offset vertices zone zones",
     "Point": "angle kind name position properties",
     "Problem": "animation code fix frame message point position severity zone",
     "Zone": "circles colour hidden is_empty kind locked name properties triangles vertex_ids",

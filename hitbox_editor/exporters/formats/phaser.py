@@ -34,6 +34,8 @@ def write(job: Job) -> bytes:
     job.warn("the format has no file properties; dropped", document.properties)
     text = "Phaser draws frames that are packed on their side wrongly; pack without rotation"
     job.warn(text, (frame.name for frame in document.frames if frame.rotated))
+    text = "Phaser does not undo flips in an atlas; pack without them"
+    job.warn(text, (f.name for f in document.frames if not f.is_stored_upright() and not f.rotated))
     return compact_json_bytes({frame.name: _body(job, frame) for frame in document.frames})
 
 

@@ -71,12 +71,18 @@ function hitbox.point(body, frame, name)
   return x, y, body:getAngle() + point.angle
 end
 
---- Where the frame's region of its image goes, with any trimming and rotation undone.
+--- Where the frame's region of its image goes, with any trimming, rotation and flips undone.
 function hitbox.transform(body, frame)
   local trim = frame.trim_offset or { 0, 0 }
   local transform = love.math.newTransform(body:getX(), body:getY(), body:getAngle())
   transform:translate(trim[1] - frame.origin[1], trim[2] - frame.origin[2])
-  if frame.rotated then transform:translate(0, frame.region and frame.region[3] or frame.size[2]):rotate(-math.pi / 2) end
+  local width, height = frame.size[1], frame.size[2]
+  if frame.region then
+    width, height = frame.region[frame.rotated and 4 or 3], frame.region[frame.rotated and 3 or 4]
+  end
+  if frame.flipped_x then transform:translate(width, 0):scale(-1, 1) end
+  if frame.flipped_y then transform:translate(0, height):scale(1, -1) end
+  if frame.rotated then transform:translate(0, height):rotate(-math.pi / 2) end
   return transform
 end
 

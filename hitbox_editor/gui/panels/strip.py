@@ -19,7 +19,7 @@ from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.documents.checker import Checker
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.widgets import theme
-from hitbox_editor.gui.widgets.pixels import art_key, art_of
+from hitbox_editor.gui.widgets.pixels import art_of
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted, printable
 from hitbox_editor.model.palette import zone_colour
@@ -237,7 +237,7 @@ class Strip(QAbstractScrollArea):
         painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, _BADGES[problem.code] if problem else str(index))
 
     def _thumbnail(self, frame: Frame) -> QImage | None:
-        key = art_key(frame)
+        key = frame.art_key()
         if key not in self.thumbnails:
             if len(self.thumbnails) >= _MAX_THUMBNAILS:
                 self.thumbnails.clear()

@@ -19,12 +19,6 @@ def to_qimage(image: Image.Image) -> QImage:
     return view.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def art_key(frame: Frame) -> object:
-    """Returns a cache key that is equal for frames that show the same pixels."""
-    source = (frame.region, frame.rotated, frame.trim_offset, frame.image_frame)
-    return (frame.image, frame.size, source, frame.transparent)
-
-
 def art_of(frame: Frame) -> QImage | None:
     """Returns the unrotated, untrimmed art, or None if it cannot be read. For the GUI thread only."""
     found = _read(frame)
@@ -42,7 +36,7 @@ def forget_art() -> None:
 
 
 def _read(frame: Frame) -> QImage | str:
-    key = art_key(frame)
+    key = frame.art_key()
     if key not in _cache:
         try:
             _cache[key] = to_qimage(frame_image(frame))

@@ -82,6 +82,8 @@ def _frame(data: dict[str, Any], fx: float, fy: float) -> Frame:
         image=data.get("image", "").replace("\\", "/") or None,
         region=tuple(map(int, data["region"])) if "region" in data else None,
         rotated=data.get("rotated", False),
+        flipped_x=data.get("flipped_x", False),
+        flipped_y=data.get("flipped_y", False),
         trim_offset=(dx, dy),
         image_frame=int(data.get("image_frame", 0)),
     )

@@ -68,7 +68,8 @@ def _frame(frame: dict[str, Any], path: str) -> None:
         _integer(frame["image_frame"], f"{path}.image_frame", 0)
     _optional(frame, "image", path, str, "text")
     _optional(frame, "art_hash", path, str, "text")
-    _optional(frame, "rotated", path, bool, "true or false")
+    for key in ("rotated", "flipped_x", "flipped_y"):
+        _optional(frame, key, path, bool, "true or false")
     vertices = _list(frame.get("vertices", ()), f"{path}.vertices")
     if len(vertices) > MAX_VERTICES:
         _fail(f"{path}.vertices", f"{len(vertices):,} vertices; the limit is {MAX_VERTICES:,}")

@@ -73,6 +73,11 @@ func answer(case):
 			found.art = []
 			for pixel in setup.sampled:
 				var on_sheet = node.region_rect.position + Vector2(pixel[0], pixel[1])
-				var at = node.to_global(node.get_rect().position + Vector2(pixel[0] + 0.5, pixel[1] + 0.5))
+				var within = Vector2(pixel[0] + 0.5, pixel[1] + 0.5)
+				if node.flip_h:
+					within.x = node.get_rect().size.x - within.x
+				if node.flip_v:
+					within.y = node.get_rect().size.y - within.y
+				var at = node.to_global(node.get_rect().position + within)
 				found.art.append([on_sheet.x, on_sheet.y, at.x, at.y])
 	return found

@@ -166,6 +166,9 @@ def _art(frame: Frame, texture: Call | None, sheet: tuple[int, int]) -> dict[str
     return {
         "position": numbers("Vector2", corner),
         "rotation": -math.pi / 2 if frame.rotated else 0.0,
+        # A sprite flips within its own rectangle, before it is rotated.
+        "flip_h": frame.flipped_y if frame.rotated else frame.flipped_x,
+        "flip_v": frame.flipped_x if frame.rotated else frame.flipped_y,
         "texture": texture,
         "centered": False,
         "region_enabled": True,

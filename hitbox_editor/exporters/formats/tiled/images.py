@@ -57,7 +57,9 @@ def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
 
 def _is_plain(frame: Frame) -> bool:
     is_readable = frame.image is not None and frame.image.suffix.lower() in _READABLE
-    return is_readable and not (frame.rotated or frame.image_frame or any(frame.trim_offset or ()))
+    return (
+        is_readable and frame.is_stored_upright() and not (frame.image_frame or any(frame.trim_offset or ()))
+    )
 
 
 def _sheet_size(frame: Frame) -> tuple[int, int] | None:
