@@ -27,6 +27,7 @@ from hitbox_editor.autofit.arrays import (
 from hitbox_editor.autofit.measure import hull_edges
 from hitbox_editor.autofit.outline.convex import convex_corners
 from hitbox_editor.autofit.pixels import corner_count, halved, outline_edges
+from hitbox_editor.autofit.symmetry import Symmetry, symmetries_of
 from hitbox_editor.autofit.target import Target, squared_distances
 from hitbox_editor.model import Circle
 from hitbox_editor.runtime.errors import HitboxError
@@ -51,6 +52,9 @@ _LEAST_RADIUS = 0.2
 
 #: The least gain in IoU for which a set with more circles replaces one with fewer.
 _WORTHWHILE = 1e-4
+
+#: The factor by which the error may rise for symmetric circles on symmetric art.
+_SYMMETRY_PRICE = 1.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +88,8 @@ def circle_curve(mask: Mask, most: int, mode: Mode = "balanced") -> list[CircleF
     circles: Floats = np.empty((0, 3))
     result = circles
     curve: list[CircleFit] = []
+    results: list[Floats] = []
+    symmetries = symmetries_of(mask)
     for _ in range(most):
         if mode == "cover":
             # A covering circle that rests on far corners cannot shrink step by step, so a free fit gives the
@@ -93,7 +99,14 @@ def circle_curve(mask: Mask, most: int, mode: Mode = "balanced") -> list[CircleF
         else:
             iou, circles = packer.grown(circles)
             result = circles
-        placed = np.round(result + np.append(offset, 0), DECIMALS) + 0.0
+        shown = result
+        for symmetry in symmetries:
+            mirrored = packer.mirrored([result, *results[-2:]], len(results) + 1, symmetry)
+            if mirrored is not None and 1 - mirrored[0] <= (1 - iou) * _SYMMETRY_PRICE:
+                iou, shown = mirrored
+                break
+        results.append(result)
+        placed = np.round(shown + np.append(offset, 0), DECIMALS) + 0.0
         fit = CircleFit(tuple((x, y, radius) for x, y, radius in placed.tolist()), iou)
         curve.append(fit if not curve or iou > curve[-1].iou + _WORTHWHILE else curve[-1])
     return curve
@@ -153,6 +166,23 @@ class _Packer:
         return max(
             [self.grown(fewer), *((self._iou(each), each) for each in options)], key=lambda pair: pair[0]
         )
+
+    def mirrored(self, sets: list[Floats], count: int, symmetry: Symmetry) -> tuple[float, Floats] | None:
+        """Returns the best symmetric set of up to `count` circles that a half of one of `sets` leads to."""
+        options = []
+        for start in (each for circles in sets for each in symmetry.mirrored_circles(circles)):
+            if len(start) <= count:
+                twins = symmetry.twins(start[:, :2])
+                moved = self._settled(self._relaxed(start[None])[0])
+                if len(moved) == len(start):
+                    centres = symmetry.averaged(moved[:, :2], twins)
+                    # The guarantee holds if each circle grows or shrinks by as much as its centre moves.
+                    shifts = np.ceil(np.hypot(*(centres - moved[:, :2]).T) * 10**DECIMALS) / 10**DECIMALS
+                    pick = (np.mean, np.max, np.min)[self.side]
+                    radii = pick((moved[:, 2] + self.side * shifts)[twins], axis=0)
+                    options.append(np.column_stack([centres, radii]))
+        scored = ((self._iou(each), each) for each in options if each[:, 2].min() >= _LEAST_RADIUS)
+        return max(scored, key=lambda pair: pair[0], default=None)
 
     def _is_solid(self, points: Complexes) -> Mask:
         height, width = self.target.padded.shape

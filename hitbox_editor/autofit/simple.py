@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 import shapely
 
@@ -16,7 +18,9 @@ from hitbox_editor.autofit.arrays import (
     following,
     signed_area,
 )
+from hitbox_editor.autofit.measure import hull_rings
 from hitbox_editor.autofit.outline.convex import box_ring, convex_corners, enclosing_ring, largest_box
+from hitbox_editor.autofit.symmetry import symmetries_of
 from hitbox_editor.autofit.target import Target
 from hitbox_editor.runtime.errors import HitboxError
 
@@ -25,6 +29,9 @@ _ANGLES, _ROUGH_CELLS = 18, 48
 
 #: Pixels. The search for a rotated box stops at moves this small, or after this many sweeps.
 _FINEST_MOVE, _MOST_SWEEPS = 0.03, 40
+
+#: The factor by which a convex hull's area may rise for symmetry.
+_SYMMETRY_PRICE = 1.05
 
 
 def fit_box(mask: Mask, mode: Mode = "balanced") -> shapely.Polygon:
@@ -59,10 +66,26 @@ def fit_convex_hull(mask: Mask, vertices: int | None = None) -> shapely.Polygon:
     mask, offset = cropped(mask)
     corners = convex_corners(mask)
     ring = enclosing_ring(corners, vertices or len(corners))
-    hull = _positioned(
-        ring, offset
-    ).convex_hull  # rounding can leave a dent at a corner that is almost straight
+    if vertices and vertices < len(corners):
+        limit = _SYMMETRY_PRICE * signed_area(ring)
+        ring = next((each for each in _symmetric_covers(mask, vertices) if signed_area(each) <= limit), ring)
+    hull = _positioned(ring, offset).convex_hull  # Rounding can dent a corner that is almost straight.
     return shapely.Polygon(shapely.get_coordinates(shapely.orient_polygons(hull)))
+
+
+def _symmetric_covers(mask: Mask, budget: int) -> Iterator[Floats]:
+    """Yields, for each symmetry of the mask, the smallest convex ring found around it that has it too."""
+    for symmetry in symmetries_of(mask):
+        corners = convex_corners(symmetry.applied_to(mask, 1))
+        free = (
+            shapely.Polygon(enclosing_ring(corners, count)) for count in range(max(budget - 3, 3), budget + 3)
+        )
+        parts = (rings for each in free for rings in symmetry.mirrored_parts(each.convex_hull, budget))
+        hulls = (shapely.MultiPoint(np.concatenate(rings).round(DECIMALS)).convex_hull for rings in parts)
+        if covers := [
+            hull for hull in hulls if hull.covers(shapely.Polygon(corners)) and symmetry.holds_for(hull)
+        ]:
+            yield hull_rings(min(covers, key=lambda hull: hull.area))[0]
 
 
 def _positioned(ring: Floats, offset: Floats) -> shapely.Polygon:

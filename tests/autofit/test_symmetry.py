@@ -6,9 +6,11 @@ import shapely
 from PIL import Image
 
 from hitbox_editor.autofit.arrays import MODES
+from hitbox_editor.autofit.circles import circles_area, fit_circles
 from hitbox_editor.autofit.masks import solid_mask
 from hitbox_editor.autofit.measure import measure_fit, vertex_count
 from hitbox_editor.autofit.outline.trace import fit_outline
+from hitbox_editor.autofit.simple import fit_convex_hull
 from tests.inputs import SAMPLES, SHARED, needs_shared
 
 SHIP, STATION = (solid_mask(Image.open(SAMPLES / f"{name}.png")) for name in ("ship", "station"))
@@ -33,6 +35,21 @@ def test_outlines_are_symmetric_and_keep_their_guarantees(mask, axes, mode):
         fit = measure_fit(mask, hull)
         assert hull.is_valid and vertex_count(hull) <= budget
         assert {"cover": fit.missed_area, "inside": fit.excess_area}.get(mode, 0) < 1e-6
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_circles_are_symmetric_and_keep_their_guarantees(mode):
+    circles = fit_circles(SHIP, 4, mode)
+    assert len(circles) > 2 and is_symmetric(circles, SHIP, 0)
+    fit = measure_fit(SHIP, circles_area(circles))
+    assert {"cover": fit.missed_area, "inside": fit.excess_area}.get(mode, 0) < 1e-3
+
+
+@pytest.mark.parametrize("budget", [6, 7, 8])
+def test_a_convex_hull_with_few_vertices_is_symmetric_and_covers(budget):
+    hull = fit_convex_hull(SHIP, budget)
+    assert is_symmetric(hull.exterior.coords, SHIP, 0) and vertex_count(hull) <= budget
+    assert measure_fit(SHIP, hull).missed_area < 1e-6
 
 
 def test_a_thin_limb_on_one_side_is_not_mirrored():

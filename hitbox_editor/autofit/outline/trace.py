@@ -23,10 +23,10 @@ from hitbox_editor.autofit.outline.convex import box_ring, convex_corners, enclo
 from hitbox_editor.autofit.outline.cycles import Tours, split_budget
 from hitbox_editor.autofit.outline.relax import relax
 from hitbox_editor.autofit.outline.repair import repair_rings
-from hitbox_editor.autofit.outline.symmetry import Symmetry, symmetries_of
 from hitbox_editor.autofit.outline.tighten import tighten
 from hitbox_editor.autofit.outline.topology import ring_sets
 from hitbox_editor.autofit.pixels import Ring, corner_count, pixel_outline
+from hitbox_editor.autofit.symmetry import Symmetry, symmetries_of
 from hitbox_editor.autofit.target import Target
 from hitbox_editor.runtime.errors import HitboxError
 

@@ -1,4 +1,4 @@
-"""Mirror symmetry: finding it in a cropped mask, and giving it to an outline."""
+"""Mirror symmetry: finding it in a cropped mask, and giving it to an outline or to circles."""
 
 from __future__ import annotations
 
@@ -16,6 +16,9 @@ from hitbox_editor.geometry.triangulate import polygons_of
 
 #: Art is symmetric if at most this fraction of its pixels lack a mirror image, as antialiasing leaves a few.
 _MAX_UNMATCHED = 0.01
+
+#: A circle whose centre is within this fraction of its radius from an axis is moved onto it.
+_ON_AXIS = 0.35
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,16 @@ class Symmetry:
             joined = shapely.union_all([shapely.transform(part, each.__mul__) for each in self.signs])
             if rings := self._reduced([ring + self.centre for ring in hull_rings(joined)], budget):
                 yield self._subdivided(rings, budget)
+
+    def mirrored_circles(self, circles: Floats) -> Iterator[Floats]:
+        """Yields the rows (x, y, radius) that each half or quarter of the circles makes with its images."""
+        mirrored = (self.signs < 0).any(axis=0)
+        offsets = circles[:, :2] - self.centre
+        offsets[mirrored & (np.abs(offsets) < _ON_AXIS * circles[:, 2:])] = 0
+        for signs in self.signs:
+            if (own := ((offsets * signs >= 0) | ~mirrored).all(axis=1)).any():
+                centres = self.images(offsets[own] + self.centre).reshape(-1, 2)
+                yield np.unique(np.column_stack([centres, np.tile(circles[own, 2], len(self.signs))]), axis=0)
 
     def _reduced(self, rings: list[Floats], budget: int) -> list[Floats]:
         """Removes the least significant vertex and its twins, until none is collinear or over the budget."""
