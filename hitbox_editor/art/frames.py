@@ -9,7 +9,8 @@ from typing import NamedTuple
 from PIL import Image, ImageChops
 
 from hitbox_editor.art.base import check_size
-from hitbox_editor.art.images import read_image
+from hitbox_editor.art.images import pillow_apng_frame, read_image, read_picture
+from hitbox_editor.art.shapes import shape_hash
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
 
@@ -54,7 +55,7 @@ def _stored_art(frame: Frame) -> Image.Image:
     if frame.image is None:
         raise HitboxError(f"frame {frame.name!r} has no image")
     check_size(frame.size, f"{frame.image}: frame {frame.name!r}")
-    sheet = read_image(frame.image, frame.image_frame or 0)
+    sheet = read_image(frame.image, frame.image_frame or 0, frame.without_layers)
     x, y, width, height = frame.region or (0, 0, *sheet.size)
     check_size((width, height), f"{frame.image}: the region of frame {frame.name!r}")
     art = sheet.crop((x, y, x + width, y + height))
@@ -65,6 +66,14 @@ def _stored_art(frame: Frame) -> Image.Image:
     if frame.flipped_y:
         art = art.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     return without_colour(art, frame.transparent) if frame.transparent else art
+
+
+def sheet_image(frame: Frame) -> Image.Image:
+    """Return a copy of all of the frame's image as the frame shows it: keyed, and without box layers."""
+    if frame.image is None:
+        raise HitboxError(f"frame {frame.name!r} has no image")
+    sheet = read_image(frame.image, frame.image_frame or 0, frame.without_layers).copy()
+    return without_colour(sheet, frame.transparent) if frame.transparent else sheet
 
 
 def without_colour(image: Image.Image, colour: str) -> Image.Image:
@@ -121,23 +130,40 @@ def parse_art_hash(text: str | None) -> ArtHash | None:
     return ArtHash(match[1], int(match[2]), int(match[3])) if match else None
 
 
+def with_art_hash(frame: Frame, image: Image.Image | None = None) -> Frame:
+    """Return the frame with its art recorded as that of its hull. `image` is `frame_image`, if at hand."""
+    image = frame_image(frame) if image is None else image if image.mode == "RGBA" else image.convert("RGBA")
+    return replace(frame, art_hash=art_hash(image), shape_hash=str(shape_hash(image)))
+
+
 def is_stale(frame: Frame) -> bool:
-    """Return whether the art has changed or moved since the hull was fitted or accepted.
+    """Return whether the art has changed its shape or moved since the hull was fitted or accepted.
 
     It is False for a frame with no hull, no `art_hash` or no readable image.
     """
     if frame.art_hash is None or frame.image is None or not frame.is_annotated():
         return False
     try:
-        if frame_hash(frame) != frame.art_hash:
+        if not _has_fitted_art(frame):
             return True
         if not frame.is_whole_image():
             return False
         # If the image has grown, new art may lie outside the frame's saved size.
-        size = read_image(frame.image, frame.image_frame or 0).size
-        return size != frame.size and frame_hash(replace(frame, size=size)) != frame.art_hash
+        size = read_picture(frame.image).size
+        return size != frame.size and not _has_fitted_art(replace(frame, size=size))
     except HitboxError:
         return False
+
+
+def _has_fitted_art(frame: Frame) -> bool:
+    if (found := frame_hash(frame)) == frame.art_hash:
+        return True
+    if frame.shape_hash is not None:
+        in_place = found.partition("@")[2] == (frame.art_hash or "").partition("@")[2]
+        return in_place and str(shape_hash(frame_image(frame))) == frame.shape_hash
+    # A file with no shape hash may have the hash of an APNG frame as Pillow blends it.
+    other = pillow_apng_frame(frame.image, frame.image_frame) if frame.image and frame.image_frame else None
+    return other is not None and art_hash(other) == frame.art_hash
 
 
 def is_blank(frame: Frame) -> bool:
@@ -149,13 +175,13 @@ def with_first_art_hash(before: Frame, after: Frame) -> Frame:
     """Return `after`, with its art's hash recorded if the edit from `before` was its first annotation."""
     if after.art_hash is None and after.is_annotated() and not before.is_annotated():
         with contextlib.suppress(HitboxError):
-            return replace(after, art_hash=frame_hash(after))
+            return with_art_hash(after)
     return after
 
 
 def accept_art(frame: Frame) -> Frame:
-    """Return the frame as neither stale nor flagged for review. Raises as `frame_image`."""
+    """Return the frame as not stale. A flag for review stays. Raises as `frame_image`."""
     if frame.image and frame.is_whole_image():
         # The frame is the entire image, whose canvas may have grown.
-        frame = replace(frame, size=read_image(frame.image, frame.image_frame or 0).size)
-    return replace(frame, review=False, art_hash=frame_hash(frame))
+        frame = replace(frame, size=read_picture(frame.image).size)
+    return with_art_hash(frame)

@@ -1,12 +1,14 @@
 """Image files as RGBA pixels, recognised by content and cached until they change."""
 
+import contextlib
 import os
 import stat
 import threading
 import warnings
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
@@ -52,8 +54,8 @@ class Picture:
     """One per frame."""
     plays: int
     """How many times the frames play, or 0 for without end."""
-    frame: Callable[[int], Image.Image]
-    """RGBA, and shared: copy it before changing it."""
+    frame: Callable[[int, Collection[str]], Image.Image]
+    """A frame by its index, without some Aseprite layers. RGBA, and shared: copy it before changing it."""
     memory_bytes: int
 
 
@@ -106,12 +108,20 @@ def read_picture(path: Path) -> Picture:
         return picture
 
 
-def read_image(path: Path, index: int = 0) -> Image.Image:
+def read_image(path: Path, index: int = 0, without_layers: Collection[str] = ()) -> Image.Image:
     """Return one frame as RGBA. It is shared: copy it before changing it. Raises as `read_picture`."""
     picture = read_picture(path)
     if not 0 <= index < len(picture.durations_ms):
         raise HitboxError(f"{path}: has no frame {index}; its last is {len(picture.durations_ms) - 1}")
-    return picture.frame(index)
+    return picture.frame(index, without_layers)
+
+
+def pillow_apng_frame(path: Path, index: int) -> Image.Image | None:
+    """Return a frame of an APNG as Pillow alone blends it, or None for any other file."""
+    with contextlib.suppress(Exception), Image.open(path, formats=["PNG"]) as image:
+        image.seek(index + bool(image.info.get("default_image")))
+        return _rgba(image, shared=True)
+    return None
 
 
 def forget_images() -> None:
@@ -177,7 +187,7 @@ def _aseprite(path: Path) -> Picture:
 
     sprite = read_sprite(path)
     durations = tuple(frame.duration_ms for frame in sprite.frames)
-    return Picture(sprite.size, durations, 0, lambda index: draw_frame(sprite, index), sprite.memory_bytes)
+    return Picture(sprite.size, durations, 0, partial(draw_frame, sprite), sprite.memory_bytes)
 
 
 def _frames(image: Image.Image, path: Path) -> Picture:
@@ -185,7 +195,7 @@ def _frames(image: Image.Image, path: Path) -> Picture:
     if image.format not in _ANIMATED or not getattr(image, "is_animated", False):
         still = _exif_oriented(_rgba(image, shared=False))
         held = 4 * still.width * still.height
-        return Picture(still.size, (DEFAULT_DURATION_MS,), 0, lambda _: still, held)
+        return Picture(still.size, (DEFAULT_DURATION_MS,), 0, lambda *_: still, held)
     size, plays = image.size, image.info.get("loop", 1)
     if image.format == "GIF" and image.info.get("loop"):
         plays += 1  # A GIF counts the repeats after the first play.
@@ -209,7 +219,7 @@ def _frames(image: Image.Image, path: Path) -> Picture:
         frames.append(_rgba(image, shared=True) if canvas is None else _apng_frame(image, canvas))
         duration = round(float(image.info.get("duration") or DEFAULT_DURATION_MS), 3)
         durations.append(int(duration) if duration.is_integer() else duration)
-    return Picture(size, tuple(durations), plays, frames.__getitem__, each * len(frames))
+    return Picture(size, tuple(durations), plays, lambda index, _: frames[index], each * len(frames))
 
 
 def _apng_frame(image: Image.Image, canvas: Image.Image) -> Image.Image:

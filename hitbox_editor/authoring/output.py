@@ -16,7 +16,7 @@ from hitbox_editor.importers import Imported, import_path
 from hitbox_editor.importers.naming import plain_animation
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
-from hitbox_editor.reimport import watched_files
+from hitbox_editor.reimport import behind_source, watched_files
 from hitbox_editor.runtime.errors import HitboxError, brief, prefix_errors
 from hitbox_editor.runtime.numeric import finite
 from hitbox_editor.storage import hitbox_file
@@ -43,7 +43,8 @@ def check_file(
     """Returns a hitbox file's document, or None if it does not open, and its problems."""
     from hitbox_editor.checks import file
 
-    return file.check_file(as_path(path), *_format(target, options))
+    document, problems = file.check_file(as_path(path), *_format(target, options))
+    return document, [*(behind_source(document) if document else ()), *problems]
 
 
 def _format(target: str | None, options: Options | None) -> tuple[str | None, Options]:

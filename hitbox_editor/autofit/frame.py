@@ -8,7 +8,7 @@ import shapely
 from PIL import Image
 from shapely.geometry.base import BaseGeometry
 
-from hitbox_editor.art.frames import art_hash
+from hitbox_editor.art.frames import with_art_hash
 from hitbox_editor.art.images import read_image
 from hitbox_editor.autofit.arrays import MODES, Mask, Mode
 from hitbox_editor.autofit.circles import MOST_CIRCLES, circle_curve, circles_area, fit_circles
@@ -72,7 +72,7 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
     added. The budget and the mode's guarantee hold in the saved file, whatever the origin.
     """
     area, circles = _fitted(frame_mask(frame, image, options), options)
-    frame = replace(frame, art_hash=art_hash(image))
+    frame = with_art_hash(frame, image)
     zone = frame.zone(zone_name)
     if zone is None and area.is_empty and not circles:
         return frame

@@ -60,7 +60,7 @@ _FRAME_FIXES: dict[str, Callable[[Frame, Problem], Frame]] = {
     "overlap": _triangulate_again,
     "gap": _close_gap,
     "stale": lambda frame, _: accept_art(frame),
-    "review": lambda frame, _: accept_art(frame),
+    "review": lambda frame, _: replace(frame, review=False),
 }
 
 

@@ -23,7 +23,7 @@ def each_frame(
 
 def cleared(frame: Frame) -> Frame:
     """Returns the frame without zones, points or landmarks."""
-    return replace(frame, vertices={}, zones=(), points=(), art_hash=None)
+    return replace(frame, vertices={}, zones=(), points=(), art_hash=None, shape_hash=None)
 
 
 def rename_frame(document: Document, index: int, name: str) -> Document:
@@ -61,9 +61,3 @@ def _check_name(name: str, taken: Collection[str], what: str) -> None:
         raise HitboxError(f"{what.capitalize()} needs a name.")
     if name in taken:
         raise HitboxError(f"There is {what} called “{name}” already.")
-
-
-def with_background(document: Document, colour: Sequence[int] | None) -> Document:
-    """Sets every frame's background colour. With None, it is detected from the art."""
-    text = None if colour is None else f"#{bytes(colour[:3]).hex()}"
-    return replace(document, frames=tuple(replace(frame, background=text) for frame in document.frames))

@@ -56,12 +56,12 @@ class _Plan:
 
 
 def interpolate(
-    document: Document, first: int, last: int, art_hash: Callable[[Frame], str] | None = None
+    document: Document, first: int, last: int, hashed: Callable[[Frame], Frame] | None = None
 ) -> Document:
     """Gives the frames between two keys the zones and points that both keys have, in even steps.
 
     Parts rotate the short way round and keep their size. A frame's own zones and points of other names stay.
-    `art_hash` returns the hash to record for a frame. Raises `HitboxError` if no frame lies between the keys,
+    `hashed` records the art of a frame. Raises `HitboxError` if no frame lies between the keys,
     or they have no name in common.
     """
     first, last = sorted((first, last))
@@ -87,9 +87,9 @@ def interpolate(
             _point(one, other, motion, t) for (one, other), motion in zip(points, motions, strict=True)
         )
         frames[index] = with_items(frames[index], replace(_zones(start, end, plans, t), points=between))
-        if art_hash is not None:
+        if hashed is not None:
             with contextlib.suppress(HitboxError):  # Interpolating needs no art.
-                frames[index] = replace(frames[index], art_hash=art_hash(frames[index]))
+                frames[index] = hashed(frames[index])
     return replace(document, frames=tuple(frames))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hitbox_editor.art.images import read_picture
+from hitbox_editor.art.images import read_image, read_picture
 from hitbox_editor.importers.base import Job
 from hitbox_editor.importers.grid.cells import cut_sheet
 from hitbox_editor.model import Animation, Document, blank_frame
@@ -17,7 +17,7 @@ def read(job: Job) -> Document:
     if job.grid is not None:
         if count > 1:
             job.warn("first-frame-only", f"only the first of its {count} frames is cut into a grid")
-        return cut_sheet(job, picture.frame(0), job.grid)
+        return cut_sheet(job, read_image(job.path), job.grid)
     still = blank_frame(name, picture.size, job.path)
     if count == 1:
         return Document((still,))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from hitbox_editor.art.frames import frame_hash
+from hitbox_editor.art.frames import frame_hash, with_art_hash
 from hitbox_editor.art.images import IMAGE_SUFFIXES, is_image, read_head, read_picture
 from hitbox_editor.importers.base import MAX_SHEET_PIXELS, Grid, Imported, Job, check_count
 from hitbox_editor.importers.sequence import folder_images, joined, numbered_siblings
@@ -165,11 +165,9 @@ def _with_digests(document: Document, source: Source) -> Document:
     """Store digests of the source's content, so that a reimport can tell its changes from the user's."""
     # Image by image, so that each is decoded once however the frames are ordered.
     by_image = sorted(document.frames, key=lambda frame: str(frame.image))
-    art = {frame.name: frame_hash(frame) for frame in by_image}
-    frames = tuple(
-        replace(frame, art_hash=art[frame.name]) if frame.is_annotated() else frame
-        for frame in document.frames
-    )
+    hashed = {frame.name: with_art_hash(frame) if frame.is_annotated() else frame for frame in by_image}
+    art = {name: frame.art_hash or frame_hash(frame) for name, frame in hashed.items()}
+    frames = tuple(hashed[frame.name] for frame in document.frames)
     digests = {frame.name: each for frame in frames if (each := item_digests(frame))}
     animations = {animation.name: animation_digest(document, animation) for animation in document.animations}
     return with_source(

@@ -26,7 +26,7 @@ POINT_KINDS = ("muzzle", "anchor", "exhaust")
 
 _ART_FIELDS = (
     *("image", "image_frame", "region", "trim_offset"),
-    *("rotated", "flipped_x", "flipped_y", "transparent"),
+    *("rotated", "flipped_x", "flipped_y", "transparent", "without_layers"),
 )
 
 
@@ -97,12 +97,16 @@ class Frame:
     review: tuple[str, ...] | bool = False
     """The zones and points that are flagged as needing review, or True for the whole hull."""
     background: str | None = None
-    """`#rrggbb`: the colour that the user picked as empty, for fitting art that has no alpha."""
+    """`#rrggbb`: the colour that was detected or picked as empty, for fitting art that has no alpha."""
     transparent: str | None = None
     """`#rrggbb`: the image's colour key, whose pixels are read as transparent."""
     flipped_x: bool = False
     """The region is stored mirrored left to right. It is flipped back after `rotated` is undone."""
     flipped_y: bool = False
+    shape_hash: str | None = None
+    """The shape, apart from its colours, of the art that `art_hash` is of."""
+    without_layers: tuple[str, ...] = ()
+    """The layers of an Aseprite image that are not part of the art, each as `group/name`."""
     editor: Json = field(default_factory=dict)
     extra: Json = field(default_factory=dict)
 
@@ -113,6 +117,10 @@ class Frame:
     def is_whole_image(self) -> bool:
         """Returns whether the frame shows all of its image, as it is."""
         return self.region is None and self.trim_offset is None and self.is_stored_upright()
+
+    def has_own_key(self) -> bool:
+        """Returns whether the colour key was detected or picked here, rather than named by the source."""
+        return self.transparent is not None and self.transparent == self.background
 
     def with_art_of(self, other: Frame) -> Frame:
         """Returns the frame showing the pixels that `other` shows. Its size and hull stay."""

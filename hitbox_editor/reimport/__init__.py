@@ -5,8 +5,17 @@ and `merge` builds the result, with `carry` moving each frame's work. `replay` s
 imports into a file.
 """
 
+from hitbox_editor.reimport.behind import behind_source
 from hitbox_editor.reimport.from_source import merge_import, replace_art
 from hitbox_editor.reimport.snapshot import refresh, watched_files
 from hitbox_editor.reimport.update import Update, import_into
 
-__all__ = ["Update", "import_into", "merge_import", "refresh", "replace_art", "watched_files"]
+__all__ = [
+    "Update",
+    "behind_source",
+    "import_into",
+    "merge_import",
+    "refresh",
+    "replace_art",
+    "watched_files",
+]

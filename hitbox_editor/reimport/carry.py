@@ -49,8 +49,11 @@ def carry_over(
     fitted = new.seen if taken and from_source else _fitted(old, new, shift)
     if frame.is_annotated():
         frame = replace(frame, art_hash=str(fitted) if fitted else before.art_hash)
+        is_other_art = fitted == new.seen and (old.fitted != new.seen or frame.art_hash != before.art_hash)
+        if is_other_art and (before.shape_hash or fresh.shape_hash):
+            frame = replace(frame, shape_hash=new.shape and str(new.shape))
     elif fitted != new.seen or shift != (0, 0):
-        frame = replace(frame, art_hash=None)
+        frame = replace(frame, art_hash=None, shape_hash=None)
     return frame, shift, conflicts
 
 

@@ -1,11 +1,12 @@
 """A frame together with what is known of its art."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from PIL import Image
 
-from hitbox_editor.art.frames import NO_ART, ArtHash, frame_image, parse_art_hash
+from hitbox_editor.art.frames import NO_ART, ArtHash, art_hash, frame_image, parse_art_hash, without_colour
+from hitbox_editor.art.shapes import ShapeHash, parse_shape_hash, shape_hash
 from hitbox_editor.importers.source import Source
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
@@ -20,6 +21,7 @@ class FrameArt:
     """The art that the frame had when it was last read."""
     fitted: ArtHash | None = None
     """The art that its hull was made for."""
+    _keyed: dict[str, "FrameArt"] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def digest(self) -> str | None:
@@ -33,6 +35,46 @@ class FrameArt:
             return frame_image(self.frame)
         except HitboxError:
             return None
+
+    @cached_property
+    def shape(self) -> ShapeHash | None:
+        """The shape of `pixels`."""
+        return shape_hash(self.pixels) if self.pixels else None
+
+    @property
+    def fitted_shape(self) -> ShapeHash | None:
+        """The shape of the art that its hull was made for, if that was recorded."""
+        return parse_shape_hash(self.frame.shape_hash) if self.frame.art_hash else None
+
+    def keyed(self, colour: str) -> "FrameArt":
+        """Returns this art without a colour."""
+        if colour not in self._keyed:
+            pixels = self.pixels and without_colour(self.pixels.copy(), colour)
+            frame = replace(self.frame, background=colour, transparent=colour)
+            self._keyed[colour] = FrameArt(frame, parse_art_hash(art_hash(pixels)) if pixels else None)
+            vars(self._keyed[colour])["pixels"] = pixels
+        return self._keyed[colour]
+
+
+def comparable(old: FrameArt, new: FrameArt) -> tuple[FrameArt, FrameArt]:
+    """Returns the pair with hashes that differ only where the art's shape or position does.
+
+    A source knows nothing of a colour key that was detected here, and a palette swap changes no shape.
+    """
+    if old.frame.has_own_key() and old.frame.background and new.frame.transparent is None:
+        is_same, new = old.seen == new.seen, new.keyed(old.frame.background)
+        old = FrameArt(old.frame, new.seen if is_same else old.fitted, old.fitted)
+    fitted, seen = old.fitted, new.seen
+    if (
+        fitted
+        and seen
+        and fitted.digest != seen.digest
+        and old.fitted_shape
+        and old.fitted_shape == new.shape
+    ):
+        recoloured = fitted._replace(digest=seen.digest)
+        old = FrameArt(old.frame, recoloured, recoloured)
+    return old, new
 
 
 def recorded_art(frame: Frame, source: Source = NO_SOURCE) -> FrameArt:

@@ -15,6 +15,7 @@ from hitbox_editor.model.names import unique_name
 from hitbox_editor.reimport.frame_art import FrameArt, recorded_art
 from hitbox_editor.reimport.match import match_frames
 from hitbox_editor.reimport.merge import Pairing, Row
+from hitbox_editor.reimport.retouched import retouch_distance
 from hitbox_editor.reimport.scale import is_exactly_scaled, scale_factors
 from hitbox_editor.runtime.errors import HitboxError
 
@@ -76,6 +77,8 @@ class Cells:
         changed = [i for i in range(len(old)) if i >= len(cells) or old[i].digest != cells[i].digest]
         lost = {old[index].digest for index in changed} - {None}
         spare = [cell for cell in self._spare if cell.digest in lost] if lost else []
+        if lost and self._spare and self._spare[0] not in spare and _has_moved_on(old, cells, self._spare[0]):
+            spare.insert(0, self._spare[0])
         if not spare and not any(cells[index].digest in lost for index in changed if index < len(cells)):
             return cells, {index: index for index in range(len(cells))}
         matches = match_frames(old, cells + spare)
@@ -84,6 +87,14 @@ class Cells:
         left = [index for index, cell in enumerate(cells) if index not in taken and cell.digest]
         bare = [i for i in range(len(cells)) if i not in matches and not old[i].frame.is_annotated()]
         return cells + spare, matches | dict(zip(bare, left, strict=False))
+
+
+def _has_moved_on(old: Sequence[FrameArt], cells: Sequence[FrameArt], spare: FrameArt) -> bool:
+    """Returns whether the last frame's art was retouched and now lies in the spare cell, not in its own."""
+    last = old[len(cells) - 1]
+    moved = retouch_distance(last, spare) if last.fitted_shape and last.digest != cells[-1].digest else None
+    stayed = retouch_distance(last, cells[-1])
+    return moved is not None and (stayed is None or moved < stayed)
 
 
 def _read_cells(old: Sequence[FrameArt]) -> list[FrameArt]:

@@ -63,6 +63,7 @@ def is_up_to_date(document: Document, was: Source, fresh: Document, now: Source)
     by_name = {frame.name: frame.art_key() for frame in fresh.frames}
     cells, images = set(by_name.values()), fresh.images()
     own = [frame for frame in document.frames if frame.image and not _is_foreign(frame, was, images)]
+    own = [replace(frame, transparent=None) if frame.has_own_key() else frame for frame in own]
     return all(by_name[f.name] == f.art_key() if f.name in by_name else f.art_key() in cells for f in own)
 
 

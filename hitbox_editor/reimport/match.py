@@ -6,9 +6,13 @@ from itertools import pairwise
 from operator import attrgetter
 
 from hitbox_editor.art.frames import NO_ART, ArtHash
+from hitbox_editor.importers.naming import split_number
 from hitbox_editor.reimport.frame_art import FrameArt
+from hitbox_editor.reimport.retouched import retouch_distance
 from hitbox_editor.reimport.similarity import is_version
 
+_MOST_INSERTED = 16
+"""Retouched frames are looked for among this many more, or fewer, frames than there were."""
 _Key = Callable[[FrameArt], Hashable | None]
 _digest, _name = attrgetter("digest"), attrgetter("frame.name")
 
@@ -23,6 +27,7 @@ def match_frames(old: Sequence[FrameArt], new: Sequence[FrameArt]) -> dict[int, 
     matcher.pair_duplicates(_art, _art)
     matcher.pair_duplicates(_digest, _digest)
     matcher.pair_duplicates(_fitted_digest, _digest)
+    matcher.pair_retouched()
     # Where frames are merely numbered, an insertion passes each name on to other art.
     matcher.pair_runs(only_renamed=True)
     matcher.pair_unique(_name, _name)
@@ -98,19 +103,51 @@ class _Matcher:
                     del free[wanted]
             self.pairs.update(zip([index for index in olds if index not in self.pairs], free, strict=False))
 
+    def _anchors(self) -> list[tuple[int, int]]:
+        """Returns the pairs so far in order, between one before the start and one after the end."""
+        # Frames that had gone already stand at the end, where position says nothing.
+        count = sum(not art.frame.gone for art in self.old)
+        paired = sorted(pair for pair in self.pairs.items() if pair[0] < count)
+        return [(-1, -1), *paired, (count, len(self.new))]
+
+    def pair_retouched(self) -> None:
+        """Pairs near-identical numbered frames, between neighbours where frames were inserted or deleted."""
+        taken = set(self.pairs.values())
+        for (before, start), (after, end) in pairwise(self._anchors()):
+            olds, news = (
+                _families(self.old, range(before + 1, after)),
+                _families(self.new, range(start + 1, end)),
+            )
+            for family in olds.keys() & news.keys():
+                free = [index for index in news[family] if index not in taken]
+                if 0 < abs(len(free) - len(olds[family])) <= _MOST_INSERTED:
+                    found = self._aligned(olds[family], free)
+                    self.pairs.update(found)
+                    taken.update(found.values())
+
+    def _aligned(self, olds: Sequence[int], news: Sequence[int]) -> dict[int, int]:
+        """Returns the closest pairs in order, each frame shifted by at most the difference in count."""
+        extra = len(news) - len(olds)
+        candidates = sorted(
+            (distance, _name(self.old[old]) != _name(self.new[news[j]]), i, j)
+            for i, old in enumerate(olds)
+            for j in range(max(0, i + min(0, extra)), min(len(news), i + max(0, extra) + 1))
+            if (distance := retouch_distance(self.old[old], self.new[news[j]])) is not None
+        )
+        chosen: list[tuple[int, int]] = []
+        for _, _, i, j in candidates:
+            at = bisect_left(chosen, (i, j))
+            if all((i - a) * (j - b) > 0 for a, b in chosen[max(0, at - 1) : at + 1]):
+                chosen.insert(at, (i, j))
+        return {olds[i]: news[j] for i, j in chosen}
+
     def pair_runs(self, *, only_renamed: bool) -> None:
         """Pairs runs of unpaired frames that are equally long and lie between the same neighbours.
 
         With `only_renamed`, just those whose neighbours were renumbered.
         """
-        # Frames that had gone already stand at the end, where position says nothing.
-        count = sum(not art.frame.gone for art in self.old)
-        taken = set(self.pairs.values())
-        anchors = [
-            (-1, -1),
-            *sorted(pair for pair in self.pairs.items() if pair[0] < count),
-            (count, len(self.new)),
-        ]
+        taken, anchors = set(self.pairs.values()), self._anchors()
+        count = anchors[-1][0]
         names = {_name(self.new[index]) for index in range(len(self.new)) if index not in taken}
         for (before, start), (after, end) in pairwise(anchors):
             run = list(zip(range(before + 1, after), range(start + 1, end), strict=False))
@@ -133,6 +170,15 @@ class _Matcher:
             return False
         votes = [old.frame.image in (None, new.frame.image) or is_version(old, new) for old, new in pairs]
         return 2 * sum(votes) > len(votes)
+
+
+def _families(frames: Sequence[FrameArt], indices: Iterable[int]) -> dict[str, list[int]]:
+    """Returns the indices of the frames whose names end in a number, by what comes before it."""
+    found: dict[str, list[int]] = {}
+    for index in indices:
+        if split := split_number(_name(frames[index])):
+            found.setdefault(split[0], []).append(index)
+    return found
 
 
 def _nearest(ordered: Sequence[int], value: int) -> int | None:

@@ -4,12 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from hitbox_editor.art.frames import with_art_hash
 from hitbox_editor.importers.source import Source, animation_digest, item_digests
 from hitbox_editor.model import Animation, Document, Frame, blank_frame
 from hitbox_editor.model.names import Names
 from hitbox_editor.model.problem import Problem
+from hitbox_editor.reimport.added import like_neighbours
 from hitbox_editor.reimport.carry import carry_over
-from hitbox_editor.reimport.frame_art import NO_SOURCE, FrameArt, recorded_art
+from hitbox_editor.reimport.frame_art import NO_SOURCE, FrameArt, comparable, recorded_art
 from hitbox_editor.reimport.scale import scale_factors
 from hitbox_editor.runtime.errors import brief
 
@@ -74,21 +76,37 @@ def merge(document: Document, pairing: Pairing) -> Merged:
     frames = tuple(f if f.name == names[row] else replace(f, name=names[row]) for row, f in rows.items())
     animations = _animations(document, pairing, list(rows), changes)
     notes = [Problem("note", code, f"{_NOTES[code]}: {_listed(of)}") for code, of in changes.items() if of]
-    return replace(document, frames=frames, animations=animations), notes
+    merged = replace(document, frames=frames, animations=animations)
+    if added := {at for at, (index, _) in enumerate(rows) if index is None}:
+        kept = ((at, document.frames[index]) for at, (index, _) in enumerate(rows) if index is not None)
+        merged = like_neighbours(
+            merged, added, {at for at, frame in kept if _has_own_origin(frame, pairing.was)}
+        )
+    return merged, notes
+
+
+def _has_own_origin(frame: Frame, source: Source) -> bool:
+    origin = item_digests(replace(frame, zones=(), points=())).get("origin")
+    return origin not in (None, source.digests.get(frame.name, {}).get("origin"))
 
 
 def _frames(document: Document, pairing: Pairing, changes: _Changes) -> dict[Row, Frame]:
     was, now, new = pairing.was, pairing.now, pairing.new
     old = [recorded_art(frame, was) for frame in document.frames]
-    pairs = {i: (old[i], new[j]) for i, j in pairing.rows if i is not None and j is not None}
+    pairs = {i: comparable(old[i], new[j]) for i, j in pairing.rows if i is not None and j is not None}
     factors = dict(zip(pairs, scale_factors(list(pairs.values())), strict=True))
     edited = _edited_frames(document, was)
+    keys = {frame.image: frame.transparent for frame in document.frames if frame.has_own_key()}
     frames: dict[Row, Frame] = {}
     for row in pairing.rows:
         index, target = row
         if index is None:
             assert target is not None
-            frames[row] = new[target].frame
+            art = new[target]
+            if key := keys.get(art.frame.image):
+                art = art.keyed(key)
+                art = replace(art, frame=with_art_hash(art.frame, art.pixels)) if art.frame.art_hash else art
+            frames[row] = art.frame
             changes["added"].append(frames[row].name)
             continue
         frame = document.frames[index]
@@ -144,6 +162,8 @@ def _carried(old: FrameArt, new: FrameArt, was: Source, factor: Fraction | None,
 def _without_art(old: FrameArt) -> Frame:
     """Returns the frame as `gone`, and without its cell, which other art may have taken."""
     frame = old.frame.with_art_of(blank_frame(old.frame.name, old.frame.size))
+    if old.frame.has_own_key():
+        frame = replace(frame, transparent=frame.background)
     return replace(frame, gone=True, art_hash=frame.art_hash or (old.seen and str(old.seen)))
 
 

@@ -120,7 +120,7 @@ def _frame(data: Json, units: _Units, locate: Callable[[str], Path]) -> Frame:
         add(units.position(pair))
 
     width, height = _ints(data["size"])
-    mirror, review = editor.get("mirror_x"), editor.get("review")
+    mirror, review, layers = editor.get("mirror_x"), editor.get("review"), editor.get("without_layers")
     flagged = tuple(filter(_text, review)) if isinstance(review, list) else ()
     return Frame(
         name=data["name"],
@@ -142,11 +142,13 @@ def _frame(data: Json, units: _Units, locate: Callable[[str], Path]) -> Frame:
         review=flagged or bool(review),
         background=as_colour(editor.get("background")),
         transparent=as_colour(editor.get("transparent")),
+        shape_hash=_text(editor.get("shape_hash")),
+        without_layers=tuple(n for n in layers if isinstance(n, str)) if isinstance(layers, list) else (),
         **_common(
             data,
             "name size origin image region rotated trim_offset image_frame art_hash vertices zones points "
             "flipped_x flipped_y",
-            "landmarks mirror_x gone review background transparent",
+            "landmarks mirror_x gone review background transparent shape_hash without_layers",
         ),
     )
 

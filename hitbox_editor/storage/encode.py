@@ -117,6 +117,8 @@ def _frame(frame: Frame, document: Document, images: Mapping[Path, str], convex:
         "review": frame.review or None,
         "background": frame.background,
         "transparent": frame.transparent,
+        "shape_hash": frame.art_hash and frame.shape_hash,
+        "without_layers": list(frame.without_layers),
     }
     return _finish(data, frame, editor)
 

@@ -5,7 +5,7 @@ import pytest
 import shapely
 from shapely import affinity
 
-from hitbox_editor.art.frames import frame_hash
+from hitbox_editor.art.frames import with_art_hash
 from hitbox_editor.edits.frames import cleared
 from hitbox_editor.edits.interpolate import interpolate
 from hitbox_editor.geometry.mesh import is_upright_box, with_area, zone_shape
@@ -123,7 +123,7 @@ def test_any_two_shapes_give_sound_meshes(seed):
 def test_the_fighters_other_zones_stay_and_the_art_is_recorded():
     truth = open_document(SAMPLES / "fighter.hitbox.json")
     assert interpolate(truth, 13, 16).frames[14].zone("fist") == truth.frames[14].zone("fist")
-    frame = interpolate(truth.with_frame(5, cleared(truth.frames[5])), 4, 6, frame_hash).frames[5]
+    frame = interpolate(truth.with_frame(5, cleared(truth.frames[5])), 4, 6, with_art_hash).frames[5]
     assert frame.art_hash == truth.frames[5].art_hash
     assert gap(frame, "far_leg", zone_shape(truth.frames[5], truth.frames[5].zone("far_leg"))) < 2.5
 

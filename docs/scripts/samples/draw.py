@@ -10,7 +10,7 @@ from fighter import fighter
 from ship import bolt, ship
 from station import station
 
-from hitbox_editor.art.frames import art_hash, frame_image
+from hitbox_editor.art.frames import with_art_hash
 from hitbox_editor.model import Document
 from hitbox_editor.storage.hitbox_file import save_document
 
@@ -21,7 +21,7 @@ def write(folder, name, image, document):
     path = folder / f"{name}.png"
     image.save(path, optimize=True)
     frames = [replace(frame, image=path) for frame in document.frames]
-    frames = [replace(frame, art_hash=art_hash(frame_image(frame))) for frame in frames]
+    frames = [with_art_hash(frame) for frame in frames]
     save_document(replace(document, frames=tuple(frames)), folder / f"{name}.hitbox.json")
 
 

@@ -1,13 +1,14 @@
 """Flattening one frame of an Aseprite file, with Aseprite's own rounding."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from hitbox_editor.art.aseprite.file import Cel, Sprite
+from hitbox_editor.art.aseprite.file import Cel, Layer, Sprite
 from hitbox_editor.runtime.errors import HitboxError, prefix_errors
 
 _Pixels = NDArray[np.uint8]
@@ -18,22 +19,37 @@ _BAND_PIXELS = 1 << 18
 """Pixels blended at a time, which bounds the working memory."""
 
 
-def draw_frame(sprite: Sprite, index: int) -> Image.Image:
-    """Return the visible layers as one RGBA image. Raises `HitboxError` if their pixels are damaged."""
-    frame = sprite.frames[index]
+def draw_frame(sprite: Sprite, index: int, without: Collection[str] = ()) -> Image.Image:
+    """Return the visible layers as one RGBA image, apart from those whose `path` is in `without`.
+
+    Raises `HitboxError` if their pixels are damaged.
+    """
+    cels = sorted(sprite.frames[index].cels.values(), key=lambda cel: (cel.layer + cel.z, cel.z))
+    pairs = ((sprite.layers[cel.layer], cel) for cel in cels)
+    return Image.fromarray(
+        _draw(sprite, index, (p for p in pairs if p[0].shown and p[0].path not in without))
+    )
+
+
+def draw_layer(sprite: Sprite, index: int, layer: int) -> _Pixels:
+    """Return one layer's RGBA pixels on a frame that has a cel of it, as if it were shown at full opacity."""
+    cel = replace(sprite.frames[index].cels[layer], opacity=255)
+    return _draw(sprite, index, [(replace(sprite.layers[layer], opacity=255), cel)])
+
+
+def _draw(sprite: Sprite, index: int, cels: Iterable[tuple[Layer, Cel]]) -> _Pixels:
     with prefix_errors(f"{sprite.path}: frame {index}"):
         try:
             canvas = np.zeros((sprite.size[1], sprite.size[0], 4), np.uint8)
-            for cel in sorted(frame.cels.values(), key=lambda cel: (cel.layer + cel.z, cel.z)):
-                if sprite.layers[cel.layer].shown and min(cel.size) > 0:
-                    _draw_cel(canvas, sprite, cel, frame.palette)
-            return Image.fromarray(canvas)
+            for layer, cel in cels:
+                if min(cel.size) > 0:
+                    _draw_cel(canvas, sprite, layer, cel, sprite.frames[index].palette)
+            return canvas
         except MemoryError:
             raise HitboxError("not enough memory to draw it") from None
 
 
-def _draw_cel(canvas: _Pixels, sprite: Sprite, cel: Cel, palette: bytes) -> None:
-    layer = sprite.layers[cel.layer]
+def _draw_cel(canvas: _Pixels, sprite: Sprite, layer: Layer, cel: Cel, palette: bytes) -> None:
     colours = np.frombuffer(palette, np.uint8).reshape(256, 4).copy()
     if not layer.background:
         colours[sprite.transparent_index] = 0

@@ -19,6 +19,8 @@ MAX_DRAWN_PIXELS = 2**30
 """Pixels that drawing every frame may touch. A linked cel takes no space, but must be drawn."""
 
 _PALETTE_CHUNKS = (0x0004, 0x0011, 0x2019)
+_MAX_GROUPS = 16
+"""A layer keeps the names of this many of the groups around it."""
 _CHUNK_BYTES = 400
 """The approximate memory that a parsed chunk takes."""
 
@@ -31,6 +33,15 @@ class Layer:
     opacity: int
     """0 to 255, multiplied by the opacity of its groups."""
     tileset: int | None
+    names: tuple[str, ...] = ()
+    """Those of its groups, outermost first, and then its own."""
+    has_pixels: bool = False
+    """It is neither a group nor a reference layer."""
+    user_data: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +57,7 @@ class Cel:
     compressed: bool
     tile_masks: tuple[int, ...] | None = None
     """The bits of a tile's number, x flip, y flip and diagonal flip."""
+    user_data: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +182,7 @@ class _Parser:
 
     def layer(self, chunk: Cursor) -> None:
         flags, kind, depth, blend, opacity = chunk.read("HHH4xHB3x")
-        name = brief(chunk.text())
+        name = brief(stated := chunk.text())
         is_group = kind == 1
         if not self.flags & (2 if is_group else 1):
             opacity, blend = 255, 0 if is_group else blend
@@ -178,7 +190,11 @@ class _Parser:
         parent = self.groups[-1] if self.groups else Layer(True, False, 255, None)
         shown = parent.shown and bool(flags & 1) and not flags & 64 and kind <= 2
         tileset = chunk.read("I")[0] if kind == 2 else None
-        layer = Layer(shown, bool(flags & 8), round(opacity * parent.opacity / 255), tileset)
+        names, has_pixels = (*parent.names[-_MAX_GROUPS:], stated), kind in (0, 2) and not flags & 64
+        layer = Layer(
+            shown, bool(flags & 8), round(opacity * parent.opacity / 255), tileset, names, has_pixels
+        )
+        self.awaiting_data = [layer.user_data]
         self.sprite.layers.append(layer)
         if is_group:
             self.groups.append(layer)
@@ -214,6 +230,7 @@ class _Parser:
             masks = tuple(bit_masks)
         self.add_to_totals(unpacked=width * height * (4 if masks else self.sprite.pixel_bytes))
         self.cels[layer] = Cel(layer, (x, y), opacity, z, (width, height), chunk.rest(), kind != 0, masks)
+        self.awaiting_data = [self.cels[layer].user_data]
 
     def tileset(self, chunk: Cursor) -> None:
         number, flags, count, width, height = chunk.read("IIIHH16x")

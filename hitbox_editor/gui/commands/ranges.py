@@ -99,7 +99,7 @@ def interpolate(ctx: Context) -> None:
     def job(document: Document, progress: Progress) -> Document:
         # In playing order, which need not be the file's.
         keys = Document(tuple(document.frames[index] for index in indices))
-        run = interpolate(keys, 0, len(indices) - 1, art.frame_hash)
+        run = interpolate(keys, 0, len(indices) - 1, art.with_art_hash)
         between = iter(run.frames)
         return each_frame(document, indices, lambda _: next(between), progress)
 
@@ -153,7 +153,9 @@ def rename_on_frames(ctx: Context) -> None:
 def accept_art(ctx: Context) -> None:
     def accepted(frame: Frame) -> Frame:
         with contextlib.suppress(HitboxError):
-            return art.accept_art(frame) if frame.is_annotated() else frame
+            # A flag is about the hull, so it outlasts a repaint and takes a second acceptance.
+            review = frame.review if art.is_stale(frame) else False
+            return replace(art.accept_art(frame), review=review) if frame.is_annotated() else frame
         return frame
 
     _on_each(ctx, "Accept the art", ctx.session.frame_range, accepted)

@@ -13,7 +13,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QImage, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
-from hitbox_editor.edits.frames import with_background
+from hitbox_editor.art.colour_key import with_background
 from hitbox_editor.edits.items import added, new_zone_name, with_new_kind
 from hitbox_editor.edits.namesakes import like_namesakes, other_frames
 from hitbox_editor.edits.selection import Selection
@@ -196,7 +196,8 @@ class AutofitPanel(QWidget):
 
     def _set_background(self, colour: Sequence[int] | None) -> None:
         self._discard()
-        self._workspace.session.edit_document("Background", lambda doc: with_background(doc, colour))
+        text = None if colour is None else f"#{bytes(colour[:3]).hex()}"
+        self._workspace.session.edit_document("Background", lambda doc: with_background(doc, text))
 
     def _switched(self) -> None:
         self._pixels, self._names = {}, None
