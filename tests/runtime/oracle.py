@@ -137,7 +137,12 @@ def _simplices(parts):
 
 
 def penetration_depth(parts, others):
-    """Bounds on the distance from (0, 0) to the outside of the Minkowski difference.
+    """Bounds on the distance from (0, 0) to the outside of the Minkowski difference."""
+    return [area.boundary.distance(shapely.Point(0, 0)) for area in minkowski_differences(parts, others)]
+
+
+def minkowski_differences(parts, others):
+    """Two areas, between which lies the Minkowski difference.
 
     shapely's circles are polygons, so they are taken once inside the true ones and once outside.
     """
@@ -145,12 +150,12 @@ def penetration_depth(parts, others):
     corners = (theirs[None, :, None, :] - mine[:, None, :, None]).reshape(-1, 9, 2)
     hulls = shapely.convex_hull(shapely.multipoints(corners))
     radii = (my_radii[:, None] + their_radii).ravel()
-    pushes = []
+    areas = []
     for grown in (radii + 1.9 * EPSILON, radii * 1.001 + 2.1 * EPSILON):
         rounded = shapely.buffer(hulls[radii > 0], grown[radii > 0], quad_segs=20)
         forbidden = [*rounded, *shapely.buffer(hulls[radii == 0], grown[radii == 0], quad_segs=2)]
-        pushes.append(shapely.union_all(forbidden).boundary.distance(shapely.Point(0, 0)))
-    return pushes
+        areas.append(shapely.union_all(forbidden))
+    return areas
 
 
 def check_set(found, gaps):
