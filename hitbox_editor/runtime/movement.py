@@ -22,7 +22,7 @@ _ANGLE_SLACK = 1e-6
 _LOOK_AHEAD = 100 * FLUSH
 """World units. How far past a corner a wall is looked for."""
 
-_ACROSS = 1e-9
+_PARALLEL = 1e-9
 """Of the cosine between a move and a surface's normal. Nearer zero, the move runs along the surface."""
 
 
@@ -103,7 +103,7 @@ class Mover:
         drop = FLUSH
         if grounded and not rising:
             dx, dy = body.x - x, body.y - y
-            steepest_descent = abs(dx * uy - dy * ux) * tan(self.max_slope * RADIANS)
+            steepest_descent = abs(self._across(dx, dy)) * tan(self.max_slope * RADIANS)
             # Sliding uphill overshoots the crest, by no more than the body has climbed.
             drop += (steepest_descent if snap is None else snap) + max(dx * ux + dy * uy, 0.0)
         if (ground := self._ground(drop, up)) is None:
@@ -114,7 +114,7 @@ class Mover:
 
     def _slide(self, dx: float, dy: float) -> None:
         """Move as far as possible, deflecting what is left of the move along each surface that it meets."""
-        previous, walking = None, False
+        previous, walking, heading = None, False, self._across(dx, dy)
         for _ in range(_MAX_SLIDES):
             if not (dx or dy):
                 return
@@ -130,7 +130,9 @@ class Mover:
                 return
             walking = self._is_floor(hit.normal)
             dx, dy = self._deflect(dx * (1.0 - hit.t), dy * (1.0 - hit.t), hit.normal)
-            if hit.t == 0.0 and previous and dx * previous[0] + dy * previous[1] < -_ACROSS * hypot(dx, dy):
+            if walking and self._across(dx, dy) * heading <= 0.0:
+                return  # sliding down a steep slope ends at its foot
+            if hit.t == 0.0 and previous and dx * previous[0] + dy * previous[1] < -_PARALLEL * hypot(dx, dy):
                 return  # a corner: sliding along either surface leads into the other
             previous = hit.normal
 
@@ -141,9 +143,8 @@ class Mover:
         """
         if self.up is None or not self._is_wall(hit.normal):
             return hit
-        (ux, uy), (nx, ny), pose = self.up, hit.normal, self.body.pose
-        across = dx * uy - dy * ux
-        if across * (nx * uy - ny * ux) >= 0.0:
+        (ux, uy), across, pose = self.up, self._across(dx, dy), self.body.pose
+        if across * self._across(*hit.normal) >= 0.0:
             return hit
         self._shift(ux * FLUSH, uy * FLUSH)
         ahead = self._sweep(uy * copysign(_LOOK_AHEAD, across), -ux * copysign(_LOOK_AHEAD, across))
@@ -157,7 +158,7 @@ class Mover:
         nx, ny = normal
         if self.up is not None:
             ux, uy = self.up
-            across, lean = dx * uy - dy * ux, nx * uy - ny * ux
+            across, lean = self._across(dx, dy), self._across(nx, ny)
             if self._is_floor(normal):
                 # The sideways speed is kept and the fall is not, so that a body stands still on a slope.
                 along = across / (nx * ux + ny * uy)
@@ -243,6 +244,10 @@ class Mover:
         sign = 1.0 if ((y_axis or self.body.hitbox.y_axis) == "up") != platform.flip_y else -1.0
         cos, sin = cos_sin(platform.angle)
         return -sin * sign, cos * sign
+
+    def _across(self, x: float, y: float) -> float:
+        """A vector's component at right angles to `up`."""
+        return 0.0 if self.up is None else x * self.up[1] - y * self.up[0]
 
     def _rises(self, dx: float, dy: float) -> bool:
         return self.up is not None and dx * self.up[0] + dy * self.up[1] > EPSILON

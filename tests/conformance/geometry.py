@@ -19,7 +19,7 @@ class Unsure(Exception):
 
 
 def zones_of(hull, body):
-    """{zone name: [(geometry, radius)]} about the origin, and each zone's kind, from the hull's own numbers."""
+    """{zone name: [(geometry, radius)]} about the origin, and each zone's kind, from the hull's data."""
     if "frames" not in hull:
         if "circle" in hull:
             part = shapely.Point(0, 0), hull["circle"]

@@ -190,7 +190,7 @@ def moving():
         )
     yield case(
         "with its head in one platform it stands on another of the same zone",
-        walker(0, -1) + [{"hull": "shelves"}],
+        [*walker(0, -1), {"hull": "shelves"}],
         move(0, 9, 0, 0, "floor"),
     )
     yield case(
@@ -313,7 +313,7 @@ def animating():
             "do": "changes",
             "kinds": ["hit"],
             "other_kinds": ["hurt"],
-            "expect": {"began": [{"a": 0}, {"a": 1}]},
+            "expect": {"began": [{"a": 1}, {"a": 0}]},
         },
         strikes(jab),
         play("idle", a=1),

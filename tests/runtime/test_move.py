@@ -133,9 +133,10 @@ def test_snap_is_for_a_body_that_starts_on_the_floor_and_is_not_rising():
 def test_a_steep_slope_is_a_wall_that_it_slides_down_and_cannot_climb():
     world, _ = level("  S#", "####")
     body = walker(20, 0)
-    for _ in range(20):
-        moved = world.move(body, 3, 0.5, up=UP)
-    assert at(body) == (37, 0) and moved.on_wall and moved.on_floor
+    for dx in (30, 3, 3, 0, 3):
+        moved = world.move(body, dx, 0.5, up=UP)
+        assert at(body) == (37, 0) and moved.on_floor
+    assert moved.on_wall
     assert world.move(body, 3, 0.5, up=UP, max_slope=70).dy == pytest.approx(-8)
     moved = world.move(body, 3, 2, up=UP)
     assert moved.dy > 1 and moved.dx < 0 and not moved.on_floor
