@@ -1,6 +1,8 @@
 """A document as the data of a hitbox file."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -32,7 +34,8 @@ def to_data(
     """
     data: dict[str, Any] = {"format": "hitbox", "version": FORMAT_VERSION, "y_axis": document.y_axis}
     if document.scale != (1, 1):
-        data["scale"] = [_number(factor) for factor in document.scale]
+        data["scale"] = [int(factor) if factor % 1 == 0 else factor for factor in document.scale]
+        document = replace(document, scale=(_intended(document.scale[0]), _intended(document.scale[1])))
     images = {image: state_path(image, folder) for image in document.images()}
     data["frames"] = [
         _frame(frame, document, images, convex) for frame in reporting(document.frames, progress)
@@ -45,6 +48,15 @@ def to_data(
 def _number(value: float) -> float:
     value = float(f"{value:.{_SIGNIFICANT_DIGITS}g}")
     return int(value) if value.is_integer() else value
+
+
+def _intended(factor: float) -> float:
+    """Returns the simple fraction, such as 1/30, that a scale is to `_SIGNIFICANT_DIGITS`, else the scale.
+
+    Files state a scale to that many digits too, and its error would show in the positions' last digit.
+    """
+    simple = float(Fraction(factor).limit_denominator(100_000))
+    return simple if _number(simple) == factor else factor
 
 
 def _position(position: Vec, document: Document) -> list[float]:
