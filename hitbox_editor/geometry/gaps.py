@@ -4,6 +4,7 @@ Only zones of one kind are compared: a hitbox near a hurtbox is not a gap.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -86,6 +87,10 @@ def _closed(area: BaseGeometry) -> BaseGeometry:
     return _offset(_offset(area, WIDEST_GAP / 2), -WIDEST_GAP / 2)
 
 
+def _slit_area(area: BaseGeometry) -> float:
+    return float(opened(_closed(area).difference(area), _SLIVER).area)
+
+
 def _offset(area: BaseGeometry, distance: float) -> BaseGeometry:
     # GEOS divides by zero on a mitre between parallel edges, harmlessly, but numpy would print a warning.
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -109,11 +114,40 @@ def _close(frame: Frame, gaps: Sequence[Gap]) -> Frame:
     keep = {corner for area in grown.values() for corner in _corners(area)}
     old = (rounded(frame.vertices[vertex]) for zone in zones for vertex in zone.vertex_ids())
     keep.update(corner for corner in old if not shapely.intersects_xy(filled, *corner))
+    drawn = {rounded(frame.vertices[vertex]) for zone in zones for vertex in zone.vertex_ids()}
+    users = Counter(
+        c for area in grown.values() for part in polygons_of(area) for r in _rings(part) for c in r
+    )
+    # Of two corners that nearly coincide, the one that more zones share is tried last, and so stays.
+    for corner in sorted(keep - drawn, key=lambda corner: (users[corner], corner)):
+        if _is_spare(corner, keep, grown, areas):
+            keep.remove(corner)
     interiors = {zone.name: [frame.vertices[v] for v in interior_ids(zone.triangles)] for zone in zones}
     for zone in zones:
         if not zone.locked:
             frame = with_area(frame, zone, _keep_vertices(grown[zone.name], keep), interiors[zone.name])
     return frame
+
+
+def _is_spare(
+    corner: Vec, keep: set[Vec], grown: Mapping[str, BaseGeometry], old: Mapping[str, BaseGeometry]
+) -> bool:
+    """Returns whether the seam can skip a corner, with no zone shrinking and no new gap or overlap."""
+    near = [name for name, area in grown.items() if area.distance(shapely.Point(corner)) <= 2 * WIDEST_GAP]
+    before = [_keep_vertices(grown[name], keep) for name in near]
+    after = [_keep_vertices(grown[name], keep - {corner}) for name in near]
+    if not all(area.is_valid for area in (*before, *after)):
+        return all(area.is_valid for area in after)
+    if not all(area.buffer(_SLIVER).covers(old[name]) for name, area in zip(near, after, strict=True)):
+        return False
+    union, new_union = shapely.union_all(before), shapely.union_all(after)
+    overlap, new_overlap = sum(shapely.area(before)) - union.area, sum(shapely.area(after)) - new_union.area
+    return bool(
+        new_union.buffer(_SLIVER).covers(union)
+        and union.buffer(WIDEST_GAP / 2).covers(new_union)
+        and _slit_area(new_union) <= _slit_area(union) + _SLIVER * SHORTEST_GAP
+        and new_overlap <= overlap + _SLIVER * SHORTEST_GAP
+    )
 
 
 def _assign_fills(

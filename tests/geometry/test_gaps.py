@@ -1,3 +1,4 @@
+import math
 import random
 from dataclasses import replace
 from itertools import combinations
@@ -115,3 +116,18 @@ def test_slanted_gaps_close_with_shared_seams(seed):
     assert_closed(frame, closed)
     (union,) = polygons_of(shapely.union_all(areas(closed)))
     assert not union.interiors
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_seam_clicked_twice_gains_no_vertex_that_it_could_do_without(seed):
+    rng = random.Random(seed)
+    seam = [(rng.randint(16, 24), y) for y in (0, *sorted(rng.sample(range(4, 37, 3), 2)), 40)]
+    again = [(x + rng.choice([0, 1, 1]), y + rng.choice([-1, 0, 0, 1])) for x, y in seam]
+    frame = frame_with(("a", [(0, 0), *seam, (0, 40)]), ("b", [(40, 0), (40, 40), *again[::-1]]))
+    closed = close_gaps(frame)
+    assert find_gaps(closed) == []
+    assert all(new.buffer(0.003).covers(old) for old, new in zip(areas(frame), areas(closed), strict=True))
+    assert all(math.dist(a, b) > 0.01 for a, b in combinations(closed.vertices.values(), 2))
+    a, b = (area.boundary for area in areas(frame))
+    for added in set(closed.vertices.values()) - set(frame.vertices.values()):
+        assert min(a.distance(shapely.Point(added)), b.distance(shapely.Point(added))) < 0.003
