@@ -154,6 +154,23 @@ def extract(frame: Frame, selection: Selection) -> Frame:
     )
 
 
+def whole_zones(frame: Frame, selection: Selection) -> Selection:
+    """Returns the selection without stray parts of zones or, if it has no whole zone, with their zones."""
+    zones = extract(frame, selection).zones if selection else ()
+    if not zones:
+        owners = {name for name, _ in selection.circles}
+        touched = [
+            zone for zone in frame.zones if zone.name in owners or zone.vertex_ids() & selection.vertices
+        ]
+        # A side of a box also touches its neighbours, at their corners.
+        holders = [
+            z for z in touched if not owners and selection.vertices - frame.loose_ids() <= z.vertex_ids()
+        ]
+        zones = tuple(holders or touched)
+    loose = selection.vertices & frame.loose_ids()
+    return Selection(loose, points=selection.points, zones=tuple(zone.name for zone in zones))
+
+
 def paste(frame: Frame, source: Frame, *, as_copies: bool = False) -> tuple[Frame, Selection]:
     """Adds the zones, points and landmarks of `source`. Returns the frame and a selection of them.
 

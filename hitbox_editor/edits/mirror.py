@@ -228,7 +228,12 @@ def _reflected_point(point: Point, name: str, axis: float, twin: str | None) -> 
 
 def _sync_point_twin(frame: Frame, point: Point, axis: float) -> Frame:
     if point.twin in (None, point.name):
-        return frame.with_point(replace(point, position=(axis, point.position[1]), twin=point.name))
+        # A point that is its own mirror image aims along the axis. An anchor's angle is no aim.
+        along = 90.0 if normal_angle(point.angle) % 360 <= 180 else normal_angle(-90)
+        angle = point.angle if point.kind == "anchor" else along
+        return frame.with_point(
+            replace(point, position=(axis, point.position[1]), angle=angle, twin=point.name)
+        )
     assert point.twin is not None
     return frame.with_point(point).with_point(_reflected_point(point, point.twin, axis, point.name))
 

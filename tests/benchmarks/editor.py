@@ -15,13 +15,14 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from hitbox_editor.edits.shapes import add_outline
+from hitbox_editor.edits.shapes import add_box, add_outline
 from hitbox_editor.importers import import_path
 from hitbox_editor.storage.hitbox_file import open_document, save_document
 from tests.gui.driver import Driver
@@ -73,7 +74,7 @@ def startup():
 
 
 def write_documents(folder):
-    """The sample ship alone, on each of 1,000 frames, and with an outline of 500 vertices."""
+    """The sample ship alone, on each of 1,000 frames, with 500 or 4,000 vertices, and with 200 zones."""
     ship = open_document(SAMPLES / "ship.hitbox.json")
     frame, sheet, art = (
         ship.frames[0],
@@ -87,10 +88,19 @@ def write_documents(folder):
     frames = tuple(
         replace(frame, name=cell.name, image=cell.image, region=cell.region) for cell in large.frames
     )
-    angles = (2 * math.pi * i / 500 for i in range(500))
-    outline = [((r := 20 + 2 * math.cos(12 * a)) * math.cos(a), r * math.sin(a)) for a in angles]
-    dense = add_outline(replace(frame, zones=(), vertices={}), "hull", outline)
+    boxes = bare = replace(frame, zones=(), vertices={}, mirror_x=None)
+
+    def wavy(count, on):
+        angles = (2 * math.pi * i / count for i in range(count))
+        outline = [((r := 20 + 2 * math.cos(12 * a)) * math.cos(a), r * math.sin(a)) for a in angles]
+        return add_outline(on, "hull", outline)
+
+    dense = wavy(500, replace(bare, mirror_x=frame.mirror_x))
+    for i in range(200):
+        x, y = i % 20 * 2 - 20, i // 20 * 4 - 20
+        boxes = add_box(boxes, f"box_{i}", (x, y), (x + 2, y + 4))
     documents = {"single": ship, "large": replace(large, frames=frames), "dense": ship.with_frame(0, dense)}
+    documents |= {"zones": ship.with_frame(0, boxes), "vertices": ship.with_frame(0, wavy(4000, bare))}
     for name, document in documents.items():
         save_document(document, folder / f"{name}.hitbox.json")
 
@@ -113,6 +123,24 @@ def drag_steps(ui, path):
     ui.keys("Esc")
     ui.mouse("MouseRelease", (x, y))
     return times
+
+
+def knife_ratio(ui, path):
+    """The time of a mouse move of the knife across the hull, over that of a repaint alone, and the former."""
+    ui.open(path)
+    ui.wait(lambda: ui.window.context.checker.document is ui.session.committed, 120)
+    ui.canvas.options["tool"] = "knife"
+    ui.hold((-23, 1), (23, 1))
+    moves, repaints = [], []
+    for step in range(STEPS):
+        for times, act in ((moves, partial(ui.move, (23, 1 + step % 2))), (repaints, ui.canvas.update)):
+            start = time.process_time()
+            act()
+            QApplication.processEvents()
+            times.append(1000 * (time.process_time() - start))
+    ui.keys("Esc")
+    ui.mouse("MouseRelease", (23, 1))
+    return statistics.median(moves) / statistics.median(repaints), statistics.median(moves)
 
 
 def preview_frames(ui):
@@ -156,6 +184,9 @@ def measure(folder):
         "large_drag_ms": large,
         "idle_cpu_percent": idle_percent(ui),
     }
+    for name in ("zones", "vertices"):
+        ratio, ms = knife_ratio(ui, folder / f"{name}.hitbox.json")
+        figures |= {f"knife_{name}_ratio": ratio, f"knife_{name}_ms": ms}
     ui.close()
     return {key: round(value, 2) for key, value in figures.items()} | {"platform": app.platformName()}
 

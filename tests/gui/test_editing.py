@@ -1,12 +1,16 @@
 """Changing zones and points."""
 
+import math
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox
 
+from hitbox_editor.edits.knife import knife
 from hitbox_editor.edits.selection import Selection
+from hitbox_editor.edits.shapes import add_outline
 from hitbox_editor.edits.transform import transform
 from hitbox_editor.runtime import HitboxError
 from tests.gui.driver import CTRL, SHIFT, press
@@ -276,3 +280,37 @@ def test_tabs_close_by_their_button_and_by_a_middle_click(ui, art):
     ui.click(ui.within(tabs.tabButton(1, tabs.ButtonPosition.RightSide)))
     ui.click(ui.within(tabs, tabs.tabRect(0).topLeft() + QPoint(9, 9)), which=Qt.MouseButton.MiddleButton)
     assert [session.title for session in ui.window.workspace.sessions] == ["face.hitbox.json"]
+
+
+def test_a_muzzle_on_the_mirrors_axis_aims_along_it(blank):
+    blank.keys("Ctrl+M", "M")
+    blank.drag((0, 5), (8, 12))
+    assert [(point.position, point.angle) for point in blank.frame.points] == [((0, 5), 90)]
+    blank.fill(blank.panel("inspector").angle, "-30")
+    assert blank.frame.points[0].angle % 360 == 270 == blank.panel("inspector").angle.value() % 360
+
+
+def test_the_files_own_properties_are_edited_with_nothing_selected(blank):
+    table = blank.panel("inspector").file_properties
+    blank.click(blank.within(table.viewport(), table.visualItemRect(table.item(0, 0)).center()))
+    blank.type("mass\t12")
+    assert (blank.session.document.properties, blank.frame.properties) == ({"mass": 12}, {})
+    blank.keys("Ctrl+Z", "Ctrl+Z")
+    assert blank.session.document.properties == {} and table.rowCount() == 1
+
+
+def test_over_a_large_hull_the_knife_cuts_only_when_it_is_let_go(blank, monkeypatch):
+    ring = [(15 * math.cos(i / 32), 15 * math.sin(i / 32)) for i in range(200)]
+    blank.session.edit("", lambda frame: add_outline(frame, "hull", ring))
+    cuts = []
+    monkeypatch.setattr("hitbox_editor.gui.tools.knife.knife", lambda *line: cuts.append(1) or knife(*line))
+    blank.keys("K")
+    blank.drag((-20, 5), (20, 5))
+    assert len(cuts) == 1 and blank.names() == ["hull", "zone"]
+
+
+def test_close_gaps_adds_no_vertex_to_a_straight_seam(blank):
+    blank.outline((-10, 0), (0, 0), (4, 10), (-10, 10))
+    blank.outline((1, 0), (10, 0), (10, 10), (5, 10))
+    blank.keys("Ctrl+G")
+    assert len(blank.frame.vertices) == 6

@@ -28,14 +28,13 @@ def undo(ctx: Context) -> None:
 def delete(ctx: Context) -> None:
     """Deletes zones and points from every selected frame, or vertices and circles from this one."""
     session, selection = ctx.session, ctx.session.selection
-    edit = session.edit if selection.vertices or selection.circles else session.edit_range
-    if edit("Delete", lambda frame: transform.delete(frame, selection)):
+    if session.edit_selection("Delete", lambda frame: transform.delete(frame, selection)):
         session.select(Selection())
 
 
 def copy(ctx: Context) -> None:
     """Copies the selection as a one-frame hitbox file, so that another editor can paste it too."""
-    part = items.extract(ctx.session.frame, ctx.session.selection)
+    part = items.extract(ctx.session.frame, items.whole_zones(ctx.session.frame, ctx.session.selection))
     frame = Frame(
         part.name, part.size, part.origin, vertices=part.vertices, zones=part.zones, points=part.points
     )

@@ -18,6 +18,7 @@ from hitbox_editor.gui.widgets import controls as widgets
 _CANVAS_MENU = (
     *("rename", "triangulate", "fill_convex", "weld", "detach"),
     *("union", "subtract", "intersect", "simplify", ""),
+    *("grow", "flip_x", "flip_y", "round", ""),
     *("cut", "copy", "paste", "duplicate", "mirrored_copy", "delete", "", "hide", "lock"),
 )
 
@@ -96,5 +97,7 @@ def canvas_menu(ctx: Context, spot: QPoint) -> None:
     menu = widgets.pop_up(
         canvas, [*here, None, *(ctx.actions.get(key) for key in _CANVAS_MENU)], canvas.mapToGlobal(spot)
     )
+    # Its entries hold zones of the document as it is, which a reload or playback would outdate.
+    ctx.workspace.interrupted.connect(menu.close)
     for action in filter(None, here):
         action.setParent(menu)

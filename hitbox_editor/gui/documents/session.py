@@ -52,6 +52,10 @@ class Session(QObject):
         """The digest of the file as it was last read or written; None if there was none."""
         self.conflict = False
         """The file changed on disk while there were edits here."""
+        self._unedited: Document | None = None
+        """The document, if only outside changes have made it differ from its file."""
+        self._lost: tuple[str | None, Document | None] | None = None
+        """`disk_digest` and `saved`, from before the file went or became unreadable."""
         self.notes: tuple[Problem, ...] = ()
         """Messages from importing or reloading, until they are dismissed."""
         self.index = 0
@@ -83,6 +87,11 @@ class Session(QObject):
     @property
     def modified(self) -> bool:
         return self.committed is not self.saved and self.committed != self.saved
+
+    @property
+    def has_edits(self) -> bool:
+        """Whether it is modified by the user, and not only by changes to the art or the file."""
+        return self.modified and self.committed != self._unedited
 
     @property
     def has_draft(self) -> bool:
@@ -164,6 +173,11 @@ class Session(QObject):
             label, lambda whole: each_frame(whole, self.frame_range, lambda f: _edited(f, edit))
         )
 
+    def edit_selection(self, label: str, edit: FrameEdit) -> bool:
+        """Changes the selected frames or, if vertices or circles are selected, only the current one."""
+        is_local = self.selection.vertices or self.selection.circles
+        return self.edit(label, edit) if is_local else self.edit_range(label, edit)
+
     def amend(self, edit: FrameEdit) -> bool:
         """Changes the current frame as part of the last undo step. False if the edit was refused."""
         step = self.history.last
@@ -203,11 +217,12 @@ class Session(QObject):
     def reload_art(self) -> None:
         """Merges the art on disk into the document. Not an undo step, as Undo cannot bring old art back."""
         self.interrupt()
-        count = len(self._art.changes)
+        count, had_edits = len(self._art.changes), self.has_edits
         recent = {id(state.document): state.document for state in self.history.states() if state.art == count}
         state = self._state(self.committed, self.selection)
         after, notes = self._art.record(self.committed, recent.values())
         self._restore(state.moved_to(after, count + 1))
+        self._unedited = None if had_edits else self.committed
         self.set_notes(notes)
 
     def set_for_good(self, setting: Callable[[Document], Document]) -> None:
@@ -235,7 +250,32 @@ class Session(QObject):
     def mark_saved(self, path: Path, digest: str | None) -> None:
         self.path, self.title, self.disk_digest = path, path.name, digest
         self.saved, self.conflict = self.committed, False
+        self._unedited = self._lost = None
         self.settled.emit()
+
+    def keep_over(self, digest: str | None) -> None:
+        """Ends a conflict in favour of this document, which Save will write over the file with that digest."""
+        self.disk_digest, self.conflict = digest, False
+        self.saved = self._unedited = self._lost = None
+        self.settled.emit()
+
+    def lose_file(self, note: Problem) -> None:
+        """Notes that the file has gone or is unreadable, so that what is on screen is the only copy."""
+        if not self.has_edits:
+            self._unedited = self.committed
+        self._lost = self._lost or (self.disk_digest, self.saved)
+        self.saved, self.conflict = None, False
+        self.set_notes([note])
+
+    def regain_file(self, digest: str | None) -> bool:
+        """Ends a conflict or a loss if `digest` is the file's as last read or written; False if not."""
+        known, saved = self._lost or (self.disk_digest, self.saved)
+        if digest != known:
+            return False
+        notes = () if self._lost else self.notes
+        self.disk_digest, self.saved, self.conflict, self._lost = digest, saved, False, None
+        self.set_notes(notes)
+        return True
 
     def set_notes(self, notes: Sequence[Problem]) -> None:
         self.notes = tuple(notes)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from hitbox_editor.edits.selection import Selection, everything
-from hitbox_editor.gui.commands import editing
+from hitbox_editor.gui.commands import editing, pixels
 from hitbox_editor.gui.menus.action import Action, Menu, has_named, has_selection, is_annotated
 
 MENU: Menu = (
@@ -32,6 +32,13 @@ MENU: Menu = (
     (
         Action("transform", "Move, rotate and scale…", editing.transform_by_numbers, "Shift+R",
                when=is_annotated),
+        Action("flip_x", "Flip horizontally", partial(pixels.flip, vertically=False), "Shift+H",
+               when=is_annotated),
+        Action("flip_y", "Flip vertically", partial(pixels.flip, vertically=True), "Shift+V",
+               when=is_annotated),
+        Action("round", "Round to whole pixels", pixels.round_to_pixels, "Ctrl+R", when=is_annotated),
+    ),
+    (
         Action("add_landmark", "Add a landmark at…", partial(editing.add_by_numbers, what="landmark"),
                "Shift+L"),
         Action("add_muzzle", "Add a muzzle at…", partial(editing.add_by_numbers, what="muzzle"), "Shift+M"),

@@ -3,7 +3,7 @@
 from functools import partial
 
 from hitbox_editor.edits import combine
-from hitbox_editor.gui.commands import editing, viewing
+from hitbox_editor.gui.commands import editing, pixels, viewing
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.menus.action import (
     Action,
@@ -51,6 +51,7 @@ MENU: Menu = (
         _combine("subtract", "Subtract", "Ctrl+Shift+U"),
         _combine("intersect", "Intersect", "Ctrl+I"),
         Action("close_gaps", "Close gaps", editing.close_gaps, "Ctrl+G", when=is_annotated),
+        Action("grow", "Grow or shrink…", pixels.grow, "Shift+G", when=has_zones),
         Action("simplify", "Simplify…", editing.simplify, "Shift+S", when=is_annotated),
     ),
     (

@@ -1,4 +1,4 @@
-"""Exact values of whatever is selected, or of the frame if nothing is."""
+"""Exact values of whatever is selected, or of the frame and the file if nothing is."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QComboBox, QWidget
 
-from hitbox_editor.edits import frames, items, shapes, transform
+from hitbox_editor.edits import frames, items, pixels, shapes, transform
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
@@ -16,6 +16,8 @@ from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model import POINT_KINDS, ZONE_KINDS, Frame, Json, Point, Zone
 from hitbox_editor.model.names import counted
 from hitbox_editor.model.palette import zone_colour
+
+_BOX_ROWS = {"Size": ("width", "height"), "Left, right": ("left", "right"), "Bottom, top": ("bottom", "top")}
 
 
 class Inspector(QWidget):
@@ -35,6 +37,8 @@ class Inspector(QWidget):
         self.angle = widgets.NumberBox("Angle", -360, 360, suffix="°")
         self.radius = widgets.NumberBox("Radius", 0.001)
         self.properties = PropertyTable("Properties")
+        self.file_properties = PropertyTable("The file's properties", "File property")
+        self.box = {key: widgets.NumberBox(key.capitalize()) for row in _BOX_ROWS.values() for key in row}
         self._kinds: tuple[str, ...] = ()
         self._form = widgets.form(self)
         self._form.addRow(self.heading)
@@ -42,6 +46,7 @@ class Inspector(QWidget):
             "Name": self.name,
             "Kind": widgets.row(self.kind, self.colour),
             "x, y": widgets.row(*self.position),
+            **{text: widgets.row(*(self.box[key] for key in row)) for text, row in _BOX_ROWS.items()},
             "Angle": self.angle,
             "Radius": self.radius,
             "Origin": widgets.row(*self.origin),
@@ -49,6 +54,8 @@ class Inspector(QWidget):
         for text, field in self._rows.items():
             self._form.addRow(text, field)
         self._form.addRow(self.properties)
+        self._form.addRow(self.file_properties)
+        self._rows["Size"].setToolTip("Width and height. The left and bottom sides stay.")
         self._rows["Origin"].setToolTip("Pixels from the frame's top-left corner")
 
         self.name.editingFinished.connect(self._rename)
@@ -61,7 +68,11 @@ class Inspector(QWidget):
         self.angle.valueChanged.connect(self._aim)
         self.radius.valueChanged.connect(self._resize)
         self.properties.edited.connect(self._set_properties)
-        self.properties.refused.connect(workspace.refuse)
+        self.file_properties.edited.connect(self._set_file_properties)
+        for table in (self.properties, self.file_properties):
+            table.refused.connect(workspace.refuse)
+        for key, field in self.box.items():
+            field.valueChanged.connect(lambda value, key=key: self._set_box(key, value))
         workspace.changed.connect(self.refresh)
 
     @property
@@ -83,7 +94,9 @@ class Inspector(QWidget):
         zones = [zone for zone in frame.zones if zone.name in selection.zones]
         only_zones = len(zones) == len(selection) > 0
         circle = next(iter(selection.circles)) if len(selection.circles) == len(selection) == 1 else None
+        zone_box = pixels.selected_box(frame, selection)
         shown = {
+            **dict.fromkeys(_BOX_ROWS, zone_box is not None),
             "Name": item is not None,
             "Kind": only_zones or isinstance(item, Point),
             "x, y": bool(selection),
@@ -95,6 +108,8 @@ class Inspector(QWidget):
             if self._form.isRowVisible(self._rows[text]) != visible:
                 self._form.setRowVisible(self._rows[text], visible)
         self.properties.setVisible(item is not None)
+        self.file_properties.setVisible(item is frame)
+        self.file_properties.show_values(self._session.document.properties)
         self.colour.setVisible(only_zones)
         self.heading.setText(_heading(frame, selection, item))
         if item is not None:
@@ -108,6 +123,8 @@ class Inspector(QWidget):
             self.angle.show_value(item.angle)
         if circle is not None and (zone := frame.zone(circle[0])):
             self.radius.show_value(zone.circles[circle[1]][2])
+        for key, value in pixels.box_measures(frame, zone_box).items() if zone_box else ():
+            self.box[key].show_value(value)
         boxes, values = (self.position, selection.centre(frame)) if selection else (self.origin, frame.origin)
         for box, value in zip(boxes, values, strict=True):
             box.show_value(value)
@@ -155,6 +172,16 @@ class Inspector(QWidget):
 
     def _set_properties(self, values: Json) -> None:
         self._change("Change properties", properties=values)
+
+    def _set_file_properties(self, values: Json) -> None:
+        self._session.edit_document(
+            "Change the file's properties", lambda old: replace(old, properties=values)
+        )
+
+    def _set_box(self, measure: str, value: float) -> None:
+        if box := pixels.selected_box(self._session.frame, self._session.selection):
+            self._session.edit("Resize box", lambda frame: pixels.set_box_measure(frame, box, measure, value))
+        self.refresh()
 
     def _choose_colour(self) -> None:
         frame, zone = self._session.frame, self._session.zone

@@ -31,14 +31,14 @@ class PropertyTable(QTableWidget):
     edited = Signal(object)
     refused = Signal(str)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, heading: str = "Property") -> None:
         super().__init__(0, 2)
         self._values: Json | None = None
         self.setAccessibleName(name)
         self.setToolTip(
             "Values for your game, such as damage: 2. A value is JSON (2, true, [1, 2]) or plain text."
         )
-        self.setHorizontalHeaderLabels(["Property", "Value"])
+        self.setHorizontalHeaderLabels([heading, "Value"])
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)

@@ -11,6 +11,9 @@ from hitbox_editor.gui.widgets import theme
 from hitbox_editor.model import Frame, Vec
 from hitbox_editor.runtime.errors import HitboxError
 
+_MOST_PREVIEWED = 100
+"""With more vertices in the frame a drag shows only its line, as cutting on each mouse move would lag."""
+
 
 class KnifeTool(Tool):
     key = "knife"
@@ -35,7 +38,8 @@ class KnifeTool(Tool):
             except HitboxError:
                 return frame  # A line that is still being drawn may cut nothing yet.
 
-        self.session.draft(attempt)
+        if len(self.session.committed_frame.vertices) <= _MOST_PREVIEWED:
+            self.session.draft(attempt)
 
     def drop(self, start: Pointer, pointer: Pointer) -> None:
         line = self._line(start, pointer)
