@@ -1,12 +1,15 @@
 """Starting the editor."""
 
+import signal
+import socket
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QThreadPool, QTimer
+from PySide6.QtCore import QSocketNotifier, QThreadPool, QTimer
 from PySide6.QtWidgets import QApplication
 
 from hitbox_editor import __version__
@@ -27,9 +30,36 @@ def run(files: Sequence[Path]) -> int:
     window.docks.lift_floating()
     if window.workspace.sessions:
         window.canvas.setFocus()
-    status = QApplication.exec()
-    QThreadPool.globalInstance().waitForDone()
+    with _closing_on_interrupt(window):
+        status = QApplication.exec()
+        QThreadPool.globalInstance().waitForDone()
     return status
+
+
+@contextmanager
+def _closing_on_interrupt(window: MainWindow) -> Iterator[None]:
+    """Makes Ctrl+C in the terminal act as Quit, which waits while a dialog is open."""
+
+    def close() -> None:
+        if dialog := QApplication.activeModalWidget():
+            QApplication.alert(dialog)
+        else:
+            window.close()
+
+    # Python runs a handler only between bytecodes, so the signal must also wake Qt's idle loop.
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: reader.recv(64))
+        old_descriptor = signal.set_wakeup_fd(writer.fileno())
+        old_handler = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, close))
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, old_handler)
+            signal.set_wakeup_fd(old_descriptor)
+            notifier.setEnabled(False)
 
 
 class FaultReporter:

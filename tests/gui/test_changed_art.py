@@ -162,3 +162,14 @@ def test_cutting_a_fresh_import_leaves_none_of_its_slices(ui, tmp_path):
     ui.expect(halve)
     ui.command("cut the image")
     assert all(frame.size == (12, 20) and not frame.is_annotated() for frame in ui.session.document.frames)
+
+
+def test_the_repainted_notice_goes_once_every_frame_is_accepted(sheet, tmp_path):
+    starling(tmp_path / "walk.xml", {**ART, "walk_0": sprite(10), "walk_1": sprite(11)})
+    checker = sheet.window.context.checker
+    sheet.wait(lambda: len(checker.art_problems) == 2)
+    for left in (1, 0):
+        assert [note.code for note in sheet.session.notes] == ["repainted"]
+        sheet.keys("N", "Ctrl+Return")
+        sheet.wait(lambda left=left: len(checker.art_problems) == left)
+    assert not sheet.window.notice.isVisible()

@@ -11,6 +11,8 @@ _PAUSE_MS = 200
 """Edits that come closer together than this are checked once."""
 ART_CODES = ("art-gone", "stale", "review")
 """The problems that flag a frame."""
+_NOTE_PROBLEMS = {"repainted": "stale", "gone": "art-gone"}
+"""The codes of notes that ask for something to be done, each with the problem that lasts until it is."""
 
 
 class Checker(QObject):
@@ -47,6 +49,10 @@ class Checker(QObject):
         self.document, self.problems = result
         flags = (p for code in reversed(ART_CODES) for p in self.problems if p.code == code)
         self.art_problems = {problem.frame: problem for problem in flags if problem.frame is not None}
+        session, codes = self._workspace.session, {problem.code for problem in self.problems}
+        if self.document is session.committed:
+            done = {note for note, code in _NOTE_PROBLEMS.items() if code not in codes}
+            session.notes = tuple(note for note in session.notes if note.code not in done)
         self.found.emit()
 
     def fix(self, problem: Problem) -> None:

@@ -80,14 +80,13 @@ class Watcher(QObject):
     def _file_changed(self, session: Session) -> None:
         assert session.path is not None
         digest = file_digest(session.path)
-        if digest == session.disk_digest:
+        if session.regain_file(digest):
             return
         if digest is None:
-            # What is on screen is now the only copy.
-            session.saved = session.disk_digest = None
             text = f"{session.path.name} has gone from the disk. Save to write it again."
-            session.set_notes([Problem("warning", "file-gone", text)])
-        elif session.modified:
+            session.lose_file(Problem("warning", "file-gone", text))
+            session.disk_digest = None
+        elif session.has_edits:
             session.conflict = True
             session.settled.emit()
         else:
@@ -95,5 +94,4 @@ class Watcher(QObject):
                 reload_file(session)
                 self._workspace.tell(f"Reloaded {session.title}, which changed on disk.")
             except HitboxError as error:
-                session.saved = None
-                session.set_notes([not_reloaded(error)])
+                session.lose_file(not_reloaded(error))

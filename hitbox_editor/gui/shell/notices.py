@@ -35,9 +35,7 @@ def _conflict(ctx: Context) -> Notice:
     session = ctx.session
 
     def keep() -> None:
-        session.conflict, session.saved = False, None
-        session.disk_digest = file_digest(session.path) if session.path else None
-        session.settled.emit()
+        session.keep_over(file_digest(session.path) if session.path else None)
 
     buttons: Buttons = {"Reload": ctx.actions["revert"].trigger, "Keep mine": keep}
     return (f"{printable(session.title)} has changed on disk.", buttons) if session.conflict else None
@@ -62,7 +60,7 @@ def _flagged_frame(ctx: Context) -> Notice:
 
     def refit() -> None:
         session.notes = ()
-        ranges.trace_frames(ctx, [session.index])
+        ranges.refit_frames(ctx, [session.index])
 
     buttons: Buttons = {"Drop the frame" if problem.code == "art-gone" else "Accept": fix}
     if problem.code == "stale" and [zone.name for zone in session.frame.zones] == [
