@@ -28,7 +28,7 @@ class Output:
 
 
 def plan_outputs(
-    inputs: list[Path], out: Path, grid_of: Callable[[Path], Grid | None], force: bool
+    inputs: list[Path], out: Path, grid_of: Callable[[Path], Grid | None], force: bool, refit: bool
 ) -> tuple[list[Output], list[str]]:
     """Returns the files to write, and an error for each input that cannot be used. Writes nothing."""
     errors: list[str] = []
@@ -51,13 +51,15 @@ def plan_outputs(
     outputs = []
     for path, files in groups.items():
         try:
-            outputs.append(_output(files, path, grid_of(files[0]), force, errors))
+            outputs.append(_output(files, path, grid_of(files[0]), force, refit, errors))
         except HitboxError as error:
             errors.append(str(error))
     return outputs, errors
 
 
-def _output(files: list[Path], path: Path, grid: Grid | None, force: bool, errors: list[str]) -> Output:
+def _output(
+    files: list[Path], path: Path, grid: Grid | None, force: bool, refit: bool, errors: list[str]
+) -> Output:
     result = import_into(files, path, grid, errors)
     document = result.document
     source = source_of(document)
@@ -73,7 +75,10 @@ def _output(files: list[Path], path: Path, grid: Grid | None, force: bool, error
     ]
     if not with_art:
         raise HitboxError(f"{files[0]}: no frame has an image to trace")
-    to_fit = [index for index in with_art if force or not is_drawn(document.frames[index])]
+    frames = {index: document.frames[index] for index in with_art}
+    to_fit = [
+        i for i, frame in frames.items() if force or (refit and frame.zone(ZONE)) or not is_drawn(frame)
+    ]
     notes = (replace(note, message=f"{path}: {note.message}") for note in result.notes)
     warnings = [replace(problem, severity="warning") for problem in (*result.warnings, *notes)]
     return Output(path, document, result.existing, to_fit, len(with_art) - len(to_fit), warnings)

@@ -60,6 +60,7 @@ def trace(
     margin: Pixels = 0,
     spacing: Pixels = 0,
     force: bool = False,
+    refit: bool = False,
     jobs: int | None = 1,
     progress: Progress | None = None,
     on_problem: Callable[[Problem], None] | None = None,
@@ -69,10 +70,11 @@ def trace(
 
     `output` is one `.json` file, or a folder with a file per input. A bad input becomes an error in the
     report and the rest are traced. `jobs` is the number of processes, or None for up to one per core.
+    `force` also fits frames that have zones; `refit` fits each `hull` again with the options that made it.
     """
     chosen, jobs = arg.fit_options(options), jobs if jobs is None else arg.integer(jobs, "jobs", 1)
     grid_of = grid_chooser(grid, margin, spacing)
-    outputs, errors = plan_outputs(arg.paths(inputs), as_path(output), grid_of, force)
+    outputs, errors = plan_outputs(arg.paths(inputs), as_path(output), grid_of, force, refit)
     report = TraceReport([each.path for each in outputs])
 
     def note(problem: Problem) -> None:
@@ -83,7 +85,7 @@ def trace(
     for error in errors:
         note(Problem("error", "unreadable", error))
     frames = [each.document.frames[index] for each in outputs for index in each.to_fit]
-    with _fitting(frames, chosen, jobs) as fitted:
+    with _fitting(frames, chosen, refit, jobs) as fitted:
         results = (next(fitted) for _ in reporting(frames, progress))
         for each in outputs:
             for problem in _save(each, list(islice(results, len(each.to_fit))), report):
@@ -97,32 +99,38 @@ class _Fitted:
     iou: float | None
     """None for a frame with no solid pixel."""
     detected_background: tuple[int, int, int] | None
+    cap_note: str | None
 
 
-def _fit(frame: Frame, options: FitOptions) -> _Fitted | str:
+def _fit(frame: Frame, options: FitOptions, refit: bool) -> _Fitted | str:
     """Returns the fitted frame, or an error message. May run in a worker process."""
-    from hitbox_editor.autofit.frame import fit_frame, frame_background, measure_frame
+    from hitbox_editor.autofit.frame import cap_note, fit_frame, frame_background, measure_frame
+    from hitbox_editor.autofit.refit import own_options
 
+    options = own_options(frame.zone(ZONE), options) if refit else options
     try:
         image = frame_image(frame)
         background = frame_background(frame, image, options)
         settled = replace(options, background=background)
-        fitted = fit_frame(frame, image, settled, ZONE)
+        fitted = fit_frame(frame, image, options, ZONE)
         zone = fitted.zone(ZONE)
         iou = None if zone is None or zone.is_empty() else measure_frame(fitted, image, settled, [ZONE]).iou
+        capped = cap_note(frame, image, settled)
     except HitboxError as error:
         return str(error)
     except MemoryError:
         return f"{frame.image}: frame {brief(frame.name)}: not enough memory to trace it"
-    return _Fitted(fitted, iou, background if options.background == "auto" else None)
+    return _Fitted(fitted, iou, background if options.background == "auto" else None, capped)
 
 
 @contextmanager
-def _fitting(frames: list[Frame], options: FitOptions, jobs: int | None) -> Iterator[Iterator[_Fitted | str]]:
+def _fitting(
+    frames: list[Frame], options: FitOptions, refit: bool, jobs: int | None
+) -> Iterator[Iterator[_Fitted | str]]:
     """Gives the results in the order of the frames, from as many processes as are worth starting."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(jobs or min(cores, len(frames) // _FRAMES_PER_WORKER), len(frames), _MOST_WORKERS)
-    work = partial(_fit, options=options)
+    work = partial(_fit, options=options, refit=refit)
     if workers < 2:
         yield map(work, frames)
         return
@@ -162,6 +170,8 @@ def _save(output: Output, results: list[_Fitted | str], report: TraceReport) -> 
         yield Problem("warning", "background", f"{path}: {taken}; --background none keeps it solid")
     for result in done:
         name = result.frame.name
+        if result.cap_note:
+            yield Problem("warning", "vertex-cap", f"{path}: frame {brief(name)}: {result.cap_note}")
         if result.iou is None:
             report.empty += 1
             yield Problem("warning", "empty", f"{path}: frame {brief(name)} is empty, so it never collides")
@@ -170,4 +180,6 @@ def _save(output: Output, results: list[_Fitted | str], report: TraceReport) -> 
     if output.kept:
         report.kept += output.kept
         kept = f"kept the zones of {counted(output.kept, 'frame')}"
-        yield Problem("warning", "kept", f"{path}: {kept}; --force fits anew")
+        yield Problem(
+            "warning", "kept", f"{path}: {kept}; --force fits anew, and --refit with each hull's own settings"
+        )

@@ -1,7 +1,7 @@
 """Fitting a zone to a frame's art, and measuring zones against it. All of it is safe on a worker thread."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 import shapely
@@ -14,7 +14,8 @@ from hitbox_editor.autofit.arrays import MODES, Mask, Mode
 from hitbox_editor.autofit.circles import MOST_CIRCLES, circle_curve, circles_area, fit_circles
 from hitbox_editor.autofit.masks import Colour, detect_background, fill_holes, solid_mask
 from hitbox_editor.autofit.measure import FitMeasures, measure_fit
-from hitbox_editor.autofit.outline.trace import fit_outline
+from hitbox_editor.autofit.outline.trace import MOST_VERTICES, fit_outline
+from hitbox_editor.autofit.pixels import corner_count
 from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_rotated_box
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.twins import without_twin
@@ -69,7 +70,8 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
     """Returns the frame with the zone fitted to `image`, its untrimmed art, and with `art_hash` set.
 
     An existing zone keeps its index, kind and properties. With no solid pixel it is emptied, and none is
-    added. The budget and the mode's guarantee hold in the saved file, whatever the origin.
+    added. The options are noted in the zone's `editor`, for a refit.
+    The budget and the mode's guarantee hold in the saved file, whatever the origin.
     """
     area, circles = _fitted(frame_mask(frame, image, options), options)
     frame = with_art_hash(frame, image)
@@ -85,8 +87,28 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
         circles=tuple((*rounded(as_saved.to_hull(x, y), FILE_DECIMALS), radius) for x, y, radius in circles),
         is_box=options.shape == "box",
         twin=None,
+        editor={**(zone.editor if zone else {}), "fit": _settings(options)},
     )
     return with_triangles(frame, zone, triangulate(to_hull(as_saved, area)), share=False)
+
+
+def _settings(options: FitOptions) -> dict[str, object]:
+    """Returns the shape and each option that is not at its default, as JSON values."""
+    values = {field.name: getattr(options, field.name) for field in fields(options)}
+    chosen = {
+        key: value for key, value in values.items() if key == "shape" or value != getattr(FitOptions(), key)
+    }
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in chosen.items()}
+
+
+def cap_note(frame: Frame, image: Image.Image, options: FitOptions) -> str | None:
+    """Returns a line that names the cap on vertices if that, and not the budget, limits the outline."""
+    if options.shape != "outline" or options.vertices <= MOST_VERTICES:
+        return None
+    exact = corner_count(frame_mask(frame, image, options))
+    if exact <= options.vertices:
+        return None
+    return f"an outline that is not exact has at most {MOST_VERTICES} vertices; the exact one needs {exact:,}"
 
 
 def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> Colour | None:

@@ -75,6 +75,9 @@ def _parse_background(ctx: click.Context, param: click.Parameter, value: str) ->
 @grid_options
 @click.option("--force", is_flag=True, help=f"Also fit frames that have zones, replacing the zone {ZONE}.")
 @click.option(
+    "--refit", is_flag=True, help=f"Fit each {ZONE} again with the settings that it was traced with."
+)
+@click.option(
     "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes to use; one per core by default."
 )
 def command(

@@ -51,6 +51,8 @@ class Docks(QObject):
         for key, dock in self.widgets.items():
             dock.setObjectName(key)
             dock.setWidget(scrolling(panels[key]) if rows[key].scrolls else panels[key])
+            # Else a label or a button whose text grows would widen the dock, and so move the canvas.
+            panels[key].setMinimumWidth(0 if rows[key].scrolls else panels[key].minimumSizeHint().width())
             dock.visibilityChanged.connect(self._hide_tabbed_titles, Qt.ConnectionType.QueuedConnection)
             panels[key].windowTitleChanged.connect(dock.setWindowTitle)
             if rows[key].tabbed:

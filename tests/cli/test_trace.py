@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -238,3 +239,41 @@ def test_a_sheet_keeps_the_frames_that_the_output_has_for_it(flags):
     before = frames("fighter.hitbox.json")
     trace(f"fighter.png -o . {flags}")
     assert [frame for frame in frames("fighter.hitbox.json") if frame["zones"]] == before
+
+
+def test_refit_keeps_each_frames_own_settings():
+    trace("ship.png bolt.png -o both.json --vertices 12 --fit cover")
+    data = json.loads(read("both.json"))
+    trace("bolt.png -o bolt.json --circles 2")
+    data["frames"][0] = frames("bolt.json")[0]
+    with open("both.json", "w") as file:
+        json.dump(data, file)
+    trace("ship.png bolt.png -o both.json --refit")
+    assert frames("both.json") == data["frames"]
+
+    image = Image.open("ship.png").convert("RGBA")
+    ImageDraw.Draw(image).rectangle((0, 0, 20, 20), fill="red")
+    image.save("ship.png")
+    trace("ship.png bolt.png -o both.json --refit")
+    ship = frames("both.json")[1]
+    assert len(ship["vertices"]) <= 12 and Body(load("both.json"), frame="ship").zones_at(-23.5, 23.5)
+
+
+@pytest.mark.parametrize("noted", [None, {"shape": "outline", "vertices": "9"}, {"shape": "box", "x": 1}, 7])
+def test_refit_of_a_hull_with_no_usable_settings_keeps_its_budget(noted):
+    trace("ship.png -o a.json --vertices 12")
+    data = json.loads(read("a.json"))
+    data["frames"][0]["zones"][0]["editor"] = {"fit": noted}
+    with open("a.json", "w") as file:
+        json.dump(data, file)
+    assert "Traced 1 frame" in trace("ship.png -o a.json --refit").output
+    assert len(frames("a.json")[0]["vertices"]) == len(data["frames"][0]["vertices"]) <= 12
+
+
+def test_a_budget_above_the_cap_is_used_or_the_cap_is_named(monkeypatch):
+    for module in ("frame", "outline.trace"):
+        monkeypatch.setattr(f"hitbox_editor.autofit.{module}.MOST_VERTICES", 8)
+    said = trace("ship.png -o a.json --vertices 20").output
+    needed = int(re.search(r"at most 8 vertices; the exact one needs (\d+)", said)[1])
+    assert "at most" not in trace(f"ship.png -o b.json --vertices {needed}").output
+    assert len(frames("b.json")[0]["vertices"]) > 20

@@ -109,17 +109,41 @@ def interpolate(ctx: Context) -> None:
 
 def trace_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
     """Fits a zone on each frame, with the Auto-fit panel's settings."""
-    from hitbox_editor.autofit.frame import fit_frame
+    from hitbox_editor.autofit.frame import cap_note, fit_frame
 
+    notes: list[str | None] = []
     options, name = ctx.panel(AutofitPanel).fit_options(), ctx.panel(AutofitPanel).zone_name
 
     def fitted(frame: Frame) -> Frame:
         zone = frame.zone(name)
-        skipped = frame.image is None or (zone is not None and zone.locked)
-        return frame if skipped else fit_frame(frame, art.frame_image(frame), options, name)
+        if frame.image is None or (zone is not None and zone.locked):
+            return frame
+        image = art.frame_image(frame)
+        notes.append(cap_note(frame, image, options))
+        return fit_frame(frame, image, options, name)
 
     if indices or _may_replace(ctx, "Trace frames", targets(ctx), [name]):
         _on_each(ctx, "Trace frames", indices or targets(ctx), fitted)
+    if note := next(filter(None, notes), None):
+        ctx.workspace.tell(f"Trace frames: {note}.")
+
+
+def refit_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
+    """Fits the selected zones, or else the Auto-fit panel's, again on each frame with their own settings."""
+    from hitbox_editor.autofit.frame import fit_frame
+    from hitbox_editor.autofit.refit import own_options
+
+    panel = ctx.panel(AutofitPanel)
+    fallback, names = panel.fit_options(), ctx.session.selection.zones or (panel.zone_name,)
+
+    def refitted(frame: Frame) -> Frame:
+        for zone in frame.zones:
+            if zone.name in names and frame.image is not None and not zone.locked:
+                frame = fit_frame(frame, art.frame_image(frame), own_options(zone, fallback), zone.name)
+        return frame
+
+    if indices or _may_replace(ctx, "Refit frames", targets(ctx), names):
+        _on_each(ctx, "Refit frames", indices or targets(ctx), refitted)
 
 
 def origin_to_frames(ctx: Context) -> None:

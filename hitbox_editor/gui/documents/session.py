@@ -254,7 +254,7 @@ class Session(QObject):
         self.settled.emit()
 
     def keep_over(self, digest: str | None) -> None:
-        """Ends a conflict in favour of this document, which Save will write over the file with that digest."""
+        """Ends a conflict for this document, which Save will write over the file with that digest."""
         self.disk_digest, self.conflict = digest, False
         self.saved = self._unedited = self._lost = None
         self.settled.emit()

@@ -30,6 +30,8 @@ MENU: Menu = (
         Action("interpolate", "Interpolate from first to last", ranges.interpolate, "Ctrl+Shift+I",
                when=is_sheet),
         Action("trace_frames", "Trace frames", ranges.trace_frames, "Shift+A", "fit", is_sheet),
+        Action("refit_frames", "Refit frames with their own settings", ranges.refit_frames,
+               when=lambda ctx: has_art(ctx) and ctx.session.frame.zones),
         Action("origin_to_frames", "Set this origin on frames", ranges.origin_to_frames, when=is_sheet),
         Action("rename_on_frames", "Rename on frames…", ranges.rename_on_frames, "Shift+F2",
                when=lambda ctx: is_sheet(ctx) and has_named(ctx) and len(ctx.session.selection) == 1),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QImage, QKeyEvent, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
 from hitbox_editor.art.colour_key import with_background
 from hitbox_editor.edits.items import added, new_zone_name, with_new_kind
@@ -62,6 +62,7 @@ class AutofitPanel(QWidget):
         self.picked = widgets.button("", self._forget_pixels)
         self.picked.setToolTip("Click to trace all of the art again")
         self.score = widgets.label(role="faint")
+        self.score.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.run_button = widgets.button("Fit", self.propose)
         self.apply = widgets.button("Apply", ctx.canvas.apply_proposal, "primary")
         self.discard = widgets.button("Discard", self._discard)
@@ -107,7 +108,7 @@ class AutofitPanel(QWidget):
         layout.setContentsMargins(2, 0, 4, 4)
         layout.setSpacing(3)
         layout.addWidget(widgets.scrolling(fields))
-        layout.addWidget(widgets.row(widgets.action_button(overlay_action), self.score, None))
+        layout.addWidget(widgets.row(widgets.action_button(overlay_action), self.score))
         layout.addWidget(widgets.row(self.run_button, self.discard, self.apply))
         self._show_fields()
 
@@ -153,8 +154,8 @@ class AutofitPanel(QWidget):
             frame, options, name = self._workspace.session.committed_frame, self.fit_options(), self.zone_name
             self.fitting.run(lambda: (frame, name, *fitted(frame, options, name, MAX_CIRCLES)))
 
-    def _show_fit(self, result: tuple[Frame, str, Frame, list[float]]) -> None:
-        before, name, after, curve = result
+    def _show_fit(self, result: tuple[Frame, str, Frame, list[float], str | None]) -> None:
+        before, name, after, curve, cap_note = result
         session = self._workspace.session
         self.plot.set_points(
             [PlotPoint(i + 1, 100 * iou) for i, iou in enumerate(curve)], self.circles.value() - 1
@@ -168,6 +169,8 @@ class AutofitPanel(QWidget):
             session.proposal = "Auto-fit"
             if session.draft(lambda _: after):
                 session.select(Selection(zones=(name,)))
+                if cap_note:
+                    self._workspace.tell(f"{cap_note.capitalize()}.")
 
     def _discard(self) -> None:
         self.fitting.drop()
@@ -270,4 +273,5 @@ class AutofitPanel(QWidget):
 
     def _show_measures(self, result: tuple[str, QImage | None]) -> None:
         self.score.setText(result[0])
+        self.score.setToolTip(result[0])
         self._canvas.set_overlay(result[1] if self._canvas.options["fit_overlay"] else None, result[0])

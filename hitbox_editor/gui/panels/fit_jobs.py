@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtGui import QImage
 
 from hitbox_editor.art.frames import frame_image
-from hitbox_editor.autofit.frame import FitOptions, circle_accuracies, fit_frame, measure_frame
+from hitbox_editor.autofit.frame import FitOptions, cap_note, circle_accuracies, fit_frame, measure_frame
 from hitbox_editor.edits.vertices import unlocked
 from hitbox_editor.gui.canvas.backdrop import EXCESS, MISSED
 from hitbox_editor.gui.widgets.pixels import to_qimage
@@ -16,8 +16,10 @@ from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
 
 
-def fitted(frame: Frame, options: FitOptions, name: str, max_circles: int) -> tuple[Frame, list[float]]:
-    """Returns the frame with its zone fitted and, for several circles, the IoU for each count."""
+def fitted(
+    frame: Frame, options: FitOptions, name: str, max_circles: int
+) -> tuple[Frame, list[float], str | None]:
+    """Returns the frame with its zone fitted, the IoU for each count of several circles, and `cap_note`."""
     if (old := frame.zone(name)) is not None:
         unlocked(old)
     image = frame_image(frame)
@@ -29,7 +31,7 @@ def fitted(frame: Frame, options: FitOptions, name: str, max_circles: int) -> tu
     twins = {each.name: each.twin for each in frame.zones}
     result = replace(result, zones=tuple(replace(each, twin=twins.get(each.name)) for each in result.zones))
     curve = circle_accuracies(frame, image, options, max_circles) if options.shape == "circles" else []
-    return result, curve
+    return result, curve, cap_note(frame, image, options)
 
 
 def measured(

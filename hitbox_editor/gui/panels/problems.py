@@ -51,6 +51,8 @@ class ProblemsPanel(QWidget):
             self.target.setMaximumWidth(150)
         self.summary.setText(counted(len(problems), "problem") if problems else "No problems")
         self.setWindowTitle(f"Problems ({len(problems)})" if problems else "Problems")
+        chosen = self._listed[self.list.currentRow()] if self.list.currentRow() >= 0 else None
+        scroll = self.list.verticalScrollBar().value()
         with QSignalBlocker(self.list):
             self.list.clear()
             self._listed = problems[:_MAX_LISTED]
@@ -62,10 +64,15 @@ class ProblemsPanel(QWidget):
                     problem.severity, colours.error if problem.severity == "error" else colours.warning
                 )
                 self.list.addItem(QListWidgetItem(picture, printable(text)))
-        self.fix.hide()
-        self._canvas.set_marker(None)
-        if self._fixed_row is not None and document is not None:
-            self.list.setCurrentRow(min(self._fixed_row, self.list.count() - 1))
+            self.list.doItemsLayout()
+            self.list.verticalScrollBar().setValue(scroll)
+            if chosen in self._listed:
+                self.list.setCurrentRow(self._listed.index(chosen))
+        if chosen not in self._listed:
+            self.fix.hide()
+            self._canvas.set_marker(None)
+            if self._fixed_row is not None and document is not None:
+                self.list.setCurrentRow(min(self._fixed_row, self.list.count() - 1))
         self._fixed_row = None
 
     def _retarget(self) -> None:

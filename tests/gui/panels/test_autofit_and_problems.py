@@ -1,11 +1,15 @@
 """The Auto-fit and Problems panels."""
 
+from dataclasses import replace
+
 import pytest
 from PIL import Image, ImageDraw, ImageOps
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QFont
 from PySide6.QtTest import QTest
 
 from hitbox_editor.gui.canvas.backdrop import EXCESS, MISSED
-from tests.gui.driver import LEFT
+from tests.gui.driver import LEFT, Driver, press
 
 
 def fitted(ui):
@@ -145,3 +149,70 @@ def test_after_a_fix_the_next_problem_is_ready(ui, art):
         ui.click(ui.within(panel.fix))
         ui.wait(lambda fixed=fixed: panel.list.count() == count - fixed)
         assert ui.session.index == fixed and panel.list.hasFocus()
+
+
+def test_a_problem_outside_the_shown_animation_stays_selected(ui, art):
+    ui.open(art("fighter"))
+    shown = ui.session.document.animations[0]
+    index = next(i for i in range(len(ui.session.document.frames)) if i not in shown.frames)
+    ui.session.edit_document("", lambda doc: doc.with_frame(index, replace(doc.frames[index], review=True)))
+    ui.panel("timeline").choose(shown.name)
+    ui.keys("Alt+5")
+    panel, checks = ui.panel("problems"), []
+    ui.wait(lambda: panel.list.count() == 1)
+    ui.window.context.checker.found.connect(lambda: checks.append(1))
+    ui.click(ui.within(panel.list.viewport(), panel.list.visualItemRect(panel.list.item(0)).center()))
+    ui.wait(lambda: checks)
+    assert (ui.session.index, panel.list.currentRow(), panel.fix.isVisible()) == (index, 0, True)
+    ui.click(ui.within(panel.fix))
+    assert not ui.frame.review
+
+
+def test_no_panel_moves_the_canvas_with_a_large_font(qapp, tmp_path):
+    Image.new("RGBA", (300, 300), "red").rotate(30).save(tmp_path / "rock.png")
+    usual = qapp.font()
+    qapp.setFont(QFont(usual.family(), 14))
+    ui = Driver()
+    try:
+        ui.open(tmp_path / "rock.png")
+        ui.wait(lambda: ui.panel("autofit").is_measured)
+        before = ui.canvas.geometry(), ui.spot((0, 0))
+        ui.keys("B")
+        ui.drag((-150, -150), (20, 10))
+        ui.wait(lambda: "missed" in ui.panel("autofit").score.text())
+        ui.panel("problems").fix.setText("A fix with a very long name " * 3)
+        ui.panel("problems").fix.show()
+        for _ in range(3):
+            ui.settle()
+        assert (ui.canvas.geometry(), ui.spot((0, 0))) == before
+    finally:
+        ui.close()
+        qapp.setFont(usual)
+
+
+def test_a_refit_uses_each_frames_own_settings_and_not_the_panels(ui, art):
+    path = art("ship", annotated=False)
+    ui.open(path)
+    ui.panel("autofit").budget.setValue(8)
+    ui.wait(lambda: ui.session.proposal)
+    ui.keys("Ctrl+S")
+    with QSignalBlocker(ui.panel("autofit").budget):
+        ui.panel("autofit").budget.setValue(30)
+    ui.expect(press("Replace"))
+    ui.command("Refit frames")
+    assert len(ui.corners("hull")) == 8
+    area, image = ui.area("hull"), Image.open(path).convert("RGBA")
+    ImageDraw.Draw(image).rectangle((0, 0, 20, 20), fill="red")
+    image.save(path)
+    ui.wait(lambda: ui.window.context.checker.art_problems)
+    ui.push("Refit")
+    assert len(ui.corners("hull")) == 8 and ui.area("hull") > area
+
+
+def test_the_panel_names_the_cap_on_vertices(ui, art, monkeypatch):
+    for module in ("frame", "outline.trace"):
+        monkeypatch.setattr(f"hitbox_editor.autofit.{module}.MOST_VERTICES", 8)
+    ui.open(art("ship", annotated=False))
+    ui.keys("A")
+    ui.wait(lambda: ui.session.proposal)
+    assert "at most 8 vertices" in ui.status
