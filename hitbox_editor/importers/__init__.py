@@ -22,8 +22,8 @@ __all__ = [
 ]
 
 
-def guess_grid(image: Image.Image) -> Grid | None:
-    """Return the likeliest grid of a sheet, or None for what looks like a single sprite."""
-    from hitbox_editor.importers.grid import guess as grid_guess
+def guess_grid(image: Image.Image, name: str = "") -> Grid | None:
+    """Return the likeliest grid of a sheet, or None for a single sprite. Its file's `name` may hold a size."""
+    from hitbox_editor.importers.grid.guess import likely_grids
 
-    return grid_guess.guess_grid(image)
+    return likely_grids(image, name)[0].grid
