@@ -1,10 +1,9 @@
 """Which files `trace` writes, what is in them before it fits anything, and which frames it may fit."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hitbox_editor.importers import Grid
+from hitbox_editor.importers.base import Cutting
 from hitbox_editor.importers.source import source_of
 from hitbox_editor.model import Document, Frame
 from hitbox_editor.model.problem import Problem
@@ -28,7 +27,7 @@ class Output:
 
 
 def plan_outputs(
-    inputs: list[Path], out: Path, grid_of: Callable[[Path], Grid | None], force: bool, refit: bool
+    inputs: list[Path], out: Path, grid: Cutting, force: bool, refit: bool, tiles: bool
 ) -> tuple[list[Output], list[str]]:
     """Returns the files to write, and an error for each input that cannot be used. Writes nothing."""
     errors: list[str] = []
@@ -51,16 +50,16 @@ def plan_outputs(
     outputs = []
     for path, files in groups.items():
         try:
-            outputs.append(_output(files, path, grid_of(files[0]), force, refit, errors))
+            outputs.append(_output(files, path, grid, force, refit, tiles, errors))
         except HitboxError as error:
             errors.append(str(error))
     return outputs, errors
 
 
 def _output(
-    files: list[Path], path: Path, grid: Grid | None, force: bool, refit: bool, errors: list[str]
+    files: list[Path], path: Path, grid: Cutting, force: bool, refit: bool, tiles: bool, errors: list[str]
 ) -> Output:
-    result = import_into(files, path, grid, errors)
+    result = import_into(files, path, grid, errors, tiles=tiles)
     document = result.document
     source = source_of(document)
     marks = source.digests if source else {}
@@ -80,5 +79,5 @@ def _output(
         i for i, frame in frames.items() if force or (refit and frame.zone(ZONE)) or not is_drawn(frame)
     ]
     notes = (replace(note, message=f"{path}: {note.message}") for note in result.notes)
-    warnings = [replace(problem, severity="warning") for problem in (*result.warnings, *notes)]
+    warnings = [*result.warnings, *(replace(note, severity="warning") for note in notes)]
     return Output(path, document, result.existing, to_fit, len(with_art) - len(to_fit), warnings)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.authoring.arguments import Paths
-from hitbox_editor.authoring.importing import Cell, Pixels, grid_chooser
+from hitbox_editor.authoring.importing import Cell, Pixels, as_cutting
 from hitbox_editor.authoring.trace_plan import ZONE, Output, plan_outputs
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted
@@ -59,6 +59,7 @@ def trace(
     *,
     margin: Pixels = 0,
     spacing: Pixels = 0,
+    tiles: bool = False,
     force: bool = False,
     refit: bool = False,
     jobs: int | None = 1,
@@ -73,8 +74,8 @@ def trace(
     `force` also fits frames that have zones; `refit` fits each `hull` again with the options that made it.
     """
     chosen, jobs = arg.fit_options(options), jobs if jobs is None else arg.integer(jobs, "jobs", 1)
-    grid_of = grid_chooser(grid, margin, spacing)
-    outputs, errors = plan_outputs(arg.paths(inputs), as_path(output), grid_of, force, refit)
+    cutting = as_cutting(grid, margin, spacing)
+    outputs, errors = plan_outputs(arg.paths(inputs), as_path(output), cutting, force, refit, tiles)
     report = TraceReport([each.path for each in outputs])
 
     def note(problem: Problem) -> None:

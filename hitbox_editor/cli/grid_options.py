@@ -7,26 +7,35 @@ from typing import TypeVar
 import click
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
+Pair = tuple[int, int]
 
 
 def grid_options(command: _Command) -> _Command:
-    """Gives a command the arguments `grid`, `margin` and `spacing`."""
+    """Gives a command the arguments `grid`, `margin`, `spacing` and `tiles`."""
+    click.option("--tiles", is_flag=True, help="The frames are tiles, so rows are not animations.")(command)
     for flag, what in (("--spacing", "between cells"), ("--margin", "before the first cell")):
-        text = f"With --grid: pixels {what}."
-        click.option(flag, metavar="PX", type=click.IntRange(min=0), default=0, help=text)(command)
-    text = "Cut images into cells of this size."
-    return click.option("--grid", metavar="WxH", callback=_parse_grid, help=text)(command)
+        text = f"With --grid WxH: pixels {what}, on both axes or on each."
+        click.option(flag, metavar="PX|XxY", default="0", callback=_parse_gap, help=text)(command)
+    text = "Cut images into cells of this size, into the cells that each seems to have, or by their islands."
+    return click.option("--grid", metavar="WxH|auto|islands", callback=_parse_grid, help=text)(command)
 
 
-def check_grid(grid: tuple[int, int] | None, margin: int, spacing: int) -> None:
-    if grid is None and (margin or spacing):
-        raise click.UsageError("--margin and --spacing need --grid")
+def check_grid(grid: Pair | str | None, margin: Pair, spacing: Pair) -> None:
+    if not isinstance(grid, tuple) and any(margin + spacing):
+        raise click.UsageError("--margin and --spacing need --grid WxH")
 
 
-def _parse_grid(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:
-    if value is None:
-        return None
-    match = re.fullmatch(r"0*([1-9][0-9]{0,5})[xX]0*([1-9][0-9]{0,5})", value.strip())
+def _parse_grid(ctx: click.Context, param: click.Parameter, value: str | None) -> Pair | str | None:
+    if value in (None, "auto", "islands"):
+        return value
+    match = re.fullmatch(r"0*([1-9][0-9]{0,5})[xX]0*([1-9][0-9]{0,5})", str(value).strip())
     if match is None:
-        raise click.BadParameter("give the cell size in pixels, such as 32x48")
+        raise click.BadParameter("give the cell size in pixels, such as 32x48, or auto, or islands")
     return (int(match[1]), int(match[2]))
+
+
+def _parse_gap(ctx: click.Context, param: click.Parameter, value: str) -> Pair:
+    match = re.fullmatch(r"\+?([0-9]{1,9})(?:[xX]([0-9]{1,9}))?", value.strip())
+    if match is None:
+        raise click.BadParameter("give pixels, such as 2, or 2x0 for across and down")
+    return (int(match[1]), int(match[2] or match[1]))

@@ -8,7 +8,7 @@ import click
 from hitbox_editor.art.images import IMAGE_SUFFIXES
 from hitbox_editor.authoring import import_into
 from hitbox_editor.cli.common import PATH, is_folder, report, say
-from hitbox_editor.cli.grid_options import check_grid, grid_options
+from hitbox_editor.cli.grid_options import Pair, check_grid, grid_options
 from hitbox_editor.model.names import counted
 from hitbox_editor.storage.paths import SUFFIX, expand_wildcards, hitbox_name
 
@@ -25,7 +25,7 @@ from hitbox_editor.storage.paths import SUFFIX, expand_wildcards, hitbox_name
 )
 @grid_options
 def command(
-    inputs: tuple[Path, ...], out: str, grid: tuple[int, int] | None, margin: int, spacing: int
+    inputs: tuple[Path, ...], out: str, grid: Pair | str | None, margin: Pair, spacing: Pair, tiles: bool
 ) -> None:
     """Read frames, animations, pivots and shapes into a hitbox file.
 
@@ -39,7 +39,7 @@ def command(
     output = Path(out, hitbox_name(files[0])) if is_folder(out) else Path(out)
     if output.suffix.lower() in IMAGE_SUFFIXES and not os.path.exists(output):
         raise click.BadParameter(f"give a name that ends in {SUFFIX}, not an image's", param_hint="'-o'")
-    result = import_into(files, output, grid, margin=margin, spacing=spacing)
+    result = import_into(files, output, grid, margin=margin, spacing=spacing, tiles=tiles)
     document = result.document
     for problem in result.problems:
         report(problem)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
@@ -38,6 +38,13 @@ class Grid:
     """Between cells."""
 
 
+Cut = Grid | Literal["islands"] | None
+"""How one image becomes frames: by a grid, a frame per island of art, or whole."""
+
+Cutting = Cut | Literal["auto"]
+"""A cut for all images, or "auto" for a guess at each one's."""
+
+
 @dataclass(slots=True)
 class Job:
     """One file to import. Its importer adds to `warnings` and `also_read`."""
@@ -50,7 +57,9 @@ class Job:
     """Its content, if it is JSON."""
     xml: Any = None
     """Its root element, if it is XML."""
-    grid: Grid | None = None
+    cut: Cut = None
+    name: str = ""
+    """What its frames are named after, if not the file's stem."""
     warnings: list[Problem] = field(default_factory=list)
     also_read: list[Path] = field(default_factory=list)
     """Other data files that the result depends on."""

@@ -10,6 +10,11 @@ from hitbox_editor.model.names import Names
 
 _DIGITS = "0123456789"
 _MAX_DIGITS = 18
+_CODE_POINTS = re.compile(
+    r"(?:^|[/_-])u?(?:1f[0-9a-f]{3}|(?=\d*[a-f])[23][0-9a-f]{3})(?:[_-][0-9a-f]{4,5})*$", re.IGNORECASE
+)
+"""The end of an emoji's name: `1f600`, `emoji_u26a1`, `1f468-200d-1f469`."""
+_SIZE = re.compile(r"[ _-]*(?:[(\[]?(?<!\d)\d+ ?[x×] ?\d+(?:px)?[)\]]?|strip\d+)$", re.IGNORECASE)
 
 
 def natural_key(text: str) -> tuple[list[tuple[int, str]], str]:
@@ -24,10 +29,22 @@ def split_number(name: str) -> tuple[str, int] | None:
     stem, dot, suffix = name.rpartition(".")
     if dot + suffix.lower() in (*IMAGE_SUFFIXES, ".ase", ".aseprite"):
         name = stem
+    if _CODE_POINTS.search(name[-80:]):
+        return None
     name = name.removesuffix(")")
     prefix = name.rstrip(_DIGITS)
     digits = name[len(prefix) :]
     return (prefix, int(digits)) if 0 < len(digits) <= _MAX_DIGITS else None
+
+
+def strip_name(stem: str) -> str:
+    """Return a strip's name without its size: `Run` for `Run (32x32)` or `Run_strip8`."""
+    return _SIZE.sub("", stem) or stem
+
+
+def sequence_name(prefix: str) -> str:
+    """Return what comes before a frame's number as the name of its animation."""
+    return prefix.rstrip(" _-./:(#")
 
 
 def plain_animation(name: str, frames: Sequence[int]) -> Animation:
@@ -43,9 +60,7 @@ def numbered_animations(names: Sequence[tuple[int, str]], fallback: str) -> tupl
             groups.setdefault(split[0].casefold(), (split[0], []))[1].append((split[1], index))
     taken = Names()
     return tuple(
-        plain_animation(
-            taken.take(prefix.rstrip(" _-./:(#") or fallback), [index for _, index in sorted(group)]
-        )
+        plain_animation(taken.take(sequence_name(prefix) or fallback), [index for _, index in sorted(group)])
         for prefix, group in groups.values()
         if len(group) > 1
     )

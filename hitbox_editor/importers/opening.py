@@ -3,20 +3,22 @@
 import importlib
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from hitbox_editor.art.frames import frame_hash, with_art_hash
 from hitbox_editor.art.images import IMAGE_SUFFIXES, is_image, read_head, read_picture
-from hitbox_editor.importers.base import MAX_SHEET_PIXELS, Grid, Imported, Job, check_count
+from hitbox_editor.importers.base import MAX_SHEET_PIXELS, Cut, Cutting, Grid, Imported, Job, check_count
+from hitbox_editor.importers.naming import strip_name
 from hitbox_editor.importers.sequence import folder_images, joined, numbered_siblings
-from hitbox_editor.importers.source import Source, animation_digest, item_digests, with_source
+from hitbox_editor.importers.source import Sheet, Source, animation_digest, item_digests, with_source
 from hitbox_editor.importers.table import IMPORTERS, Importer
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError, prefix_errors
 from hitbox_editor.runtime.reading.text import decode, parse_json, read_bytes
+from hitbox_editor.storage.hitbox_file import is_hitbox_file
 from hitbox_editor.storage.paths import absolute
 
 _MAX_WARNINGS = 20
@@ -28,28 +30,33 @@ _UNSUPPORTED = {
 }
 
 
-def import_path(path: Path, grid: Grid | tuple[int, int] | None = None) -> Imported:
+def import_path(path: Path, grid: Cutting | tuple[int, int] = None, *, tiles: bool = False) -> Imported:
     """Open an image, a sheet, a folder of frames or a hitbox file. `grid` cuts images into cells.
 
     Raises `HitboxError`, which names the file and the cause.
     """
-    return import_source(Source((absolute(path),), grid=_as_grid(grid)))
+    return import_source(files_source([path], grid, tiles))
 
 
-def import_files(paths: Sequence[Path], grid: Grid | tuple[int, int] | None = None) -> Imported:
+def import_files(
+    paths: Sequence[Path], grid: Cutting | tuple[int, int] = None, *, tiles: bool = False
+) -> Imported:
     """Open several files as one document, in the order given. Raises as `import_path`.
 
     If they are a complete numbered sequence, a reimport picks up files that are added to it.
     """
-    return import_source(files_source(paths, grid))
+    return import_source(files_source(paths, grid, tiles))
 
 
-def files_source(paths: Sequence[Path], grid: Grid | tuple[int, int] | None = None) -> Source:
+def files_source(
+    paths: Sequence[Path], grid: Cutting | tuple[int, int] = None, tiles: bool = False
+) -> Source:
     files = [absolute(path) for path in paths]
     if not files:
         raise HitboxError("no files to import")
     numbered = len(files) > 1 and files == numbered_siblings(files[0])
-    return Source(tuple(files[:1] if numbered else files), numbered, _as_grid(grid))
+    cutting = Grid(grid) if isinstance(grid, tuple) else grid
+    return Source(tuple(files[:1] if numbered else files), numbered, cutting, tiles=tiles)
 
 
 def import_source(source: Source, failed: dict[Path, HitboxError] | None = None) -> Imported:
@@ -57,19 +64,24 @@ def import_source(source: Source, failed: dict[Path, HitboxError] | None = None)
 
     With `failed`, a bad file is recorded there and skipped, unless every file is bad.
     """
-    files = _files(source, failed)
+    files = source_files(source, failed)
+    alone = tuple(files) == source.paths[:1] == source.paths and not source.numbered
+    source, chosen = _with_sheets(source, files, alone)
     jobs, parts, pixels = [], [], 0
     for file in files:
         with _collecting_errors(file, failed):
-            job = _job(file, source.grid)
+            job = _job(file, source.cut_of(file))
+            job.name = strip_name(file.stem) if file in source.sheets else ""
             importer = _importer(job)
             if importer.module == "hitbox" and ((file,) != source.paths or source.numbered):
                 raise HitboxError(f"{file}: a hitbox file cannot be imported together with other files")
             part: Document = importlib.import_module(f"{__package__}.{importer.module}").read(job)
-            if source.grid is not None and (job.json is not None or job.xml is not None):
+            if job.cut is not None and (job.json is not None or job.xml is not None):
                 job.warn("grid-unused", "defines its own frames, so the grid is not used")
             if importer.module == "hitbox":
                 return Imported(part, tuple(job.warnings))
+            if source.tiles and importer.module == "image" and job.cut:
+                part = replace(part, animations=())
             for frame in part.frames:
                 width, height = frame.region[2:] if frame.region else frame.size
                 pixels += width * height
@@ -80,24 +92,62 @@ def import_source(source: Source, failed: dict[Path, HitboxError] | None = None)
     if failed and not parts:
         raise list(failed.values())[-1]
 
-    alone = tuple(files) == source.paths[:1] == source.paths and not source.numbered
-    document = parts[0][1] if alone else joined(parts, len({file.parent for file in files}))
+    document = parts[0][1] if alone else joined(parts, files, source)
     first = document.frames[0]
     is_still = alone and first.image == files[0] and first.region is None and first.image_frame is None
     if not is_still:
-        cut = source.grid is not None and alone and first.image == files[0]
+        cut = isinstance(source.grid, Grid) and alone and first.image == files[0]
         also_read = tuple(dict.fromkeys(path for job in jobs for path in job.also_read))
         sheet_size = read_picture(files[0]).size if cut else None
         document = _with_digests(document, replace(source, also_read=also_read, sheet_size=sheet_size))
-    warnings = list(dict.fromkeys(warning for job in jobs for warning in job.warnings))
-    if len(warnings) > _MAX_WARNINGS:
-        rest = f"{files[0]}: and {len(warnings) - _MAX_WARNINGS:,} more warnings"
-        warnings[_MAX_WARNINGS:] = [Problem("warning", "more-warnings", rest)]
-    return Imported(document, tuple(warnings))
+    return Imported(document, (*chosen, *capped([warning for job in jobs for warning in job.warnings])))
 
 
-def _as_grid(grid: Grid | tuple[int, int] | None) -> Grid | None:
-    return Grid(grid) if isinstance(grid, tuple) else grid
+def capped(warnings: Sequence[Problem]) -> tuple[Problem, ...]:
+    """Return the first few distinct warnings, and one that counts the rest."""
+    kept = list(dict.fromkeys(warnings))
+    if len(kept) > _MAX_WARNINGS:
+        rest = f"and {len(kept) - _MAX_WARNINGS:,} more warnings"
+        kept[_MAX_WARNINGS:] = [Problem("warning", "more-warnings", rest)]
+    return tuple(kept)
+
+
+def data_file_of(image: Path) -> tuple[Path, Imported] | None:
+    """Return the data file of the same name that describes an image, and its import."""
+    readers = (each for each in IMPORTERS if each.module not in ("hitbox", "image", "aseprite.binary"))
+    for suffix in dict.fromkeys(Path(pattern).suffix for each in readers for pattern in each.patterns):
+        for stem in (image.stem, image.name):
+            for data in filter(
+                os.path.isfile, (image.with_name(stem + end) for end in (suffix, suffix.upper()))
+            ):
+                with suppress(HitboxError):
+                    if image in (imported := import_path(data)).document.images() and not is_hitbox_file(
+                        data
+                    ):
+                        return data, imported
+    return None
+
+
+def _with_sheets(source: Source, files: list[Path], alone: bool) -> tuple[Source, list[Problem]]:
+    """Return the source with a cut for each image that was left to a guess, and a note on each guess."""
+    sheets = {file: source.sheets[file] for file in files if file in source.sheets}
+    notes = []
+    if source.grid == "auto" and (new := [file for file in files if file not in sheets]):
+        from hitbox_editor.importers.grid.choice import guess_files, told
+
+        guesses = guess_files(new)
+        sheets |= {file: Sheet(ranked[0].grid) for file, ranked in guesses.items()}
+        whole = [file for file, ranked in guesses.items() if ranked[0].grid is None]
+        lines = {file: told(ranked) for file, ranked in guesses.items() if ranked[0].grid or len(whole) < 4}
+        if len(whole) >= 4:
+            lines[whole[0]] = f"taken as a single sprite, as are {len(whole) - 1:,} more images"
+        notes = [Problem("note", "grid-chosen", f"{file}: {text}") for file, text in lines.items()]
+    if alone:
+        return replace(source, grid=replace(source, sheets=sheets).cut_of(files[0]), sheets={}), notes
+    for file, sheet in sheets.items():
+        with suppress(HitboxError):
+            sheets[file] = replace(sheet, size=read_picture(file).size)
+    return replace(source, sheets=sheets), notes
 
 
 @contextmanager
@@ -110,7 +160,8 @@ def _collecting_errors(path: Path, failed: dict[Path, HitboxError] | None) -> It
         failed[path] = error
 
 
-def _files(source: Source, failed: dict[Path, HitboxError] | None) -> list[Path]:
+def source_files(source: Source, failed: dict[Path, HitboxError] | None = None) -> list[Path]:
+    """Return the files that a source stands for at present."""
     if source.numbered:
         return numbered_siblings(source.paths[0]) or [source.paths[0]]
     # On a reimport of several files, a deleted one only means that its frame is gone.
@@ -118,13 +169,13 @@ def _files(source: Source, failed: dict[Path, HitboxError] | None) -> list[Path]
     files = []
     for path in paths:
         with _collecting_errors(path, failed):
-            files += folder_images(path) if os.path.isdir(path) else [path]
+            files += folder_images(path, shallow=source.shallow) if os.path.isdir(path) else [path]
     check_count(len(files), source.paths[0])
     return files
 
 
-def _job(path: Path, grid: Grid | None) -> Job:
-    job = Job(path, read_head(path), grid=grid)
+def _job(path: Path, cut: Cut) -> Job:
+    job = Job(path, read_head(path), cut=cut)
     if any("\ud800" <= char <= "\udfff" for char in path.name):
         raise HitboxError(f"{path}: the name is not valid Unicode, so no hitbox file can refer to it")
     if is_image(job.head):

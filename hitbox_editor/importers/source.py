@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from hitbox_editor.importers.base import Grid
+from hitbox_editor.importers.base import Cut, Cutting, Grid
 from hitbox_editor.model import Animation, Document, Frame, Point, Vec, Zone
 from hitbox_editor.storage.paths import absolute, any_case, state_path
 
@@ -21,12 +21,21 @@ _DECIMALS = 2
 
 
 @dataclass(frozen=True, slots=True)
+class Sheet:
+    """The cut that one image has to itself, and the image's size at the time."""
+
+    cut: Cut
+    size: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Source:
     paths: tuple[Path, ...]
     """One file or folder, or several files. Absolute."""
     numbered: bool = False
     """The one path stands for every file that is numbered like it."""
-    grid: Grid | None = None
+    grid: Cutting = None
+    """For the images that are not in `sheets`."""
     sheet_size: tuple[int, int] | None = None
     """The size of the image that `grid` cut."""
     also_read: tuple[Path, ...] = ()
@@ -36,6 +45,21 @@ class Source:
     """The `item_digests` of each frame that was imported with annotations."""
     animations: Mapping[str, str] = field(default_factory=dict)
     """The `animation_digest` of each animation, by name."""
+    sheets: Mapping[Path, Sheet] = field(default_factory=dict)
+    tiles: bool = False
+    """The frames are tiles, so no animations are made of rows or of numbered files."""
+    shallow: bool = False
+    """The record has no `deep`: a folder is read one level down, and one frame makes no animation."""
+
+    def cut_of(self, path: Path) -> Cut:
+        if path in self.sheets:
+            return self.sheets[path].cut
+        return None if self.grid == "auto" else self.grid
+
+    def names(self, path: Path) -> bool:
+        """Return whether a file is among the source's own, rather than one that a data file points to."""
+        beside = self.numbered and path.parent == self.paths[0].parent
+        return beside or any(each == path or each in path.parents for each in self.paths)
 
 
 def _digest(*values: Any) -> str:
@@ -91,12 +115,19 @@ def _folders(document: Document) -> list[Path]:
 
 def with_source(document: Document, source: Source) -> Document:
     folder = next(iter(_folders(document)), None)
-    grid = source.grid
     record = {
         "paths": [state_path(path, folder) for path in source.paths],
         "numbered": source.numbered,
-        "grid": grid
-        and {"cell": list(grid.cell), "margin": list(grid.margin), "spacing": list(grid.spacing)},
+        "grid": _cut_record(source.grid),
+        "sheets": {
+            state_path(path, folder): {
+                "grid": _cut_record(sheet.cut),
+                "size": sheet.size and list(sheet.size),
+            }
+            for path, sheet in source.sheets.items()
+        },
+        "tiles": source.tiles,
+        "deep": not source.shallow,
         "sheet_size": source.sheet_size and list(source.sheet_size),
         "also_read": [state_path(path, folder) for path in source.also_read],
         "art": dict(source.art),
@@ -120,18 +151,43 @@ def source_of(document: Document) -> Source | None:
         paths = (absolute(folder / text) for text in texts)
         return tuple(any_case(path) or path for path in paths)
 
-    grid = _mapping(record.get("grid"), list)
-    cell, margin, spacing = (_pair(grid.get(key)) for key in ("cell", "margin", "spacing"))
+    sheets = _mapping(record.get("sheets"), dict)
     return Source(
         paths=located(stated),
         numbered=record.get("numbered") is True,
-        grid=cell and Grid(cell, margin or (0, 0), spacing or (0, 0)),
+        grid="auto" if record.get("grid") == "auto" else _cut(record.get("grid")),
+        sheets={
+            path: Sheet(_cut(each.get("grid")), _pair(each.get("size")))
+            for text, each in sheets.items()
+            for path in located(_texts([text]))
+        },
+        tiles=record.get("tiles") is True,
+        shallow=record.get("deep") is not True,
         sheet_size=_pair(record.get("sheet_size")),
         also_read=located(_texts(record.get("also_read"))),
         art=_mapping(record.get("art"), str),
         digests={name: _mapping(each, str) for name, each in _mapping(record.get("marks"), dict).items()},
         animations=_mapping(record.get("animations"), str),
     )
+
+
+def is_tiles(document: Document) -> bool:
+    """Return whether the user has said that the document's frames are tiles."""
+    record = document.editor.get("source")
+    return isinstance(record, dict) and record.get("tiles") is True
+
+
+def _cut_record(cut: Cutting) -> Any:
+    if isinstance(cut, Grid):
+        return {"cell": list(cut.cell), "margin": list(cut.margin), "spacing": list(cut.spacing)}
+    return cut
+
+
+def _cut(record: Any) -> Cut:
+    if record == "islands":
+        return "islands"
+    cell, margin, spacing = (_pair(_mapping(record, list).get(key)) for key in ("cell", "margin", "spacing"))
+    return cell and Grid(cell, margin or (0, 0), spacing or (0, 0))
 
 
 def _texts(value: Any) -> list[str]:

@@ -1,20 +1,46 @@
 """Finding the grid again after a sheet has been exported with other padding."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from hitbox_editor.art.frames import NO_ART, parse_art_hash
 from hitbox_editor.art.images import read_image, read_picture
 from hitbox_editor.importers import Grid, grid_shape, guess_grid
+from hitbox_editor.importers.base import Cut
+from hitbox_editor.importers.naming import strip_name
 from hitbox_editor.importers.opening import import_source
-from hitbox_editor.importers.source import Source, source_of
+from hitbox_editor.importers.source import Sheet, Source, source_of
 from hitbox_editor.runtime.errors import HitboxError
 
 
 def regridded(source: Source) -> Source:
-    """Returns the source with the grid that finds most of its known art, if the sheet's size changed."""
+    """Returns the source with the grid that finds most of its known art, for each resized sheet."""
+    sheets = {}
+    for path, sheet in source.sheets.items():
+        sheets[path] = sheet
+        with suppress(HitboxError):
+            if sheet.size and sheet.size != read_picture(path).size:
+                sheets[path] = Sheet(_strip_cut(source, path, sheet))
+    return replace(_regridded(source), sheets=sheets)
+
+
+def _strip_cut(source: Source, path: Path, sheet: Sheet) -> Cut:
+    if sheet.cut is None:
+        # A single frame may have grown into a strip of such frames.
+        guess = guess_grid(read_image(path), path.stem)
+        return guess if guess and guess.cell == sheet.size else None
+    # By itself, the strip's frames are named after its whole stem and no folder.
+    own = re.compile(rf"(?:.*/)?{re.escape(strip_name(path.stem))}(_\d+)")
+    art = {path.stem + found[1]: text for name, text in source.art.items() if (found := own.fullmatch(name))}
+    return _regridded(Source((path,), grid=sheet.cut, sheet_size=sheet.size, art=art)).cut_of(path)
+
+
+def _regridded(source: Source) -> Source:
     grid, before = source.grid, source.sheet_size
-    if grid is None or before is None or (size := read_picture(source.paths[0]).size) == before:
+    if not isinstance(grid, Grid) or before is None or (size := read_picture(source.paths[0]).size) == before:
         return source
     grids = [grid]
     counts = grid_shape(before, grid)
@@ -25,7 +51,7 @@ def regridded(source: Source) -> Source:
     grids.append(
         replace(grid, margin=(grid.margin[0] + size[0] - before[0], grid.margin[1] + size[1] - before[1]))
     )
-    if (guess := guess_grid(read_image(source.paths[0]))) is not None:
+    if (guess := guess_grid(read_image(source.paths[0]), source.paths[0].stem)) is not None:
         grids.append(guess)
     scaled = [*_scaled(grid, before, size), *(each for each in grids if _is_multiple(grid.cell, each.cell))]
     known = {

@@ -4,10 +4,11 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from hitbox_editor.importers import Grid, Imported
+from hitbox_editor.importers import Imported, with_advice
+from hitbox_editor.importers.base import Cutting
 from hitbox_editor.importers.naming import natural_key
 from hitbox_editor.importers.opening import files_source, import_source
-from hitbox_editor.importers.source import Source, source_of
+from hitbox_editor.importers.source import Source, source_of, with_source
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport.from_source import merge_import
@@ -31,7 +32,9 @@ class Update:
     """The frames that stay as they are because their input could not be read."""
 
 
-def import_into(inputs: list[Path], out: Path, grid: Grid | None, errors: list[str] | None = None) -> Update:
+def import_into(
+    inputs: list[Path], out: Path, grid: Cutting, errors: list[str] | None = None, *, tiles: bool = False
+) -> Update:
     """Returns the document to write at `out`. Raises `HitboxError`.
 
     With `errors`, a bad input among good ones only adds a line to it, and its work stays as it is.
@@ -45,21 +48,24 @@ def import_into(inputs: list[Path], out: Path, grid: Grid | None, errors: list[s
         refuse_overwriting(out, files)
     existing = open_document(out) if in_place or (os.path.isfile(out) and out.stat().st_size) else None
     if existing and (in_place or (grid is None and _are_its_sheets(files, existing))):
-        snapshot = Snapshot(existing)
+        recorded = source_of(existing)
+        current = with_source(existing, replace(recorded, tiles=True)) if tiles and recorded else existing
+        snapshot = Snapshot(current)
         # Tracing a hitbox file needs its images, not their source, and names each that is bad itself.
         if snapshot.errors and (errors is None or not in_place):
             raise HitboxError(snapshot.errors[0])
-        document, notes = snapshot.merge_into(existing)
+        document, notes = snapshot.merge_into(current)
         return Update(document, existing, notes=notes)
 
     was = (existing and source_of(existing)) or Source(())
     known = {*was.paths, *(existing.images() if existing else ())}
     failed: dict[Path, HitboxError] | None = None if errors is None else {}
     try:
-        imported = _imported(files, grid, was, failed)
+        imported = _imported(files_source(files, grid, tiles), was, failed)
         # A bad file that never was part of the output does not go into its record.
         if failed and (strays := {path for path in files if path in failed and path not in known}):
-            imported = _imported([path for path in files if path not in strays], grid, was, {})
+            good = [path for path in files if path not in strays]
+            imported = _imported(files_source(good, grid, tiles), was, {})
     except HitboxError as last:
         if errors is not None and failed:
             errors += [str(error) for error in failed.values() if error is not last]
@@ -79,14 +85,17 @@ def _are_its_sheets(files: list[Path], existing: Document) -> bool:
     return set(files) == existing.images() and any(frame.region for frame in existing.frames)
 
 
-def _imported(
-    files: list[Path], grid: Grid | None, was: Source, failed: dict[Path, HitboxError] | None
-) -> Imported:
-    """Imports the files, cutting a sheet by its recorded grid if none is given."""
-    source = files_source(files, grid)
-    if grid is None and was.grid and (was.paths, was.numbered) == (source.paths, source.numbered):
-        source = replace(source, grid=regridded(was).grid)
-    return import_source(source, failed)
+def _imported(source: Source, was: Source, failed: dict[Path, HitboxError] | None) -> Imported:
+    """Imports the source, with warnings where that looks wrong. Given no grid, recorded cuts stay."""
+    same = (was.paths, was.numbered) == (source.paths, source.numbered)
+    given = source.grid
+    if given in (None, "auto"):
+        was = regridded(was) if same or was.sheets else was
+        keeps_grid = same or (was.grid == "auto" and any(map(was.names, source.paths)))
+        source = replace(source, grid=given or (was.grid if keeps_grid else None), sheets=was.sheets)
+    return with_advice(
+        import_source(replace(source, tiles=source.tiles or (same and was.tiles)), failed), given
+    )
 
 
 def _held_frames(existing: Document, was: Source, fresh: Document) -> frozenset[str]:

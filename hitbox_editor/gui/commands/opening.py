@@ -1,40 +1,38 @@
 """Opening images, sheets, folders and hitbox files."""
 
 import contextlib
+import re
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from hitbox_editor.art.frames import is_blank
 from hitbox_editor.art.images import IMAGE_SUFFIXES, read_image
-from hitbox_editor.edits.frames import drop_frames
+from hitbox_editor.gui.commands import cutting
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.grid import GridDialog
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.watcher import reload_file
 from hitbox_editor.gui.options import add_recent_file, recent_files
 from hitbox_editor.gui.widgets.messages import ask, show_error
-from hitbox_editor.gui.widgets.pixels import forget_art, to_qimage
+from hitbox_editor.gui.widgets.pixels import forget_art
 from hitbox_editor.importers import (
     IMPORTERS,
-    Grid,
     Imported,
-    guess_grid,
     import_files,
     import_path,
     numbered_siblings,
 )
-from hitbox_editor.importers.naming import split_number
+from hitbox_editor.importers.naming import natural_key, split_number
+from hitbox_editor.importers.opening import data_file_of, files_source, source_files
 from hitbox_editor.importers.source import source_of
-from hitbox_editor.reimport import replace_art
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
-from hitbox_editor.storage.paths import absolute, any_case, bundled, hitbox_beside
+from hitbox_editor.storage.paths import SUFFIX, absolute, any_case, bundled, hitbox_beside
 from hitbox_editor.storage.relink import relink_image
 
-_SHEET_SUFFIXES = (".json", ".xml", ".tsx", ".tsj")
+_PATTERNS = " ".join(f"*{suffix}" for suffix in (*IMAGE_SUFFIXES, ".ase", ".aseprite"))
+_IMAGES = f"Images ({_PATTERNS});;All files (*)"
 
 
 def is_sample(path: Path) -> bool:
@@ -60,14 +58,20 @@ def choose_files(ctx: Context) -> None:
 
 def choose_folder(ctx: Context) -> None:
     if folder := QFileDialog.getExistingDirectory(
-        ctx.window, "Open a folder of frames", str(start_folder(ctx))
+        ctx.window, "Open a folder of frames or strips", str(start_folder(ctx))
     ):
         open_paths(ctx, [Path(folder)])
 
 
 def open_paths(ctx: Context, paths: Sequence[Path]) -> None:
-    """Opens each in a tab, or numbered images as one sprite. A failure is shown and changes nothing."""
+    """Opens each in a tab, or strips or numbered images as one sprite. A failure is shown."""
     files = [any_case(absolute(path)) or absolute(path) for path in paths]
+    try:
+        if len(files) > 1 and _open_strips(ctx, sorted(files, key=lambda file: natural_key(file.stem))):
+            return
+    except HitboxError as error:
+        show_error(ctx.window, "Cannot open", error)
+        return
     groups = [[file] for file in files]
     frames = [file for file in sequence_of(files[0]) if file in files] if len(files) > 1 else []
     if frames and len(frames) == len(files) and not any(hitbox_beside(file).is_file() for file in files):
@@ -76,6 +80,48 @@ def open_paths(ctx: Context, paths: Sequence[Path]) -> None:
         groups = {"Open as frames": [frames], "Open separately": groups}.get(answer, [])
     for group in groups:
         _try_to_open(ctx, group)
+
+
+def _open_strips(ctx: Context, files: list[Path]) -> bool:
+    """Opens images as one character if some look like strips. Returns False to have them opened otherwise."""
+    if any(file.suffix.lower() not in IMAGE_SUFFIXES or hitbox_beside(file).is_file() for file in files):
+        return False
+    if (known := _shared_hitbox(files)) is not None:
+        _open(ctx, [known])
+        if new := [file for file in files if file not in ctx.session.committed.images()]:
+            cutting.add_strips(ctx, new)
+        return True
+    offered = cutting.offers(files)
+    if not any(offer.cut for offer in offered.values()) or any(map(data_file_of, files)):
+        return False
+    try:
+        imported = cutting.ask_for_cuts(ctx, files_source(files, "auto"), offered, "Open separately")
+    except cutting.Declined:
+        return False
+    if imported is not None:
+        words = {_first_word(file) for file in files}
+        taken = {session.path for session in ctx.workspace.sessions}
+        stem = (len(words) == 1 and words.pop()) or files[0].parent.name or "frames"
+        names = (files[0].with_name(f"{stem}{f'_{n}' * (n > 1)}{SUFFIX}") for n in count(1))
+        path = next(name for name in names if name not in taken and not name.exists())
+        _show(ctx, _imported_session(imported, path.name, path), files[0])
+    return True
+
+
+def _first_word(path: Path) -> str:
+    return re.split(r"[ _-]", path.stem)[0]
+
+
+def _shared_hitbox(files: list[Path]) -> Path | None:
+    """Returns the hitbox file of a sequence, character or folder that holds one of these images."""
+    first = files[0]
+    stems = (_first_word(first), first.parent.name)
+    paths = [_sequence_hitbox(first), *(first.with_name(stem + SUFFIX) for stem in stems)]
+    for path in dict.fromkeys([*paths, *([hitbox_beside(first.parent)] if first.parent.name else [])]):
+        with contextlib.suppress(HitboxError):
+            if path.is_file() and open_document(path).images().intersection(files):
+                return path
+    return None
 
 
 def _try_to_open(ctx: Context, files: list[Path]) -> None:
@@ -105,10 +151,8 @@ def _open(ctx: Context, files: list[Path]) -> None:
     path = first if is_hitbox else hitbox_beside(first) if len(files) == 1 else _sequence_hitbox(first)
     if not is_hitbox and not first.exists():
         raise HitboxError(f"{first}: there is no such file")
-    if not path.exists() and not is_hitbox and sequence_of(first):
-        with contextlib.suppress(HitboxError):
-            if first in open_document(_sequence_hitbox(first)).images():
-                path = _sequence_hitbox(first)
+    if not path.exists() and not is_hitbox and first.is_file():
+        path = _shared_hitbox([first]) or path
     for session in ctx.workspace.sessions:
         if path == session.path or (session.path is None and is_sample(path) and session.title == path.name):
             ctx.workspace.switch(session)
@@ -122,9 +166,19 @@ def _open(ctx: Context, files: list[Path]) -> None:
         imported = import_files(files) if len(files) > 1 else _import(ctx, first)
         if imported is None:
             return
-        session = Session(imported.document, first.name if len(files) == 1 else path.name, path)
-        session.notes = imported.warnings
-        session.imported = imported.document
+        session = _imported_session(imported, first.name if len(files) == 1 else path.name, path)
+    _show(ctx, session, first)
+
+
+def _imported_session(imported: Imported, title: str, path: Path) -> Session:
+    session = Session(imported.document, title, path)
+    session.notes = imported.warnings
+    session.imported = imported.document
+    return session
+
+
+def _show(ctx: Context, session: Session, first: Path) -> None:
+    path = session.path or first
     if is_sample(path):
         session.path = session.disk_digest = None
     else:
@@ -135,38 +189,22 @@ def _open(ctx: Context, files: list[Path]) -> None:
 
 
 def _import(ctx: Context, path: Path) -> Imported | None:
-    """Imports a file. A lone image is a sheet if a data file beside it or a guessed grid says so."""
+    """Imports a file or a folder. Images are cut if a data file beside them or a guess says so."""
     imported = import_path(path)
-    if source_of(imported.document) is not None:
+    if not path.is_dir() and source_of(imported.document) is not None:
         return imported
-    for data in filter(None, (any_case(path.with_suffix(suffix)) for suffix in _SHEET_SUFFIXES)):
-        with contextlib.suppress(HitboxError):
-            if path in (sheet := import_path(data)).document.images():
-                return sheet
-    guess = guess_grid(read_image(path))
-    return imported if guess is None else _cut(ctx, path, guess)
-
-
-def _cut(ctx: Context, path: Path, guess: Grid) -> Imported | None:
-    dialog = GridDialog(ctx.window, path.name, to_qimage(read_image(path)), guess)
-    if not dialog.run():
-        return None
-    imported = import_path(path, None if dialog.uncut else dialog.grid)
-    frames = imported.document.frames
-    blank = {i for i, frame in enumerate(frames) if dialog.skip_empty.isChecked() and is_blank(frame)}
-    if not 0 < len(blank) < len(frames):
+    if not path.is_dir() and (data := data_file_of(path)):
+        return data[1]
+    source = files_source([path], "auto")
+    offered = cutting.offers(source_files(source))
+    if not any(offer.cut for offer in offered.values()):
         return imported
-    return replace(imported, document=drop_frames(imported.document, blank))
-
-
-def cut_into_frames(ctx: Context) -> None:
-    """Asks for a grid, and cuts the open image into frames by it."""
-    image, source = ctx.session.frame.image, source_of(ctx.session.committed)
-    if image is not None:
-        sheet = read_image(image)
-        guess = (source and source.grid) or guess_grid(sheet) or Grid((min(sheet.size),) * 2)
-        if (imported := _cut(ctx, image, guess)) is not None:
-            _merge(ctx, "Cut into frames", imported)
+    try:
+        return cutting.ask_for_cuts(
+            ctx, source, offered, "Open uncut" if path.is_dir() else "Open as one sprite"
+        )
+    except cutting.Declined:
+        return imported
 
 
 def open_whole_sequence(ctx: Context) -> None:
@@ -177,13 +215,14 @@ def open_whole_sequence(ctx: Context) -> None:
             ctx.workspace.remove(session)
 
 
-def _merge(ctx: Context, label: str, imported: Imported) -> None:
-    session = ctx.session
-    session.interrupt()
-    unedited = session.committed is session.imported
-    merged, notes = (imported.document, []) if unedited else replace_art(session.committed, imported.document)
-    session.edit_document(label, lambda _: merged)
-    session.set_notes([*imported.warnings, *notes])
+def choose_strips(ctx: Context) -> None:
+    chosen = QFileDialog.getOpenFileNames(ctx.window, "Add strips", str(_art_folder(ctx)), _IMAGES)[0]
+    if chosen:
+        cutting.add_strips(ctx, [absolute(path) for path in chosen])
+
+
+def _art_folder(ctx: Context) -> Path:
+    return ctx.session.frame.image.parent if ctx.session.frame.image else start_folder(ctx)
 
 
 def import_again(ctx: Context) -> None:
@@ -192,16 +231,13 @@ def import_again(ctx: Context) -> None:
         if is_hitbox_file(Path(path)):
             raise HitboxError(f"{path}: is a hitbox file; choose an image or a sheet")
         if (imported := _import(ctx, absolute(path))) is not None:
-            _merge(ctx, "Replace the art", imported)
+            cutting.take_art(ctx, "Replace the art", imported)
 
 
 def locate_image(ctx: Context) -> None:
     session, old = ctx.session, ctx.session.frame.image
-    patterns = " ".join(f"*{suffix}" for suffix in (*IMAGE_SUFFIXES, ".ase", ".aseprite"))
     title = f"Locate {old.name}" if old else "Choose an image"
-    if path := QFileDialog.getOpenFileName(
-        ctx.window, title, str(start_folder(ctx)), f"Images ({patterns});;All files (*)"
-    )[0]:
+    if path := QFileDialog.getOpenFileName(ctx.window, title, str(start_folder(ctx)), _IMAGES)[0]:
         read_image(absolute(path))
         session.edit_document("Locate image", lambda document: relink_image(document, old, absolute(path)))
         session.set_notes(())

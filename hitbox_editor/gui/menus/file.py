@@ -1,6 +1,6 @@
 """The File menu."""
 
-from hitbox_editor.gui.commands import opening, saving
+from hitbox_editor.gui.commands import cutting, opening, saving
 from hitbox_editor.gui.menus.action import Action, Menu, has_art
 
 MENU: Menu = (
@@ -22,7 +22,8 @@ MENU: Menu = (
         Action("export_again", "Repeat the last export", saving.export_again, "F5 Ctrl+E"),
     ),
     (
-        Action("cut_frames", "Cut the image into frames…", opening.cut_into_frames, when=has_art),
+        Action("cut_frames", "Cut the image into frames…", cutting.cut_into_frames, when=has_art),
+        Action("add_strips", "Add strips…", opening.choose_strips),
         Action("import_again", "Replace the art…", opening.import_again),
         Action("locate", "Locate the image…", opening.locate_image),
     ),

@@ -16,7 +16,7 @@ def read(job: Job) -> Document:
     for warning in sprite.warnings:
         job.warn(warning.code, warning.message)
     plain = image.read(job)
-    if job.grid is not None:
+    if job.cut is not None:
         return plain
     frames = [replace(frame, image_frame=index) for index, frame in enumerate(plain.frames)]
     durations = [frame.duration_ms for frame in sprite.frames]

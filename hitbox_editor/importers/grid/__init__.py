@@ -1,1 +1,1 @@
-"""Cutting a sheet into equal cells, and guessing their size."""
+"""Cutting a sheet into equal cells or by its islands, and guessing how."""

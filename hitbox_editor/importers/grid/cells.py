@@ -1,5 +1,7 @@
 """Cutting a sheet into equal cells."""
 
+from collections.abc import Sequence
+
 from PIL import Image
 
 from hitbox_editor.importers.base import Grid, Job, check_count
@@ -58,14 +60,20 @@ def cut_sheet(job: Job, sheet: Image.Image, grid: Grid) -> Document:
             "partial-cell", f"the last {spare_y} px at the bottom hold art but no whole {width}x{height} cell"
         )
 
-    name = job.path.stem
-    frames = tuple(
-        Frame(f"{name}_{index}", grid.cell, (width / 2, height / 2), job.path, cell)
-        for index, cell in enumerate(cells[: filled[-1] + 1] if filled else cells)
-    )
-    runs: dict[str, list[int]] = {}
+    runs: list[list[int]] = [[] for _ in range(rows if columns > 1 else 1)]
     for index in filled:
-        runs.setdefault(name if min(columns, rows) == 1 else f"row_{index // columns}", []).append(index)
+        runs[index // columns % len(runs)].append(index)
+    return sheet_document(job, cells[: filled[-1] + 1] if filled else cells, runs)
+
+
+def sheet_document(job: Job, cells: Sequence[Region], rows: Sequence[Sequence[int]]) -> Document:
+    """Return a frame for each cell, and an animation for each row of several indices."""
+    name = job.name or job.path.stem
+    frames = tuple(
+        Frame(f"{name}_{index}", cell[2:], (cell[2] / 2, cell[3] / 2), job.path, cell)
+        for index, cell in enumerate(cells)
+    )
+    runs = {name if len(rows) == 1 else f"row_{index}": row for index, row in enumerate(rows)}
     return Document(frames, tuple(plain_animation(key, run) for key, run in runs.items() if len(run) > 1))
 
 

@@ -15,6 +15,8 @@ from hitbox_editor.importers.grid.profile import Floats, art_mask, profiles
 from hitbox_editor.importers.grid.weights import WEIGHTS
 from hitbox_editor.runtime.reading.limits import MAX_FRAMES
 
+SURE = 0.9
+"""The confidence from which the runners-up are not worth showing."""
 _LEAST_CONFIDENCE = 0.01
 _MOST_GUESSES = 4
 _SMALLEST_NAMED = 4
@@ -48,7 +50,7 @@ class Candidates:
 
 
 def likely_grids(image: Image.Image, name: str = "") -> list[Guess]:
-    """Return the likeliest few ways to cut an image, best first. `name` is its file's, which may hold a size."""
+    """Return the likeliest few ways to cut an image, best first. Its file's `name` may hold a size."""
     table = candidates(image, name)
     if table is None:
         return [Guess(None, 1.0)]
