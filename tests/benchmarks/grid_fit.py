@@ -55,7 +55,7 @@ def cases(folders):
             versions = [(image, truth, "", weight)]
             if re.search(r"\d ?(x|px)", path.stem):
                 versions.append((image, truth, path.stem, weight))
-            if truth and image.width * image.height < 10**6 and rng.random() < 0.3:
+            if truth and not any(truth.spacing) and image.width * image.height < 10**6 and rng.random() < 0.3:
                 versions.append((*repacked(image, truth, rng), "", 0.2))
             for pixels, grid, name, weight in versions:
                 if table := candidates(pixels, name):

@@ -1,10 +1,12 @@
 import random
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.importers import Grid, grid_cells, guess_grid, import_path
+from hitbox_editor.importers.grid.islands import island_rows
 from hitbox_editor.runtime.errors import HitboxError
 from tests.importers.samples import grid_sheet, padded, pixels, sprite
 from tests.inputs import SAMPLES
@@ -92,3 +94,31 @@ def test_a_strip_of_thin_sprites_and_tiles_of_equal_brightness_is_guessed():
     ImageDraw.Draw(ring).ellipse((6, 6, 25, 25), outline="navy")
     cells = [ring, *(Image.new("RGBA", (32, 32), colour) for colour in colours), ring]
     assert guess_grid(grid_sheet(cells, 6)) == Grid((32, 32))
+
+
+def test_a_size_in_the_name_is_used_where_it_fits():
+    bar = Image.new("RGBA", (96, 24), "navy")
+    ImageDraw.Draw(bar).rectangle((0, 4, 95, 20), "red")
+    assert guess_grid(bar, "belt (48x24)") == guess_grid(bar, "belt_strip2") == Grid((48, 24))
+    assert guess_grid(bar, "belt_24px") == Grid((24, 24))
+    assert guess_grid(bar, "belt 96x24") is None
+    strip = grid_sheet([sprite(seed, (32, 32)) for seed in range(6)], 6)
+    assert guess_grid(strip, "run_50x30") == guess_grid(strip, "run_0x72") == Grid((32, 32))
+
+
+def test_extruded_tiles_are_guessed():
+    rng = random.Random(2)
+    tiles = [np.frombuffer(rng.randbytes(16 * 16 * 3), np.uint8).reshape(16, 16, 3) for _ in range(12)]
+    extruded = [Image.fromarray(np.pad(tile, ((1, 1), (1, 1), (0, 0)), "edge")) for tile in tiles]
+    assert guess_grid(grid_sheet(extruded, 4)) == Grid((16, 16), (1, 1), (2, 2))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_islands_cover_all_art_and_never_overlap(seed):
+    rng = np.random.default_rng(seed)
+    art = rng.random((40, 50)) < 0.02 * (seed + 1)
+    covered = np.zeros(art.shape, int)
+    for row in island_rows(Image.fromarray(np.dstack([art * np.uint8(255)] * 4))):
+        for x, y, width, height in row:
+            covered[y : y + height, x : x + width] += 1
+    assert covered.max() == 1 and covered[art].all()

@@ -80,7 +80,9 @@ def cut_evidence(profile: Profile, cut: Cut) -> dict[str, float]:
         "gutter width": math.log1p(cut.margin + cut.spacing),
         "extruded": math.log1p(np.count_nonzero(profile.art[starts - 1])) if cut.margin else 0.0,
     }
-    if len(filled) > 1:
+    if len(filled) < 2:
+        evidence["cut for nothing"] = evidence["cut"]
+    else:
         evidence |= _at_the_cuts(profile, cut, cells, filled) | _likeness(profile, cut, cells[filled])
     return evidence
 
@@ -97,6 +99,8 @@ def _at_the_cuts(profile: Profile, cut: Cut, cells: Floats, filled: NDArray[np.i
     anywhere = profile.joints[starts[filled[0]] + 1 : starts[filled[-1]] + cut.cell]
     by_chance = (np.count_nonzero(anywhere == 0) + 1) / (len(anywhere) + 1)
     return {
+        "cells": many,
+        "holes": 1 - len(filled) / (len(inner) + 1),
         "clear cuts": many * (1 - float(np.sqrt(crossing).mean())),
         "worst cut": float(crossing.max()),
         "rare gaps": many * -math.log(by_chance) * float((crossing == 0).mean()),

@@ -93,7 +93,6 @@ def candidates(image: Image.Image, name: str) -> Candidates | None:
         "tall": ~whole * stretch.clip(None, 0) ** 2,
         "uneven gutters": ~even,
         "whole": whole,
-        "whole and long": whole * (np.abs(stretch) - 0.5).clip(0, 1),
         "whole and square": whole & (width == height),
         "whole and round": whole & (width % 16 == 0) & (height % 16 == 0),
         "whole and cropped": whole * cropped,
