@@ -16,7 +16,7 @@ from hitbox_editor.importers.grid import weights
 from hitbox_editor.importers.grid.guess import candidates
 from tests.benchmarks.grid_guess import examples, is_right
 
-SINGLE_WEIGHT = 2.5
+SINGLE_WEIGHT = 1.5
 """Cutting a single sprite is this many times as bad as missing a sheet."""
 PENALTY = 0.2
 """On the square of each weight."""
@@ -72,28 +72,28 @@ def cases(folders):
 
 
 def fit(cases):
-    """Newton's method, halving each step until the loss falls."""
+    """Newton's method from the present weights, halving each step until the loss falls."""
     tables, answers, importance = zip(*cases, strict=True)
     evidence, sizes = np.concatenate(tables), [len(table) for table in tables]
     starts = np.cumsum([0, *sizes[:-1]])
-    answers, fitted = starts + answers, np.zeros(evidence.shape[1])
+    answers, fitted = starts + answers, np.array(list(weights.WEIGHTS.values()))
 
-    def judge(tried, noise):
+    def judge(tried):
         scores = evidence @ tried
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
         chances = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
-        return chances, PENALTY * tried @ tried / 2 - np.log(chances[answers] + noise) @ importance
+        return chances, PENALTY * tried @ tried / 2 - np.log(chances[answers] + NOISE) @ importance
 
-    for noise in [1e-300] * 7 + [NOISE] * 8:
-        chances, loss = judge(fitted, noise)
-        trust = importance * chances[answers] / (chances[answers] + noise)
+    for _ in range(10):
+        chances, loss = judge(fitted)
+        trust = importance * chances[answers] / (chances[answers] + NOISE)
         expected = np.add.reduceat(evidence * chances[:, None], starts)
         gradient = trust @ (expected - evidence[answers]) + PENALTY * fitted
         hessian = (evidence.T * chances * np.repeat(trust, sizes)) @ evidence - (
             expected.T * trust
         ) @ expected
         step = np.linalg.solve(hessian + PENALTY * np.eye(len(fitted)), gradient)
-        while judge(fitted - step, noise)[1] > loss + 1e-6:
+        while judge(fitted - step)[1] > loss + 1e-6:
             step /= 2
         fitted = fitted - step
     return dict(zip(weights.WEIGHTS, fitted, strict=True))

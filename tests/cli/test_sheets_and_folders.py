@@ -1,4 +1,4 @@
-"""Strips, sheets and folders on the command line: how they are cut, and the warnings when that looks wrong."""
+"""Strips, sheets and folders on the command line: how they are cut, and the warnings about that."""
 
 import json
 import os

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from hitbox_editor.art.images import is_aseprite, is_image, read_head, read_picture
+from hitbox_editor.art.images import is_aseprite, is_image, read_head, read_image, read_picture
 from hitbox_editor.importers.base import Grid
 from hitbox_editor.importers.grid.guess import SURE, Guess, likely_grids
 from hitbox_editor.importers.naming import split_number
@@ -36,7 +36,7 @@ def guess_files(files: Sequence[Path]) -> dict[Path, list[Guess]]:
             if len(whole) >= _SAMPLES and 2 * sum(whole) > len(whole):
                 guesses[file] = [Guess(None, 1.0)]
             else:
-                guesses[file] = likely_grids(picture.frame(0), file.stem)
+                guesses[file] = likely_grids(read_image(file), file.stem)
                 whole.append(guesses[file][0].grid is None)
 
     sure = {best.grid.cell for best, *_ in guesses.values() if best.grid and best.confidence >= SURE}

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from hitbox_editor.importers.grid.profile import Floats, Profile
 
 SMALLEST_CELL = 8
+_SPECK = 0.01
+"""A cell with less than this fraction of the fullest one's art counts as empty."""
 _GAPS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 16)
 """The margins and spacings that are tried, in pixels."""
 
@@ -67,7 +69,8 @@ def cut_evidence(profile: Profile, cut: Cut) -> dict[str, float]:
     """Return what speaks for or against a cut, by the names in `weights.py`. What is left out is 0."""
     starts = cut.starts()
     cells = profile.art[starts[:, None] + np.arange(cut.cell)]
-    filled = np.flatnonzero(cells.any(axis=1))
+    amounts = cells.sum(axis=1)
+    filled = np.flatnonzero(amounts > _SPECK * amounts.max())
     evidence = {
         "cut": float(cut.count > 1),
         "empty cells": 1 - len(filled) / cut.count,
@@ -113,8 +116,7 @@ def _likeness(profile: Profile, cut: Cut, cells: Floats) -> dict[str, float]:
     """Return how alike the cells that hold art are."""
     pitch = cut.cell + cut.spacing
     near = max(1, pitch // 8)
-    amounts = cells.sum(axis=1)
-    centres = cells @ np.arange(cut.cell) / amounts / cut.cell
+    centres = cells @ np.arange(cut.cell) / cells.sum(axis=1) / cut.cell
     present = cells > 0
     spans = cut.cell - present.argmax(axis=1) - present[:, ::-1].argmax(axis=1)
 
@@ -123,7 +125,6 @@ def _likeness(profile: Profile, cut: Cut, cells: Floats) -> dict[str, float]:
 
     detail = profile.detail_repeat
     return {
-        "specks": max(0.0, math.log(amounts.max() / np.sort(amounts)[(len(cells) - 1) // 2]) - 2),
         "drift": math.sqrt(float(centres.std())),
         "gaps within cells": math.sqrt(float(np.median(1 - present.sum(axis=1) / spans))),
         "shape peak": peak(profile.shape_repeat),
