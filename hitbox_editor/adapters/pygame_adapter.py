@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -28,6 +29,16 @@ _CACHE_PIXELS = 8_000_000
 
 _ANGLE_STEP = 0.5
 """Degrees. Art rotates in these steps, which is under half a pixel off at 100 px from the centre."""
+
+_GIF_RESTORES = rb"(?s)\x21\xf9\x04[\x0c-\x0f]...\x00[\x21\x2c]"
+_EXIF_ORIENTATION = (
+    rb"(?s)(?:Exif\0\0|eXIf|EXIF....)(?:MM\0\*.{6}(?:.{12}){0,32}?\x01\x12\0\x03\0{3}\x01\0([\x01-\x08])"
+    rb"|II\*\0.{6}(?:.{12}){0,32}?\x12\x01\x03\0\x01\0{3}([\x01-\x08]))"
+)
+_ORIENTATIONS = dict(
+    enumerate(zip((0, 1, 0, 1, 1, 0, 1, 0), (0, 0, 180, 180, 90, -90, -90, 90), strict=True), 1)
+)
+"""For each EXIF orientation: whether to mirror the picture, and then how far to rotate it."""
 
 _ZONE_COLOURS = ("#2fb8ff", "#ffb020", "#3ddc84", "#ff6bd6", "#a88bff", "#ff7a45", "#22d3c5", "#d4e04a")
 _KIND_COLOURS = {"hit": "#ff4040", "push": "#f5e050"}
@@ -152,24 +163,43 @@ def _with_alpha(image: pygame.Surface, size: Sequence[int], at: Sequence[float] 
     return canvas
 
 
+def _pictures(path: Path, is_later: bool) -> list[pygame.Surface]:
+    """The file's first picture, or all if a later one is wanted. Refuses what pygame would get wrong."""
+    data = path.read_bytes()
+    header = data.partition(b"IDAT")[0] if data.startswith(b"\x89PNG") else b""
+    if b"acTL" in header and (is_later or b"fcTL" not in header):
+        raise pygame.error("it is an animated PNG")
+    if is_later and data.startswith(b"GIF") and re.search(_GIF_RESTORES, data):
+        raise pygame.error("the GIF restores earlier frames")
+    if is_later or (data[8:16] == b"WEBPVP8X" and b"ANIM" in data[:65536]):
+        return [picture for picture, _ in pygame.image.load_animation(path)]
+    picture = pygame.image.load(path)
+    if found := re.search(_EXIF_ORIENTATION, data):
+        flip, angle = _ORIENTATIONS[(found[1] or found[2])[0]]
+        picture = pygame.transform.rotate(pygame.transform.flip(picture, bool(flip), False), angle)
+    return [picture]
+
+
 def _cut(frame: Frame, folder: Path, sheets: dict[tuple[Path, bool], list[pygame.Surface]]) -> pygame.Surface:
     if frame.image is None:
         raise HitboxError(f"frame {frame.name!r} names no image; pass its surface in `frames`")
     path, is_later = key = (folder / frame.image, frame.image_frame > 0)
     try:
         if key not in sheets:
-            pictures = pygame.image.load_animation(path) if is_later else [(pygame.image.load(path), 0.0)]
-            sheets[key] = [picture for picture, _ in pictures]
+            sheets[key] = _pictures(path, is_later)
         sheet = sheets[key][frame.image_frame]
     except (OSError, pygame.error, AttributeError, IndexError) as error:
         cause = (
-            f"pygame cannot read picture {frame.image_frame} of it ({error})"
+            f"pygame cannot read picture {frame.image_frame} of it ({error}); export a PNG sheet"
             if path.is_file()
             else "no such file"
         )
         raise HitboxError(f"{path}: frame {frame.name!r}: {cause}") from None
     x, y, width, height = frame.region or sheet.get_rect()
     art = _with_alpha(sheet, (width, height), (-x, -y))
+    if frame.transparent:
+        key_pixels = pygame.mask.from_threshold(art, frame.transparent, (1, 1, 1, 255))
+        key_pixels.to_surface(art, setcolor=(0, 0, 0, 0), unsetcolor=None)
     if frame.rotated:
         art = pygame.transform.rotate(art, 90)
     art = pygame.transform.flip(art, frame.flipped_x, frame.flipped_y)

@@ -68,14 +68,6 @@ def _stored_art(frame: Frame) -> Image.Image:
     return without_colour(art, frame.transparent) if frame.transparent else art
 
 
-def sheet_image(frame: Frame) -> Image.Image:
-    """Return a copy of all of the frame's image as the frame shows it: keyed, and without box layers."""
-    if frame.image is None:
-        raise HitboxError(f"frame {frame.name!r} has no image")
-    sheet = read_image(frame.image, frame.image_frame or 0, frame.without_layers).copy()
-    return without_colour(sheet, frame.transparent) if frame.transparent else sheet
-
-
 def without_colour(image: Image.Image, colour: str) -> Image.Image:
     """Make the pixels of a `#rrggbb` colour transparent, in place, and return the image."""
     visible = Image.new("L", image.size)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from hitbox_editor.art.colour_key import with_keys_shared
 from hitbox_editor.art.frames import frame_image, with_first_art_hash
 from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.authoring.arguments import Frames
@@ -112,7 +113,8 @@ def fit(
     from hitbox_editor.autofit.frame import fit_frame
 
     chosen = arg.fit_options(options)
-    return _draw(document, frames, name, kind, lambda f: fit_frame(f, frame_image(f), chosen, name))
+    fitted = _draw(document, frames, name, kind, lambda f: fit_frame(f, frame_image(f), chosen, name))
+    return with_keys_shared(document, fitted)
 
 
 def add_point(

@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hitbox_editor.art.colour_key import with_keys_shared
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.authoring.arguments import Paths
@@ -114,6 +115,7 @@ def _fit(frame: Frame, options: FitOptions, refit: bool) -> _Fitted | str:
         background = frame_background(frame, image, options)
         settled = replace(options, background=background)
         fitted = fit_frame(frame, image, options, ZONE)
+        image = image if fitted.transparent == frame.transparent else frame_image(fitted)
         zone = fitted.zone(ZONE)
         iou = None if zone is None or zone.is_empty() else measure_frame(fitted, image, settled, [ZONE]).iou
         capped = cap_note(frame, image, settled)
@@ -156,7 +158,7 @@ def _save(output: Output, results: list[_Fitted | str], report: TraceReport) -> 
             done.append(result)
     for error in dict.fromkeys(result for result in results if isinstance(result, str)):
         yield Problem("error", "not-traced", error)
-    document = replace(output.document, frames=tuple(frames))
+    document = with_keys_shared(output.document, replace(output.document, frames=tuple(frames)))
     if document != output.existing:
         try:
             save_document(document, path)
@@ -168,6 +170,8 @@ def _save(output: Output, results: list[_Fitted | str], report: TraceReport) -> 
     yield from output.warnings
     for colour in dict.fromkeys(filter(None, (result.detected_background for result in done))):
         taken = f"the art has no alpha, so #{bytes(colour).hex()} was taken as its background"
+        if any(result.frame.transparent == f"#{bytes(colour).hex()}" for result in done):
+            taken += " and saved as its colour key"
         yield Problem("warning", "background", f"{path}: {taken}; --background none keeps it solid")
     for result in done:
         name = result.frame.name

@@ -9,9 +9,9 @@ from PIL import Image
 from shapely.geometry.base import BaseGeometry
 
 from hitbox_editor.art.frames import with_art_hash
-from hitbox_editor.art.images import read_image
 from hitbox_editor.autofit.arrays import MODES, Mask, Mode
 from hitbox_editor.autofit.circles import MOST_CIRCLES, circle_curve, circles_area, fit_circles
+from hitbox_editor.autofit.keying import keyed, sheet_background
 from hitbox_editor.autofit.masks import Colour, detect_background, fill_holes, solid_mask
 from hitbox_editor.autofit.measure import FitMeasures, measure_fit
 from hitbox_editor.autofit.outline.trace import MOST_VERTICES, fit_outline
@@ -70,9 +70,11 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
     """Returns the frame with the zone fitted to `image`, its untrimmed art, and with `art_hash` set.
 
     An existing zone keeps its index, kind and properties. With no solid pixel it is emptied, and none is
-    added. The options are noted in the zone's `editor`, for a refit.
+    added. The options are noted in the zone's `editor`, for a refit. A background becomes the colour key.
     The budget and the mode's guarantee hold in the saved file, whatever the origin.
     """
+    chosen = options.background != "auto" or frame.background is not None
+    frame, image = keyed(frame, image, frame_background(frame, image, options), chosen=chosen)
     area, circles = _fitted(frame_mask(frame, image, options), options)
     frame = with_art_hash(frame, image)
     zone = frame.zone(zone_name)
@@ -123,7 +125,7 @@ def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> C
         return (red, green, blue)
     if frame.image is not None and frame.region is not None and solid_mask(image, 255, background=None).all():
         try:
-            return detect_background(read_image(frame.image, frame.image_frame or 0))
+            return sheet_background(frame, frame.image)
         except HitboxError:
             pass  # The sheet has gone since the frame was cut from it.
     return detect_background(image)

@@ -19,6 +19,17 @@ COLOUR_TOLERANCE = 12
 #: A background is flat when this fraction of the border has one colour, so art may touch the border.
 FLAT_BORDER = 0.6
 
+MAGENTA = (255, 0, 255)
+#: The fraction of an opaque image that must be pure magenta for that to be its key. Gradients have less.
+_LEAST_MAGENTA = 0.01
+
+#: A background of another colour is a key if it fills this fraction of the image, unlike a tile's outline...
+_LEAST_KEY = 0.25
+#: ...and half of the art differs from it by this much in some channel, unlike the specks on a tile.
+_KEY_CONTRAST = 64
+#: Of the pixels within the tolerance of a key, this fraction is exactly it. A JPEG's background is no key.
+_EXACT_KEY = 0.9
+
 
 def solid_mask(
     image: Image.Image,
@@ -52,8 +63,8 @@ def solid_mask(
 def detect_background(image: Image.Image) -> Colour | None:
     """Returns the flat background colour of art that has no alpha.
 
-    None if any pixel is transparent, if the border has no one colour, or if the image has nothing else: a
-    plain block is art.
+    That is magenta, however much art touches the border, or else the colour of most of the border. None if
+    any pixel is transparent, or if the image has nothing else: a plain block is art.
     """
     image = image if image.mode == "RGBA" else image.convert("RGBA")
     width, height = image.size
@@ -71,9 +82,28 @@ def detect_background(image: Image.Image) -> Colour | None:
     border = np.concatenate([np.asarray(image.crop(side)).reshape(-1, 4) for side in sides])
     red, green, blue = (int(value) for value in np.median(border[:, :3], axis=0))
     key = (red, green, blue)
-    if _matches(border, key, COLOUR_TOLERANCE).mean() < FLAT_BORDER:
+    is_flat = _matches(border, key, COLOUR_TOLERANCE).mean() >= FLAT_BORDER
+    may_be_magenta = not is_flat or _matches(border, MAGENTA, 0).any()
+    if may_be_magenta and _matches(np.asarray(image), MAGENTA, 0).mean() >= _LEAST_MAGENTA:
+        key = MAGENTA
+    elif not is_flat:
         return None
     return None if _matches(ranges, key, COLOUR_TOLERANCE).all() else key
+
+
+def is_colour_key(image: Image.Image, colour: Colour, *, chosen: bool = False) -> bool:
+    """Returns whether an opaque image can be drawn without its background `colour`.
+
+    Unless the user has `chosen` the colour, it must also look like empty space rather than part of a tile.
+    """
+    pixels = np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+    near, exact = _matches(pixels, colour, COLOUR_TOLERANCE), _matches(pixels, colour, 0).sum()
+    if not exact or exact < _EXACT_KEY * near.sum() or pixels[..., 3].min() < 255:
+        return False
+    if chosen or colour == MAGENTA:
+        return True
+    distinct = (~_matches(pixels, colour, _KEY_CONTRAST)).sum()
+    return bool(near.mean() >= _LEAST_KEY and 2 * distinct >= (~near).sum())
 
 
 def _matches(pixels: np.typing.NDArray[np.uint8], colour: Colour, tolerance: int) -> Mask:

@@ -6,8 +6,8 @@ from typing import Any
 from hitbox_editor.exporters.base import Job
 from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.options import is_sensor
+from hitbox_editor.exporters.pictures import image_paths
 from hitbox_editor.model import Frame, Json, Point, Zone
-from hitbox_editor.storage.paths import state_path
 
 _Data = dict[str, Any]
 
@@ -22,12 +22,12 @@ def engine_tree(
 ) -> _Data:
     """Return all frames and animations. `shapes` and `pose` supply the fields that hold positions."""
     document = job.document
-    images = {image: state_path(image, job.path.parent) for image in document.images()}
+    images = image_paths(job)
 
     def frame_data(frame: Frame) -> _Data:
         art = {
-            "image": images[frame.image] if frame.image else None,
-            "image_frame": frame.image_frame,
+            "image": images[frame.name],
+            "image_frame": None if frame.transparent or frame.without_layers else frame.image_frame,
             "region": frame.region,
             "rotated": frame.rotated or None,
             "flipped_x": frame.flipped_x or None,

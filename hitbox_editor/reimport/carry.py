@@ -39,6 +39,7 @@ def carry_over(
         size=fresh.size,
         origin=with_art,
         properties=fresh.properties if "properties" in taken else before.properties,
+        background=None if before.has_own_key() and not fresh.transparent else before.background,
         gone=False,
     )
     if ours.get("origin") == imported.get("origin"):

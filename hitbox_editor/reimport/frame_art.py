@@ -46,6 +46,13 @@ class FrameArt:
         """The shape of the art that its hull was made for, if that was recorded."""
         return parse_shape_hash(self.frame.shape_hash) if self.frame.art_hash else None
 
+    def takes_a_key(self) -> bool:
+        """Returns whether a colour key that was found here still applies: the art has no transparency yet."""
+        if self.frame.transparent is not None:
+            return False
+        is_padded = self.frame.trim_offset is not None
+        return is_padded or not self.pixels or self.pixels.getchannel("A").getextrema() == (255, 255)
+
     def keyed(self, colour: str) -> "FrameArt":
         """Returns this art without a colour."""
         if colour not in self._keyed:
@@ -61,7 +68,7 @@ def comparable(old: FrameArt, new: FrameArt) -> tuple[FrameArt, FrameArt]:
 
     A source knows nothing of a colour key that was detected here, and a palette swap changes no shape.
     """
-    if old.frame.has_own_key() and old.frame.background and new.frame.transparent is None:
+    if old.frame.has_own_key() and old.frame.background and new.takes_a_key():
         is_same, new = old.seen == new.seen, new.keyed(old.frame.background)
         old = FrameArt(old.frame, new.seen if is_same else old.fitted, old.fitted)
     fitted, seen = old.fitted, new.seen

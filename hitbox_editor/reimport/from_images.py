@@ -61,6 +61,7 @@ class Cells:
             elif target < len(slots) and cell.digest:
                 names.add(name := unique_name(cell.frame.name, names))
                 added = replace(cell.frame, name=name, origin=frames[position].origin)
+                added = replace(added, background=added.transparent and frames[position].background)
                 new[target], rows[position] = FrameArt(added, cell.seen), (None, target)
         relocated = {i for i in slots if rows.get(i, (None,))[0] != i and frames[i].is_annotated()}
         untouched = set(range(count)).difference(slots)
@@ -111,6 +112,8 @@ def _cell(frame: Frame) -> FrameArt:
     assert frame.image is not None
     size = read_picture(frame.image).size if frame.is_whole_image() else frame.size
     cell = blank_frame(frame.name, size).with_art_of(frame)
+    if frame.has_own_key() and not FrameArt(unkeyed := replace(cell, transparent=None), None).takes_a_key():
+        cell = unkeyed
     return FrameArt(cell, parse_art_hash(frame_hash(cell)))
 
 

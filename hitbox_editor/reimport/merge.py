@@ -103,7 +103,7 @@ def _frames(document: Document, pairing: Pairing, changes: _Changes) -> dict[Row
         if index is None:
             assert target is not None
             art = new[target]
-            if key := keys.get(art.frame.image):
+            if (key := keys.get(art.frame.image)) and art.takes_a_key():
                 art = art.keyed(key)
                 art = replace(art, frame=with_art_hash(art.frame, art.pixels)) if art.frame.art_hash else art
             frames[row] = art.frame

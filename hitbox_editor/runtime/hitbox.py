@@ -46,6 +46,7 @@ class Frame:
         image_frame: int = 0,
         flipped_x: bool = False,
         flipped_y: bool = False,
+        transparent: str | None = None,
     ) -> None:
         self.name = name
         self.size = size
@@ -64,6 +65,8 @@ class Frame:
         self.flipped_y = flipped_y
         self.trim_offset = trim_offset
         self.image_frame = image_frame
+        self.transparent = transparent
+        """The image's colour key as `#rrggbb`, which is not to be drawn, or None."""
         self._shapes: list[Shape | None] = [None] * 4
         self._zones = {zone.name: zone for zone in reversed(self.zones)}
         self._register_kinds()

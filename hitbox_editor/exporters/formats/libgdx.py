@@ -13,9 +13,9 @@ from hitbox_editor.exporters.convex.pieces import CIRCLE_SAG, zone_outlines
 from hitbox_editor.exporters.naming import clean_names
 from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.options import pixels_per_metre
+from hitbox_editor.exporters.pictures import image_paths
 from hitbox_editor.model import Frame, Point, Vec, Zone
 from hitbox_editor.storage.layout import compact_json_bytes
-from hitbox_editor.storage.paths import state_path
 
 ENGINE = Engine(spacing=0.003, height=0.001, circles_as_polygons=True)
 """The same Box2D as LÖVE's. The loader does not subtract the origin from a circle, so none is written."""
@@ -38,11 +38,15 @@ def write(job: Job) -> bytes:
     job.warn("the format has no animations; dropped", (animation.name for animation in document.animations))
     job.warn("the format has no frame properties; dropped", (f.name for f in document.frames if f.properties))
     job.warn("the format has no file properties; dropped", document.properties)
-    bodies = [_body(job, name, frame, item) for name, (frame, item) in zip(names, items, strict=True)]
+    images = image_paths(job)
+    bodies = [
+        _body(job, name, frame, item, images[frame.name])
+        for name, (frame, item) in zip(names, items, strict=True)
+    ]
     return compact_json_bytes({"rigidBodies": bodies, "dynamicObjects": []})
 
 
-def _body(job: Job, name: str, frame: Frame, item: Zone | Point) -> dict[str, Any]:
+def _body(job: Job, name: str, frame: Frame, item: Zone | Point, image: str | None) -> dict[str, Any]:
     width, height = frame.size
 
     def fractions(corners: Iterable[Vec]) -> list[dict[str, float]]:
@@ -55,7 +59,7 @@ def _body(job: Job, name: str, frame: Frame, item: Zone | Point) -> dict[str, An
     outlines = zone_outlines(frame, item) if isinstance(item, Zone) and not item.circles else rings
     body = {
         "name": name,
-        "imagePath": frame.image and state_path(frame.image, job.path.parent),
+        "imagePath": image,
         "origin": fractions([item.position if isinstance(item, Point) else (0, 0)])[0],
         "polygons": [fractions(ring) for ring in rings],
         "circles": [],

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from hitbox_editor.art.colour_key import with_keys_shared
 from hitbox_editor.art.frames import with_first_art_hash
 from hitbox_editor.edits import items, mirror
 from hitbox_editor.edits.frames import each_frame
@@ -295,6 +296,7 @@ class Session(QObject):
             if len(after.frames) == len(self.committed.frames):
                 pairs = zip(self.committed.frames, after.frames, strict=True)
                 after = replace(after, frames=tuple(with_first_art_hash(old, new) for old, new in pairs))
+                after = with_keys_shared(self.committed, after)
             before, kinds = (
                 self._state(self.committed, self.committed_selection),
                 _kinds(self.committed_frame),

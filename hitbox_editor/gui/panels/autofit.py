@@ -46,6 +46,8 @@ class AutofitPanel(QWidget):
         self._canvas, self._workspace = ctx.canvas, ctx.workspace
         self._pixels: dict[str, Any] = {}
         """The region and the colour that tools picked."""
+        self._keeps_background = False
+        """The user has cleared the detected background, so it is not detected again."""
         self._measured: object = None
         self._names: list[str] | None = None
         self._later = QTimer(self, singleShot=True, interval=_MEASURE_AFTER_MS)
@@ -122,6 +124,7 @@ class AutofitPanel(QWidget):
             mode=self.mode.currentData(),
             holes="keep" if self.holes.isChecked() else "fill",
             circles=self.circles.value(),
+            background=None if self._keeps_background else "auto",
             **self._pixels,
         )
 
@@ -191,19 +194,24 @@ class AutofitPanel(QWidget):
         self.propose()
 
     def _forget_pixels(self) -> None:
-        """Clears the picked region or colour or, if there is none, the picked background."""
+        """Clears the picked region or colour or, if there is none, the background."""
+        from hitbox_editor.gui.panels.fit_jobs import detected_background
+
         if not self._pixels:
+            cleared = self._workspace.session.frame.background
             self._set_background(None)
+            self._keeps_background = cleared == detected_background(self._workspace.session.frame)
         self._pixels = {}
         self.propose()
 
     def _set_background(self, colour: Sequence[int] | None) -> None:
         self._discard()
+        self._keeps_background = False
         text = None if colour is None else f"#{bytes(colour[:3]).hex()}"
         self._workspace.session.edit_document("Background", lambda doc: with_background(doc, text))
 
     def _switched(self) -> None:
-        self._pixels, self._names = {}, None
+        self._pixels, self._names, self._keeps_background = {}, None, False
 
     def _settled(self) -> None:
         """Updates the list of zones, and forgets a picked region or colour once its fit is done."""

@@ -8,7 +8,14 @@ from PIL import Image
 from PySide6.QtGui import QImage
 
 from hitbox_editor.art.frames import frame_image
-from hitbox_editor.autofit.frame import FitOptions, cap_note, circle_accuracies, fit_frame, measure_frame
+from hitbox_editor.autofit.frame import (
+    FitOptions,
+    cap_note,
+    circle_accuracies,
+    fit_frame,
+    frame_background,
+    measure_frame,
+)
 from hitbox_editor.edits.vertices import unlocked
 from hitbox_editor.gui.canvas.backdrop import EXCESS, MISSED
 from hitbox_editor.gui.widgets.pixels import to_qimage
@@ -32,6 +39,15 @@ def fitted(
     result = replace(result, zones=tuple(replace(each, twin=twins.get(each.name)) for each in result.zones))
     curve = circle_accuracies(frame, image, options, max_circles) if options.shape == "circles" else []
     return result, curve, cap_note(frame, image, options)
+
+
+def detected_background(frame: Frame) -> str | None:
+    """Returns the `#rrggbb` that a fit would take as the frame's background, if any."""
+    try:
+        colour = frame_background(frame, frame_image(frame), FitOptions())
+    except HitboxError:
+        return None
+    return colour and f"#{bytes(colour).hex()}"
 
 
 def measured(

@@ -1,6 +1,7 @@
 """Reading a hitbox file into a Hitbox, in the game's own y axis and units."""
 
 import os
+import re
 from collections.abc import Sequence
 from math import atan2, isclose
 from typing import Any
@@ -86,7 +87,13 @@ def _frame(data: dict[str, Any], fx: float, fy: float) -> Frame:
         flipped_y=data.get("flipped_y", False),
         trim_offset=(dx, dy),
         image_frame=int(data.get("image_frame", 0)),
+        transparent=_colour_key(data.get("editor")),
     )
+
+
+def _colour_key(editor: Any) -> str | None:
+    key = editor.get("transparent") if isinstance(editor, dict) else None
+    return key.lower() if isinstance(key, str) and re.fullmatch("#[0-9a-fA-F]{6}", key) else None
 
 
 def _is_uniform(fx: float, fy: float) -> bool:

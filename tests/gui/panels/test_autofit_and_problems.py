@@ -103,6 +103,15 @@ def test_a_flat_background_is_detected_or_picked(flag):
     assert flag.area("hull") == 300
 
 
+def test_a_detected_key_is_saved_until_it_is_cleared(flag):
+    flag.push("Fit a hull")
+    flag.keys("Return")
+    assert flag.session.committed_frame.transparent == "#00ff00"
+    flag.click(flag.within(flag.panel("autofit").picked))
+    fitted(flag)
+    assert flag.session.frame.transparent is None and flag.area("hull") == 48 * 48
+
+
 def test_the_score_is_measured_when_its_tab_comes_to_the_front(ui, art):
     ui.open(art("ship"))
     ui.wait(lambda: ui.panel("autofit").is_measured)

@@ -133,12 +133,12 @@ def _sprite(job: Job, scene: Scene) -> list[_Node]:
 
     @cache
     def texture(
-        image: Path | None, index: int | None, colour: str | None
+        image: Path | None, index: int | None, colour: str | None, without: tuple[str, ...]
     ) -> tuple[Call | None, tuple[int, int]]:
         if image is None:
             return None, (0, 0)
         try:
-            pixels = read_image(image, index or 0)
+            pixels = read_image(image, index or 0, without)
             pixels = without_colour(pixels.copy(), colour) if colour else pixels
         except HitboxError as error:
             job.warnings.append(f"the sprite lacks a texture: {error}")
@@ -151,10 +151,12 @@ def _sprite(job: Job, scene: Scene) -> list[_Node]:
         return scene.add_texture(f"res://{stated}" if project else stated), pixels.size
 
     values = [
-        _art(frame, *texture(frame.image, frame.image_frame, frame.transparent))
+        _art(frame, *texture(frame.image, frame.image_frame, frame.transparent, frame.without_layers))
         for frame in job.document.frames
     ]
-    job.warn(f"copied as PNG into {art_folder(job)}, being outside the project or unknown to Godot", copied)
+    job.warn(
+        f"copied as PNG into {art_folder(job)}, being keyed, outside the project or unknown to Godot", copied
+    )
     return [_Node("Sprite", "Sprite2D", ".", values)] if scene.external else []
 
 

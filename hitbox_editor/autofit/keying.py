@@ -1,0 +1,51 @@
+"""Finding the background of a frame's whole image, and keeping it as the frame's colour key."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from PIL import Image
+
+from hitbox_editor.art.colour_key import with_colour_key
+from hitbox_editor.art.frames import frame_image
+from hitbox_editor.art.images import read_image
+from hitbox_editor.autofit.masks import Colour, detect_background, is_colour_key
+from hitbox_editor.model import Frame
+from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.paths import Stamp, file_stamp
+
+_Sheet = tuple[Path, int, tuple[str, ...]]
+"""The arguments of `read_image`."""
+
+
+def sheet_background(frame: Frame, image: Path) -> Colour | None:
+    """Returns the background of the frame's whole `image`. Raises `HitboxError` if that cannot be read."""
+    return _background((image, frame.image_frame or 0, frame.without_layers), file_stamp(image))
+
+
+def keyed(
+    frame: Frame, art: Image.Image, colour: Colour | None, *, chosen: bool
+) -> tuple[Frame, Image.Image]:
+    """Returns the frame and its art with the background `colour` as their key, if it can be one.
+
+    A key that was found earlier goes if it is another colour. One that the source names stays.
+    """
+    text = colour and f"#{bytes(colour[:3]).hex()}"
+    result = with_colour_key(frame, None) if frame.has_own_key() and frame.transparent != text else frame
+    if colour is not None and frame.image is not None and result.transparent is None:
+        sheet = (frame.image, frame.image_frame or 0, frame.without_layers)
+        if _is_key(sheet, file_stamp(frame.image), colour, chosen):
+            result = with_colour_key(result, text)
+    return (frame, art) if result is frame else (result, frame_image(result))
+
+
+@lru_cache(maxsize=64)
+def _background(sheet: _Sheet, stamp: Stamp) -> Colour | None:
+    return detect_background(read_image(*sheet))
+
+
+@lru_cache(maxsize=64)
+def _is_key(sheet: _Sheet, stamp: Stamp, colour: Colour, chosen: bool) -> bool:
+    try:
+        return is_colour_key(read_image(*sheet), colour, chosen=chosen)
+    except HitboxError:
+        return False
