@@ -17,6 +17,8 @@ from tests.gui.driver import Driver
 from tests.inputs import ROOT, SAMPLES
 
 IMAGES = ROOT / "docs" / "images"
+WING = ((-20, 6), (-7, -10), (-23, -12), (-16, 6), (-7, 7), (-14, -13), (-16, -2), (-20, -2))
+"""Landmarks on the sample ship, in no order."""
 _ARROW = ((0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12))
 
 
@@ -107,6 +109,16 @@ def first_hull(ui, folder):
     ui.keys("Ctrl+W")
 
 
+def landmarks(ui, folder):
+    ui.open(shutil.copy(SAMPLES / "ship.png", folder))
+    ui.keys("L")
+    ui.click(*WING)
+    ui.move(ui.within(ui.window.status))
+    Recorder(ui).still("first-landmarks")
+    ui.session.mark_saved(ui.session.path, None)
+    ui.keys("V", "Ctrl+W")
+
+
 def sheet(ui):
     ui.open(SAMPLES / "fighter.png")
     ui.command("light theme")
@@ -123,6 +135,7 @@ def main():
         app = QApplication(["pictures", "-style", "fusion"])
         ui = Driver((1180, 680))
         ui.command("dark theme")
+        landmarks(ui, Path(folder))
         first_hull(ui, Path(folder))
         ui.window.resize(1366, 740)
         sheet(ui)

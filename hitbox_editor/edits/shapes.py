@@ -95,13 +95,26 @@ def add_triangulation(
     zone, corners = _target(frame, name), [corner for triangle in triangles for corner in triangle]
     zone = replace(zone, kind=kind or zone.kind)
     area = shapely.union_all([zone_area(frame, zone), *map(shapely.Polygon, triangles)])
-    frame = reshape(frame, zone, area, corners)
+    frame = _without_loose(reshape(frame, zone, area, corners), landmarks)
+    neighbours = [z.name for z in frame.zones if z.kind == zone.kind and not z.locked and not z.is_box]
+    return stitch(frame, _target(frame, name).vertex_ids(), set(neighbours) - {name})
+
+
+def cut_triangulation(
+    frame: Frame, name: str, triangles: Sequence[Corners], landmarks: Iterable[Vec]
+) -> Frame:
+    """Cuts triangles out of a zone, and removes the loose `landmarks` that they came from."""
+    zone, cut = _target(frame, name), shapely.union_all([*map(shapely.Polygon, triangles)])
+    if zone_area(frame, zone).intersection(cut).area <= SAME_AREA:
+        raise HitboxError(f"Those landmarks cut nothing out of “{name}”.")
+    return _without_loose(reshape(frame, zone, zone_area(frame, zone).difference(cut)), landmarks)
+
+
+def _without_loose(frame: Frame, landmarks: Iterable[Vec]) -> Frame:
     spent = set(landmarks)
     if frame.mirror_x is not None:
         spent |= {reflect(at, frame.mirror_x) for at in spent}
-    frame = delete_vertices(frame, [v for v in frame.loose_ids() if frame.vertices[v] in spent])
-    neighbours = [z.name for z in frame.zones if z.kind == zone.kind and not z.locked and not z.is_box]
-    return stitch(frame, _target(frame, name).vertex_ids(), set(neighbours) - {name})
+    return delete_vertices(frame, [v for v in frame.loose_ids() if frame.vertices[v] in spent])
 
 
 def add_triangle(frame: Frame, name: str, corners: Sequence[Vec]) -> Frame:

@@ -15,6 +15,7 @@ from PIL import Image
 
 from hitbox_editor import authoring
 from hitbox_editor.autofit.masks import solid_mask
+from hitbox_editor.autofit.measure import hull_rings
 from hitbox_editor.autofit.outline.trace import fit_outline
 from hitbox_editor.autofit.pixels import pixel_outline
 from hitbox_editor.geometry.mesh import to_image, zone_area
@@ -47,6 +48,11 @@ def random_part(mask, rng):
     return None
 
 
+def jittered(outline, spread, rng):
+    rings = (ring + rng.normal(0, spread, ring.shape) for ring in hull_rings(outline))
+    return shapely.MultiPolygon([shapely.Polygon(np.rint(ring)) for ring in rings])
+
+
 def retriangulated(document, outline, rng):
     """Returns the rounded outline, the zone and convex fill of its shuffled vertices, and the ms taken."""
     frame, rounded = document.frames[0], shapely.transform(outline, np.rint)
@@ -57,7 +63,7 @@ def retriangulated(document, outline, rng):
 
 
 def measure(title, images):
-    rng, wholes, parts = np.random.default_rng(0), [], []
+    rng, wholes, parts, rough = np.random.default_rng(0), [], [], []
     with tempfile.TemporaryDirectory() as folder:
         for index, image in enumerate(images):
             image.save(path := Path(folder, f"{index}.png"))
@@ -65,8 +71,12 @@ def measure(title, images):
             *areas, ms = retriangulated(document, fit_outline(mask, 16, holes=False), rng)
             wholes.append((*(1 - iou(area, pixel_outline(mask)) for area in areas), ms))
             if (part := random_part(mask, rng)) is not None:
-                meant, zone, convex, _ = retriangulated(document, fit_outline(part, 8, holes=False), rng)
+                outline = fit_outline(part, 8, holes=False)
+                meant, zone, convex, _ = retriangulated(document, outline, rng)
                 parts.append((iou(zone, meant), iou(zone, meant) > 0.995, iou(convex, meant)))
+                if (sloppy := jittered(outline, 0.025 * max(mask.shape), rng)).is_valid:
+                    meant, zone, convex, _ = retriangulated(document, sloppy, rng)
+                    rough.append((iou(zone, meant), iou(convex, meant)))
     outline, ours, convex, _ = np.mean(wholes, axis=0)
     times, (part_iou, exact, part_convex) = np.array(wholes)[:, 3], np.mean(parts, axis=0)
     print(f"{title}: {len(wholes)} sprites, median {np.median(times):.0f} ms, longest {times.max():.0f} ms")
@@ -74,6 +84,7 @@ def measure(title, images):
         f"  whole: error {ours:.4f}, {ours / outline:.3f}x the outline's; convex fill {convex / outline:.2f}x"
     )
     print(f"  {len(parts)} parts: IoU {part_iou:.3f}, {exact:.0%} exact; convex fill {part_convex:.3f}")
+    print("  {} rough parts: IoU {:.3f}; convex fill {:.3f}".format(len(rough), *np.mean(rough, axis=0)))
 
 
 if __name__ == "__main__":

@@ -86,6 +86,20 @@ def test_the_order_of_clicks_counts_on_a_neighbours_vertices_too(squares):
     assert len(squares.frame.zone("zone").vertex_ids() & squares.frame.zone("b").vertex_ids()) == 2
 
 
+def test_landmarks_cut_a_hole_in_the_current_zone(squares):
+    squares.click((5, 5))
+    squares.keys("L", "3")
+    squares.click((2, 2), (8, 8), (8, 2), (2, 8))
+    squares.keys("Return")
+    assert squares.names() == ["a", "b"] and squares.area("b") == 64 and not squares.frame.loose_ids()
+
+
+def test_the_notice_on_a_bare_sprite_offers_landmarks(ui, art):
+    ui.open(art("ship", annotated=False))
+    ui.push("Click landmarks")
+    assert ui.canvas.tool.key == "landmark"
+
+
 def test_live_mirror_makes_the_other_side_and_leaves_no_landmark(blank):
     blank.keys("Ctrl+M", "L")
     blank.click((4, 0), (20, -10), (12, 0), (20, 10))

@@ -50,8 +50,10 @@ def plan_triangles(
     taken = _union(frame, neighbours)
     if neighbours:
         snapped = list(dict.fromkeys(_onto_seam(point, taken) for point in points))
-        if snapped != points and shapely.MultiPoint(snapped).convex_hull.area > ZERO_AREA:
-            points, area = snapped, _outline(frame, snapped, mask)
+        points = snapped if shapely.MultiPoint(snapped).convex_hull.area > ZERO_AREA else points
+        # With the neighbours' pixels gone, the seam is part of the silhouette that the outline follows.
+        free = None if mask is None else mask & (coverage(to_image(frame, taken), mask.shape) < 0.5)
+        area = _outline(frame, points, free)
         # Rounding leaves a point beside a slanted edge, so the edge has to be bent through it.
         bent = replace(frame, zones=tuple(neighbours))
         for point in points:

@@ -20,20 +20,20 @@ from hitbox_editor.geometry.repair import enclosed
 from hitbox_editor.model import Vec
 
 # Costs are areas. An empty pixel inside the outline costs 1, and a length is multiplied by the landmarks'
-# spacing, so that the same clicks on art of twice the size give the same outline.
+# spacing, so that the weights hold for art of any size.
 
 #: What a solid pixel earns. Less than an empty one costs, as the art may go on beyond the zone.
-_SOLID_REWARD = 0.4
+_SOLID_REWARD = 0.6
 
 #: Per length of any edge, of an edge with no art on its inside, and of one with art on its outside (a seam).
 #: Each seam edge also pays for one more spacing, so bending a seam is cheaper than notching the silhouette.
-_EDGE_COST, _OFF_ART_COST, _SEAM_COST = 0.07, 0.2, 1.0
+_EDGE_COST, _OFF_ART_COST, _SEAM_COST = 0.07, 0.3, 0.6
 
 #: For skipping a landmark on the silhouette, and one inside the art, which makes a fine interior vertex.
-_SKIP_COST, _SKIP_INTERIOR_COST = 15.0, 2.5
+_SKIP_COST, _SKIP_INTERIOR_COST = 15.0, 1.8
 
 #: An edge follows the silhouette where that is within this many pixels plus this fraction of its length.
-_TOLERANCE_PX, _TOLERANCE_FRACTION = 1.0, 0.04
+_TOLERANCE_PX, _TOLERANCE_FRACTION = 1.5, 0.07
 
 #: Pixels. A landmark with art this far away on all sides is inside the art.
 _INTERIOR_PX = 2.5

@@ -93,6 +93,7 @@ def _no_hull(ctx: Context) -> Notice:
         buttons["Fit all frames"] = lambda: ranges.trace_frames(ctx, range(len(frames)))
     elif sequence := opening.sequence_of(session.frame.image):
         buttons[f"Open all {len(sequence)} frames"] = lambda: opening.open_whole_sequence(ctx)
+    buttons["Click landmarks"] = ctx.actions["tool_landmark"].trigger
     return "No hull yet.", {**buttons, "Draw one": ctx.actions["tool_outline"].trigger}
 
 

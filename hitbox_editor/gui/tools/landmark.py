@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.edits.shapes import add_triangulation
+from hitbox_editor.edits.shapes import add_triangulation, cut_triangulation
 from hitbox_editor.edits.vertices import add_landmark, vertex_at
 from hitbox_editor.geometry.plane import incircle, signed_area
 from hitbox_editor.geometry.triangulate import Corners
@@ -83,7 +84,8 @@ class LandmarkTool(Tool):
             self.canvas.workspace.refuse(str(error))
             return
         chosen = [corners for corners, inside in plan.items() if inside]
-        if session.draft(lambda frame: add_triangulation(frame, name, chosen, landmarks)):
+        edit = cut_triangulation if self._cuts() else add_triangulation
+        if session.draft(lambda frame: edit(frame, name, chosen, landmarks)):
             self.reset()
             self._order, self._toggled = {}, {}
             self.commit_zone("Triangulate", name)
@@ -91,7 +93,7 @@ class LandmarkTool(Tool):
     def triangles(self) -> dict[Corners, bool]:
         """Returns the triangles on show, each with whether Enter would put it in the zone."""
         landmarks = self._landmarks()
-        key = (self.session.committed_frame, landmarks, self._zone_name(), self.session.kind)
+        key = (self.session.committed_frame, landmarks, self._zone_name(), self.session.kind, self._cuts())
         if key != self._cached[0]:
             try:
                 self._cached = (key, self._plan() if 3 <= len(landmarks) <= _MAX_PREVIEWED else {})
@@ -99,8 +101,11 @@ class LandmarkTool(Tool):
                 self._cached = (key, {})  # The landmarks are in a line so far.
         return self._with_toggles(self._cached[1])
 
+    def _cuts(self) -> bool:
+        return bool(self.canvas.options["draw"] == "cut")
+
     def _zone_name(self) -> str:
-        return zone_to_draw_in(self.session, "add" if self.canvas.options["draw"] == "add" else "new")
+        return zone_to_draw_in(self.session, self.canvas.options["draw"])
 
     def _landmark_ids(self) -> list[int]:
         ids = self.session.committed_selection.vertices or self.session.committed_frame.loose_ids()
@@ -114,6 +119,7 @@ class LandmarkTool(Tool):
 
         frame, name = self.session.committed_frame, self._zone_name()
         kind = None if frame.zone(name) else self.session.kind
+        frame = replace(frame, zones=()) if self._cuts() else frame  # A cut does not stop at neighbours.
         return plan_triangles(frame, name, self._landmarks(), kind=kind, convex=convex)
 
     def _with_toggles(self, plan: dict[Corners, bool]) -> dict[Corners, bool]:
@@ -141,7 +147,9 @@ class LandmarkTool(Tool):
     ) -> None:
         triangles = self.triangles()
         hovered = self._triangle_to_toggle(pointer) if pointer is not None and start is None else None
-        _paint_triangles(painter, mapping, triangles, hovered)
+        _paint_triangles(
+            painter, mapping, triangles, hovered, theme.DARK.error if self._cuts() else theme.DARK.good
+        )
         for corners, at in self._buttons(triangles).items():
             _paint_button(painter, at, plus=not triangles[corners], hovered=corners == hovered)
         if triangles:
@@ -160,22 +168,23 @@ def _contains(corners: Corners, at: Vec) -> bool:
 
 
 def _paint_triangles(
-    painter: QPainter, mapping: Mapping, triangles: dict[Corners, bool], hovered: Corners | None
+    painter: QPainter, mapping: Mapping, triangles: dict[Corners, bool], hovered: Corners | None, colour: str
 ) -> None:
-    """Paints those in the zone filled, with a bold outline round them all, and the others dashed."""
+    """Paints those in the zone filled, with a bold outline round them all, and the others dotted."""
     for corners, inside in triangles.items():
         polygon = QPolygonF([mapping.to_screen(corner) for corner in corners])
-        painter.setBrush(theme.faded(theme.DARK.good, 80 * inside + 60 * (corners == hovered)))
-        painter.setPen(QPen(theme.faded(SHADOW, 110), 1))
+        painter.setBrush(theme.faded(colour, 80 * inside + 60 * (corners == hovered)))
+        painter.setPen(QPen(theme.faded(SHADOW, 70 if inside else 190), 2 if inside else 1))
         painter.drawPolygon(polygon)
-        if not inside:
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.setPen(QPen(theme.faded("#ffffff", 170), 1, Qt.PenStyle.DashLine))
-            painter.drawPolygon(polygon)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(
+            QPen(QColor(colour), 0.7) if inside else QPen(QColor("#ffffff"), 1, Qt.PenStyle.DotLine)
+        )
+        painter.drawPolygon(polygon)
     sides = {side for corners, inside in triangles.items() if inside for side in _sides(corners)}
     for a, b in sides:
         if (b, a) not in sides:
-            paint_guide(painter, [mapping.to_screen(a), mapping.to_screen(b)], theme.DARK.good)
+            paint_guide(painter, [mapping.to_screen(a), mapping.to_screen(b)], colour)
 
 
 def _paint_button(painter: QPainter, at: QPointF, *, plus: bool, hovered: bool) -> None:
