@@ -170,7 +170,15 @@ class _Packer:
     def mirrored(self, sets: list[Floats], count: int, symmetry: Symmetry) -> tuple[float, Floats] | None:
         """Returns the best symmetric set of up to `count` circles that a half of one of `sets` leads to."""
         options = []
-        for start in (each for circles in sets for each in symmetry.mirrored_circles(circles)):
+        starts = [each for circles in sets for each in symmetry.mirrored_circles(circles)]
+        # A last circle has no twin to pair with, so it is tried on the axis.
+        images = symmetry.images(self.seeds[:, :2])
+        on_axis = np.flatnonzero(np.ptp(images, axis=0).max(axis=1) <= 2 * self.cell)
+        for start in [each for each in starts if len(each) == count - 1][: min(len(on_axis), 2)]:
+            free = (np.abs(self.cells[self.solid] - as_complex(start)[:, None]) > start[:, 2:]).all(axis=0)
+            seed = on_axis[(self.reached[on_axis] @ free).argmax()]
+            starts.append(np.vstack([start, [*images[:, seed].mean(axis=0), self.seeds[seed, 2]]]))
+        for start in starts:
             if len(start) <= count:
                 twins = symmetry.twins(start[:, :2])
                 moved = self._settled(self._relaxed(start[None])[0])
