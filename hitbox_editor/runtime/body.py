@@ -95,9 +95,7 @@ class Body(Placement):
 
     def contact(self, other: Body, *, kinds: Kinds = None, other_kinds: Kinds = None) -> Contact | None:
         """The minimum translation that separates this body from the other, or None if they do not touch."""
-        kinds, other_kinds = kind_set(kinds), kind_set(other_kinds)
-        if not self._hits(other, kinds, other_kinds, True):
-            return None
+        self._check_partner(other)
         return find_contact(self, other, self._only(kinds), other._only(other_kinds))
 
     def zones_at(self, x: float, y: float, *, kinds: Kinds = None) -> list[Zone]:

@@ -10,6 +10,7 @@ from math import cos, hypot, inf, sin, sqrt
 from ..numeric import EPSILON, SLOP, STOP_GAP
 from .convex import gap_along, separation
 from .motion import Pair, Recorder, pairs_near
+from .paths import unseparated
 
 _RESOLUTION = EPSILON / 8
 """World units. An interval in which the pieces move less than this, well within SLOP, is not split again."""
@@ -18,7 +19,10 @@ _CREEP = EPSILON / 1e4
 """World units. How much deeper one sweep may take a sliding body; thousands leave it merely touching."""
 
 _MANY_PAIRS, _WIDE_ANGLE = 4, 0.06
-"""A count and radians. Above both, culling by bounding circles alone is cheaper than measuring gaps."""
+"""A count and radians. Above both, culling alone is cheaper than measuring gaps."""
+
+_WIDEST_ARC = 2.0
+"""Radians. Over a wider angle a vertex strays so far from its chord that only bounding circles cull."""
 
 _SHORTEST = 4e-16
 """Fraction of the move below which floats cannot split an interval."""
@@ -33,15 +37,16 @@ def bisect_move(
     and only penetration stops it. `advance` also skips the start of an interval, as far as it is clear.
     """
     floor = min(-STOP_GAP, min(resting.values()) - _CREEP) if resting else STOP_GAP
+    spin = max([abs(b.spin) for b in {pair.b for pair in pairs}]) + abs(pairs[0].a.spin) if pairs else 0.0
     intervals = [(0.0, 1.0, pairs)]
     while intervals:
         t0, t1, pairs = intervals.pop()
         live, blockers, clear_fraction = [], [], 1.0
-        near = pairs_near(pairs, t0, t1)
-        if (
-            len(near) > _MANY_PAIRS
-            and (t1 - t0) * max(abs(pair.a.spin) + abs(pair.b.spin) for pair in near) > _WIDE_ANGLE
-        ):
+        angle = (t1 - t0) * spin
+        near = pairs_near(
+            unseparated(pairs, t0, t1) if len(pairs) > 1 and angle < _WIDEST_ARC else pairs, t0, t1
+        )
+        if len(near) > _MANY_PAIRS and angle > _WIDE_ANGLE:
             live, near, clear_fraction = near, [], 0.0
         for pair in near:
             level = _least_thin_gap(resting.get(pair), floor) if pair.both_thin() else floor
@@ -75,7 +80,7 @@ def _least_thin_gap(start_gap: float | None, floor: float) -> float:
 
 
 def _gap_bounds(pair: Pair, t0: float, t1: float) -> tuple[float, list[tuple[float, float, float]]]:
-    """The gap at t0, and two lower bounds (start, end, sag): one for the axis rotating with each body.
+    """The gap at t0, and lower bounds (start, end, sag), for the axis rotating with each body or neither.
 
     At fraction u of the interval, the gap is at least start + (end - start) * u - sag * u * (1 - u).
     """
@@ -83,12 +88,13 @@ def _gap_bounds(pair: Pair, t0: float, t1: float) -> tuple[float, list[tuple[flo
     gap, nx, ny = separation(*start)
     span = t1 - t0
     apart = max(hypot(start[2], start[3]), hypot(end[2], end[3]))
-    speed, relative = hypot(*pair.move()), pair.a.spin - pair.b.spin
+    speed, spin_a, spin_b = hypot(*pair.move()), pair.a.spin, pair.b.spin
+    arm_a, arm_b = [max([hypot(x, y) for x, y in piece.points]) for piece in start[:2]]
     bounds = []
-    for spin, other in ((pair.b.spin, start[0]), (pair.a.spin, start[1])):
+    for spin in {spin_a, spin_b, 0.0}:
         c, s = cos(spin * span), sin(spin * span)
-        arm = max([hypot(x, y) for x, y in other.points])
-        bend = spin * spin * apart + 2 * abs(spin) * speed + relative * relative * arm
+        bend = spin * spin * apart + 2 * abs(spin) * speed
+        bend += (spin_a - spin) ** 2 * arm_a + (spin_b - spin) ** 2 * arm_b
         bounds.append((gap, gap_along(*end, c * nx - s * ny, s * nx + c * ny), bend * span * span / 2))
     return gap, bounds
 

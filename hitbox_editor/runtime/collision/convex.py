@@ -4,6 +4,7 @@ Throughout, `p` belongs to the body that moves and is offset by (x, y), its posi
 Normals point out of `q`, toward `p`.
 """
 
+from functools import lru_cache
 from math import hypot, inf
 
 from ..numeric import FLUSH, ROUNDING, Vec, aabb_of
@@ -11,6 +12,8 @@ from .rays import box_planes
 from .shapes import Piece, Plane
 
 Disc = tuple[float, float, float]
+Edge = tuple[Plane, float, float]
+"""A plane, and from where to where the edge runs along it in the direction (-ny, nx)."""
 
 
 def support(piece: Piece, nx: float, ny: float) -> float:
@@ -27,11 +30,22 @@ def gap_along(p: Piece, q: Piece, x: float, y: float, nx: float, ny: float) -> f
     return nx * x + ny * y - support(p, -nx, -ny) - support(q, nx, ny)
 
 
+@lru_cache(maxsize=256)
 def faces(p: Piece, q: Piece) -> list[Plane]:
-    """The faces of the Minkowski difference q - p: one plane for each edge of either piece."""
-    return [(nx, ny, d + support(p, -nx, -ny)) for nx, ny, d in q.planes] + [
-        (-nx, -ny, d + support(q, -nx, -ny)) for nx, ny, d in p.planes
-    ]
+    """The faces of the Minkowski difference q - p: one plane for each edge of either piece.
+
+    A sweep asks several times, and a walker at every tile, so the list is cached and must not be changed.
+    """
+    found = []
+    for own, other, sign in ((q, p, 1.0), (p, q, -1.0)):
+        points, radius = other.points, other.radius
+        for nx, ny, d in own.planes:
+            least = inf
+            for x, y in points:
+                if (value := nx * x + ny * y) < least:
+                    least = value
+            found.append((nx * sign, ny * sign, d + (radius - least)))
+    return found
 
 
 def separation(p: Piece, q: Piece, x: float, y: float) -> tuple[float, float, float]:
@@ -97,9 +111,37 @@ def common_point(p: Piece, q: Piece, x: float, y: float) -> Vec:
     return (x0 + x1) / 2, (y0 + y1) / 2
 
 
+def difference_edges(p: Piece, q: Piece, x: float, y: float, margin: float) -> list[Edge]:
+    """The edges of the Minkowski difference q - p of two polygons, relative to (x, y) and grown by `margin`.
+
+    They are both polygons' edges, merged in the order of their normals.
+    """
+    nx, ny, _ = q.planes[0]
+    levels = [nx * px + ny * py for px, py in p.points]
+    first = levels.index(min(levels))
+    # Negative indices go round each ring once, and end at 0 for q and at `first` for p.
+    i, j, edges = -len(q.points), first - len(p.points), []
+    (qx, qy), (px, py) = q.points[i], p.points[j]
+    x0, y0 = qx - px - x, qy - py - y
+    while i < 0 or j < first:
+        (nx, ny, _), (mx, my, _) = q.planes[i], p.planes[j]
+        if i < 0 and (j == first or nx * my <= ny * mx):
+            i += 1
+            qx, qy = q.points[i]
+        else:
+            j, nx, ny = j + 1, -mx, -my
+            px, py = p.points[j]
+        x1, y1 = qx - px - x, qy - py - y
+        edges.append(
+            ((nx, ny, nx * x0 + ny * y0 + margin), nx * y0 - ny * x0 - margin, nx * y1 - ny * x1 + margin)
+        )
+        x0, y0 = x1, y1
+    return edges
+
+
 def minkowski_difference(p: Piece, q: Piece) -> tuple[list[Plane], list[Disc]]:
     """The Minkowski difference q - p, as the union of a convex polygon (if any planes) and some discs."""
-    planes = faces(p, q)
+    planes = faces(p, q)[:]
     radius = p.radius + q.radius
     if not planes or radius:
         discs = [(qx - px, qy - py, radius) for px, py in p.points for qx, qy in q.points]

@@ -29,12 +29,12 @@ def find_hits(
     angle_a: float,
     angle_b: float,
     record: type[H],
-    hits: list[H],
+    hits: list[H] | None,
     first_only: bool,
-) -> None:
+) -> tuple[Piece, Piece] | None:
     """Append a `record` (a, b, zone_a, zone_b) to `hits` for each touching pair, by a's order and then b's.
 
-    (dx, dy) is a's position minus b's.
+    (dx, dy) is a's position minus b's. Without `hits`, it returns the first two pieces that touch.
     """
     scale_a, scale_b = a._scale, b._scale
     angle_b %= 360.0
@@ -48,21 +48,21 @@ def find_hits(
     c1, s1 = c * ratio, s * ratio
     slack_b = EPSILON / scale_b
     # 2. A shape that is one circle needs only a distance query.
-    if (circle := shape_a.circle) is not None:
+    if (circle := shape_a.circle) is not None and hits is not None:
         x, y = circle.points[0]
         radius = circle.radius * ratio + slack_b
         for zone in zones_near(shape_b, c1 * x - s1 * y + tx, s1 * x + c1 * y + ty, radius):
             hits.append(_new(record, (a, b, shape_a.parts[0].zone, zone)))
-        return
+        return None
     c2, s2 = c / ratio, -s / ratio
     ux, uy = s2 * ty - c2 * tx, -s2 * tx - c2 * ty
     slack_a = EPSILON / scale_a
-    if (circle := shape_b.circle) is not None:
+    if (circle := shape_b.circle) is not None and hits is not None:
         x, y = circle.points[0]
         radius = circle.radius / ratio + slack_a
         for zone in zones_near(shape_a, c2 * x - s2 * y + ux, s2 * x + c2 * y + uy, radius):
             hits.append(_new(record, (a, b, zone, shape_b.parts[0].zone)))
-        return
+        return None
     tx0, tx1, ty0, ty1 = tx - slack_b, tx + slack_b, ty - slack_b, ty + slack_b
     ux0, ux1, uy0, uy1 = ux - slack_a, ux + slack_a, uy - slack_a, uy + slack_a
 
@@ -135,9 +135,12 @@ def find_hits(
                     break  # p touches q
                 else:
                     continue
+            if hits is None:
+                return (part_a.pieces[0], part_b.pieces[0]) if part_a.is_box and part_b.is_box else (p, q)
             hits.append(_new(record, (a, b, part_a.zone, part_b.zone)))
             if first_only:
-                return
+                return None
+    return None
 
 
 def _separates(piece: Piece, other: Piece, c: float, s: float, tx: float, ty: float, slack: float) -> bool:

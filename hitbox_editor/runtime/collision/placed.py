@@ -30,6 +30,14 @@ class PlacedShape:
         """A loose AABB for the broad phase, grown by EPSILON."""
         pose, at = self._pose, self._at
         x, y = pose[at], pose[at + 1]
+        if not pose[at + 2]:
+            shape, scale = self._shape, self._scale
+            return (
+                x + (shape.x0 * scale - EPSILON),
+                y + (shape.y0 * scale - EPSILON),
+                x + (shape.x1 * scale + EPSILON),
+                y + (shape.y1 * scale + EPSILON),
+            )
         if self._shape.slender:
             c, s = cos_sin(pose[at + 2])
             return self._shape.rotated_aabb(x, y, c * self._scale, s * self._scale, EPSILON)
@@ -39,6 +47,8 @@ class PlacedShape:
     def _rotated(self, piece: Piece) -> Piece:
         """A piece scaled and rotated about the body's position, cached until the body's angle changes."""
         angle = self._pose[self._at + 2]
+        if not angle and self._scale == 1.0:
+            return piece
         if self._cache is None or self._cache[0] != angle:
             self._cache = (angle, {})
         rotated = self._cache[1].get(piece)

@@ -8,9 +8,9 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
-from math import atan2, hypot
+from math import atan2, hypot, pi
 
-from ..numeric import AABB, RADIANS, Vec, aabb_of
+from ..numeric import AABB, RADIANS, Vec
 from .bvh import BVH
 from .mesh import Ring, cross
 from .zone import Zone
@@ -74,7 +74,11 @@ class Piece(Bounded):
         self.points = points
         self.radius = radius
         self.is_circle = len(points) == 1
-        self.x0, self.y0, self.x1, self.y1 = aabb_of(points, radius)
+        x0, y0 = x1, y1 = points[0]
+        for x, y in points:  # a sweep makes many rotated pieces, and this is thrice as quick as `aabb_of`
+            x0, x1 = x if x < x0 else x0, x if x > x1 else x1
+            y0, y1 = y if y < y0 else y0, y if y > y1 else y1
+        self.x0, self.y0, self.x1, self.y1 = x0 - radius, y0 - radius, x1 + radius, y1 + radius
         self.breaks = ()
         self.planes = _planes(points) if planes is None else planes
         self.oblique = [plane for plane in self.planes if plane[0] and plane[1]]
@@ -82,6 +86,10 @@ class Piece(Bounded):
 
     def hull(self) -> Ring:
         return super().hull() if self.is_circle else self.points
+
+    def area(self) -> float:
+        ring = self.points
+        return sum(cross(ring[0], a, b) for a, b in pairwise(ring)) / 2 + pi * self.radius**2
 
     def is_thin(self) -> bool:
         """Whether this is a segment or a point."""
@@ -116,7 +124,7 @@ class Part(Bounded):
 
     __slots__ = ("is_box", "islands", "pieces", "radius", "tree", "zone")
 
-    def __init__(self, zone: Zone, pieces: list[Piece]) -> None:
+    def __init__(self, zone: Zone, pieces: list[Piece], bvh_from: int = _BVH_FROM) -> None:
         self.zone = zone
         self.pieces = pieces
         self.x0, self.y0, self.x1, self.y1 = _merged_aabb(pieces)
@@ -126,7 +134,7 @@ class Part(Bounded):
         self.islands: list[Shape] | None = None
         """The connected groups of its pieces, once a move has needed them."""
         self.tree = None
-        if len(pieces) >= _BVH_FROM:
+        if len(pieces) >= bvh_from:
             self.tree = BVH([(piece.x0, piece.y0, piece.x1, piece.y1, piece) for piece in pieces])
 
     def hull(self) -> Ring:
@@ -140,7 +148,7 @@ class Part(Bounded):
 class Shape:
     """The zones of one frame that have any area, in the file's order."""
 
-    __slots__ = ("_subsets", "circle", "parts", "radius", "slender", "x0", "x1", "y0", "y1")
+    __slots__ = ("_largest_first", "_subsets", "circle", "parts", "radius", "slender", "x0", "x1", "y0", "y1")
 
     def __init__(self, parts: list[Part]) -> None:
         self.parts = parts
@@ -152,6 +160,19 @@ class Shape:
         lone = len(parts) == 1 and len(parts[0].pieces) == 1 and parts[0].pieces[0].is_circle
         self.circle = parts[0].pieces[0] if lone else None
         self._subsets: dict[frozenset[str], Shape] = {}
+        self._largest_first: Shape | None = None
+
+    def zone_of(self, piece: Piece) -> Zone:
+        """The zone that one of this shape's pieces belongs to."""
+        return next(part.zone for part in self.parts if piece in part.pieces)
+
+    def largest_first(self) -> Shape:
+        """The same pieces as one part, by falling area. It has a BVH only if a scan would be long."""
+        if self._largest_first is None:
+            pieces = sorted([p for part in self.parts for p in part.pieces], key=Piece.area, reverse=True)
+            parts = [Part(part.zone, pieces, 4 * _BVH_FROM) for part in self.parts[:1]]
+            self._largest_first = Shape(parts)
+        return self._largest_first
 
     def only(self, kinds: frozenset[str] | None) -> Shape:
         """The shape made of the zones of these kinds."""

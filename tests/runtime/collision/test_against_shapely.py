@@ -5,7 +5,7 @@ import shapely
 
 from hitbox_editor.runtime import Body, Hitbox, from_dict
 from tests.runtime import properties
-from tests.runtime.oracle import document, everything, placed, random_area, random_body
+from tests.runtime.oracle import document, everything, placed, random_area, random_body, star
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,20 @@ from tests.runtime.oracle import document, everything, placed, random_area, rand
 def test_query_agrees_with_shapely(check, cases):
     outcomes = [check(random.Random(seed)) for seed in range(cases)]
     assert 0.1 < sum(outcomes) / cases < 0.9
+
+
+@pytest.mark.parametrize(
+    ("check", "cases"),
+    [
+        (properties.check_contact, 30),
+        (properties.check_penetration_depth, 3),
+        (properties.check_rotating_sweep, 30),
+    ],
+)
+def test_hulls_of_64_vertices_agree_with_shapely(check, cases):
+    outlines = [star(random.Random(seed), 0, 0, 20, 64) for seed in range(4)]
+    pool = [(from_dict(document({"hull": each})), {"hull": [(each, 0)]}) for each in outlines]
+    assert sum(check(random.Random(seed), pool) for seed in range(cases)) > cases / 3
 
 
 def test_pieces_and_outlines_cover_exactly_the_triangles():

@@ -68,6 +68,14 @@ def test_a_ball_rolls_along_a_floor_in_few_tests():
     assert ball.sweep(Body(FLOOR), 300, 0, -720, stats=stats) is None and stats.tests < 40
 
 
+@pytest.mark.parametrize("other_turn", [90, -90])
+def test_two_touching_wheels_rotate_in_few_tests(other_turn):
+    wheel = from_dict(document({"tyre": (None, [[0, 0, 20]], "solid"), "hub": box(-2, -2, 2, 2)}))
+    stats = SweepStats()
+    assert Body(wheel).sweep(Body(wheel, 40), 0, 0, 90, other_turn=other_turn, stats=stats) is None
+    assert stats.tests < 10
+
+
 def test_a_line_that_starts_in_a_seam_is_inside():
     halves = Body(from_dict(document({"left": box(-9, -9, 0, 9), "right": box(0, -9, 9, 9)})))
     assert Body(Hitbox.segment(0, -1, 0, 1)).sweep(halves, 0, 5).t == 0
