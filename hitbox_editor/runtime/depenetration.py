@@ -21,7 +21,7 @@ def way_out(body: Body, shape: Shape, solids: Callable[[AABB], list[Obstacle]]) 
 
     It is the shortest one, unless that leads through a thin wall, as it can after a flip beside one.
     """
-    walls = [each for each in solids(body._loose_aabb()) if _penetrates(body, shape, [each])]
+    walls = [each for each in solids(body._loose_aabb(shape)) if _penetrates(body, shape, [each])]
     if not walls:
         return 0.0, 0.0
     dx, dy = _shortest(body, shape, solids)

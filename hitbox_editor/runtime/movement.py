@@ -187,7 +187,7 @@ class Mover:
     def _part(self, up: Vec) -> None:
         """Slide sideways out of the push boxes that the body overlaps, unless a wall is in the way."""
         body, (x, y) = self.body, (up[1], -up[0])
-        for other, shape, blocks in list(self._obstacles(body._loose_aabb(), 0.0, 0.0)):
+        for other, shape, blocks in list(self._obstacles(body._loose_aabb(self.shape), 0.0, 0.0)):
             if blocks != self._is_wall:
                 continue
             (mx, my), (ox, oy) = _centre(body, self.shape), _centre(other, shape)
@@ -200,7 +200,7 @@ class Mover:
         """The first impact of a straight move with whatever blocks it."""
         body, targets = self.body, []
         motion = Motion(body, self.shape, dx, dy)
-        for other, shape, blocks in self._obstacles(body._loose_aabb(), dx, dy):
+        for other, shape, blocks in self._obstacles(body._loose_aabb(self.shape), dx, dy):
             target = Motion(other, shape)
             if blocks is not None:
                 hit = body._sweep(motion, [target], "auto", None, None)

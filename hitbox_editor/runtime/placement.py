@@ -219,7 +219,6 @@ class Placement(PlacedShape):
     @static.setter
     def static(self, value: bool) -> None:
         if bool(value) != self._static:
-            self._notify_world()
             self._static = bool(value)
             self._notify_world()
 

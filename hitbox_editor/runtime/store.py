@@ -3,63 +3,19 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
 from itertools import pairwise
-from math import sqrt
-from operator import itemgetter
 from typing import Any
 
 from .body import Body
-from .collision.bvh import BVH
 from .errors import HitboxError
-from .numeric import AABB
 from .placement import MIXED_AXES
+from .spatial_index import SpatialIndex
 
 TRAITS = 5
 """Numbers per body that the compiled back end keeps: shape, scale, layer, mask and static."""
 
-
-class SpatialIndex:
-    """A BVH of a store's static or of its moving bodies. A few dirty ones go in a second, small BVH."""
-
-    def __init__(self, store: Store, static: bool) -> None:
-        self._store, self._static = store, static
-        self._tree: BVH[Body] | None = None
-        self._dirty: set[Body] = set()
-        self._patch: BVH[Body] | None = None
-        self._boxes: dict[Body, AABB] = {}
-        self._max_dirty = 0.0
-
-    def changed(self, body: Body) -> None:
-        """Mark a body dirty: it moved, or was added or removed."""
-        if self._tree is not None:
-            self._dirty.add(body)
-            self._boxes.pop(body, None)
-            self._patch = None
-            if len(self._dirty) > self._max_dirty:
-                self.invalidate()
-
-    def invalidate(self) -> None:
-        """Discard the BVH, so that the next query rebuilds it."""
-        self._tree = self._patch = None
-        self._dirty.clear()
-        self._boxes.clear()
-
-    def find(self, query: Callable[[BVH[Body]], list[Body]]) -> list[Body]:
-        """The bodies that `query` finds in the BVH."""
-        if self._tree is None:
-            bodies = [body for body in self._store.bodies() if body._static is self._static]
-            self._tree = BVH([(*body._loose_aabb(), body) for body in bodies])
-            self._max_dirty = 8 + sqrt(len(bodies))
-        found = query(self._tree)
-        if not self._dirty:
-            return found
-        if self._patch is None:
-            for body in self._dirty:
-                if body not in self._boxes and body._store is self._store and body._static is self._static:
-                    self._boxes[body] = body._loose_aabb()
-            self._patch = BVH([(*box, body) for body, box in self._boxes.items()])
-        return [body for body in found if body not in self._dirty] + query(self._patch)
+_STILL_FROM = 300
+"""Bodies per moving one at which both back ends take as long over `collisions`."""
 
 
 class Store:
@@ -69,20 +25,29 @@ class Store:
         self.poses = array("d")
         self.traits = array("d")
         self.version = 0
-        """Goes up at every change."""
+        """Goes up at every change, by at least the number of bodies changed."""
         self.style_version = 0
         """Goes up at every change other than of a pose."""
         self.dirty: set[Body] = set()
         """Bodies whose row of `traits` is out of date."""
-        self.indexes = (SpatialIndex(self, False), SpatialIndex(self, True))
+        self.moving: dict[Body, None] = {}
+        """The bodies that are not static."""
+        self.indexes: dict[tuple[bool, int], SpatialIndex] = {}
+        """By `static` and lowest layer, so that a query skips the layers that it does not look in."""
+        self._index_of: dict[Body, SpatialIndex] = {}
         self._slots: list[Any] = []
         self._holes: list[int] = []
         self._bodies: tuple[Body, ...] | None = ()
         self._axes = {None: 0, "up": 0, "down": 0}
-        self._static_poses: tuple[int, Callable[[Any], Any] | None] = (-1, None)
+        self._static_runs: list[slice] | None = None
+        """The parts of `poses` that belong to static bodies."""
 
     def __len__(self) -> int:
         return len(self._slots) - len(self._holes)
+
+    def is_mostly_still(self) -> bool:
+        """Whether so few bodies move that plain Python, which skips the rest, beats a compiled pass."""
+        return len(self._slots) > _STILL_FROM * len(self.moving)
 
     def bodies(self) -> tuple[Body, ...]:
         """The bodies in the order added. Body i has `poses[3 * i : 3 * i + 3]`."""
@@ -118,7 +83,9 @@ class Store:
     def remove(self, body: Body) -> None:
         if body._store is not self:
             raise HitboxError(f"{body!r} is not in this world")
-        self.changed(body)
+        self.version += 1
+        self.style_version += 1
+        self._leave_index(body)
         self.dirty.discard(body)
         self._axes[body.hitbox.y_axis] -= 1
         self._holes.append(body._at // 3)
@@ -141,27 +108,44 @@ class Store:
 
     def moved(self, body: Any) -> None:
         self.version += 1
-        index = self.indexes[body._static]
-        if index._tree is not None:
-            index.changed(body)
+        self._index_of[body].dirty.add(body)
 
     def changed(self, body: Any) -> None:
+        self.version += 1
         self.style_version += 1
         self.dirty.add(body)
-        self.moved(body)
+        key = (body._static, body._layer & -body._layer)
+        index = self.indexes.get(key) or self.indexes.setdefault(key, SpatialIndex(body._static))
+        index.layers |= body._layer
+        if body in index.members:
+            index.dirty.add(body)
+            return
+        self._leave_index(body)
+        self._index_of[body] = index
+        index.add(body)
+        if not body._static:
+            self.moving[body] = None
+
+    def _leave_index(self, body: Body) -> None:
+        if (index := self._index_of.pop(body, None)) is not None:
+            index.remove(body)
+        self.moving.pop(body, None)
+        self._static_runs = None
 
     def set_poses(self, poses: memoryview) -> None:
         """Overwrite all poses with as many checked doubles."""
-        if self.indexes[True]._tree is not None and self._statics_differ(poses):
-            self.indexes[True].invalidate()
-        self.indexes[False].invalidate()
         with memoryview(self.poses) as mine:
+            statics_moved = len(self.moving) < len(self) and self._statics_differ(poses, mine)
             mine[:] = poses
-        self.version += 1
+        for index in self.indexes.values():
+            if statics_moved or not index.static:
+                index.invalidate()
+        self.version += 1 + len(poses)
 
-    def _statics_differ(self, poses: memoryview) -> bool:
-        if self._static_poses[0] != self.style_version:
-            indices = [body._at + i for body in self.bodies() if body._static for i in (0, 1, 2)]
-            self._static_poses = (self.style_version, itemgetter(*indices) if indices else None)
-        pick = self._static_poses[1]
-        return pick is not None and pick(poses) != pick(self.poses)
+    def _statics_differ(self, new: memoryview, old: memoryview) -> bool:
+        if not any(index.is_built() for index in self.indexes.values() if index.static):
+            return False
+        if self._static_runs is None:
+            cuts = [-3, *sorted([body._at for body in self.moving]), len(old)]
+            self._static_runs = [slice(low + 3, high) for low, high in pairwise(cuts) if high > low + 3]
+        return any(new[run].tobytes() != old[run].tobytes() for run in self._static_runs)

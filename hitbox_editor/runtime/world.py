@@ -240,7 +240,11 @@ class World:
             kind_set(other_kinds),
         )
         x, y, radius = motion.x, motion.y, motion.radius + EPSILON
-        box = (x - radius, y - radius, x + radius, y + radius) if motion.rotation else body._loose_aabb()
+        box = (
+            (x - radius, y - radius, x + radius, y + radius)
+            if motion.rotation
+            else body._loose_aabb(motion.shape)
+        )
         others = self._partners(body, box, motion.dx, motion.dy, ignore)
         targets = [Motion(other, other._only(other_kinds)) for other in others]
         return body._sweep(motion, targets, method, step, stats)
@@ -307,13 +311,13 @@ class World:
 
     def _best_engine(self) -> PlainEngine | CompiledEngine:
         due = self._may_compile and len(self._store) >= backends.COMPILE_FROM
-        if due and (make := backends.compiled_if_ready()):
+        if due and not self._store.is_mostly_still() and (make := backends.compiled_if_ready()):
             self._engine, self._may_compile = make(self._store, self._quadtree), False
         return self._engine
 
     def _near(self, box: AABB, dx: float, dy: float, mask: int, ignore: Ignore) -> list[Body]:
         mask, ignored = layer_bits(mask, "mask"), ignored_bodies(ignore)
-        near = self._best_engine().near(box, dx, dy)
+        near = self._best_engine().near(box, dx, dy, mask)
         return [body for body in near if body._layer & mask and body not in ignored]
 
     def _partners(self, body: Body, box: AABB, dx: float, dy: float, ignore: Ignore) -> list[Body]:

@@ -1,16 +1,19 @@
 """The back end in plain Python."""
 
+from math import hypot
 from operator import attrgetter
+from typing import Any
 
 from ..body import Body, Hit
-from ..collision.bvh import BVH
 from ..collision.overlap import find_hits, zone_aabbs_overlap
-from ..numeric import AABB, EPSILON, all_finite
+from ..numeric import AABB, EPSILON, SKIN, all_finite
 from ..results import Hits, Stages
 from ..store import Store
 from .pairs import Item, quadtree_pairs, strip_pairs
 
 KindSet = frozenset[str] | None
+
+_ORDER = attrgetter("_at")
 
 _MOSTLY_STATIC = 2
 """Static bodies per moving one from which it is quicker to look them up in a cached BVH."""
@@ -27,20 +30,18 @@ class PlainEngine:
         self._style_version = -1
         self._radii: list[float] = []
         self._slender: list[int] = []
-        self._moving: list[int] = []
 
-    def near(self, box: AABB, dx: float, dy: float) -> list[Body]:
-        """The bodies, in the order added, whose AABBs `box` may touch while it moves by (dx, dy)."""
-        x0, y0, x1, y1 = box
+    def near(self, box: AABB, dx: float, dy: float, mask: int) -> list[Body]:
+        """The bodies, in the order added, whose AABBs `box` may touch while it moves by (dx, dy).
 
-        def query(tree: BVH[Body]) -> list[Body]:
-            if dx or dy:
-                margin = max(x1 - x0, y1 - y0) / 2 + EPSILON
-                return tree.along(x0 / 2 + x1 / 2, y0 / 2 + y1 / 2, dx, dy, margin)
-            return tree.near(x0, y0, x1, y1)
-
-        moving, static = self._store.indexes
-        return sorted(moving.find(query) + static.find(query), key=attrgetter("_at"))
+        Some of those outside `mask` are left out.
+        """
+        found: list[Body] = []
+        for index in self._store.indexes.values():
+            if index.layers & mask:
+                found += index.near(box, dx, dy)
+        found.sort(key=_ORDER)
+        return found
 
     def _refresh(self) -> tuple[Body, ...]:
         bodies = self._store.bodies()
@@ -52,7 +53,6 @@ class PlainEngine:
             self._slender = [
                 i for i, body in enumerate(bodies) if body._shape.slender and self._radii[i] > least
             ]
-            self._moving = [index for index, body in enumerate(bodies) if not body._static]
         return bodies
 
     def boxes(self) -> list[Item]:
@@ -64,55 +64,53 @@ class PlainEngine:
             items[index] = (*bodies[index]._loose_aabb(), index)
         return items
 
-    def _broad_pairs(self) -> list[tuple[int, int]]:
+    def _broad_pairs(self) -> list[tuple[Body, Body]]:
         """The pairs of bodies whose loose AABBs overlap and whose filters agree, in order."""
-        bodies = self._refresh()
-        if self._quadtree:
-            pairs = quadtree_pairs(self.boxes())
-        elif len(bodies) - len(self._moving) <= _MOSTLY_STATIC * len(self._moving):
-            pairs = strip_pairs(self.boxes())
-        else:
-            items = [(*bodies[index]._loose_aabb(), index) for index in self._moving]
-            pairs = strip_pairs(items)
-            for item in items:
-                found = self._store.indexes[True].find(lambda tree, box=item[:4]: tree.near(*box))  # type: ignore[misc]
-                pairs += [(item[4], wall._at // 3) for wall in found]
-        return sorted(
-            [
-                (i, j) if i < j else (j, i)
-                for i, j in pairs
-                if (a := bodies[i])._layer & (b := bodies[j])._mask
-                and b._layer & a._mask
-                and not (a._static and b._static)
-            ]
-        )
+        store = self._store
+        bodies: Any
+        if self._quadtree or len(store) - len(store.moving) <= _MOSTLY_STATIC * len(store.moving):
+            bodies, pairs = store.bodies(), (quadtree_pairs if self._quadtree else strip_pairs)(self.boxes())
+        else:  # nothing here may take time in proportion to the static bodies
+            bodies = {body._at: body for body in store.moving if body._layer}
+            items = [(*body._loose_aabb(), at) for at, body in bodies.items()]
+            pairs = strip_pairs(items) if len(items) > 1 else []
+            for index in store.indexes.values():
+                for item in items if index.static else ():
+                    for wall in (
+                        index.near(item[:4], 0.0, 0.0) if index.layers & bodies[item[4]]._mask else ()
+                    ):
+                        bodies[wall._at] = wall
+                        pairs.append((item[4], wall._at))
+        return [
+            (a, b)
+            for i, j in sorted([(i, j) if i < j else (j, i) for i, j in pairs])
+            if (a := bodies[i])._layer & (b := bodies[j])._mask
+            and b._layer & a._mask
+            and not (a._static and b._static)
+        ]
 
     def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
-        pairs = self._broad_pairs()
-        bodies, poses, radii = self._store.bodies(), self._store.poses, self._radii
+        pairs, poses = self._broad_pairs(), self._store.poses
         hits: list[Hit] = []
         unfiltered = kinds is None and other_kinds is None
-        for i, j in pairs:
-            a, b = bodies[i], bodies[j]
-            u, v = a._at, b._at
+        for a, b in pairs:
+            u, v, shape_a, shape_b = a._at, b._at, a._shape, b._shape
             dx, dy = poses[u] - poses[v], poses[u + 1] - poses[v + 1]
-            radius = radii[i] + radii[j]
+            radius = shape_a.radius * a._scale + shape_b.radius * b._scale + SKIN
             if dx * dx + dy * dy <= radius * radius:
                 if unfiltered:
-                    find_hits(a, b, a._shape, b._shape, dx, dy, poses[u + 2], poses[v + 2], Hit, hits, False)
+                    find_hits(a, b, shape_a, shape_b, dx, dy, poses[u + 2], poses[v + 2], Hit, hits, False)
                 else:
                     hits += _filtered(a, b, kinds, other_kinds)
         return Hits(hits)
 
     def stages(self) -> Stages:
-        pairs = self._broad_pairs()
-        bodies, radius = self._store.bodies(), self._radii
-        near = []
-        for i, j in pairs:
-            a, b = bodies[i], bodies[j]
-            dx, dy = a.x - b.x, a.y - b.y
-            if dx * dx + dy * dy <= (radius[i] + radius[j]) ** 2:
-                near.append((a, b))
+        pairs, bodies = self._broad_pairs(), self._store.bodies()
+        near = [
+            (a, b)
+            for a, b in pairs
+            if hypot(a.x - b.x, a.y - b.y) <= a._shape.radius * a._scale + b._shape.radius * b._scale + SKIN
+        ]
         close = [(a, b) for a, b in near if zone_aabbs_overlap(a, b)]
         exact = sum(a.overlaps(b) for a, b in close)
         return Stages(len(bodies) * (len(bodies) - 1) // 2, len(pairs), len(near), len(close), exact)

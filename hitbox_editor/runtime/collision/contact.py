@@ -1,9 +1,9 @@
 """The penetration depth and normal of two shapes, however concave.
 
-The translations at which two convex pieces overlap are their Minkowski difference, and the answer is the point
-nearest the origin outside all of them. Few of them matter, so the search takes the nearest point outside those
-that it knows, and tests the shapes there. Two pieces that still overlap give one more difference; if none do,
-that point is the answer. It lies on a difference's edge, so a heap holds what is left of the edges.
+The translations at which two convex pieces overlap are their Minkowski difference, and the answer is the
+point nearest the origin outside all of them. Few of them matter, so the search takes the nearest point
+outside those that it knows, and tests the shapes there. Two pieces that still overlap give one more
+difference; if none do, that point is the answer. It lies on an edge, so a heap holds what is left of them.
 """
 
 from __future__ import annotations

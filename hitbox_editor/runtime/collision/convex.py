@@ -15,6 +15,9 @@ Disc = tuple[float, float, float]
 Edge = tuple[Plane, float, float]
 """A plane, and from where to where the edge runs along it in the direction (-ny, nx)."""
 
+_remembered = lru_cache(maxsize=128)
+"""A sweep asks the same several times, and a walker does at every tile. The lists returned are shared."""
+
 
 def support(piece: Piece, nx: float, ny: float) -> float:
     """The piece's greatest extent in the direction (nx, ny): its support function."""
@@ -30,12 +33,9 @@ def gap_along(p: Piece, q: Piece, x: float, y: float, nx: float, ny: float) -> f
     return nx * x + ny * y - support(p, -nx, -ny) - support(q, nx, ny)
 
 
-@lru_cache(maxsize=256)
+@_remembered
 def faces(p: Piece, q: Piece) -> list[Plane]:
-    """The faces of the Minkowski difference q - p: one plane for each edge of either piece.
-
-    A sweep asks several times, and a walker at every tile, so the list is cached and must not be changed.
-    """
+    """The faces of the Minkowski difference q - p: one plane for each edge of either piece."""
     found = []
     for own, other, sign in ((q, p, 1.0), (p, q, -1.0)):
         points, radius = other.points, other.radius
@@ -48,6 +48,7 @@ def faces(p: Piece, q: Piece) -> list[Plane]:
     return found
 
 
+@_remembered
 def separation(p: Piece, q: Piece, x: float, y: float) -> tuple[float, float, float]:
     """The distance between the pieces, or minus their penetration depth, and its normal."""
     gap, best_x, best_y = max(
@@ -67,6 +68,7 @@ def separation(p: Piece, q: Piece, x: float, y: float) -> tuple[float, float, fl
     return gap, best_x, best_y
 
 
+@_remembered
 def tied_normals(p: Piece, q: Piece, x: float, y: float, slack: float) -> list[Vec]:
     """Every separating axis whose gap is within `slack` of the best. Corner to corner, there are several."""
     gap, best_x, best_y = separation(p, q, x, y)

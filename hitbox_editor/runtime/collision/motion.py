@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from itertools import groupby
 from math import hypot
 from operator import attrgetter
@@ -14,11 +15,17 @@ from .placed import PlacedShape
 from .shapes import Piece, Shape
 from .zone import Zone
 
+Placed = tuple[Piece, Piece, float, float]
+"""Two pieces, scaled and rotated, and the first one's offset from the second."""
+
 MAX_ROTATION = 360_000.0
 """Degrees in one sweep. The work grows with the number of revolutions."""
 
 MAX_MOVE = 1e100
 """World units in one sweep or ray, so that squares of it stay finite."""
+
+_STILL = 0.0
+"""The default move, which most targets have and which needs no check."""
 
 
 def distance(value: float, name: str) -> float:
@@ -35,16 +42,18 @@ class Motion:
     __slots__ = ("_placed", "angle", "body", "dx", "dy", "radius", "rotation", "shape", "spin", "x", "y")
 
     def __init__(
-        self, body: PlacedShape, shape: Shape, dx: float = 0.0, dy: float = 0.0, turn: float = 0.0
+        self, body: PlacedShape, shape: Shape, dx: float = _STILL, dy: float = _STILL, turn: float = _STILL
     ) -> None:
         self.body, self.shape = body, shape
         pose, at = body._pose, body._at
         self.x, self.y, self.angle = pose[at], pose[at + 1], pose[at + 2] % 360.0
-        self.dx, self.dy, self.rotation = distance(dx, "dx"), distance(dy, "dy"), finite(turn, "turn")
-        if abs(self.rotation) > MAX_ROTATION:
-            raise HitboxError(f"turn must be within {MAX_ROTATION:,.0f} degrees, not {turn:g}")
-        if shape.circle is not None and shape.circle.points[0] == (0.0, 0.0):
-            self.rotation = 0.0
+        self.dx = self.dy = self.rotation = 0.0
+        if dx is not _STILL or dy is not _STILL or turn is not _STILL:
+            self.dx, self.dy, self.rotation = distance(dx, "dx"), distance(dy, "dy"), finite(turn, "turn")
+            if abs(self.rotation) > MAX_ROTATION:
+                raise HitboxError(f"turn must be within {MAX_ROTATION:,.0f} degrees, not {turn:g}")
+            if shape.circle is not None and shape.circle.points[0] == (0.0, 0.0):
+                self.rotation = 0.0
         self._placed: dict[tuple[Piece, float], Piece] = {}
         self.spin = self.rotation * RADIANS
         self.radius = shape.radius * body._scale
@@ -60,13 +69,15 @@ class Motion:
 
     def pieces_near(self, other: Motion) -> list[tuple[Zone, Piece]]:
         """The pieces that `other` might meet."""
-        if self.rotation:
-            return [(part.zone, piece) for part in self.shape.parts for piece in part.pieces]
+        parts = self.shape.parts
+        if self.rotation or (len(parts) == 1 and len(parts[0].pieces) == 1):
+            return [(part.zone, piece) for part in parts for piece in part.pieces]
         x, y, dx, dy = other.x - self.x, other.y - self.y, other.dx - self.dx, other.dy - self.dy
         return self.body._pieces_along(self.shape, x, y, dx, dy, other.radius)
 
 
-class Pair(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Pair:
     """A piece of the swept body and a piece of a target, both in their frames' own coordinates."""
 
     rank: tuple[int, int, int]
@@ -78,18 +89,15 @@ class Pair(NamedTuple):
     zone_a: Zone
     zone_b: Zone
 
-    def offset(self, t: float) -> Vec:
-        """a's position minus b's."""
-        a, b = self.a, self.b
-        return a.x - b.x + (a.dx - b.dx) * t, a.y - b.y + (a.dy - b.dy) * t
-
     def move(self) -> Vec:
         """a's displacement relative to b."""
         return self.a.dx - self.b.dx, self.a.dy - self.b.dy
 
-    def at(self, t: float) -> tuple[Piece, Piece, float, float]:
+    def at(self, t: float) -> Placed:
         """Both pieces at time t and a's offset from b, as the functions of `convex` take them."""
-        return self.a.piece_at(self.p, t), self.b.piece_at(self.q, t), *self.offset(t)
+        a, b = self.a, self.b
+        x, y = a.x - b.x + (a.dx - b.dx) * t, a.y - b.y + (a.dy - b.dy) * t
+        return a.piece_at(self.p, t), b.piece_at(self.q, t), x, y
 
     def gap(self, t: float) -> float:
         """The distance between the pieces; negative if they overlap."""
@@ -105,12 +113,15 @@ class Pair(NamedTuple):
 
 
 def candidate_pairs(a: Motion, targets: list[Motion]) -> list[Pair]:
-    """The pairs of pieces whose bounding circles meet somewhere on the move."""
+    """The pairs of pieces that may meet on the move: by their AABBs, or their circles if a body rotates."""
     pairs = []
     for order, b in enumerate(targets):
         x, y, dx, dy = a.x - b.x, a.y - b.y, a.dx - b.dx, a.dy - b.dy
         length = dx * dx + dy * dy
         if _clearance(x, y, dx, dy, length) > a.radius + b.radius:
+            continue
+        if not (a.rotation or b.rotation):
+            pairs += _translating_pairs(order, a, b)
             continue
         others = [(zone, q, *_swept_circle(b, q)) for zone, q in b.pieces_near(a)]
         for zone_a, p in a.pieces_near(b) if others else ():
@@ -118,6 +129,26 @@ def candidate_pairs(a: Motion, targets: list[Motion]) -> list[Pair]:
             for zone_b, q, qx, qy, radius in others:
                 if _clearance(x + px - qx, y + py - qy, dx, dy, length) <= own + radius:
                     pairs.append(Pair((order, zone_a.index, zone_b.index), a, b, p, q, zone_a, zone_b))
+    return pairs
+
+
+def _translating_pairs(order: int, a: Motion, b: Motion) -> list[Pair]:
+    """The pairs of pieces whose AABBs meet while neither body rotates."""
+    x, y, dx, dy = a.x - b.x, a.y - b.y, a.dx - b.dx, a.dy - b.dy
+    margin = SKIN + 1e-14 * (abs(x) + abs(y))
+    x0, x1 = (x + dx - margin, x + margin) if dx < 0.0 else (x - margin, x + dx + margin)
+    y0, y1 = (y + dy - margin, y + margin) if dy < 0.0 else (y - margin, y + dy + margin)
+    others = [(zone, piece, b.body._rotated(piece)) for zone, piece in b.pieces_near(a)]
+    pairs = []
+    for zone_a, own in a.pieces_near(b) if others else ():
+        p = a.body._rotated(own)
+        for zone_b, other, q in others:
+            # The AABB of their Minkowski difference must meet the move's AABB, and then its line.
+            left, right, low, high = q.x0 - p.x1, q.x1 - p.x0, q.y0 - p.y1, q.y1 - p.y0
+            if left <= x1 and right >= x0 and low <= y1 and high >= y0:
+                aside = abs((left + right - 2 * x) * dy - (low + high - 2 * y) * dx)
+                if aside <= (right - left + 2 * margin) * abs(dy) + (high - low + 2 * margin) * abs(dx):
+                    pairs.append(Pair((order, zone_a.index, zone_b.index), a, b, own, other, zone_a, zone_b))
     return pairs
 
 

@@ -26,22 +26,22 @@ class PlacedShape:
         x, y = (x - pose[at]) / self._scale, (y - pose[at + 1]) / self._scale
         return c * x + s * y, c * y - s * x
 
-    def _loose_aabb(self) -> AABB:
-        """A loose AABB for the broad phase, grown by EPSILON."""
-        pose, at = self._pose, self._at
+    def _loose_aabb(self, shape: Shape | None = None) -> AABB:
+        """A loose AABB of all zones or of `shape`, for the broad phase, grown by EPSILON."""
+        pose, at, shape = self._pose, self._at, shape or self._shape
         x, y = pose[at], pose[at + 1]
         if not pose[at + 2]:
-            shape, scale = self._shape, self._scale
+            scale = self._scale
             return (
                 x + (shape.x0 * scale - EPSILON),
                 y + (shape.y0 * scale - EPSILON),
                 x + (shape.x1 * scale + EPSILON),
                 y + (shape.y1 * scale + EPSILON),
             )
-        if self._shape.slender:
+        if shape.slender:
             c, s = cos_sin(pose[at + 2])
-            return self._shape.rotated_aabb(x, y, c * self._scale, s * self._scale, EPSILON)
-        radius = self._shape.radius * self._scale + EPSILON
+            return shape.rotated_aabb(x, y, c * self._scale, s * self._scale, EPSILON)
+        radius = shape.radius * self._scale + EPSILON
         return x - radius, y - radius, x + radius, y + radius
 
     def _rotated(self, piece: Piece) -> Piece:

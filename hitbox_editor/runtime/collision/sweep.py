@@ -8,7 +8,7 @@ from ..errors import HitboxError, brief
 from ..numeric import EPSILON, FLUSH, ROUNDING, SKIN, SLOP, STOP_GAP, Vec
 from .bisection import bisect_move
 from .convex import contact_point, gap_along, minkowski_difference, separation, support, tied_normals
-from .motion import Motion, Pair, Recorder, SweepStats, candidate_pairs, pairs_near
+from .motion import Motion, Pair, Placed, Recorder, SweepStats, candidate_pairs, pairs_near
 from .rays import box_planes, enter_circle, enter_planes
 from .shapes import Piece
 from .zone import Zone
@@ -30,7 +30,9 @@ def time_of_impact(
         raise HitboxError(f"stats must be a SweepStats(), not {brief(stats)}")
     recorder = Recorder(a, stats)
     pairs = candidate_pairs(a, targets)
-    gaps = {pair: pair.gap(0.0) for pair in pairs_near(pairs, 0.0, 0.0) if _aabbs_overlap(*pair.at(0.0))}
+    rotates = a.rotation or any(b.rotation for b in targets)
+    starts = [(pair, pair.at(0.0)) for pair in (pairs_near(pairs, 0.0, 0.0) if rotates else pairs)]
+    gaps = {pair: separation(*start)[0] for pair, start in starts if _aabbs_overlap(*start)}
     resting = {pair: gap for pair, gap in gaps.items() if gap <= EPSILON}
     t, blockers = 0.0, [pair for pair, gap in resting.items() if gap < -EPSILON]
     if blockers:
@@ -40,10 +42,10 @@ def time_of_impact(
         recorder.record(0.0, 0.0, False)
     elif method == "step":
         t, blockers = _stepped(a, targets, pairs, bool(resting), step, recorder)
-    elif method == "halve" or a.rotation or any(b.rotation for b in targets):
+    elif method == "halve" or rotates:
         t, blockers = _bisected(pairs, resting, recorder, advance=method == "auto")
     else:
-        t, blockers = _translated(pairs, resting)
+        t, blockers = _translated(starts, resting)
         recorder.record(0.0, 1.0, not blockers)
     if not blockers:
         return None
@@ -101,13 +103,15 @@ def _bisected(
     return t, blockers
 
 
-def _translated(pairs: list[Pair], resting: dict[Pair, float]) -> tuple[float, list[Pair]]:
+def _translated(starts: list[tuple[Pair, Placed]], resting: dict[Pair, float]) -> tuple[float, list[Pair]]:
     """The time of impact of a translation: a raycast at each pair's Minkowski difference, nearest first."""
     # Sliding along a floor, the next tile is grazed on the same side and must not stop the body.
-    sliding = {_grazed_side(pair) for pair in resting} - {0}
+    sliding = {_grazed_side(pair) for pair in resting} - {0} if len(starts) > len(resting) else ()
     entries = []
-    for pair in pairs:
-        p, q, x, y = pair.at(0.0)
+    for pair, (p, q, x, y) in starts:
+        if pair in resting:
+            entries.append((0.0, pair))
+            continue
         box = box_planes(q.x0 - p.x1, q.y0 - p.y1, q.x1 - p.x0, q.y1 - p.y0)
         if (entry := enter_planes(box, x, y, *pair.move(), SKIN)) <= 1.0:
             entries.append((entry, pair))

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..body import Body, Hit
 from ..broad_phase.pairs import quadtree_pairs
-from ..broad_phase.plain import KindSet
+from ..broad_phase.plain import KindSet, PlainEngine
 from ..collision.shapes import Bounded, Shape
 from ..collision.zone import Zone
 from ..numeric import AABB, EPSILON
@@ -22,6 +22,9 @@ from .simd import WIDTH
 
 _SPARE_SHAPES = 1024
 """Unused shapes may pile up to this many, plus two a body, before the table is rebuilt."""
+
+_UPDATE_COST, _SCAN_OVERHEAD = 600, 2000
+"""The time to update one body in a BVH, and to start a scan, in units of the time to scan one body."""
 
 
 class ShapeTable:
@@ -106,8 +109,10 @@ class CompiledEngine:
 
     def __init__(self, store: Store, quadtree: bool) -> None:
         self._store, self._quadtree = store, quadtree
+        self._plain = PlainEngine(store, quadtree)
         self._table = ShapeTable()
-        self._boxes_version = -1
+        self._boxes_version = self._scanned_version = -1
+        self._scans = 0
         self._reserve(64)
         self._reserve_pairs(64)
         self._reserve_hits(64)
@@ -158,9 +163,20 @@ class CompiledEngine:
             self._boxes_version = store.version
         return bodies, poses, traits, nodes
 
-    def near(self, box: AABB, dx: float, dy: float) -> list[Body]:
-        """The bodies, in the order added, whose AABBs `box` touches while it moves by (dx, dy)."""
-        if self._boxes_version != self._store.version:
+    def near(self, box: AABB, dx: float, dy: float, mask: int) -> list[Body]:
+        """As `PlainEngine.near`, by a scan of all bodies until scans have cost as much as a BVH's update."""
+        store = self._store
+        backlog = 0
+        for index in store.indexes.values():
+            if index.layers & mask:
+                backlog += index.backlog()
+        if store.version - self._scanned_version > backlog / 2:  # they have all moved again
+            self._scans = 0
+        self._scans, self._scanned_version = self._scans + 1, store.version
+        if backlog * _UPDATE_COST <= self._scans * (len(store) + _SCAN_OVERHEAD):
+            self._scans = 0
+            return self._plain.near(box, dx, dy, mask)
+        if self._boxes_version != store.version:
             self._refresh()
         bodies = self._store.bodies()
         count = broad_phase.scan(self._boxes[: len(bodies)], *box, dx, dy, self._waiting)
@@ -181,6 +197,8 @@ class CompiledEngine:
         return self._pairs[:count]
 
     def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
+        if self._store.is_mostly_still():
+            return self._plain.collisions(kinds, other_kinds)
         bodies, poses, traits, nodes = self._refresh()
         table, pairs = self._table, self._broad_pairs(traits)
         if self._roles[0] != (key := (table, len(table.kinds), kinds, other_kinds)):

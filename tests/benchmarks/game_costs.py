@@ -1,0 +1,198 @@
+"""How the costs of a game's tick grow, and the worst single calls.
+
+    python -m tests.benchmarks.game_costs [bullets | tiles | contact | hulls | volley | drawing ...]
+
+Prints the tables under "A game's tick" in docs/runtime-speed.md.
+"""
+
+import gc
+import math
+import random
+import sys
+import tempfile
+import time
+from itertools import count
+from pathlib import Path
+from statistics import mean, median
+
+import pygame
+import shapely
+
+from hitbox_editor import authoring
+from hitbox_editor.runtime import Body, Hitbox, World, from_dict, load
+from tests.inputs import SAMPLES, SHARED
+from tests.runtime.oracle import document
+
+from .world import ROUNDS, SHIP, figure, table
+
+BACKENDS = ("python", "numba", "auto")
+SHIPS, BULLETS = 1, 2
+
+
+def milliseconds(calls, repeats=1):
+    """For each call, the median CPU time over the rounds, in which they take turns."""
+    times = [[] for _ in calls]
+    for call in calls:
+        call()
+    gc.collect()
+    gc.freeze()  # so that nobody pays for collecting the others' objects
+    for _ in range(ROUNDS):
+        for each, call in zip(times, calls, strict=True):
+            start = time.process_time()
+            for _ in range(repeats):
+                call()
+            each.append((time.process_time() - start) * 1000 / repeats)
+    gc.unfreeze()
+    return [median(each) for each in times]
+
+
+def with_ratio(small, large):
+    return [figure(small), figure(large), f"{figure(large / small)}x"]
+
+
+def firefight(backend, shots, hitbox=None, mask=SHIPS):
+    """Bullets as dense as the crowd, at 20 px a tick, and a fifth as many ships. None starts in a hit."""
+    rng, world, ship = random.Random(0), World(backend), load(SHIP)
+    side, hitbox = 120 * math.sqrt(shots), hitbox or Hitbox.circle(2)
+    for _ in range(shots // 5):
+        world.add(Body(ship, rng.uniform(0, side), rng.uniform(0, side), rng.uniform(0, 360), layer=SHIPS))
+    bullets, moves = [], []
+    while len(bullets) < shots:
+        pose = rng.uniform(0, side), rng.uniform(0, side), rng.uniform(0, 360)
+        if not world.hits(bullet := Body(hitbox, *pose, layer=BULLETS, mask=mask)):
+            bullets.append(bullet)
+            moves.append(tuple(pygame.Vector2(20, 0).rotate(bullet.angle)))
+    return world, [world.add(bullet) for bullet in bullets], moves, side
+
+
+def bullets():
+    def ticker(backend, shots, mask):
+        world, bullets, moves, side = firefight(backend, shots, mask=mask)
+
+        def tick():
+            for bullet, (dx, dy) in zip(bullets, moves, strict=True):
+                jump = 30 if world.sweep(bullet, dx, dy) else 1  # as if a new one were fired elsewhere
+                bullet.x, bullet.y = (bullet.x + dx * jump) % side, (bullet.y + dy * jump) % side
+
+        return tick
+
+    rows = [
+        (
+            f"`{backend}`, {name}",
+            with_ratio(*milliseconds([ticker(backend, n, mask) for n in (300, 3000)], 3)),
+        )
+        for backend in BACKENDS[:2]
+        for name, mask in (("bullets hit ships", SHIPS), ("bullets also hit each other", SHIPS | BULLETS))
+    ]
+    table("ms to sweep and move each bullet", ["300", "3,000", "ratio"], rows)
+
+
+def tiles():
+    fighter, tile = load(SAMPLES / "fighter.hitbox.json", y_axis="down"), Hitbox.box(16, 16)
+
+    def ticker(backend, total, movers, walks):
+        world, ticks = World(backend), count()
+        for i in range(total):  # floors of 100 tiles
+            world.add(Body(tile, 16 * (i % 100), 8 + 160 * (i // 100), static=True))
+        bodies = [world.add(Body(fighter, 20 + 120 * (i % 10), 160 * (i // 10))) for i in range(movers)]
+
+        def tick():
+            now = next(ticks)
+            step = 2 if now % 80 < 40 else -2
+            for body in bodies:
+                body.frame = now % len(fighter.frames)
+                if walks:
+                    world.move(body, step, 1, up=(0, -1), kinds="push")
+                else:
+                    body.x += step
+            return walks or list(world.collisions())
+
+        return tick
+
+    for title, movers, walks in (
+        ("1 mover, `collisions`", 1, False),
+        ("20 movers, `collisions`", 20, False),
+        ("1 mover, `move`", 1, True),
+    ):
+        calls = [ticker(backend, total, movers, walks) for backend in BACKENDS for total in (1000, 10_000)]
+        times = milliseconds(calls, 200 // movers)
+        rows = [(f"`{name}`", with_ratio(*times[2 * i : 2 * i + 2])) for i, name in enumerate(BACKENDS)]
+        table(f"ms a tick: {title}", ["1,000 tiles", "10,000 tiles", "ratio"], rows)
+
+
+def contact():
+    rng, ship, poses = random.Random(0), load(SHIP), []
+    a, b = Body(ship), Body(ship)
+    while len(poses) < 300:
+        a.pose = rng.uniform(-42, 42), rng.uniform(-42, 42), rng.uniform(0, 360)
+        if a.overlaps(b):
+            poses.append(a.pose)
+
+    def at_each_pose(query):
+        def call():
+            for a.pose in poses:
+                query(a, b)
+
+        return call
+
+    times = [
+        ms * 1000 / len(poses) for ms in milliseconds([at_each_pose(Body.hits), at_each_pose(Body.contact)])
+    ]
+    table("µs a call", ["`hits`", "`contact`", "ratio"], [("two overlapping ships", with_ratio(*times))])
+
+
+def traced_hulls():
+    """The public sprites, or else the samples, traced with up to 64 vertices."""
+    art = sorted((SHARED / "sprites" if SHARED.is_dir() else SAMPLES).glob("*.png"))
+    folder = Path(tempfile.gettempdir()) / f"hitbox-benchmark-hulls-{len(art)}"
+    authoring.trace(art, folder, vertices=64)  # it keeps the frames that an earlier run traced
+    return [load(path) for path in sorted(folder.glob("*.json"))]
+
+
+def hulls():
+    rng, pool = random.Random(0), traced_hulls()
+
+    def placed(least, most):
+        a, b = (Body(rng.choice(pool), angle=rng.uniform(0, 360)) for _ in "ab")
+        reach = sum(max(map(abs, body.bounds())) for body in (a, b))
+        a.x, a.y = pygame.Vector2(reach * rng.uniform(least, most), 0).rotate(rng.uniform(0, 360))
+        return a, b, reach
+
+    def overlapping():
+        a, b, _ = placed(0, 0.5)
+        return lambda: a.contact(b)
+
+    def rotating():
+        a, b, reach = placed(0.6, 1.3)
+        dx, dy = (rng.uniform(-reach, reach) / 2 - value * rng.uniform(0, 2) for value in (a.x, a.y))
+        turn, other_turn = rng.choice((10, 45, 90, 180, -360)), rng.choice((0, 90))
+        return lambda: a.sweep(b, dx, dy, turn, other_turn=other_turn)
+
+    def once(call):
+        start = time.process_time()
+        call()
+        return (time.process_time() - start) * 1000
+
+    wheel = from_dict(document({"tyre": (None, [[0, 0, 20]], "solid"), "hub": shapely.box(-2, -2, 2, 2)}))
+    rows = []
+    for name, calls in (
+        ("`contact`", [overlapping() for _ in range(500)]),
+        ("rotating `sweep`", [rotating() for _ in range(500)]),
+        (
+            "two touching wheels, each rotating 90 degrees",
+            [lambda: Body(wheel).sweep(Body(wheel, 40), 0, 0, 90, other_turn=-90)],
+        ),
+    ):
+        times = [min(once(call), once(call)) for call in calls]
+        rows.append((name, [figure(mean(times)), figure(max(times))]))
+    table("ms a call", ["mean", "worst"], rows)
+
+
+def main():
+    parts = {part.__name__: part for part in (bullets, tiles, contact, hulls)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()
