@@ -36,6 +36,15 @@ def circle(ui):
     ui.drag((0, 0), (5, 0))
 
 
+def outline_by_double_click(at):
+    def run(ui):
+        ui.keys("O")
+        ui.click((0, 0), (8, 0), (0, 8))
+        ui.double_click(at)
+
+    return run
+
+
 def triangle(ui):
     ui.keys("T")
     ui.click((0, 0), (8, 0), (0, 8))
@@ -83,6 +92,8 @@ GESTURES = {
     "box": box,
     "circle": circle,
     "outline": lambda ui: ui.outline((0, 0), (8, 0), (0, 8)),
+    "outline, by a double click on its start": outline_by_double_click((0, 0)),
+    "outline, by a double click at its end": outline_by_double_click((-4, 4)),
     "triangle": triangle,
     "landmarks": landmarks("Return"),
     "Triangulate": landmarks("Ctrl+T"),

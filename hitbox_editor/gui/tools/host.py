@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from hitbox_editor.edits.items import new_items, with_new_kind
+from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.transform import move
 from hitbox_editor.gui.canvas.canvas import Canvas
 from hitbox_editor.gui.canvas.navigation import Navigation
@@ -41,6 +42,8 @@ class ToolCanvas(Canvas):
         self._frame_key: object = None
         self._pressed: Pointer | None = None
         self._dragging = False
+        self._made: list[Selection] = []
+        """What has been made since the last press."""
         self.tool: Tool = TOOLS[options["tool"]](self)
         workspace.interrupted.connect(self.abort)
         options.on("tool", self._change_tool)
@@ -63,6 +66,7 @@ class ToolCanvas(Canvas):
         if (made := new_items(before, session.frame)) and not self.name_field.is_open:
             if not keep_kinds:
                 session.amend(lambda frame: with_new_kind(before, frame, kind))
+            self._made = made
             self.name_field.ask(made, new=True)
 
     def apply_proposal(self) -> None:
@@ -162,6 +166,7 @@ class ToolCanvas(Canvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
+            self._made = []
             self.pressed.emit()
             if self.session.has_draft and not self.tool.refines_fit:
                 self.session.interrupt()
@@ -175,6 +180,9 @@ class ToolCanvas(Canvas):
                 handled = self.tool.double_click(self._pointer(event))
             if not handled:
                 self.mousePressEvent(event)
+            elif self._made:
+                # The first click closed the shape, and the second has taken the focus from its field.
+                self.name_field.ask(self._made, new=True)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer(event)
