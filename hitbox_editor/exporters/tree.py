@@ -12,6 +12,22 @@ from hitbox_editor.model import Frame, Json, Point, Zone
 _Data = dict[str, Any]
 
 
+def frame_art(frame: Frame, image: str | None) -> _Data:
+    """Return a frame's size and origin and where it lies on its image of `image_paths`."""
+    art = {
+        "size": frame.size,
+        "origin": [number(value) for value in frame.origin],
+        "image": image,
+        "image_frame": None if frame.transparent or frame.without_layers else frame.image_frame,
+        "region": frame.region,
+        "rotated": frame.rotated or None,
+        "flipped_x": frame.flipped_x or None,
+        "flipped_y": frame.flipped_y or None,
+        "trim_offset": frame.trim_offset,
+    }
+    return {key: value for key, value in art.items() if value is not None}
+
+
 def engine_tree(
     job: Job,
     header: _Data,
@@ -25,20 +41,9 @@ def engine_tree(
     images = image_paths(job)
 
     def frame_data(frame: Frame) -> _Data:
-        art = {
-            "image": images[frame.name],
-            "image_frame": None if frame.transparent or frame.without_layers else frame.image_frame,
-            "region": frame.region,
-            "rotated": frame.rotated or None,
-            "flipped_x": frame.flipped_x or None,
-            "flipped_y": frame.flipped_y or None,
-            "trim_offset": frame.trim_offset,
-        }
         return {
             "name": frame.name,
-            "size": frame.size,
-            "origin": [number(value) for value in frame.origin],
-            **{key: value for key, value in art.items() if value is not None},
+            **frame_art(frame, images[frame.name]),
             "zones": [
                 {
                     "name": zone.name,

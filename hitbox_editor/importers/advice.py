@@ -8,12 +8,13 @@ from PIL import Image
 
 from hitbox_editor.art.images import read_image
 from hitbox_editor.importers.base import Cutting, Grid
+from hitbox_editor.importers.beside import data_file_of
 from hitbox_editor.importers.grid.cells import grid_shape
 from hitbox_editor.importers.grid.choice import grid_flags, guess_files
 from hitbox_editor.importers.grid.guess import SURE, Guess, likely_grids
 from hitbox_editor.importers.grid.islands import island_rows
 from hitbox_editor.importers.grid.profile import Mask, art_mask
-from hitbox_editor.importers.opening import capped, data_file_of
+from hitbox_editor.importers.opening import capped
 from hitbox_editor.importers.source import Source, source_of
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem

@@ -51,16 +51,24 @@ def packed_frame(
     """Return a frame with a centred origin. `region` is in sheet pixels; `size` is untrimmed."""
     path, (sheet_width, sheet_height) = sheet
     x, y, width, height = region
-    if x + width > sheet_width or y + height > sheet_height:
-        if width and height and (x >= sheet_width or y >= sheet_height):
+    if min(x, y) < 0 or x + width > sheet_width or y + height > sheet_height:
+        if width and height and not (-width < x < sheet_width and -height < y < sheet_height):
             entry.fail(f"lies outside {path.name}, which is {sheet_width}x{sheet_height}")
         job.warn("past-the-edge", f"frame {brief(name)} reaches past the edge of {path.name}")
     upright = (height, width) if rotated else (width, height)
     size = size or (max(1, upright[0]), max(1, upright[1]))
     check_size(size, entry.where())
     check_size(upright, entry.where())
+    if min(x, y) < 0:  # Only formats that never rotate allow it.
+        left, top = max(0, -x), max(0, -y)
+        region = (x + left, y + top, max(0, width - left), max(0, height - top))
+        offset = (offset[0] + left, offset[1] + top)
     trim = offset if offset != (0, 0) or size != upright else None
     return Frame(name, size, (size[0] / 2, size[1] / 2), path, region, rotated, trim)
+
+
+def warn_of_polygon_packing(job: Job) -> None:
+    job.warn("polygon-packing", "packed as polygons: a frame's rectangle may show parts of its neighbours")
 
 
 def json_frames(job: Job, frames: Value, sheet: Sheet) -> list[tuple[Frame, Value]]:
@@ -72,9 +80,7 @@ def json_frames(job: Job, frames: Value, sheet: Sheet) -> list[tuple[Frame, Valu
     else:
         entries = [((entry["filename"] or entry["name"]).text(""), entry) for entry in frames.items()]
     if any(entry["triangles"] for _, entry in entries):
-        job.warn(
-            "polygon-packing", "packed as polygons: a frame's rectangle may show parts of its neighbours"
-        )
+        warn_of_polygon_packing(job)
     return [(_json_frame(job, name, entry, sheet), entry) for name, entry in entries]
 
 

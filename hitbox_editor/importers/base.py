@@ -12,6 +12,9 @@ from hitbox_editor.runtime.reading.limits import MAX_FRAMES
 MAX_SHEET_PIXELS = 2**30
 """Pixels in all the frames of one import. Frames can overlap, so an image's own limit does not bound it."""
 
+MAX_PAGES = 1024
+"""Images of one atlas."""
+
 MAX_STEPS = 1_000_000
 """Steps in all the animations of one import, with repeats written out."""
 
@@ -57,12 +60,21 @@ class Job:
     """Its content, if it is JSON."""
     xml: Any = None
     """Its root element, if it is XML."""
+    text: str | None = None
+    """Its content, if it is a data file in text of any kind."""
     cut: Cut = None
     name: str = ""
     """What its frames are named after, if not the file's stem."""
     warnings: list[Problem] = field(default_factory=list)
     also_read: list[Path] = field(default_factory=list)
     """Other data files that the result depends on."""
+
+    def is_binary_plist(self) -> bool:
+        return self.head.startswith(b"bplist00")
+
+    def is_picture(self) -> bool:
+        """Return whether the file, once parsed, is to be read as an image rather than as a data file."""
+        return self.text is None and not self.is_binary_plist()
 
     def warn(self, code: str, text: str) -> None:
         self.warnings.append(Problem("warning", code, f"{self.path}: {text}"))

@@ -11,6 +11,7 @@ from hitbox_editor.art.frames import frame_hash, with_art_hash
 from hitbox_editor.art.images import IMAGE_SUFFIXES, is_image, read_head, read_picture
 from hitbox_editor.importers.base import MAX_SHEET_PIXELS, Cut, Cutting, Grid, Imported, Job, check_count
 from hitbox_editor.importers.naming import strip_name
+from hitbox_editor.importers.recognise import read_file
 from hitbox_editor.importers.sequence import folder_images, joined, numbered_siblings
 from hitbox_editor.importers.source import Sheet, Source, animation_digest, item_digests, with_source
 from hitbox_editor.importers.table import IMPORTERS, Importer
@@ -22,12 +23,6 @@ from hitbox_editor.storage.hitbox_file import is_hitbox_file
 from hitbox_editor.storage.paths import absolute
 
 _MAX_WARNINGS = 20
-_UNSUPPORTED = {
-    "map": "a Tiled map; open one of its tilesets instead",
-    "template": "a Tiled template; open the tileset that uses it instead",
-    "plist": "a property list; export the sheet as JSON or as Starling XML instead",
-    "svg": "a vector drawing; export it as PNG first",
-}
 
 
 def import_path(path: Path, grid: Cutting | tuple[int, int] = None, *, tiles: bool = False) -> Imported:
@@ -70,14 +65,11 @@ def import_source(source: Source, failed: dict[Path, HitboxError] | None = None)
     jobs, parts, pixels = [], [], 0
     for file in files:
         with _collecting_errors(file, failed):
-            job = _job(file, source.cut_of(file))
+            job = Job(file, read_head(file), cut=source.cut_of(file))
             job.name = strip_name(file.stem) if file in source.sheets else ""
-            importer = _importer(job)
+            importer, part = read_file(job)
             if importer.module == "hitbox" and ((file,) != source.paths or source.numbered):
                 raise HitboxError(f"{file}: a hitbox file cannot be imported together with other files")
-            part: Document = importlib.import_module(f"{__package__}.{importer.module}").read(job)
-            if job.cut is not None and (job.json is not None or job.xml is not None):
-                job.warn("grid-unused", "defines its own frames, so the grid is not used")
             if importer.module == "hitbox":
                 return Imported(part, tuple(job.warnings))
             if source.tiles and importer.module == "image" and job.cut:
@@ -85,7 +77,6 @@ def import_source(source: Source, failed: dict[Path, HitboxError] | None = None)
             for frame in part.frames:
                 width, height = frame.region[2:] if frame.region else frame.size
                 pixels += width * height
-            job.json = job.xml = None
             jobs.append(job)
             parts.append((file, part))
         check_count(pixels, file, "pixels in all frames", MAX_SHEET_PIXELS)
@@ -110,22 +101,6 @@ def capped(warnings: Sequence[Problem]) -> tuple[Problem, ...]:
         rest = f"and {len(kept) - _MAX_WARNINGS:,} more warnings"
         kept[_MAX_WARNINGS:] = [Problem("warning", "more-warnings", rest)]
     return tuple(kept)
-
-
-def data_file_of(image: Path) -> tuple[Path, Imported] | None:
-    """Return the data file of the same name that describes an image, and its import."""
-    readers = (each for each in IMPORTERS if each.module not in ("hitbox", "image", "aseprite.binary"))
-    for suffix in dict.fromkeys(Path(pattern).suffix for each in readers for pattern in each.patterns):
-        for stem in (image.stem, image.name):
-            for data in filter(
-                os.path.isfile, (image.with_name(stem + end) for end in (suffix, suffix.upper()))
-            ):
-                with suppress(HitboxError):
-                    if image in (imported := import_path(data)).document.images() and not is_hitbox_file(
-                        data
-                    ):
-                        return data, imported
-    return None
 
 
 def _with_sheets(source: Source, files: list[Path], alone: bool) -> tuple[Source, list[Problem]]:
@@ -174,51 +149,13 @@ def source_files(source: Source, failed: dict[Path, HitboxError] | None = None) 
     return files
 
 
-def _job(path: Path, cut: Cut) -> Job:
-    job = Job(path, read_head(path), cut=cut)
-    if any("\ud800" <= char <= "\udfff" for char in path.name):
-        raise HitboxError(f"{path}: the name is not valid Unicode, so no hitbox file can refer to it")
-    if is_image(job.head):
-        return job
-    named_as_image = path.suffix.lower() in (*IMAGE_SUFFIXES, ".ase", ".aseprite")
-    try:
-        data = read_bytes(path)
-        with prefix_errors(path):
-            text = decode(data)
-    except HitboxError:
-        if named_as_image:
-            return job
-        raise
-    start = text.lstrip()[:1]
-    with prefix_errors(path):
-        if start == "<":
-            from hitbox_editor.importers.xml_text import parse_xml
-
-            job.xml = parse_xml(text)
-        elif start in "{[" or path.suffix.lower() == ".json":
-            parsed = parse_json(text)
-            job.json = parsed if isinstance(parsed, dict) else {}
-        elif not named_as_image:
-            raise HitboxError("not an image, and not a sheet in JSON or XML")
-    return job
-
-
-def _importer(job: Job) -> Importer:
-    for importer in IMPORTERS:
-        if importer.accepts(job):
-            return importer
-    kind = str(job.json.get("type")) if job.xml is None else job.xml.tag
-    unknown = "not a hitbox file, nor a sheet from Aseprite, TexturePacker, Starling or Tiled"
-    raise HitboxError(f"{job.path}: {_UNSUPPORTED.get(kind, unknown)}")
-
-
 def _with_digests(document: Document, source: Source) -> Document:
     """Store digests of the source's content, so that a reimport can tell its changes from the user's."""
     # Image by image, so that each is decoded once however the frames are ordered.
     by_image = sorted(document.frames, key=lambda frame: str(frame.image))
-    hashed = {frame.name: with_art_hash(frame) if frame.is_annotated() else frame for frame in by_image}
+    hashed = {frame.name: with_art_hash(frame) if frame.is_annotated() else frame for frame in by_image if frame.image}
     art = {name: frame.art_hash or frame_hash(frame) for name, frame in hashed.items()}
-    frames = tuple(hashed[frame.name] for frame in document.frames)
+    frames = tuple(hashed.get(frame.name, frame) for frame in document.frames)
     digests = {frame.name: each for frame in frames if (each := item_digests(frame))}
     animations = {animation.name: animation_digest(document, animation) for animation in document.animations}
     return with_source(

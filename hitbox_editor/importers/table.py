@@ -1,5 +1,6 @@
 """The table of formats. Each row's module has `read(job) -> Document`, and is imported when needed."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -47,6 +48,26 @@ def _is_tileset(job: Job) -> bool:
     return _field(job.json, "tilewidth") is not None and _field(job.json, "layers") is None
 
 
+def _is_map(job: Job) -> bool:
+    return (
+        _root(job) == "map" or _field(job.json, "type") == "map" or _field(job.json, "tilesets") is not None
+    )
+
+
+def _is_physics_editor(job: Job) -> bool:
+    return any(_field(body, "type") == "fromPhysicsEditor" for body in (job.json or {}).values())
+
+
+def _has_line(job: Job, pattern: str) -> bool:
+    """Return whether the file is neither JSON nor XML, and a line of it starts with the pattern."""
+    is_plain = job.json is None and job.xml is None
+    return is_plain and re.search(rf"(?:\A|[\r\n])[ \t]*{pattern}", job.text or "") is not None
+
+
+def is_libgdx_atlas(job: Job) -> bool:
+    return _has_line(job, r"(?:xy|bounds|filter)[ \t]*:.*,")
+
+
 IMPORTERS = (
     Importer("Hitbox files", (f"*{SUFFIX}",), "hitbox", _is_hitbox),
     Importer("Aseprite files", ("*.aseprite", "*.ase"), "aseprite.binary", lambda job: is_aseprite(job.head)),
@@ -54,7 +75,14 @@ IMPORTERS = (
         "Images",
         tuple(f"*{suffix}" for suffix in IMAGE_SUFFIXES),
         "image",
-        lambda job: job.json is None and job.xml is None,
+        Job.is_picture,
+    ),
+    Importer("PhysicsEditor shapes for Phaser", ("*.json",), "physics.phaser", _is_physics_editor),
+    Importer(
+        "Physics Body Editor shapes",
+        ("*.json",),
+        "physics.body_editor",
+        lambda job: _field(job.json, "rigidBodies") is not None,
     ),
     Importer("Aseprite sheets", ("*.json",), "aseprite.sheet", _is_aseprite_json),
     Importer(
@@ -65,5 +93,22 @@ IMPORTERS = (
     ),
     Importer("Sparrow and Starling sheets", ("*.xml",), "starling", lambda job: _root(job) == "TextureAtlas"),
     Importer("Tiled tilesets", ("*.tsx", "*.tsj", "*.json"), "tiled.tileset", _is_tileset),
+    Importer("Tiled maps with embedded tilesets", ("*.tmx", "*.tmj", "*.json"), "tiled.map", _is_map),
+    Importer(
+        "cocos2d sheets", ("*.plist",), "cocos", lambda job: _root(job) == "plist" or job.is_binary_plist()
+    ),
+    Importer(
+        "Godot 4 SpriteFrames",
+        ("*.tres", "*.tscn"),
+        "godot.sprite_frames",
+        lambda job: _has_line(job, r"\[gd_(?:resource|scene)\b"),
+    ),
+    Importer(
+        "Unity sprites",
+        ("*.meta",),
+        "unity",
+        lambda job: _has_line(job, "(?:fileFormatVersion|TextureImporter):"),
+    ),
+    Importer("libGDX and Spine atlases", ("*.atlas", "*.atlas.txt"), "libgdx", is_libgdx_atlas),
 )
 """The first row that accepts a file reads it."""

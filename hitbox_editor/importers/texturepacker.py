@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from hitbox_editor.importers.atlas import distinct, find_sheet, json_frames
-from hitbox_editor.importers.base import MAX_STEPS, Job, check_count
+from hitbox_editor.importers.base import MAX_PAGES, MAX_STEPS, Job, check_count
 from hitbox_editor.importers.naming import names_of, natural_key, numbered_animations, plain_animation
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import Animation, Document, Frame
@@ -13,15 +13,13 @@ from hitbox_editor.runtime.errors import brief
 from hitbox_editor.runtime.reading.text import read_json
 from hitbox_editor.storage.paths import find_file
 
-_MAX_PAGES = 1024
-
 
 def read(job: Job) -> Document:
     files = _files(job)
     found: list[Frame] = []
     for file in files:
         pages = [(page, page) for page in file["textures"].items()] or [(file, file["meta"])]
-        check_count(len(pages), file.file, "pages", _MAX_PAGES)
+        check_count(len(pages), file.file, "pages", MAX_PAGES)
         for page, meta in pages:
             size = (meta["size"]["w"].integer(0), meta["size"]["h"].integer(0))
             sheet = find_sheet(job, meta["image"], size, guess=len(pages) == 1)
@@ -45,7 +43,7 @@ def _files(job: Job) -> list[Value]:
                 name.fail(f"the page {brief(name.text(), 200)} is not there")
             if path.resolve() not in seen:
                 seen.add(path.resolve())
-                check_count(len(seen), job.path, "pages", _MAX_PAGES)
+                check_count(len(seen), job.path, "pages", MAX_PAGES)
                 files[path] = Value(read_json(path), path)
                 waiting.append(files[path])
                 job.also_read.append(path)

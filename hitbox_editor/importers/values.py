@@ -21,7 +21,8 @@ class Value:
         raise HitboxError(f"{self.where()}: {cause}")
 
     def where(self) -> str:
-        return f"{self.file}: {self.location.removeprefix('.')}" if self.location else str(self.file)
+        location = self.location.removeprefix(".").replace(": .", ": ").removesuffix(": ")
+        return f"{self.file}: {location}" if location else str(self.file)
 
     def _expected(self, wanted: str) -> NoReturn:
         self.fail("missing" if self.raw is None else f"expected {wanted}, found {brief(self.raw)}")
@@ -47,6 +48,17 @@ class Value:
             self._expected("an object")
         for key, item in (self.raw or {}).items():
             yield key, Value(item, self.file, f"{self.location}[{brief(key)}]")
+
+    def mapping(self) -> dict[str, Any]:
+        """Return an object as it is, or an empty one if it is absent."""
+        return {key: item.raw for key, item in self.entries()}
+
+    def split(self, count: int) -> list["Value"]:
+        """Return the parts of text that holds `count` numbers, such as `2, 4` or `{{0,0},{8,8}}`."""
+        parts = self.text().split(",", count)
+        if len(parts) != count:
+            self._expected(f"{count} numbers")
+        return [Value(part.strip("{} \t\r\n"), self.file, self.location) for part in parts]
 
     def number(self, default: float | None = None) -> float:
         """Return a finite number, which may be written as text."""

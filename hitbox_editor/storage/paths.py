@@ -38,7 +38,9 @@ def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
 
 
 def stem_of(path: Path) -> str:
-    """Return the name without its suffix: `ship` for `ship.png` and for `ship.hitbox.json`."""
+    """Return the name without its suffix: `ship` for `ship.png`, `ship.png.meta` and `ship.hitbox.json`."""
+    if path.name.lower().endswith((".meta", ".atlas.txt")):
+        return Path(path.stem).stem
     return path.name[: -len(SUFFIX)] if path.name.lower().endswith(SUFFIX) else path.stem
 
 

@@ -2,6 +2,7 @@
 
 Positions are from the untrimmed frame's bottom-left corner, y up, with both axes divided by its width.
 The format's pieces have no names, so each zone is a body. Each point is a body with no pieces.
+`hitboxFrames` says where each frame lies on its sheet, without which the file could not be imported again.
 """
 
 from collections.abc import Iterable
@@ -14,6 +15,7 @@ from hitbox_editor.exporters.naming import clean_names
 from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.options import pixels_per_metre
 from hitbox_editor.exporters.pictures import image_paths
+from hitbox_editor.exporters.tree import frame_art
 from hitbox_editor.model import Frame, Point, Vec, Zone
 from hitbox_editor.storage.layout import compact_json_bytes
 
@@ -43,7 +45,8 @@ def write(job: Job) -> bytes:
         _body(job, name, frame, item, images[frame.name])
         for name, (frame, item) in zip(names, items, strict=True)
     ]
-    return compact_json_bytes({"rigidBodies": bodies, "dynamicObjects": []})
+    frames = {frame.name: frame_art(frame, images[frame.name]) for frame in document.frames}
+    return compact_json_bytes({"rigidBodies": bodies, "dynamicObjects": [], "hitboxFrames": frames})
 
 
 def _body(job: Job, name: str, frame: Frame, item: Zone | Point, image: str | None) -> dict[str, Any]:
@@ -64,6 +67,7 @@ def _body(job: Job, name: str, frame: Frame, item: Zone | Point, image: str | No
         "polygons": [fractions(ring) for ring in rings],
         "circles": [],
         "shapes": [{"type": "POLYGON", "vertices": fractions(ring)} for ring in outlines],
+        "frame": frame.name,
         "kind": item.kind,
         "properties": item.properties,
     }

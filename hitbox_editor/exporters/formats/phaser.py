@@ -11,8 +11,10 @@ from hitbox_editor.exporters.convex.pieces import zone_pieces
 from hitbox_editor.exporters.naming import clean_names
 from hitbox_editor.exporters.numbers import number, xy
 from hitbox_editor.exporters.options import LOADER, SENSORS, is_sensor
+from hitbox_editor.exporters.tree import frame_art
 from hitbox_editor.model import Frame
 from hitbox_editor.storage.layout import compact_json_bytes
+from hitbox_editor.storage.paths import state_path
 
 _SYMMETRIC = 1e-4
 """Phaser's own tolerance, as a fraction of a body's width or height."""
@@ -72,11 +74,19 @@ def _body(job: Job, frame: Frame) -> dict[str, Any]:
     }
     return {
         **body,
+        "hitboxFrame": _source_art(job, frame),
         "origin": xy(*frame.origin),
         "points": _without_proto(job, points),
         "properties": _without_proto(job, frame.properties),
         "fixtures": fixtures,
     }
+
+
+def _source_art(job: Job, frame: Frame) -> dict[str, Any]:
+    """Return where the frame's art lies, in the hitbox file's fields. Only an import reads this."""
+    art = frame_art(frame, frame.image and state_path(frame.image, job.path.parent))
+    editor = {"transparent": frame.transparent, "without_layers": frame.without_layers}
+    return {**art, "image_frame": frame.image_frame, "editor": editor} if any(editor.values()) else art
 
 
 def _without_proto(job: Job, value: Any) -> Any:

@@ -23,8 +23,9 @@ from hitbox_editor.importers import (
     import_path,
     numbered_siblings,
 )
+from hitbox_editor.importers.beside import data_file_of
 from hitbox_editor.importers.naming import natural_key, split_number
-from hitbox_editor.importers.opening import data_file_of, files_source, source_files
+from hitbox_editor.importers.opening import files_source, source_files
 from hitbox_editor.importers.source import source_of
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document

@@ -1,1 +1,1 @@
-"""Tiled tilesets."""
+"""Tiled tilesets, in files of their own or embedded in a map."""

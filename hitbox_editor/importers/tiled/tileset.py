@@ -17,17 +17,25 @@ _OWN_PROPERTIES = ("hitbox_frame", "hitbox_origin_x", "hitbox_origin_y", "hitbox
 
 def read(job: Job) -> Document:
     tileset = Value(job.json if job.xml is None else tileset_data(job.xml), job.path)
+    return read_tileset(job, tileset, ShapeReader(job), guess=True)
+
+
+def read_tileset(job: Job, tileset: Value, shapes: ShapeReader, *, guess: bool) -> Document:
+    """Return one tileset. With `guess`, an image named like the file stands in for a missing one."""
     if isinstance(tileset["tiles"].raw, dict):  # As Tiled wrote JSON before 1.2.
         tiles = {
             Value(key, job.path, tile.location).integer(): tile for key, tile in tileset["tiles"].entries()
         }
     else:
         tiles = {tile["id"].integer(minimum=0): tile for tile in tileset["tiles"].items()}
+    for key, properties in tileset["tileproperties"].entries():  # Also from before 1.2.
+        number = Value(key, job.path, properties.location).integer()
+        tile = tiles.get(number, Value(None, job.path, properties.location))
+        tiles[number] = replace(tile, raw={**tile.mapping(), "properties": properties.mapping()})
     check_count(len(tiles), job.path)
-    frames = _grid_frames(job, tileset) if tileset["image"] else _collection_frames(job, tiles)
+    frames = _grid_frames(job, tileset, guess) if tileset["image"] else _collection_frames(job, tiles)
     if not frames:
         tileset.fail("the tileset has no tiles")
-    shapes = ShapeReader(job)
     for number, tile in tiles.items():
         if number not in frames:
             job.warn("tile-without-image", f"tile {number} is left out, as it has no picture")
@@ -64,8 +72,8 @@ def _image(job: Job, owner: Value, *, guess: bool) -> Sheet:
     return find_sheet(job, owner["image"], size, guess=guess)
 
 
-def _grid_frames(job: Job, tileset: Value) -> dict[int, Frame]:
-    path, size = _image(job, tileset, guess=True)
+def _grid_frames(job: Job, tileset: Value, guess: bool) -> dict[int, Frame]:
+    path, size = _image(job, tileset, guess=guess)
     cell = (tileset["tilewidth"].integer(minimum=1), tileset["tileheight"].integer(minimum=1))
     margin, spacing = tileset["margin"].integer(0, minimum=0), tileset["spacing"].integer(0, minimum=0)
     grid = Grid(cell, (margin, margin), (spacing, spacing))

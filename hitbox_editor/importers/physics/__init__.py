@@ -1,0 +1,1 @@
+"""Files of collision shapes that were drawn in other tools."""
