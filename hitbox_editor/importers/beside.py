@@ -30,8 +30,8 @@ def sheet_beside(image: Path) -> Path | None:
     """Return a data file that is named like the image and gives it frames, shapes or a pivot, or None."""
     image = absolute(image)
     # Later pages of an atlas add a number to its name: `hero2.png`, `hero_2.png`.
-    pages = f"{image.stem.rstrip('0123456789').rstrip('_-')}.atlas"
-    names = (*(image.stem + suffix for suffix in _SUFFIXES), pages, f"{image.name}.meta")
+    pages = (image.stem.rstrip("0123456789").rstrip("_-") + suffix for suffix in (".atlas", ".atlas.txt"))
+    names = (*(image.stem + suffix for suffix in _SUFFIXES), *pages, f"{image.name}.meta")
     for path in (any_case(image.parent / name) for name in dict.fromkeys(names)):
         if path is not None and os.path.isfile(path):
             with contextlib.suppress(HitboxError):

@@ -22,7 +22,7 @@ def read(job: Job) -> Document:
     by_name: dict[str, list[tuple[int, Frame]]] = {}
     for page, *regions in pages:
         width, height = _integers(page["size"], 2, [0, 0])
-        sheet = find_sheet(job, page[""], (width, height), guess=len(pages) == 1)
+        sheet = find_sheet(job, replace(page, raw=page.raw[""]), (width, height), guess=len(pages) == 1)
         found = [_frame(job, region, sheet) for region in regions]
         for region, frame in zip(regions, found, strict=True):
             by_name.setdefault(frame.name, []).append((region["index"].integer(-1), frame))

@@ -153,7 +153,11 @@ def _with_digests(document: Document, source: Source) -> Document:
     """Store digests of the source's content, so that a reimport can tell its changes from the user's."""
     # Image by image, so that each is decoded once however the frames are ordered.
     by_image = sorted(document.frames, key=lambda frame: str(frame.image))
-    hashed = {frame.name: with_art_hash(frame) if frame.is_annotated() else frame for frame in by_image if frame.image}
+    hashed = {
+        frame.name: with_art_hash(frame) if frame.is_annotated() else frame
+        for frame in by_image
+        if frame.image
+    }
     art = {name: frame.art_hash or frame_hash(frame) for name, frame in hashed.items()}
     frames = tuple(hashed.get(frame.name, frame) for frame in document.frames)
     digests = {frame.name: each for frame in frames if (each := item_digests(frame))}

@@ -18,7 +18,7 @@ _TILED_TEMPLATE = "a Tiled template; open the tileset that uses it instead"
 
 _BY_HEAD = (
     (rb"gimp xcf", f"a GIMP image; {_PNG}"),
-    (rb"8BPS\x00\x02", f"a large Photoshop document; {_PNG}"),
+    (rb"8BPS", f"a Photoshop document whose flattened picture cannot be read; {_PNG}"),
     (rb"RS[RC]C", "a binary Godot resource; save it as .tres or .tscn"),
     (rb"%YAML[^%]*%TAG !u!", "a Unity asset; open the .meta file beside the sprite's image"),
     (rb"\xabKTX|PVR\x03|CCZ[!p]", _TEXTURE),

@@ -11,13 +11,17 @@ import tempfile
 import time
 import traceback
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from hitbox_editor.art.images import forget_images
+from hitbox_editor.art.images import IMAGE_SUFFIXES, forget_images
+from hitbox_editor.exporters import export_document
 from hitbox_editor.importers import import_path
 from hitbox_editor.reimport import merge_import
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import document_bytes
+from tests.exporters.figures import sheet_document
+from tests.importers import engine_samples
 from tests.importers.samples import one_of_each
 
 ODD_VALUES = (
@@ -76,16 +80,51 @@ def _changed_bytes(data, rng):
     return bytes(data)
 
 
+def _changed_text(data, rng):
+    """Replaces words, numbers and quoted text, or drops, repeats and moves lines."""
+    text = data.decode()
+    for _ in range(rng.choice((1, 1, 1, 2, 3))):
+        pattern = r".*\n" if rng.random() < 0.25 else r'(?<=>)[^<\s]+|"[^"\n]*"|-?[\d.]+|\w+'
+        match, other = rng.choices(list(re.finditer(pattern, text)), k=2)
+        odd = rng.choice(ODD_VALUES)
+        new = rng.choice((str(odd), json.dumps(odd), str(rng.randint(-30, 30)), other[0], ""))
+        text = text[: match.start()] + new + text[match.end() :]
+    return text.encode()
+
+
+_STRUCTURED = {
+    **dict.fromkeys((".json", ".tsj", ".tmj"), _changed_json),
+    **dict.fromkeys((".xml", ".tsx", ".tmx"), _changed_xml),
+    **dict.fromkeys((".atlas", ".plist", ".tres", ".tscn", ".meta"), _changed_text),
+}
+
+
+def _sample_files(folder):
+    (engines := folder / "engines").mkdir()
+    (exports := folder / "exports").mkdir()
+    document = sheet_document(exports)
+    for to in ("phaser", "libgdx"):
+        export_document(
+            replace(document, frames=document.frames[2:4], animations=()), to, exports / f"{to}.json"
+        )
+    binary = engine_samples.cocos(engines / "binary.bplist", engine_samples.WALK, binary=True)
+    others = [*engine_samples.one_of_each(engines), binary, exports / "phaser.json", exports / "libgdx.json"]
+    return one_of_each(folder) + others
+
+
 def fuzz(folder, cases, seed, on_failure=None):
     """How many cases were read and how many refused. Anything else raises, or goes to `on_failure`."""
-    samples = [(path, path.read_bytes(), import_path(path).document) for path in one_of_each(folder)]
-    # Our own readers, which come first, get most of the cases.
-    weights = [4] * 6 + [12] + [1] * (len(samples) - 7)
+    samples = [(path, path.read_bytes(), import_path(path).document) for path in _sample_files(folder)]
+    # Our own readers get most of the cases, and Pillow's the rest.
+    weights = [
+        12 if path.suffix == ".aseprite" else 1 if path.suffix in IMAGE_SUFFIXES else 4
+        for path, *_ in samples
+    ]
     outcomes = Counter()
     for case in range(cases):
         rng = random.Random(f"{seed} {case}")
         ((path, data, sound),) = rng.choices(samples, weights)
-        change = {b"{": _changed_json, b"<": _changed_xml}.get(data[:1]) if rng.random() < 0.8 else None
+        change = _STRUCTURED.get(path.suffix) if rng.random() < 0.8 else None
         path.write_bytes((change or _changed_bytes)(data, rng))
         forget_images()
         start = time.process_time()

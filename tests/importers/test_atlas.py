@@ -1,11 +1,12 @@
 import json
 
 import pytest
+from PIL import ImageOps
 
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.importers import import_path
 from tests.importers import samples
-from tests.importers.helpers import steps
+from tests.importers.helpers import art, as_art, codes, rewrite, steps
 from tests.importers.samples import pixels, sprite
 
 ART = {f"walk_{number}": sprite(number) for number in (10, 2, 1)}
@@ -57,3 +58,23 @@ def test_pages_that_name_each_other_open_alike_from_either(tmp_path):
 def test_the_sheet_is_found_under_a_stale_path(tmp_path, stated):
     path = samples.texturepacker(tmp_path / "Лист 1.json", ART, meta={"image": stated})
     assert import_path(path).document.frames[0].image.samefile(tmp_path / "Лист 1.png")
+
+
+def test_the_first_version_of_sparrow(tmp_path):
+    path = rewrite(rewrite(samples.starling(tmp_path / "a.xml", ART), " width=", " w="), " height=", " h=")
+    assert art(import_path(path).document) == as_art(ART)
+
+
+@pytest.mark.parametrize("rotate", [False, True])
+@pytest.mark.parametrize(("flag", "flip"), [("flipX", ImageOps.mirror), ("flipY", ImageOps.flip)])
+def test_a_starling_flip_mirrors_the_whole_frame(tmp_path, flag, flip, rotate):
+    image = samples.padded(sprite(1), left=5, top=3)
+    path = samples.starling(tmp_path / "a.xml", {"a": image}, rotate=rotate)
+    imported = import_path(rewrite(path, " name=", f' {flag}="true" name='))
+    assert art(imported.document) == as_art({"a": flip(image)}) and not imported.warnings
+
+
+def test_an_animation_whose_frame_width_varies_is_warned_of_unless_it_has_a_pivot(tmp_path):
+    path = samples.starling(tmp_path / "a.xml", {"go0": sprite(0), "go1": samples.padded(sprite(0), right=8)})
+    assert codes(import_path(path)) == ["frame-sizes"]
+    assert not import_path(rewrite(path, '"go0"', '"go0" pivotX="3" pivotY="3"')).warnings

@@ -7,21 +7,14 @@ import pytest
 from PIL import Image
 
 from hitbox_editor.importers import import_path
-from hitbox_editor.runtime.errors import HitboxError
 from tests.importers import samples
 from tests.importers.fuzz import fuzz
+from tests.importers.helpers import refusal
 from tests.importers.samples import aseprite, cel, layer, slice_of, sprite
 from tests.inputs import ROOT
 
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 FRAME = '{"frames": {"a": {"frame": {"x": %s, "y": 0, "w": 4, "h": 4}}}, "meta": {"image": "a.png"}}'
-
-
-def refusal(path, grid=None):
-    with pytest.raises(HitboxError) as caught:
-        import_path(path, grid)
-    assert path.name in str(caught.value) and "\n" not in str(caught.value)
-    return str(caught.value)
 
 
 @pytest.mark.parametrize(
@@ -155,5 +148,5 @@ def test_repeated_names_and_warnings_stay_in_bounds(tmp_path):
 
 
 def test_fuzzed_files_are_read_or_refused(tmp_path):
-    outcomes = fuzz(tmp_path, 600, seed=0)
+    outcomes = fuzz(tmp_path, 900, seed=0)
     assert outcomes["read"] > 100 and outcomes["refused"] > 100

@@ -9,7 +9,7 @@ from hitbox_editor.art.frames import frame_image
 from hitbox_editor.importers import IMPORTERS, import_files, import_path
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import open_document, save_document
-from tests.importers import samples
+from tests.importers import engine_samples, samples
 from tests.importers.samples import pixels, sprite
 from tests.inputs import ROOT
 
@@ -33,15 +33,16 @@ def test_an_animated_image(tmp_path, name, options):
 
 def test_every_format_is_known_by_content_and_survives_saving(tmp_path):
     used = set()
-    for path in samples.one_of_each(tmp_path):
+    for path in (*samples.one_of_each(tmp_path), *engine_samples.one_of_each(tmp_path)):
         document = import_path(path).document
         used |= {row.label for row in IMPORTERS if any(path.match(pattern) for pattern in row.patterns)}
         save_document(document, tmp_path / "saved.txt")
         assert import_path(tmp_path / "saved.txt").document == open_document(tmp_path / "saved.txt")
-        misnamed = path.with_name("misnamed.JPG")
+        # Only its own name says which image a .meta is for.
+        misnamed = path.with_name(f"{path.stem if path.suffix in ('.meta', '.plist') else 'misnamed'}.JPG")
         misnamed.write_bytes(path.read_bytes())
-        art = [pixels(frame_image(frame)) for frame in import_path(misnamed).document.frames]
-        assert art[: len(document.frames)] == [pixels(frame_image(frame)) for frame in document.frames]
+        art = [pixels(frame_image(frame)) for frame in import_path(misnamed).document.frames if frame.image]
+        assert art[: len(document.frames)] == [pixels(frame_image(f)) for f in document.frames if f.image]
     assert used == {row.label for row in IMPORTERS} - {"Hitbox files"}
 
 

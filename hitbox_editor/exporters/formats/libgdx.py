@@ -68,6 +68,7 @@ def _body(job: Job, name: str, frame: Frame, item: Zone | Point, image: str | No
         "circles": [],
         "shapes": [{"type": "POLYGON", "vertices": fractions(ring)} for ring in outlines],
         "frame": frame.name,
+        "item": item.name,
         "kind": item.kind,
         "properties": item.properties,
     }

@@ -52,9 +52,8 @@ def read(job: Job) -> Document:
         shapes = Shapes(job, counts, replace(frame, name=name), file)
         for body in bodies:
             shapes.item = body
-            _add_body(
-                shapes, frame, body, body["name"].text("").removeprefix(f"{name}/") if body["kind"] else ""
-            )
+            item = body["item"].text(body["name"].text("").removeprefix(f"{name}/")) if body["kind"] else ""
+            _add_body(shapes, frame, body, item)
         found.append(shapes.finish())
     frames = distinct(job, found)
     return Document(frames, numbered_animations(names_of(frames), job.path.stem))
