@@ -1,6 +1,5 @@
 """The property lists of cocos2d's sprite frames, formats 0 to 3, in XML or binary."""
 
-import math
 import plistlib
 from dataclasses import replace
 from typing import Any
@@ -88,6 +87,11 @@ def _frame(job: Job, name: str, entry: Value, sheet: Sheet, version: int) -> Fra
     # The offset leads from the untrimmed frame's centre to the trimmed one's, with y up.
     left = (size[0] - width) / 2 + shift[0].number(0)
     top = (size[1] - height) / 2 - shift[1].number(0)
+    # An integer offset can be half a pixel out. The engine ignores this rectangle, so it only settles that.
+    if (left % 1 or top % 1) and (exact := entry["sourceColorRect"] or entry["spriteColorRect"]):
+        u, v = (part.number() for part in exact.split(4)[:2])
+        if max(abs(u - left), abs(v - top)) <= 0.5:
+            left, top = u, v
     rotated = entry["textureRotated" if version == 3 else "rotated"].flag()
     frame = packed_frame(
         job,
@@ -97,14 +101,9 @@ def _frame(job: Job, name: str, entry: Value, sheet: Sheet, version: int) -> Fra
         (x, y, height, width) if rotated else (x, y, width, height),
         rotated=rotated,
         size=size,
-        offset=(_nearest_pixel(left, size[0] - width), _nearest_pixel(top, size[1] - height)),
+        offset=(round(left), round(top)),
     )
     if anchor := entry["anchor"]:
         u, v = (part.number() for part in anchor.split(2))
         frame = with_origin(frame, anchor, u * size[0], (1 - v) * size[1])
     return frame
-
-
-def _nearest_pixel(trim: float, room: int) -> int:
-    """Round a trim. Packers that write integer offsets drop half a pixel, toward the centre."""
-    return math.ceil(trim - 0.5) if trim <= room / 2 else math.floor(trim + 0.5)

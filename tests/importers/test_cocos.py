@@ -15,6 +15,13 @@ def test_a_packed_sprite_is_the_plain_sprite(tmp_path, version, rotate, binary):
     assert steps(imported.document) == {"walk": (0, 1, 2)}
 
 
+@pytest.mark.parametrize(("corner", "trim"), [("3,4", (3, 4)), ("4,3", (4, 3)), ("0,0", (4, 4))])
+def test_the_colour_rectangle_settles_half_a_pixel_and_no_more(tmp_path, corner, trim):
+    more = {"offset": "{0,0}", "sourceSize": "{24,21}", "sourceColorRect": f"{{{{{corner}}},{{17,14}}}}"}
+    (frame,) = import_path(cocos(tmp_path / "a.plist", {"a": WALK["walk_0"]}, **more)).document.frames
+    assert frame.trim_offset == trim
+
+
 def test_anchors_aliases_and_polygons(tmp_path):
     more = {"anchor": "{0.25,0.1}", "aliases": ["twin"], "triangles": "0 1 2"}
     imported = import_path(cocos(tmp_path / "a.plist", {"a": WALK["walk_0"]}, 3, **more))

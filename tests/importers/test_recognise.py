@@ -12,7 +12,7 @@ from hitbox_editor.reimport import refresh
 from hitbox_editor.storage.paths import hitbox_name
 from tests.importers import engine_samples
 from tests.importers.engine_samples import ELL, WALK, cocos, godot, libgdx, unity
-from tests.importers.helpers import art, as_art, refusal
+from tests.importers.helpers import area, art, as_art, refusal
 
 SHEETS = {"a.atlas": libgdx, "a.atlas.txt": libgdx, "a.plist": cocos, "a.tres": godot, "a.png.meta": unity}
 
@@ -32,7 +32,7 @@ def test_a_hull_stays_with_its_art_when_the_sheet_is_repacked(tmp_path, name):
     SHEETS[name](tmp_path / name, dict(reversed(WALK.items())), **packing)
     merged = refresh(document)[0]
     (frame,) = (frame for frame in merged.frames if frame.zone("mine"))
-    assert frame.art_key() != drawn.art_key() and frame.vertices == drawn.vertices
+    assert frame.art_key() != drawn.art_key() and area(frame, "mine").equals(area(drawn, "mine"))
     assert list(art(replace(merged, frames=(frame,))).values()) == [as_art(WALK)["walk_2"]]
 
 
