@@ -1,6 +1,5 @@
 """Opening files and folders by their content."""
 
-import importlib
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -8,18 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from hitbox_editor.art.frames import frame_hash, with_art_hash
-from hitbox_editor.art.images import IMAGE_SUFFIXES, is_image, read_head, read_picture
-from hitbox_editor.importers.base import MAX_SHEET_PIXELS, Cut, Cutting, Grid, Imported, Job, check_count
+from hitbox_editor.art.images import read_head, read_picture
+from hitbox_editor.importers.base import MAX_SHEET_PIXELS, Cutting, Grid, Imported, Job, check_count
 from hitbox_editor.importers.naming import strip_name
 from hitbox_editor.importers.recognise import read_file
 from hitbox_editor.importers.sequence import folder_images, joined, numbered_siblings
 from hitbox_editor.importers.source import Sheet, Source, animation_digest, item_digests, with_source
-from hitbox_editor.importers.table import IMPORTERS, Importer
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
-from hitbox_editor.runtime.errors import HitboxError, prefix_errors
-from hitbox_editor.runtime.reading.text import decode, parse_json, read_bytes
-from hitbox_editor.storage.hitbox_file import is_hitbox_file
+from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.paths import absolute
 
 _MAX_WARNINGS = 20

@@ -7,7 +7,7 @@ import pytest
 
 from hitbox_editor.edits.shapes import add_outline
 from hitbox_editor.importers import import_path
-from hitbox_editor.importers.beside import sheet_beside
+from hitbox_editor.importers.beside import data_file_of
 from hitbox_editor.reimport import refresh
 from hitbox_editor.storage.paths import hitbox_name
 from tests.importers import engine_samples
@@ -20,7 +20,7 @@ SHEETS = {"a.atlas": libgdx, "a.atlas.txt": libgdx, "a.plist": cocos, "a.tres": 
 @pytest.mark.parametrize("name", SHEETS)
 def test_the_data_file_is_found_from_each_of_its_images(tmp_path, name):
     path = SHEETS[name](tmp_path / name, WALK)
-    assert {sheet_beside(image) for image in tmp_path.glob("*.png")} == {path}
+    assert {data_file_of(image)[0] for image in tmp_path.glob("*.png")} == {path}
     assert hitbox_name(path) == "a.hitbox.json"
 
 

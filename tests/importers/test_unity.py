@@ -2,7 +2,7 @@ import pytest
 import shapely
 
 from hitbox_editor.importers import import_path
-from hitbox_editor.importers.beside import sheet_beside
+from hitbox_editor.importers.beside import data_file_of
 from tests.importers.engine_samples import ELL, WALK, unity
 from tests.importers.helpers import area, art, as_art, codes, refusal, rewrite, steps
 from tests.importers.samples import padded, pixels, sprite
@@ -46,12 +46,12 @@ def test_a_single_sprite_counts_as_a_data_file_only_if_it_adds_something(tmp_pat
     path.write_text(
         "TextureImporter:\n  spriteMode: 1\n  alignment: 0\n  spriteSheet:\n    physicsShape: []\n"
     )
-    assert sheet_beside(image) is None
+    assert data_file_of(image) is None
     rewrite(
         rewrite(path, "alignment: 0", "alignment: 6"), "[]", "[[{x: 0, y: 0}, {x: 4, y: 0}, {x: 0, y: 4}]]"
     )
     (frame,) = import_path(path).document.frames
-    assert sheet_beside(image) == path and frame.origin == (0, 20)
+    assert data_file_of(image)[0] == path and frame.origin == (0, 20)
     assert area(frame, "hull").equals(shapely.Polygon([(12, 10), (16, 10), (12, 6)]))
 
 
