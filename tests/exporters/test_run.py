@@ -89,6 +89,7 @@ def test_an_edited_loader_is_kept_and_an_untouched_older_one_is_replaced(tmp_pat
                 "circles, which lie up to 0.35 px inside: 'radar', 'deck'",
                 "dropped: 'walk', 'once'",
                 "'turned'",
+                "flips in an atlas; pack without them: 'corner', 'symmetric'",
             ],
         ),
         ("libgdx", ["within 0.25 px: 'radar', 'deck'", "dropped: 'walk', 'once'"]),

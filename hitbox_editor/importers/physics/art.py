@@ -32,6 +32,7 @@ def recorded_frame(name: str, record: Value) -> Frame:
         "flipped_x",
         "flipped_y",
         "trim_offset",
+        "editor",
     )
     frame = {"name": name or "frame", **{key: record[key].raw for key in keys if record[key]}}
     with prefix_errors(record.where()):

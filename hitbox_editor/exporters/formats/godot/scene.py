@@ -154,6 +154,11 @@ def _sprite(job: Job, scene: Scene) -> list[_Node]:
         _art(frame, *texture(frame.image, frame.image_frame, frame.transparent, frame.without_layers))
         for frame in job.document.frames
     ]
+    if any(frame.flipped_x or frame.flipped_y for frame in job.document.frames):
+        for each, frame in zip(values, job.document.frames, strict=True):
+            # A sprite flips within its own rectangle, before it is rotated.
+            flips = (frame.flipped_x, frame.flipped_y)
+            each["flip_h"], each["flip_v"] = flips[::-1] if frame.rotated else flips
     job.warn(
         f"copied as PNG into {art_folder(job)}, being keyed, outside the project or unknown to Godot", copied
     )
@@ -168,9 +173,6 @@ def _art(frame: Frame, texture: Call | None, sheet: tuple[int, int]) -> dict[str
     return {
         "position": numbers("Vector2", corner),
         "rotation": -math.pi / 2 if frame.rotated else 0.0,
-        # A sprite flips within its own rectangle, before it is rotated.
-        "flip_h": frame.flipped_y if frame.rotated else frame.flipped_x,
-        "flip_v": frame.flipped_x if frame.rotated else frame.flipped_y,
         "texture": texture,
         "centered": False,
         "region_enabled": True,
