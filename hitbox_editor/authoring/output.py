@@ -122,6 +122,6 @@ def _picture(
         data = gif_bytes(document.frames, animations or [plain_animation(title, range(len(frames)))], zoom)
     else:
         buffer = io.BytesIO()
-        contact_sheet(frames, title, zoom).save(buffer, "PNG")
+        contact_sheet(frames, title, zoom, animations if name is None else ()).save(buffer, "PNG")
         data = buffer.getvalue()
     return data, [frame.name for frame in frames if is_stale(frame)]

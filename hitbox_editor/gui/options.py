@@ -28,15 +28,17 @@ def settings() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "hitbox-editor", "settings")
 
 
+def remembered(key: str) -> Any:
+    """Returns an option's stored value, for a view that has no `Options` at hand."""
+    return settings().value(key, _REMEMBERED[key], type(_REMEMBERED[key]))
+
+
 class Options(QObject):
     changed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        stored = settings()
-        self._values = {
-            key: stored.value(key, default, type(default)) for key, default in _REMEMBERED.items()
-        }
+        self._values = {key: remembered(key) for key in _REMEMBERED}
         if self._values["snap"] not in SNAP_MODES:
             self._values["snap"] = _REMEMBERED["snap"]
         self._values.update(_FOR_THIS_RUN)

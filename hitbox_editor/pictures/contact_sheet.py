@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from hitbox_editor.model import Frame
+from hitbox_editor.art.framing import Framing
+from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.pictures.legend import draw_legend
-from hitbox_editor.pictures.panel import View, bounds_of, draw_panel, view_of, zoom_for
+from hitbox_editor.pictures.panel import View, draw_panel, view_of, zoom_for
 from hitbox_editor.pictures.style import BACKGROUND, FAINT_INK, INK, PAD, elided, font
 from hitbox_editor.runtime.errors import HitboxError
 
@@ -22,17 +23,22 @@ _MIN_WIDTH = 320
 _GAP = 10
 
 
-def contact_sheet(frames: Sequence[Frame], title: str, zoom: float | None = None) -> Image.Image:
+def contact_sheet(
+    frames: Sequence[Frame], title: str, zoom: float | None = None, animations: Sequence[Animation] = ()
+) -> Image.Image:
     """Returns an RGB picture of the frames at one zoom, by default chosen for their size and number.
 
+    The frames of each animation are framed alike, as are other frames of one size.
     Raises `HitboxError` if an image cannot be read or the picture would be too large.
     """
+    framing = Framing(Document(tuple(frames), tuple(animations)))
     if zoom is None:
-        sides = sorted(max(r - left, t - b) for left, b, r, t in (bounds_of([frame]) for frame in frames))
+        sides = sorted(max(box.width, box.height) for box in map(framing.bounds, range(len(frames))))
         wanted = max(64, min(560, 1300 / math.sqrt(len(frames))))
         zoom = min(zoom_for(sides[len(sides) * 3 // 4], wanted), zoom_for(sides[-1], 1600))
-    alike = len({(frame.size, frame.origin) for frame in frames}) == 1
-    views = [view_of(frames, zoom)] * len(frames) if alike else [view_of([frame], zoom) for frame in frames]
+    groups = [framing.group(index) for index in range(len(frames))]
+    shared = {group: view_of((frames[index] for index in group), zoom) for group in set(groups)}
+    views = [shared[group] for group in groups]
     positions, (width, height) = _flow(views)
     width = max(width, _MIN_WIDTH)
     if width * height > MAX_PICTURE_PIXELS:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from PIL import Image, ImageDraw
 
+from hitbox_editor.art.framing import bounds_of
 from hitbox_editor.model import Animation, Frame
 from hitbox_editor.model.palette import zone_colour
 from hitbox_editor.pictures.legend import draw_legend
-from hitbox_editor.pictures.panel import bounds_of, draw_panel, view_of, zoom_for
+from hitbox_editor.pictures.panel import draw_panel, view_of, zoom_for
 from hitbox_editor.pictures.style import (
     BACKGROUND,
     CHECKS,

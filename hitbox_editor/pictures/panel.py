@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from PIL import Image, ImageDraw
 
 from hitbox_editor.art.frames import frame_image
+from hitbox_editor.art.framing import Bounds, bounds_of
 from hitbox_editor.geometry.mesh import boundary_edges
 from hitbox_editor.model import Frame, Vec, Zone
 from hitbox_editor.model.palette import zone_colour
 from hitbox_editor.pictures.style import CHECKS, HALO, INK, PANEL, elided, font, text_width
 
-Bounds = tuple[float, float, float, float]
-"""Left, bottom, right and top, in hull coordinates."""
 _ToPixel = Callable[[float, float], Vec]
 
 _FILL_ALPHA = 72
@@ -22,8 +21,6 @@ _ARROW = 16
 _LABEL_SIZE = 11
 _LABELS_FROM = 200
 """Where a frame has several points, they are named in panels at least this wide."""
-_MAX_OVERHANG = 2
-"""A picture shows zones up to this many frame sizes outside the frame."""
 _SMOOTH_UP_TO = 1_500_000
 """Panels of up to this many pixels are antialiased by supersampling."""
 
@@ -49,24 +46,6 @@ class View:
         )
 
 
-def bounds_of(frames: Iterable[Frame]) -> Bounds:
-    """Returns the AABB of these frames' art, zones and points, with their origins aligned."""
-    xs, ys = [], []
-    for frame in frames:
-        width, height = frame.size
-        limit = _MAX_OVERHANG * max(width, height, 32)
-        points = [*frame.vertices.values(), *(point.position for point in frame.points)]
-        points += [
-            (x + s * r, y + s * r) for zone in frame.zones for x, y, r in zone.circles for s in (-1, 1)
-        ]
-        us, vs = zip((0, 0), (width, height), *(frame.to_image(*xy) for xy in points), strict=True)
-        for u, v in ((math.floor(min(us)), math.floor(min(vs))), (math.ceil(max(us)), math.ceil(max(vs)))):
-            x, y = frame.to_hull(max(-limit, min(width + limit, u)), max(-limit, min(height + limit, v)))
-            xs.append(x)
-            ys.append(y)
-    return (min(xs), min(ys), max(xs), max(ys))
-
-
 def view_of(frames: Iterable[Frame], zoom: float) -> View:
     """Returns a view of the frames, with a border wide enough for the arrows of any points."""
     frames = list(frames)
@@ -82,13 +61,23 @@ def zoom_for(side: float, wanted: float) -> float:
 def draw_panel(frame: Frame, view: View) -> Image.Image:
     """Returns an RGB image of `view.size`. Raises `HitboxError` if the frame's image cannot be read."""
     panel = Image.new("RGBA", view.size, PANEL)
-    left, top = (round(value) for value in view.to_pixel(*frame.to_hull(0, 0)))
-    size = (max(1, round(frame.size[0] * view.zoom)), max(1, round(frame.size[1] * view.zoom)))
-    backdrop = _checkerboard(size)
-    if frame.image is not None:
-        resampling = Image.Resampling.NEAREST if view.zoom >= 1 else Image.Resampling.BOX
-        backdrop.alpha_composite(frame_image(frame).resize(size, resampling))
-    panel.paste(backdrop, (left, top))
+    # Only the pixels in view are enlarged, as the padding can be many times the art.
+    left, bottom, right, top = view.bounds
+    border = view.border / view.zoom
+    (u0, v0), (u1, v1) = (
+        frame.to_image(left - border, top + border),
+        frame.to_image(right + border, bottom - border),
+    )
+    u0, v0 = max(0, math.floor(u0)), max(0, math.floor(v0))
+    u1, v1 = min(frame.size[0], math.ceil(u1)), min(frame.size[1], math.ceil(v1))
+    if u0 < u1 and v0 < v1:
+        size = (max(1, round((u1 - u0) * view.zoom)), max(1, round((v1 - v0) * view.zoom)))
+        backdrop = _checkerboard(size)
+        if frame.image is not None:
+            resampling = Image.Resampling.NEAREST if view.zoom >= 1 else Image.Resampling.BOX
+            backdrop.alpha_composite(frame_image(frame).crop((u0, v0, u1, v1)).resize(size, resampling))
+        u, v = view.to_pixel(*frame.to_hull(u0, v0))
+        panel.paste(backdrop, (round(u), round(v)))
     if frame.zones or frame.points:
         panel.alpha_composite(_overlay(frame, view))
     if view.size[0] >= _LABELS_FROM and len(frame.points) > 1:

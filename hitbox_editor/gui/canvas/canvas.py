@@ -6,15 +6,22 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from hitbox_editor.art.framing import bounds_of
 from hitbox_editor.gui.canvas.backdrop import paint_overlay_key
 from hitbox_editor.gui.canvas.hull import paint_marker
 from hitbox_editor.gui.canvas.naming import NameField
 from hitbox_editor.gui.canvas.scene import paint_scene
-from hitbox_editor.gui.canvas.view import Mapping, View
+from hitbox_editor.gui.canvas.thumbnails import Framer
+from hitbox_editor.gui.canvas.view import Mapping, View, with_room
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.options import Options
 from hitbox_editor.model import Vec
+
+_FIT_MARGIN = (48, 104)
+"""Screen pixels left free around the art, across and down; notices float at the top."""
+_FIT_ROOM = 0.15
+"""The padding that Fit shows to draw in, as a fraction of the art's size."""
 
 
 class Canvas(QWidget):
@@ -32,6 +39,7 @@ class Canvas(QWidget):
         self.marker: Vec | None = None
         self.name_field = NameField(self, workspace, lambda: self.mapping)
         self._views: WeakKeyDictionary[Session, View] = WeakKeyDictionary()
+        self._framer = Framer(workspace)
         self._fitted: object = None
         self.setAccessibleName("Canvas")
         self.setMouseTracking(True)
@@ -39,7 +47,7 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(240, 180)
         workspace.changed.connect(self._refresh)
-        workspace.art_changed.connect(self._refresh)
+        workspace.art_changed.connect(self._refit)
         options.changed.connect(lambda: self.update())
 
     @property
@@ -54,8 +62,15 @@ class Canvas(QWidget):
     def mapping(self) -> Mapping:
         return Mapping(self.view, self.session.frame, self.size())
 
+    @property
+    def zoom(self) -> float:
+        return self.view.zoom
+
     def fit(self) -> None:
-        self.view.fit(self.session.frame, self.size())
+        """Frames the art and zones of the current frame's whole animation."""
+        session, frame = self.session, self.session.frame
+        group = (session.document.frames[index] for index in self._framer.framing.group(session.index))
+        self.view.fit(frame, with_room(bounds_of(group, frame), frame, _FIT_ROOM), self.size(), _FIT_MARGIN)
         self._show_view()
 
     def zoom_to(self, zoom: float, anchor: QPointF | None = None) -> None:
@@ -88,11 +103,16 @@ class Canvas(QWidget):
         self.update()
 
     def _refresh(self) -> None:
-        shown = (id(self.session), self.session.frame.size)
+        session = self.session
+        shown = (id(session), session.frame.size, self._framer.framing.group(session.index))
         if shown != self._fitted:
             self._fitted = shown
             self.fit() if self.view.fitting else self._show_view()
         self.update()
+
+    def _refit(self) -> None:
+        self._fitted = None
+        self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.view.fitting:

@@ -1,29 +1,50 @@
-"""Zooming and panning with the wheel, the touchpad, the middle button and Space."""
+"""Zooming and panning any view with the wheel, the touchpad, the middle button, Space and keys."""
 
 from typing import Protocol
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
-from hitbox_editor.gui.canvas.view import View
-from hitbox_editor.gui.options import Options
+from hitbox_editor.gui.canvas.view import stepped
+from hitbox_editor.gui.options import remembered
 
 _NOTCH = 120
 """What Qt reports for one click of a wheel."""
 
 
 class Navigable(Protocol):
-    options: Options
-
     @property
-    def view(self) -> View: ...
-    def zoom_to(self, zoom: float, anchor: QPointF) -> None: ...
+    def zoom(self) -> float: ...
+    def fit(self) -> None: ...
+    def zoom_to(self, zoom: float, anchor: QPointF | None = None) -> None: ...
     def pan_by(self, by: QPointF) -> None: ...
 
 
+def step_zoom(view: Navigable, direction: int, anchor: QPointF | None = None) -> None:
+    view.zoom_to(stepped(view.zoom, direction), anchor)
+
+
+def handle_zoom_key(view: Navigable, event: QEvent) -> bool:
+    """Applies the View menu's zoom keys to a view other than the main one. Returns whether it was one."""
+    if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
+        return False
+    key, held, keys = event.key(), event.modifiers(), Qt.Key
+    fits = key == keys.Key_F and not held
+    resets = key == keys.Key_0 and held & Qt.KeyboardModifier.ControlModifier
+    if not (fits or resets or key in (keys.Key_Plus, keys.Key_Equal, keys.Key_Minus)):
+        return False
+    event.accept()
+    if event.type() == QEvent.Type.KeyPress:
+        view.fit() if fits else view.zoom_to(1) if resets else step_zoom(
+            view, -1 if key == keys.Key_Minus else 1
+        )
+    return True
+
+
 class Navigation:
-    def __init__(self, canvas: Navigable) -> None:
-        self._canvas = canvas
+    def __init__(self, view: Navigable, *, wheel_pans: bool = False) -> None:
+        """With `wheel_pans`, as in a list, the wheel zooms only with Ctrl."""
+        self._view, self._wheel_pans = view, wheel_pans
         self._space = False
         self._grip: tuple[QPointF, Qt.MouseButton] | None = None
         self._wheel_delta = 0
@@ -40,7 +61,7 @@ class Navigation:
             self._wheel(event)
         elif isinstance(event, QNativeGestureEvent):
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-                self._canvas.zoom_to(self._canvas.view.zoom * (1 + event.value()), event.position())
+                self._view.zoom_to(self._view.zoom * (1 + event.value()), event.position())
         elif isinstance(event, QMouseEvent):
             return self._mouse(event)
         elif isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space:
@@ -60,7 +81,7 @@ class Navigation:
                 return False
             self._grip = (event.position(), event.button())
         elif event.type() == QEvent.Type.MouseMove:
-            self._canvas.pan_by(event.position() - self._grip[0])
+            self._view.pan_by(event.position() - self._grip[0])
             self._grip = (event.position(), self._grip[1])
         elif event.button() == self._grip[1]:
             self._grip = None
@@ -69,14 +90,16 @@ class Navigation:
         return True
 
     def _wheel(self, event: QWheelEvent) -> None:
-        canvas, delta = self._canvas, event.angleDelta()
+        delta = event.angleDelta()
         touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase or delta.x() != 0
-        touchpad |= event.deviceType() == QInputDevice.DeviceType.TouchPad or canvas.options["wheel_pans"]
-        if touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            canvas.pan_by(QPointF(delta) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta()))
+        touchpad |= event.deviceType() == QInputDevice.DeviceType.TouchPad
+        pans = touchpad or self._wheel_pans or remembered("wheel_pans")
+        if pans and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            pixels = event.pixelDelta()
+            self._view.pan_by(QPointF(delta) / 2 if pixels.isNull() else QPointF(pixels))
             return
         self._wheel_delta += delta.y()
         while abs(self._wheel_delta) >= _NOTCH:
             direction = 1 if self._wheel_delta > 0 else -1
             self._wheel_delta -= direction * _NOTCH
-            canvas.zoom_to(canvas.view.stepped(direction), event.position())
+            step_zoom(self._view, direction, event.position())

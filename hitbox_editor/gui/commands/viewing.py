@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMessageBox
 
 from hitbox_editor import __version__
-from hitbox_editor.gui.canvas import picking
+from hitbox_editor.gui.canvas import navigation, picking
 from hitbox_editor.gui.commands import editing
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.palette import CommandList
@@ -24,7 +24,7 @@ _CANVAS_MENU = (
 
 
 def step_zoom(ctx: Context, direction: int) -> None:
-    ctx.canvas.zoom_to(ctx.canvas.view.stepped(direction))
+    navigation.step_zoom(ctx.canvas, direction)
 
 
 def step_tab(ctx: Context, step: int) -> None:

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import (
     QColor,
-    QImage,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -16,10 +15,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from hitbox_editor.edits.selection import Selection
+from hitbox_editor.gui.canvas.thumbnails import Thumbnails
 from hitbox_editor.gui.documents.checker import Checker
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.widgets import theme
-from hitbox_editor.gui.widgets.pixels import art_of
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted, printable
 from hitbox_editor.model.palette import zone_colour
@@ -27,7 +26,6 @@ from hitbox_editor.model.palette import zone_colour
 NAMES, CELL, HEAD, ROW = 104, 50, 62, 15
 """The widths of the names and of a frame, and the heights of the thumbnails and of a row."""
 _THUMB = 44
-_MAX_THUMBNAILS = 2000
 _BADGES = {"stale": "stale", "review": "check", "art-gone": "gone"}
 
 
@@ -37,7 +35,7 @@ class Strip(QAbstractScrollArea):
     def __init__(self, workspace: Workspace, checker: Checker) -> None:
         super().__init__()
         self._workspace, self._checker = workspace, checker
-        self.thumbnails: dict[object, QImage | None] = {}
+        self.thumbnails = Thumbnails(workspace)
         self.rows: list[tuple[str, str]] = []
         """`zone` or `point`, and the name."""
         self._column = 0
@@ -49,7 +47,7 @@ class Strip(QAbstractScrollArea):
         self.verticalScrollBar().setSingleStep(ROW)
         workspace.settled.connect(self.relist)
         workspace.changed.connect(self._follow)
-        workspace.art_changed.connect(self._forget_thumbnails)
+        workspace.art_changed.connect(self._redraw)
         checker.found.connect(self._redraw)
 
     def sizeHint(self) -> QSize:
@@ -88,10 +86,6 @@ class Strip(QAbstractScrollArea):
             bar.setRange(0, max(0, total - seen))
             bar.setPageStep(seen)
         self.viewport().update()
-
-    def _forget_thumbnails(self) -> None:
-        self.thumbnails.clear()
-        self._redraw()
 
     def _redraw(self) -> None:
         self.viewport().update()
@@ -221,11 +215,7 @@ class Strip(QAbstractScrollArea):
     def _paint_head(self, painter: QPainter, index: int, box: QRect, *, current: bool) -> None:
         colours, spot = theme.current(), QRect(box.x() + 3, 3, _THUMB, _THUMB)
         painter.fillRect(spot, QColor(colours.checker[1]))
-        if (image := self._thumbnail(self._workspace.session.document.frames[index])) is not None:
-            size = image.deviceIndependentSize().toSize()
-            painter.drawImage(
-                spot.x() + (_THUMB - size.width()) // 2, 3 + (_THUMB - size.height()) // 2, image
-            )
+        self.thumbnails.paint(painter, index, spot)
         if current:
             painter.setPen(QPen(QColor(colours.accent), 2))
             painter.drawRect(spot.adjusted(-1, -1, 1, 1))
@@ -235,17 +225,3 @@ class Strip(QAbstractScrollArea):
             painter.fillRect(foot, QColor(theme.DARK.warning))
         painter.setPen(QColor("black" if problem else colours.text if current else colours.faint))
         painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, _BADGES[problem.code] if problem else str(index))
-
-    def _thumbnail(self, frame: Frame) -> QImage | None:
-        key = frame.art_key()
-        if key not in self.thumbnails:
-            if len(self.thumbnails) >= _MAX_THUMBNAILS:
-                self.thumbnails.clear()
-            image, side = art_of(frame), round(_THUMB * self.devicePixelRatioF())
-            if image is not None:
-                how = Qt.TransformationMode
-                mode = how.SmoothTransformation if max(frame.size) > side else how.FastTransformation
-                image = image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, mode)
-                image.setDevicePixelRatio(self.devicePixelRatioF())
-            self.thumbnails[key] = image
-        return self.thumbnails[key]
