@@ -126,6 +126,10 @@ def sheet(ui):
     ui.keys(".", ".")
     ui.window.workspace.tell("")
     Recorder(ui).still("editor")
+    ui.keys("F3")
+    ui.session.go_to(ui.session.index, ui.session.sequence)
+    ui.wait(lambda: not ui.window.centre.overview.cards.scores.waiting)
+    Recorder(ui).still("overview")
 
 
 def main():

@@ -2,28 +2,20 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 from hitbox_editor.art.frames import frame_image, without_colour
 from hitbox_editor.model import Document, Frame
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.storage.paths import Stamp, file_stamp
+from hitbox_editor.storage.paths import file_stamp
 
-_ART_FIELDS = (
-    "size",
-    "image",
-    "region",
-    "rotated",
-    "trim_offset",
-    "image_frame",
-    "transparent",
-    "background",
-)
 _MAX_OVERHANG = 2
 """Zones are framed up to this many frame sizes outside the frame, so that a stray one cannot hide the art."""
 _GROUP_PIXELS, _GROUP_FRAMES = 8 << 20, (8, 256)
 """Frames that are framed together are all read at once, so a longer run is framed a part at a time."""
+_MOST_CACHED = 8192
+_painted: dict[object, tuple[int, int, int, int] | None] = {}
 
 
 class Bounds(NamedTuple):
@@ -60,13 +52,14 @@ def painted_bounds(frame: Frame) -> Bounds | None:
     """Returns the AABB of the frame's visible pixels, or None if it has none or they cannot be read."""
     if frame.image is None:
         return None
-    box = _painted_box(tuple(getattr(frame, name) for name in _ART_FIELDS), file_stamp(frame.image))
+    key = (frame.art_key(), frame.background, file_stamp(frame.image))
+    if len(_painted) > _MOST_CACHED:
+        _painted.clear()
+    box = _painted[key] = _painted[key] if key in _painted else _painted_box(frame)
     return box and Bounds(*frame.to_hull(box[0], box[3]), *frame.to_hull(box[2], box[1]))
 
 
-@lru_cache(maxsize=8192)
-def _painted_box(art: tuple[Any, ...], stamp: Stamp) -> tuple[int, int, int, int] | None:
-    frame = Frame("", origin=(0, 0), **dict(zip(_ART_FIELDS, art, strict=True)))
+def _painted_box(frame: Frame) -> tuple[int, int, int, int] | None:
     try:
         image = frame_image(frame)
     except HitboxError:
@@ -96,7 +89,9 @@ def bounds_of(frames: Iterable[Frame], within: Frame | None = None) -> Bounds:
 
     Their origins are aligned, except that a frame as large as `within` is laid over it, as on the canvas.
     """
-    painted, cells, hulls = [], [], []
+    painted: list[Bounds] = []
+    cells: list[Bounds] = []
+    hulls: list[Bounds] = []
     for frame in frames:
         (x, y), (to_x, to_y) = (
             frame.origin,

@@ -13,7 +13,7 @@ from hitbox_editor.autofit.arrays import MODES, Mask, Mode
 from hitbox_editor.autofit.circles import MOST_CIRCLES, circle_curve, circles_area, fit_circles
 from hitbox_editor.autofit.keying import keyed, sheet_background
 from hitbox_editor.autofit.masks import Colour, detect_background, fill_holes, solid_mask
-from hitbox_editor.autofit.measure import FitMeasures, measure_fit
+from hitbox_editor.autofit.measure import FitMeasures, measure_fit, measure_iou
 from hitbox_editor.autofit.outline.trace import MOST_VERTICES, fit_outline
 from hitbox_editor.autofit.pixels import corner_count
 from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_rotated_box
@@ -144,9 +144,18 @@ def measure_frame(
     frame: Frame, image: Image.Image, options: FitOptions, zone_names: Collection[str] | None = None
 ) -> FitMeasures:
     """Measures how well the named zones, or all of them, together fit the pixels of `frame_mask`."""
+    return measure_fit(frame_mask(frame, image, options), _covered(frame, zone_names))
+
+
+def frame_iou(frame: Frame, image: Image.Image, options: FitOptions, zone_names: Collection[str]) -> float:
+    """Returns the `iou` of `measure_frame`, without the slower measures."""
+    return measure_iou(frame_mask(frame, image, options), _covered(frame, zone_names))
+
+
+def _covered(frame: Frame, zone_names: Collection[str] | None) -> BaseGeometry:
     zones = [zone for zone in frame.zones if zone_names is None or zone.name in zone_names]
     parts = [part for zone in zones for part in (zone_area(frame, zone), circles_area(zone.circles))]
-    return measure_fit(frame_mask(frame, image, options), to_image(frame, shapely.union_all(parts)))
+    return to_image(frame, shapely.union_all(parts))
 
 
 def circle_accuracies(frame: Frame, image: Image.Image, options: FitOptions, most: int = 16) -> list[float]:

@@ -46,6 +46,13 @@ def measure_fit(mask: Mask, hull: BaseGeometry) -> FitMeasures:
     return FitMeasures(iou, _gap(mask, hull), missed_area, excess_area, missed, excess)
 
 
+def measure_iou(mask: Mask, hull: BaseGeometry) -> float:
+    """Returns the hull's intersection over union with the mask; 1 when both are empty."""
+    shared = float(coverage(hull, mask.shape)[mask].sum())
+    either: float = np.count_nonzero(mask) + hull.area - shared
+    return shared / either if either else 1.0
+
+
 def coverage(hull: BaseGeometry, shape: tuple[int, ...]) -> Floats:
     """Returns the fraction of each pixel inside the hull, for an image of `shape` (height, width)."""
     height, width = shape

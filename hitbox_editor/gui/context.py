@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from hitbox_editor.gui.canvas.navigation import Navigable
 from hitbox_editor.gui.docks import Docks
 from hitbox_editor.gui.documents.checker import Checker
 from hitbox_editor.gui.documents.session import Session
@@ -26,6 +27,8 @@ class Context(QObject):
         self.window = window
         """The parent for dialogs."""
         self.canvas, self.workspace, self.options = canvas, canvas.workspace, canvas.options
+        self.main_view: Navigable = canvas
+        """The canvas, or the view that has taken its place."""
         self.checker = Checker(self.workspace)
         self.actions: dict[str, QAction] = {}
 

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QSettings, Signal
 
 SNAP_MODES = {"corners": "Pixel corners", "centres": "Pixel centres", "off": "No grid"}
+BACKDROPS = {"Checkerboard": "", "Black": "#000000", "Grey": "#808080", "White": "#ffffff", "Sky": "#8fc1e8"}
 _REMEMBERED: dict[str, Any] = {
     "theme": "system",
     "snap": "corners",
@@ -14,10 +15,12 @@ _REMEMBERED: dict[str, Any] = {
     "pixel_grid": True,
     "triangles": True,
     "labels": True,
+    "backdrop": "",
+    "fill": 35,
     "onion": False,
     "wheel_pans": False,
 }
-_FOR_THIS_RUN: dict[str, Any] = {"tool": "select", "draw": "new", "fit_overlay": False}
+_FOR_THIS_RUN: dict[str, Any] = {"tool": "select", "draw": "new", "fit_overlay": False, "centre": "canvas"}
 _MAX_RECENT = 10
 
 

@@ -99,3 +99,16 @@ def test_the_command_refuses_plainly(tmp_path):
         result = render(image, *words)
         assert result.exit_code == 1 and cause in result.stderr
     assert list(tmp_path.iterdir()) == [image] and image.read_bytes() == before
+
+
+def test_padding_is_left_out_of_a_picture(tmp_path):
+    def picture(side):
+        cell = Image.new("RGBA", (side, side))
+        cell.paste((200, 30, 30, 255), (20, 20, 50, 70))
+        cell.save(tmp_path / f"{side}.png")
+        return contact_sheet([blank_frame("a", cell.size, tmp_path / f"{side}.png")], "a")
+
+    assert picture(400).tobytes() == picture(90).tobytes()
+    assert (
+        max(count for count, colour in picture(400).getcolors(1 << 24) if colour == (200, 30, 30)) > 150_000
+    )

@@ -28,6 +28,11 @@ def _checker(colours: tuple[str, str], side: int) -> QImage:
     return tile
 
 
+def plain_colour(backdrop: str) -> QColor:
+    """Returns the backdrop's colour. In a small picture, one of the checkerboard's stands in for it."""
+    return QColor(backdrop if QColor.isValidColorName(backdrop) else theme.current().checker[1])
+
+
 def paint_checkerboard(painter: QPainter, area: QRectF, zoom: float = 1) -> None:
     side = int(zoom) * math.ceil(_CHECK / zoom) if zoom == int(zoom) else _CHECK
     painter.setBrushOrigin(area.topLeft())

@@ -20,7 +20,7 @@ from hitbox_editor.model import Vec
 
 _FIT_MARGIN = (48, 104)
 """Screen pixels left free around the art, across and down; notices float at the top."""
-_FIT_ROOM = 0.15
+_FIT_ROOM = 0.1
 """The padding that Fit shows to draw in, as a fraction of the art's size."""
 
 

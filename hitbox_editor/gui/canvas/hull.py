@@ -1,11 +1,12 @@
 """Painting zones, handles and points. Lines and handles keep their size at any zoom."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from hitbox_editor.edits.selection import Selection, locked_ids, visible_ids
 from hitbox_editor.geometry.mesh import boundary_edges, outline_rings, zone_middle
@@ -20,6 +21,8 @@ from hitbox_editor.model.palette import zone_colour
 SHADOW = QColor(10, 12, 18, 200)
 _HATCHES = ("BDiag", "Hor", "FDiag", "Ver", "DiagCross", "Dense7", "Cross")
 _LONGEST_LABEL = 140
+_RESTING, _RECEDED = 0.55, 0.18
+"""The fraction of the fill's opacity that a zone gets while none is in focus, and while another is."""
 _DENSE = 200
 """An outline with more vertices than this is drawn as a hairline: far quicker, and handles cover it."""
 
@@ -46,35 +49,111 @@ def _path(mapping: Mapping, screen: dict[int, QPointF], zone: Zone) -> QPainterP
     return path
 
 
+def zones_in_focus(frame: Frame, selection: Selection) -> set[str]:
+    """Returns the visible zones that are selected, or have a selected vertex or circle. Others recede."""
+    named = {*selection.zones, *(name for name, _ in selection.circles)}
+    return {
+        zone.name
+        for zone in frame.zones
+        if not zone.hidden
+        and (zone.name in named or (selection.vertices and selection.vertices & zone.vertex_ids()))
+    }
+
+
+class _Shown(NamedTuple):
+    zone: Zone
+    hatch: Qt.BrushStyle
+    colour: str
+    path: QPainterPath
+    focused: bool
+    receded: bool
+
+
+def _shown(mapping: Mapping, frame: Frame, focus: Collection[str]) -> list[_Shown]:
+    """Returns the visible zones in painting order: large under small, and those in focus on top."""
+    zones = [
+        _Shown(
+            z,
+            hatch_of(i),
+            zone_colour(frame, z),
+            _path(mapping, mapping.vertices, z),
+            z.name in focus,
+            bool(focus) and z.name not in focus,
+        )
+        for i, z in enumerate(frame.zones)
+        if not z.hidden
+    ]
+    return sorted(
+        zones, key=lambda each: (each.focused, -math.prod(each.path.boundingRect().size().toTuple()))
+    )
+
+
+def _paint_fills(painter: QPainter, zones: list[_Shown], opacity: float, hatch_from: QPointF | None) -> None:
+    """Tints each pixel once, in its topmost zone's colour, so that overlapping zones do not bury the art."""
+    covered = QRectF()
+    for each in zones:
+        covered |= each.path.boundingRect()
+    area = covered.intersected(QRectF(painter.window())).toAlignedRect()
+    if area.isEmpty() or opacity <= 0:
+        return
+    ratio = painter.device().devicePixelRatioF()
+    layer = QImage(area.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    layer.setDevicePixelRatio(ratio)
+    layer.fill(Qt.GlobalColor.transparent)
+    with QPainter(layer) as tint:
+        tint.translate(-area.topLeft())
+        tint.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        for each in zones:
+            alpha = 255 * min(1, opacity) * (1 if each.focused else _RECEDED if each.receded else _RESTING)
+            tint.fillPath(each.path, theme.faded(each.colour, round(alpha)))
+            if hatch_from is not None and not each.receded:
+                tint.save()
+                tint.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+                tint.setBrushOrigin(hatch_from)
+                tint.fillPath(each.path, QBrush(theme.faded(each.colour, min(48, round(alpha))), each.hatch))
+                tint.restore()
+    painter.drawImage(area.topLeft(), layer)
+
+
 def paint_zones(
-    painter: QPainter, mapping: Mapping, frame: Frame, chosen: Iterable[str], *, triangles: bool, filled: bool
+    painter: QPainter, mapping: Mapping, frame: Frame, focus: Collection[str], *, triangles: bool, fill: int
 ) -> None:
-    screen, chosen = mapping.vertices, set(chosen)
-    shown = [(index, zone) for index, zone in enumerate(frame.zones) if not zone.hidden]
-    shown.sort(key=lambda entry: (entry[1].name in chosen, -entry[0]))
-    paths = [_path(mapping, screen, zone) for _, zone in shown]
-    painter.setBrushOrigin(mapping.image.topLeft())
-    for (index, zone), path in zip(shown, paths, strict=True):
-        colour = zone_colour(frame, zone)
-        if filled:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.fillPath(path, theme.faded(colour, 92 if zone.name in chosen else 48))
-            painter.fillPath(path, QBrush(theme.faded(colour, 56), hatch_of(index)))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if triangles:
-            lines = [QLineF(screen[a], screen[b]) for a, b in _inner_edges(zone.triangles)]
-            for ink, shift in ((theme.faded(SHADOW, 110), 0.7), (QColor(colour).lighter(120), -0.7)):
+    """Paints the visible zones. `fill` is the opacity of those in focus, in percent."""
+    screen, zones = mapping.vertices, _shown(mapping, frame, focus)
+    _paint_fills(painter, zones, fill / 100, mapping.image.topLeft())
+    for each in zones:
+        if triangles and not each.receded and not each.zone.is_box:
+            lines = [QLineF(screen[a], screen[b]) for a, b in _inner_edges(each.zone.triangles)]
+            for ink, shift in ((theme.faded(SHADOW, 110), 0.7), (QColor(each.colour).lighter(120), -0.7)):
                 painter.setPen(QPen(ink, 0))
                 painter.translate(shift, shift)
                 painter.drawLines(lines)
-    for (_, zone), path in zip(shown, paths, strict=True):
-        width = 2.6 if zone.name in chosen else 1.6
-        style = Qt.PenStyle.DashLine if zone.locked else Qt.PenStyle.SolidLine
-        if path.elementCount() > _DENSE:
+    for each in zones:
+        width = 2.6 if each.focused else 1 if each.receded else 1.6
+        style = Qt.PenStyle.DashLine if each.zone.locked else Qt.PenStyle.SolidLine
+        if each.path.elementCount() > _DENSE:
             width = 1
         else:
-            painter.strokePath(path, QPen(theme.faded(SHADOW, 120), width + 1.6))
-        painter.strokePath(path, QPen(QColor(zone_colour(frame, zone)), width, style))
+            painter.strokePath(each.path, QPen(theme.faded(SHADOW, 45 if each.receded else 120), width + 1.6))
+        painter.strokePath(
+            each.path, QPen(theme.faded(each.colour, 190 if each.receded else 255), width, style)
+        )
+
+
+def paint_small_zones(
+    painter: QPainter, mapping: Mapping, frame: Frame, focus: Collection[str], fill: int
+) -> None:
+    """Paints the visible zones for a thumbnail: tinted and thinly outlined."""
+    zones = _shown(mapping, frame, focus)
+    _paint_fills(painter, zones, fill / 200, None)
+    width = 1.6 if len(zones) < 4 else 1
+    for each in zones:
+        if not each.receded and each.path.elementCount() <= _DENSE:
+            painter.strokePath(each.path, QPen(theme.faded(SHADOW, 130), width + 1.2))
+        thin = each.receded or each.path.elementCount() > _DENSE
+        painter.strokePath(
+            each.path, QPen(theme.faded(each.colour, 110 if each.receded else 255), 1 if thin else width)
+        )
 
 
 def paint_ghost_zones(painter: QPainter, mapping: Mapping, other: Frame) -> None:
@@ -120,7 +199,10 @@ def paint_vertices(painter: QPainter, mapping: Mapping, frame: Frame, selection:
     """Paints handles: round for a zone's vertex, square for a loose landmark, larger when selected."""
     screen, loose = mapping.vertices, frame.loose_ids()
     plain = visible_ids(frame) - locked_ids(frame) - selection.vertices
-    paint_handles(painter, (screen[vertex] for vertex in plain - loose))
+    focus = zones_in_focus(frame, selection)
+    near = {vertex for zone in frame.zones if zone.name in focus for vertex in zone.vertex_ids()} or plain
+    paint_handles(painter, (screen[vertex] for vertex in plain - loose - near), "#c4c9d4", 2)
+    paint_handles(painter, (screen[vertex] for vertex in (plain - loose) & near))
     paint_handles(painter, (screen[vertex] for vertex in plain & loose), "#ffd166", square=True)
     accent = theme.DARK.accent
     for zone in frame.zones:
@@ -154,9 +236,10 @@ def paint_point(painter: QPainter, mapping: Mapping, point: Point, *, selected: 
 
 def paint_labels(painter: QPainter, mapping: Mapping, frame: Frame, selection: Selection) -> None:
     """Paints names clear of handles and of each other. One with no room is skipped, unless selected."""
+    focus = zones_in_focus(frame, selection)
     wanted: list[tuple[str, Vec, str]] = []
     for zone in frame.zones:
-        if not zone.hidden and not zone.is_empty():
+        if not zone.hidden and not zone.is_empty() and (zone.name in focus or not focus):
             wanted.append((zone.name, zone_middle(frame, zone), zone_colour(frame, zone)))
     for point in frame.points:
         x, y = arrow_tip(point, mapping.zoom)

@@ -17,7 +17,10 @@ def paint_scene(
     frame, selection = session.frame, session.selection
     ghosts = _neighbours(session) if options["onion"] else []
     painter.fillRect(painter.window(), QColor(theme.current().canvas))
-    backdrop.paint_checkerboard(painter, mapping.image, mapping.zoom)
+    if options["backdrop"]:
+        painter.fillRect(mapping.image, backdrop.plain_colour(options["backdrop"]))
+    else:
+        backdrop.paint_checkerboard(painter, mapping.image, mapping.zoom)
     for ghost in ghosts:
         backdrop.paint_ghost_art(painter, mapping, ghost)
     backdrop.paint_image(painter, mapping, art_of(frame), 1 if overlay is None else 0.45)
@@ -28,10 +31,9 @@ def paint_scene(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for ghost in ghosts:
         hull.paint_ghost_zones(painter, mapping, ghost)
-    plain = overlay is None
-    hull.paint_zones(
-        painter, mapping, frame, selection.zones, triangles=options["triangles"] and plain, filled=plain
-    )
+    plain, focus = overlay is None, hull.zones_in_focus(frame, selection)
+    fill = options["fill"] if plain else 0
+    hull.paint_zones(painter, mapping, frame, focus, triangles=options["triangles"] and plain, fill=fill)
     if options["labels"]:
         hull.paint_labels(painter, mapping, frame, selection)
     hull.paint_vertices(painter, mapping, frame, selection)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 from hitbox_editor.art.framing import Framing
 from hitbox_editor.gui.canvas.view import Mapping, View
 from hitbox_editor.gui.documents.workspace import Workspace
-from hitbox_editor.gui.widgets.pixels import art_key, art_of
+from hitbox_editor.gui.widgets.pixels import art_of
 from hitbox_editor.model import Frame
 
 _CACHE_PIXELS = 16 << 20
@@ -52,7 +52,7 @@ class Thumbnails(Framer):
         view.fit(frame, self.framing.bounds(index), box.size(), (2 * margin, 2 * margin))
         mapping = Mapping(view, frame, box.size())
         ratio = painter.device().devicePixelRatioF()
-        key = (art_key(frame), mapping.image.getRect(), box.size().toTuple(), ratio)
+        key = (frame.art_key(), mapping.image.getRect(), box.size().toTuple(), ratio)
         if key not in self._images:
             if self._pixels > _CACHE_PIXELS:
                 self.forget()

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMessageBox
 
 from hitbox_editor import __version__
-from hitbox_editor.gui.canvas import navigation, picking
+from hitbox_editor.gui.canvas import picking
 from hitbox_editor.gui.commands import editing
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.palette import CommandList
@@ -21,10 +21,6 @@ _CANVAS_MENU = (
     *("grow", "flip_x", "flip_y", "round", ""),
     *("cut", "copy", "paste", "duplicate", "mirrored_copy", "delete", "", "hide", "lock"),
 )
-
-
-def step_zoom(ctx: Context, direction: int) -> None:
-    navigation.step_zoom(ctx.canvas, direction)
 
 
 def step_tab(ctx: Context, step: int) -> None:

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from hitbox_editor.gui.commands import viewing
+from hitbox_editor.gui.canvas.navigation import step_zoom
+from hitbox_editor.gui.commands import display, viewing
 from hitbox_editor.gui.docks import Dock
-from hitbox_editor.gui.menus.action import Action, Menu, choice, toggle
+from hitbox_editor.gui.menus.action import Action, Menu, choice, is_sheet, toggle
 from hitbox_editor.gui.panels.table import PANELS
 
 
@@ -17,24 +18,37 @@ def _theme(name: str) -> Action:
     return choice("theme", name, f"{name.capitalize()} theme")._replace(needs_document=False)
 
 
+def _centre(name: str, text: str, keys: str, icon: str) -> Action:
+    action = Action(
+        f"show_{name}", text, partial(display.show_view, name=name), keys, icon, short=name.capitalize()
+    )
+    return action._replace(checked=lambda ctx: ctx.options["centre"] == name)
+
+
 MENU: Menu = (
     (
-        Action("fit_view", "Fit in the window", lambda ctx: ctx.canvas.fit(), "F", "zoom"),
-        Action("actual_size", "Zoom to 100%", lambda ctx: ctx.canvas.zoom_to(1), "Ctrl+0"),
-        Action("zoom_in", "Zoom in", partial(viewing.step_zoom, direction=1), "Ctrl++ Ctrl+= +"),
-        Action("zoom_out", "Zoom out", partial(viewing.step_zoom, direction=-1), "Ctrl+- -"),
+        _centre("canvas", "Go to the canvas", "Alt+0", "edit"),
+        _centre("overview", "Overview of all frames", "F3", "overview")._replace(when=is_sheet),
+        _centre("preview", "Large preview", "F4", "preview"),
+        Action("lab", "Lab", viewing.open_lab, "F6", "lab"),
+    ),
+    (
+        Action("fit_view", "Fit in the window", lambda ctx: ctx.main_view.fit(), "F", "zoom"),
+        Action("actual_size", "Zoom to 100%", lambda ctx: ctx.main_view.zoom_to(1), "Ctrl+0"),
+        Action("zoom_in", "Zoom in", lambda ctx: step_zoom(ctx.main_view, 1), "Ctrl++ Ctrl+= +"),
+        Action("zoom_out", "Zoom out", lambda ctx: step_zoom(ctx.main_view, -1), "Ctrl+- -"),
         toggle("wheel_pans", "Scroll to pan, Ctrl+scroll to zoom"),
     ),
     (
+        Action("display", "Backdrop and fill…", display.choose_display, icon="display"),
+        Action("next_backdrop", "Next backdrop", display.next_backdrop, "Shift+B"),
         toggle("pixel_grid", "Pixel grid", "G"),
         toggle("triangles", "Triangles", "Shift+T"),
         toggle("labels", "Names", "Shift+N"),
         toggle("fit_overlay", "Missed and extra pixels", "D", "shown"),
     ),
     (
-        Action("lab", "Lab", viewing.open_lab, "F6", "lab"),
         *(_panel(key, dock) for key, (_, dock) in PANELS.items()),
-        Action("focus_canvas", "Go to the canvas", lambda ctx: ctx.canvas.setFocus(), "Alt+0"),
         Action("reset_layout", "Reset the layout", lambda ctx: ctx.docks.reset()),
     ),
     (

@@ -21,6 +21,8 @@ _BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
 def _preview(ctx: Context) -> QWidget:
     panel = PreviewPanel(ctx.workspace)
     panel.lab_requested.connect(ctx.actions["lab"].trigger)
+    panel.stage.set_backdrop(ctx.options["backdrop"])
+    ctx.options.on("backdrop", lambda: panel.stage.set_backdrop(ctx.options["backdrop"]))
     return panel
 
 

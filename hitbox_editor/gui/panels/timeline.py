@@ -10,7 +10,7 @@ from hitbox_editor.gui.panels.strip import Strip
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model.names import printable
 
-_MENU = (
+FRAME_MENU = (
     *("follow", "copy_to_frames", "interpolate", "trace_frames", "origin_to_frames", ""),
     *("copy", "paste", "rename_on_frames", "delete_from_frames", ""),
     *("accept_art", "drop_frames", "new_animation"),
@@ -121,4 +121,4 @@ class Timeline(QWidget):
         self.animations.setCurrentIndex(max(0, self.animations.findData(session.animation)))
 
     def _show_menu(self, at: QPoint) -> None:
-        widgets.pop_up(self, [self._ctx.actions.get(key) for key in _MENU], self.strip.mapToGlobal(at))
+        widgets.pop_up(self, [self._ctx.actions.get(key) for key in FRAME_MENU], self.strip.mapToGlobal(at))

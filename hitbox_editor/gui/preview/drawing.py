@@ -81,10 +81,11 @@ def draw_zones(
                 painter.fillPath(path, theme.faded(colour, 30))
                 width = 0 if path.elementCount() > _HAIRLINE_FROM else 1 if path.boundingRect().width() else 2
                 painter.strokePath(path, pen(ink(colour), width))
-        for name, _, colour, path in sprite.outlines:
-            if name in highlighted:
-                painter.fillPath(path, theme.faded(colour, 140))
-                painter.strokePath(path, pen(theme.current().text, 2))
+        lit = [outline for outline in sprite.outlines if outline.name in highlighted]
+        for _, _, colour, path in lit:  # The more there are, the fainter, so that the art shows through.
+            painter.fillPath(path, theme.faded(colour, max(30, 140 // len(lit))))
+        for _, _, colour, path in lit:
+            painter.strokePath(path, pen(theme.current().text if len(lit) < 3 else ink(colour), 2))
 
 
 def draw_box(painter: QPainter, box: tuple[float, float, float, float], outline: QPen) -> None:

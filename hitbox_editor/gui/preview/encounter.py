@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from hitbox_editor.model import Document, Vec
+from hitbox_editor.model.names import printable
 from hitbox_editor.runtime import Body
 
 _DEFAULT_FRAME_MS = 100.0
@@ -36,11 +37,11 @@ class Encounter:
         return [*(pair[side] for pair in self.pairs), *shot]
 
     def summary(self) -> str:
-        """Returns one line for the zones that touch and one for the beams that hit, where there are any."""
-        own, other = (_listed(pair[side] for pair in self.pairs) for side in (0, 1))
-        shots = [f"{b.muzzle} → its {b.zone}" for b in self.beams if b.zone is not None]
-        shots += [f"its {b.muzzle} → {b.zone}" for b in self.return_beams if b.zone is not None]
-        return "\n".join(filter(None, (f"{own}  ↔  {other}" if self.pairs else "", _listed(shots))))
+        """Returns a line for each touching pair, and for each beam that hits."""
+        lines = [f"{own}  ↔  {other}" for own, other in self.pairs]
+        lines += [f"{b.muzzle} → its {b.zone}" for b in self.beams if b.zone is not None]
+        lines += [f"its {b.muzzle} → {b.zone}" for b in self.return_beams if b.zone is not None]
+        return "\n".join(map(printable, lines))
 
 
 def encounter(a: Body, b: Body, kind: str | None, other_kind: str | None, beam_length: float) -> Encounter:
@@ -59,10 +60,6 @@ def _beams(source: Body, target: Body, kinds: tuple[str] | None, length: float) 
         end = (x + length * math.cos(math.radians(angle)), y + length * math.sin(math.radians(angle)))
         hit = target.raycast((x, y), end, kinds=kinds)
         yield Beam(name, (x, y), end, None) if hit is None else Beam(name, (x, y), hit.point, hit.zone.name)
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(dict.fromkeys(name.replace("\n", " ") for name in names))
 
 
 class Playback:

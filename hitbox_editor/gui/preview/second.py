@@ -1,8 +1,9 @@
 """The choice of a second body."""
 
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QRectF, Signal
 from PySide6.QtWidgets import QComboBox, QFileDialog
 
 from hitbox_editor.gui.documents.session import Session
@@ -22,7 +23,7 @@ _Source = str | Session | Path
 
 
 class SecondBody(QComboBox):
-    """A copy, a circle, a segment, another open tab, or a file from disk."""
+    """A copy, a circle, a segment, another open tab, or a file from disk. Each tab has its own choice."""
 
     chosen = Signal()
 
@@ -35,15 +36,27 @@ class SecondBody(QComboBox):
         self._workspace = workspace
         self._files: dict[Path, tuple[Stamp, Frame]] = {}
         self._sources: list[_Source] = []
-        self._source: _Source = _COPY
+        self._choices: WeakKeyDictionary[Session, _Source] = WeakKeyDictionary()
         self.activated.connect(self._choose)
         workspace.switched.connect(self._list)
         workspace.settled.connect(self._list)
         self._list()
 
-    def sprite(self, cache: SpriteCache, first: Sprite) -> Sprite:
-        """Returns the chosen sprite (`first` for a copy). Raises `HitboxError` for a bad file or frame."""
-        source, size = self._source, max(extent(first).width(), extent(first).height())
+    @property
+    def _source(self) -> _Source:
+        return self._choices.get(self._workspace.session, _COPY)
+
+    @_source.setter
+    def _source(self, source: _Source) -> None:
+        self._choices[self._workspace.session] = source
+
+    def sprite(self, cache: SpriteCache, first: Sprite, box: QRectF | None = None) -> Sprite:
+        """Returns the chosen sprite (`first` for a copy). Raises `HitboxError` for a bad file or frame.
+
+        A circle or a segment is sized to suit `box`, by default the first sprite's extent.
+        """
+        box = box or extent(first)
+        source, size = self._source, max(box.width(), box.height())
         if source is _CIRCLE:
             return circle_sprite(size * _CIRCLE_SCALE)
         if source is _SEGMENT:

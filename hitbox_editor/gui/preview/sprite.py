@@ -2,12 +2,14 @@
 
 import math
 from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainterPath
 
+from hitbox_editor.art.framing import Bounds, bounds_of
 from hitbox_editor.geometry.mesh import outline_rings
 from hitbox_editor.model import Document, Frame, Zone, blank_frame
 from hitbox_editor.model.palette import zone_colour
@@ -73,19 +75,22 @@ def _probe(hitbox: Hitbox, path: QPainterPath) -> Sprite:
     return Sprite(blank_frame("probe", (1, 1)), hitbox, (Outline("hull", "solid", _PROBE_COLOUR, path),))
 
 
+def as_rect(bounds: Bounds) -> QRectF:
+    """Returns the bounds as a rectangle. With y up, its `top` is the lower edge."""
+    return QRectF(bounds.left, bounds.bottom, bounds.width, bounds.height)
+
+
 def extent(sprite: Sprite) -> QRectF:
-    """Returns the AABB of the art and the zones. With y up, its `top` is the lower edge."""
-    frame = sprite.frame
-    box = QRectF(*frame.to_hull(0, frame.size[1]), *frame.size)
+    """Returns the AABB of the visible pixels and the zones, as `as_rect` gives it."""
+    box = as_rect(bounds_of([sprite.frame]))
     for outline in sprite.outlines:
         box |= outline.path.boundingRect()
     return box
 
 
-def bounding_radius(sprite: Sprite) -> float:
-    """Returns the sprite's bounding radius about its origin, ignoring the corners of its image."""
-    box, frame = extent(sprite), sprite.frame
-    corners = (math.hypot(*position) for position in frame.vertices.values())
+def bounding_radius(frames: Iterable[Frame], box: QRectF) -> float:
+    """Returns the bounding radius of frames whose AABB is `box`, ignoring the corners of their art."""
+    corners = (math.hypot(*position) for frame in frames for position in frame.vertices.values())
     return max(-box.left(), box.right(), -box.top(), box.bottom(), *corners)
 
 

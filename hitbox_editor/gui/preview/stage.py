@@ -1,14 +1,26 @@
 """The surfaces that the preview and the lab draw on."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QTransform, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QEnterEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
+from hitbox_editor.gui.canvas.navigation import Navigation, handle_zoom_key
+from hitbox_editor.gui.canvas.view import View
 from hitbox_editor.gui.preview.drawing import draw_dot, draw_line, pen
 from hitbox_editor.gui.widgets import theme
+from hitbox_editor.gui.widgets.fields import line_of
 from hitbox_editor.model import Vec
 from hitbox_editor.runtime.errors import HitboxError
 
@@ -32,26 +44,72 @@ _KEY_STEPS: dict[int, tuple[int, int, int]] = {
 class Stage(QWidget):
     """A viewport whose `draw` callback paints the world, y up. A `HitboxError` from it is shown as text."""
 
+    CURSOR = Qt.CursorShape.ArrowCursor
+
     def __init__(self, name: str, draw: Callable[[QPainter], None], caption_lines: int = 0) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(160, 130)
+        self.setMinimumSize(160, 100)
         self._draw, self._caption_lines = draw, caption_lines
         self.view = QTransform()
         """From the world to the widget, as last painted."""
         self.caption = ""
+        self.camera = View()
+        self._linked: list[Stage] = [self]
+        self._backdrop = ""
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(self.CURSOR)
+        self._navigation = Navigation(self)
+
+    @property
+    def zoom(self) -> float:
+        return self.camera.zoom
+
+    def fit(self) -> None:
+        self.camera.fitting = True
+        self._show_camera()
+
+    def zoom_to(self, zoom: float, anchor: QPointF | None = None) -> None:
+        self.camera.zoom_to(zoom, QPointF() if anchor is None else anchor - self.picture_area().center())
+        self._show_camera()
+
+    def pan_by(self, by: QPointF) -> None:
+        self.camera.shift(by)
+        self._show_camera()
+
+    def _show_camera(self) -> None:
+        for stage in self._linked:
+            stage.update()
+
+    def set_backdrop(self, colour: str) -> None:
+        """Sets the colour behind the picture. An empty one is the theme's."""
+        self._backdrop = colour if QColor.isValidColorName(colour) else ""
+        self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if hasattr(self, "_navigation") and self._navigation.handle(event):
+            self.setCursor(self._navigation.cursor or self.CURSOR)
+            return True
+        return handle_zoom_key(self, event) or super().event(event)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        # As on the canvas, keys are for what the mouse is over, unless a field is being filled in.
+        if self.isActiveWindow() and line_of(QApplication.focusWidget()) is None:
+            self.setFocus()
 
     def picture_area(self) -> QRectF:
         below = self._caption_lines * self.fontMetrics().lineSpacing()
         return QRectF(self.rect()).adjusted(_MARGIN_PX, _MARGIN_PX, -_MARGIN_PX, -_MARGIN_PX - below)
 
     def look_at(self, painter: QPainter, world: QRectF) -> None:
-        """Fits this rectangle of the world in the widget, and sets the painter to world coordinates."""
-        area = self.picture_area()
-        zoom = min(area.width() / world.width(), area.height() / world.height())
-        shift = area.center() - QPointF(world.center().x() * zoom, -world.center().y() * zoom)
-        self.view = QTransform(zoom, 0, 0, -zoom, shift.x(), shift.y())
+        """Sets the painter to world coordinates. Fits `world` in, unless the user has zoomed or panned."""
+        area, camera = self.picture_area(), self.camera
+        if camera.fitting:
+            camera.zoom = min(area.width() / world.width(), area.height() / world.height())
+            camera.pan = (-world.center().x() * camera.zoom, world.center().y() * camera.zoom)
+        shift = area.center() + QPointF(*camera.pan)
+        self.view = QTransform(camera.zoom, 0, 0, -camera.zoom, shift.x(), shift.y())
         painter.setTransform(self.view)
 
     def to_world(self, position: QPointF) -> QPointF:
@@ -81,7 +139,7 @@ class Stage(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             border = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
             painter.setPen(QColor(colours.accent if self.hasFocus() else colours.border))
-            painter.setBrush(QColor(colours.canvas))
+            painter.setBrush(QColor(self._backdrop or colours.canvas))
             painter.drawRoundedRect(border, 5, 5)
             painter.setClipRect(self.rect().adjusted(1, 1, -1, -1))
             try:
@@ -100,16 +158,25 @@ class Stage(QWidget):
             self.setAccessibleDescription(text)
 
 
+def link_cameras(stages: Iterable[Stage]) -> None:
+    """Makes stages that show one scene zoom and pan together."""
+    linked = list(stages)
+    for stage in linked:
+        stage.camera, stage._linked = linked[0].camera, linked
+
+
 class PoseStage(Stage):
     """A stage on which the user moves and rotates one body, which stays in view."""
 
     moved = Signal()
-    HELP = "Drag to move; wheel, right-drag or the knob to rotate.\nKeys: arrows, Q and E; Shift for 10x."
+    CURSOR = Qt.CursorShape.OpenHandCursor
+    HELP = (
+        "Drag to move; Shift+wheel, right-drag or the knob to rotate.\n"
+        "Keys: arrows, Q and E; Shift for 10x.\nThe wheel zooms, a middle drag pans, and F fits."
+    )
 
     def __init__(self, name: str, draw: Callable[[QPainter], None], caption_lines: int = 0) -> None:
         super().__init__(name, draw, caption_lines)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.position: Vec = (0.0, 0.0)
         self.angle = 0.0
         self.has_default_pose = True
@@ -120,7 +187,7 @@ class PoseStage(Stage):
 
     def reset_pose(self) -> None:
         self.has_default_pose, self.angle = True, 0.0
-        self.update()
+        self.fit()
 
     def set_pose(self, x: float, y: float, angle: float) -> None:
         self.position, self.angle, self.has_default_pose = (x, y), angle % 360, False
@@ -164,12 +231,13 @@ class PoseStage(Stage):
     def contextMenuEvent(self, event: QEvent) -> None:
         event.accept()  # The right button rotates the body; the dock's menu must not open over it.
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._shift(0, 0, event.angleDelta().y() / 120 * _WHEEL_DEGREES)
-
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and _is_step(event):
             event.accept()  # The window's own shortcuts on these keys would edit the hull.
+            return True
+        if isinstance(event, QWheelEvent) and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            delta = event.angleDelta()  # With Shift, some systems report the wheel as horizontal.
+            self._shift(0, 0, (delta.y() or delta.x()) / 120 * _WHEEL_DEGREES)
             return True
         return super().event(event)
 
@@ -186,6 +254,8 @@ class PoseStage(Stage):
         )
 
     def _clamped_to_view(self, x: float, y: float) -> Vec:
+        if not self.camera.fitting:  # Zooming and panning must not move the body.
+            return (x, y)
         seen = self.view.inverted()[0].mapRect(QRectF(self.rect()))
         return min(max(x, seen.left()), seen.right()), min(max(y, seen.top()), seen.bottom())
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from hitbox_editor.gui.commands import opening, saving, viewing
 from hitbox_editor.gui.context import Context
@@ -16,6 +16,7 @@ from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.options import Options, settings
 from hitbox_editor.gui.panels.table import PANELS
 from hitbox_editor.gui.shell import menus
+from hitbox_editor.gui.shell.centre import Centre
 from hitbox_editor.gui.shell.notices import NoticeBar
 from hitbox_editor.gui.shell.start_page import StartPage
 from hitbox_editor.gui.shell.status import StatusBar
@@ -69,17 +70,12 @@ class MainWindow(QMainWindow):
         self.notice = NoticeBar(self.context)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.canvas.customContextMenuRequested.connect(lambda spot: viewing.canvas_menu(self.context, spot))
-        editor = QWidget()
-        layout = QVBoxLayout(editor)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.tabs)
-        layout.addWidget(self.canvas, 1)
+        self.centre = Centre(self.context, self.tabs)
         self.start_page = StartPage(self.context.actions["open"])
         self.start_page.chosen.connect(lambda paths: opening.open_paths(self.context, paths))
         self._pages = QStackedWidget()
         self._pages.addWidget(widgets.scrolling(self.start_page))
-        self._pages.addWidget(editor)
+        self._pages.addWidget(self.centre)
         self.setCentralWidget(self._pages)
 
     def _build_panels(self) -> None:

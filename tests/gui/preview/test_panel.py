@@ -97,15 +97,15 @@ def test_a_segment_right_through_the_nose_is_a_hit(qtbot, panel):
     assert panel.encounter.pairs == (("nose", "hull"),)
 
 
-def test_the_knob_the_right_button_and_the_wheel_rotate_the_second_body(qtbot, panel):
+def test_the_knob_the_right_button_and_shift_wheel_rotate_the_second_body(qtbot, panel):
     stage, (x, y) = panel.stage, panel.stage.position
     drag(qtbot, stage, stage.knob, (x - 25, y))
     assert stage.angle == pytest.approx(90, abs=2)
     drag(qtbot, stage, (x + 20, y), (x, y + 20), RIGHT)
     assert stage.angle == pytest.approx(180, abs=4)
     before, at = stage.angle, QPointF(20, 20)
-    none = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
-    QApplication.sendEvent(stage, QWheelEvent(at, at, QPoint(), QPoint(0, 120), *none))
+    shift = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.ShiftModifier, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(stage, QWheelEvent(at, at, QPoint(), QPoint(0, 120), *shift))
     assert (stage.angle, stage.position) == (pytest.approx(before + 5), (x, y))
 
 

@@ -15,7 +15,7 @@ from hitbox_editor.gui.lab.views.parts import cards, figure, form, percent
 from hitbox_editor.gui.preview.drawing import body_space, draw_art, draw_dot, pen
 from hitbox_editor.gui.preview.second import SecondBody
 from hitbox_editor.gui.preview.sprite import Sprite, SpriteCache
-from hitbox_editor.gui.preview.stage import PoseStage
+from hitbox_editor.gui.preview.stage import PoseStage, link_cameras
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
 from hitbox_editor.gui.widgets.plot import Axis, Plot, PlotPoint
@@ -49,7 +49,7 @@ class MethodsView(View):
     TITLE = "Methods"
     DESCRIPTION = (
         "One pose, as five methods see it: drag in any picture to move the second body, and rotate it with "
-        "the wheel. Click a figure in the table to see where that method goes wrong."
+        "Shift+wheel. Click a figure in the table to see where that method goes wrong."
     )
 
     def __init__(self, sprite: Sprite, workspace: Workspace) -> None:
@@ -85,6 +85,7 @@ class MethodsView(View):
             PoseStage(name, partial(self._draw, method), caption_lines=2)
             for name, method in zip(names, (None, *METHODS), strict=True)
         ]
+        link_cameras(self.stages)
         for stage in self.stages:
             stage.moved.connect(partial(self._copy_pose, stage))
         return cards(list(zip(self._headings, self.stages, strict=True)), 3)
@@ -241,6 +242,7 @@ class MethodsView(View):
     def _look_at(self, pose: Pose) -> None:
         assert self.result is not None
         self._camera = QRectF()
+        self.stages[0].fit()
         for body, at in zip(self.result.bodies, ((0, 0, 0), pose), strict=True):
             ((x, y),), radius = transformed([body.bounding_circle[:2]], at), body.bounding_circle[2]
             self._camera |= QRectF(x - radius, y - radius, 2 * radius, 2 * radius)

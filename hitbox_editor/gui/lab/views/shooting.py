@@ -10,7 +10,7 @@ from hitbox_editor.gui.lab.views.base import Check, View, Worker
 from hitbox_editor.gui.lab.views.parts import cards, form, percent
 from hitbox_editor.gui.preview.drawing import draw_art, draw_dot, draw_line, draw_zones, pen, zoom_of
 from hitbox_editor.gui.preview.sprite import Sprite
-from hitbox_editor.gui.preview.stage import PoseStage
+from hitbox_editor.gui.preview.stage import PoseStage, link_cameras
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
 from hitbox_editor.gui.widgets.plot import Axis, Plot, PlotPoint
@@ -37,7 +37,7 @@ class RangeView(View):
     TITLE = "Shooting range"
     DESCRIPTION = (
         "A fast bullet can be in front of the hull on one tick and behind it on the next. Each outline is "
-        "one test. Drag in any picture to aim and to shift the ticks, and rotate the hull with the wheel."
+        "one test. Drag in any picture to aim and to shift the ticks, and rotate the hull with Shift+wheel."
     )
 
     def __init__(self, sprite: Sprite, workspace: Workspace) -> None:
@@ -53,6 +53,7 @@ class RangeView(View):
         self.replay.valueChanged.connect(self._redraw)
         self.replay.stateChanged.connect(self._redraw)
         self.stages = {mode: PoseStage(_HEADINGS[mode], partial(self._draw, mode), 1) for mode in MODES}
+        link_cameras(self.stages.values())
         for stage in self.stages.values():
             stage.moved.connect(partial(self._copy_pose, stage))
 
