@@ -94,7 +94,9 @@ def _slit_area(area: BaseGeometry) -> float:
 def _offset(area: BaseGeometry, distance: float) -> BaseGeometry:
     # GEOS divides by zero on a mitre between parallel edges, harmlessly, but numpy would print a warning.
     with np.errstate(divide="ignore", invalid="ignore"):
-        return area.buffer(distance, join_style="mitre", mitre_limit=_MITRE_LIMIT)
+        grown = area.buffer(distance, join_style="mitre", mitre_limit=_MITRE_LIMIT)
+    # A mitred outline can cross itself, which would make the next overlay raise.
+    return grown if grown.is_valid else shapely.make_valid(grown, method="structure", keep_collapsed=False)
 
 
 def _contact_length(patch: BaseGeometry, area: BaseGeometry) -> float:
