@@ -59,7 +59,7 @@ class Source:
     def names(self, path: Path) -> bool:
         """Return whether a file is among the source's own, rather than one that a data file points to."""
         beside = self.numbered and path.parent == self.paths[0].parent
-        return beside or any(each == path or each in path.parents for each in self.paths)
+        return beside or not {path, *path.parents}.isdisjoint(self.paths)
 
 
 def _digest(*values: Any) -> str:

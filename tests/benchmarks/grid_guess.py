@@ -11,7 +11,8 @@ from pathlib import Path
 
 from hitbox_editor.art.images import forget_images, read_image
 from hitbox_editor.importers import Grid, grid_shape
-from hitbox_editor.importers.grid.guess import likely_grids
+from hitbox_editor.importers.advice import packed_sprites
+from hitbox_editor.importers.grid.guess import SURE, likely_grids
 from tests.inputs import SHARED
 
 
@@ -41,12 +42,12 @@ def is_right(size, grid, truth):
 def main(folders):
     print(f"{'':28}{'images':>7}{'named':>8}{'unnamed':>8}{'offered':>8}{'sure':>8}{'and right':>10}")
     for folder in folders:
-        results = defaultdict(list)
+        results, islands = defaultdict(list), 0
         for path, image, truth in examples(folder):
             named = likely_grids(image, path.stem)
             unnamed = likely_grids(image) if any(map(str.isdigit, path.stem)) else named
             right = [is_right(image.size, guess.grid, truth) for guess in named]
-            sure = named[0].confidence >= 0.9
+            sure = named[0].confidence >= SURE
             row = (
                 right[0],
                 is_right(image.size, unnamed[0].grid, truth),
@@ -58,12 +59,15 @@ def main(folders):
             results[kind or "single sprites"].append(row)
             if truth:
                 results["strips and sheets"].append(row)
+            elif right[0]:
+                islands += packed_sprites(image) > 0
         for kind, rows in sorted(results.items()):
             *sums, sure_and_right = map(sum, zip(*rows, strict=True))
             cells = "".join(f"{each / len(rows):8.1%}" for each in sums)
             print(
                 f"{folder.name + ': ' + kind:28}{len(rows):7}{cells}{sure_and_right / max(1, sums[-1]):10.1%}"
             )
+        print(f"{folder.name}: {islands} more single sprites are offered their islands")
 
 
 if __name__ == "__main__":

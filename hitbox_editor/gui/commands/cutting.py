@@ -1,5 +1,6 @@
 """Cutting images into frames: asking how, cutting the open art again, and adding a strip to it."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,8 @@ from hitbox_editor.importers.opening import files_source, import_source, source_
 from hitbox_editor.importers.source import Sheet, Source, source_of
 from hitbox_editor.reimport import replace_art
 from hitbox_editor.runtime.errors import HitboxError
+
+_SAMPLE = 16
 
 
 class Declined(Exception):
@@ -30,8 +33,15 @@ def offers(files: Sequence[Path]) -> dict[Path, Offer]:
     for path, guesses in guess_files(files).items():
         best = guesses[0]
         packed = len(files) == 1 and best.grid is None and packed_sprites(read_image(path))
-        found[path] = Offer("islands" if packed else best.grid, guesses if best.confidence < SURE else ())
+        found[path] = Offer("islands" if packed else best.grid, guesses, best.confidence < SURE)
     return found
+
+
+def look_like_strips(files: Sequence[Path]) -> bool:
+    """Returns whether a quarter of the files seem to need cutting, going by a sample of them."""
+    sample = offers(files[:: 1 + len(files) // _SAMPLE])
+    cut = sum(offer.cut is not None for offer in sample.values())
+    return cut > 0 and 4 * cut >= len(sample)
 
 
 def ask_for_cuts(
@@ -66,6 +76,7 @@ def cut_into_frames(ctx: Context) -> None:
         # The images of a data file, or of a file without a source, are all cut: none may drop out.
         images = dict.fromkeys(frame.image for frame in ctx.session.committed.frames if frame.image)
         source = files_source(list(images))
+    source = replace(source, shallow=False)
     files = source_files(source)
     offered = offers(files) or {image: Offer(None)}
     for path, offer in offered.items():
@@ -98,6 +109,7 @@ def add_strips(ctx: Context, paths: Sequence[Path]) -> None:
     offered = offers(new)
     for path in new:
         read_picture(path)
+    source = replace(source, shallow=source.shallow and any(map(os.path.isdir, source.paths)))
     listed = (*(known if source.numbered else source.paths), *new)
     source = replace(
         source, paths=listed, numbered=False, sheets={**source.sheets, **dict.fromkeys(new, Sheet(None))}

@@ -92,10 +92,10 @@ def _open_strips(ctx: Context, files: list[Path]) -> bool:
         if new := [file for file in files if file not in ctx.session.committed.images()]:
             cutting.add_strips(ctx, new)
         return True
-    offered = cutting.offers(files)
-    if not any(offer.cut for offer in offered.values()) or any(map(data_file_of, files)):
+    if not cutting.look_like_strips(files) or any(map(data_file_of, files)):
         return False
     try:
+        offered = cutting.offers(files)
         imported = cutting.ask_for_cuts(ctx, files_source(files, "auto"), offered, "Open separately")
     except cutting.Declined:
         return False
@@ -197,7 +197,8 @@ def _import(ctx: Context, path: Path) -> Imported | None:
     if not path.is_dir() and (data := data_file_of(path)):
         return data[1]
     source = files_source([path], "auto")
-    offered = cutting.offers(source_files(source))
+    files = source_files(source)
+    offered = cutting.offers(files) if len(files) == 1 or cutting.look_like_strips(files) else {}
     if not any(offer.cut for offer in offered.values()):
         return imported
     try:

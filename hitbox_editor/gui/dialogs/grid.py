@@ -33,10 +33,11 @@ _MOST_OFFERS = 4
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """The cut that an image starts with, and the likeliest few if the guess is unsure."""
+    """The cut that an image starts with, and the likeliest few guesses."""
 
     cut: Cut
     likely: Sequence[Guess] = ()
+    unsure: bool = False
 
 
 class _Preview(QWidget):
@@ -81,8 +82,9 @@ class GridDialog(FormDialog):
         self.files.setVisible(several)
 
         self.likely = [widgets.button("", partial(self._take, index)) for index in range(_MOST_OFFERS)]
-        self._likely_row = widgets.row(*self.likely, None)
-        self.form.addRow("Likeliest", self._likely_row)
+        likely = widgets.row(*self.likely, None)
+        self.form.addRow("Likeliest", likely)
+        self.form.setRowVisible(likely, any(offer.unsure for offer in offers.values()))
         self.method = widgets.choice("Cut by", _METHODS)
         self.method.currentIndexChanged.connect(self._edited)
         self.for_all = widgets.button("Use for all images", self._use_for_all)
@@ -155,7 +157,6 @@ class GridDialog(FormDialog):
                 with QSignalBlocker(box):
                     box.setMaximum(max(most, value))
                     box.setValue(value)
-        self.form.setRowVisible(self._likely_row, bool(likely))
         for index, button in enumerate(self.likely):
             button.setVisible(index < len(likely))
             if index < len(likely):
@@ -184,7 +185,7 @@ class GridDialog(FormDialog):
                 raise HitboxError("No cell fits.")
         except HitboxError as error:
             cells, self._errors[path] = [], str(error)
-        doubt = " ?" if self._offers[path].likely else ""
+        doubt = ", unsure" if self._offers[path].unsure else ""
         item = self.files.item(self._paths.index(path))
         item.setText(f"{printable(path.stem)}  –  {counted(len(cells), 'frame')}{doubt}")
         item.setToolTip(widgets.tooltip(str(path)))
