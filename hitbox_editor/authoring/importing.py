@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
@@ -11,12 +11,14 @@ from hitbox_editor import reimport
 from hitbox_editor.art.images import IMAGE_SUFFIXES
 from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.authoring.arguments import Paths
-from hitbox_editor.importers import Grid, import_files, with_advice
+from hitbox_editor.importers import Grid, with_advice
+from hitbox_editor.importers.aseprite.roles import ROLES
 from hitbox_editor.importers.base import Cutting
 from hitbox_editor.importers.naming import natural_key
+from hitbox_editor.importers.opening import files_source, import_source
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
-from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.storage.hitbox_file import save_document
 from hitbox_editor.storage.paths import SUFFIX, as_path
 
@@ -25,6 +27,9 @@ Cell = Sequence[int] | str | None
 
 Pixels = int | Sequence[int]
 """One number for both axes, or (x, y)."""
+
+Layers = Mapping[str, str] | None
+"""What Aseprite layers are, by name or pattern: a kind of zone or point, "origin", "art" or "ignore"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +44,13 @@ class ImportReport:
 
 
 def import_art(
-    inputs: Paths, grid: Cell = None, *, margin: Pixels = 0, spacing: Pixels = 0, tiles: bool = False
+    inputs: Paths,
+    grid: Cell = None,
+    *,
+    margin: Pixels = 0,
+    spacing: Pixels = 0,
+    tiles: bool = False,
+    layers: Layers = None,
 ) -> Document:
     """Returns a document of an image, a sheet, a folder of frames, or several in natural order.
 
@@ -48,7 +59,8 @@ def import_art(
     """
     files = sorted(arg.paths(inputs), key=lambda path: natural_key(os.path.splitext(path)[0]))
     cutting = as_cutting(grid, margin, spacing)
-    imported = with_advice(import_files(files, cutting, tiles=tiles), cutting)
+    source = files_source(files, cutting, tiles).with_layers(as_layers(layers))
+    imported = with_advice(import_source(source), cutting)
     for problem in imported.warnings:
         if problem.severity != "note":
             warnings.warn(problem.message, stacklevel=2)
@@ -63,12 +75,15 @@ def import_into(
     margin: Pixels = 0,
     spacing: Pixels = 0,
     tiles: bool = False,
+    layers: Layers = None,
 ) -> ImportReport:
     """Imports art and saves it as `output`. Zones and points that are in that file stay with their art."""
     files, output = arg.paths(inputs), as_path(output)
     if output.suffix.lower() in IMAGE_SUFFIXES and not os.path.exists(output):
         raise arg.wrong("output", f"a name that ends in {SUFFIX}", str(output))
-    result = reimport.import_into(files, output, as_cutting(grid, margin, spacing), tiles=tiles)
+    result = reimport.import_into(
+        files, output, as_cutting(grid, margin, spacing), tiles=tiles, layers=as_layers(layers)
+    )
     if result.document != result.existing:
         save_document(result.document, output)
     problems = (*result.warnings, *(replace(note, severity="note") for note in result.notes))
@@ -85,6 +100,14 @@ def as_cutting(cell: Cell, margin: Pixels, spacing: Pixels) -> Cutting:
     if gaps != ((0, 0), (0, 0)):
         raise HitboxError("margin and spacing need grid=(width, height)")
     return cast(Cutting, cell)
+
+
+def as_layers(layers: Layers) -> Layers:
+    """Checks the roles of layers, and returns a copy."""
+    for name, role in (roles := arg.mapping(layers, "layers")).items():
+        if role not in ROLES:
+            raise arg.wrong(f"the role of layer {brief(name)}", f"one of {', '.join(ROLES)}", role)
+    return None if layers is None else roles
 
 
 def _pair(value: Pixels, what: str, least: int) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from hitbox_editor.authoring.importing import Layers
 from hitbox_editor.importers.base import Cutting
 from hitbox_editor.importers.source import source_of
 from hitbox_editor.model import Document, Frame
@@ -27,7 +28,7 @@ class Output:
 
 
 def plan_outputs(
-    inputs: list[Path], out: Path, grid: Cutting, force: bool, refit: bool, tiles: bool
+    inputs: list[Path], out: Path, grid: Cutting, force: bool, refit: bool, tiles: bool, layers: Layers
 ) -> tuple[list[Output], list[str]]:
     """Returns the files to write, and an error for each input that cannot be used. Writes nothing."""
     errors: list[str] = []
@@ -50,16 +51,23 @@ def plan_outputs(
     outputs = []
     for path, files in groups.items():
         try:
-            outputs.append(_output(files, path, grid, force, refit, tiles, errors))
+            outputs.append(_output(files, path, grid, force, refit, tiles, layers, errors))
         except HitboxError as error:
             errors.append(str(error))
     return outputs, errors
 
 
 def _output(
-    files: list[Path], path: Path, grid: Cutting, force: bool, refit: bool, tiles: bool, errors: list[str]
+    files: list[Path],
+    path: Path,
+    grid: Cutting,
+    force: bool,
+    refit: bool,
+    tiles: bool,
+    layers: Layers,
+    errors: list[str],
 ) -> Output:
-    result = import_into(files, path, grid, errors, tiles=tiles)
+    result = import_into(files, path, grid, errors, tiles=tiles, layers=layers)
     document = result.document
     source = source_of(document)
     marks = source.digests if source else {}

@@ -16,7 +16,7 @@ from hitbox_editor.art.colour_key import with_keys_shared
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.authoring.arguments import Paths
-from hitbox_editor.authoring.importing import Cell, Pixels, as_cutting
+from hitbox_editor.authoring.importing import Cell, Layers, Pixels, as_cutting, as_layers
 from hitbox_editor.authoring.trace_plan import ZONE, Output, plan_outputs
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted
@@ -61,6 +61,7 @@ def trace(
     margin: Pixels = 0,
     spacing: Pixels = 0,
     tiles: bool = False,
+    layers: Layers = None,
     force: bool = False,
     refit: bool = False,
     jobs: int | None = 1,
@@ -76,7 +77,9 @@ def trace(
     """
     chosen, jobs = arg.fit_options(options), jobs if jobs is None else arg.integer(jobs, "jobs", 1)
     cutting = as_cutting(grid, margin, spacing)
-    outputs, errors = plan_outputs(arg.paths(inputs), as_path(output), cutting, force, refit, tiles)
+    outputs, errors = plan_outputs(
+        arg.paths(inputs), as_path(output), cutting, force, refit, tiles, as_layers(layers)
+    )
     report = TraceReport([each.path for each in outputs])
 
     def note(problem: Problem) -> None:

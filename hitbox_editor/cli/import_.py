@@ -9,6 +9,7 @@ from hitbox_editor.art.images import IMAGE_SUFFIXES
 from hitbox_editor.authoring import import_into
 from hitbox_editor.cli.common import PATH, is_folder, report, say
 from hitbox_editor.cli.grid_options import Pair, check_grid, grid_options
+from hitbox_editor.cli.layer_option import layer_option
 from hitbox_editor.model.names import counted
 from hitbox_editor.storage.paths import SUFFIX, expand_wildcards, hitbox_name
 
@@ -24,8 +25,15 @@ from hitbox_editor.storage.paths import SUFFIX, expand_wildcards, hitbox_name
     help="The hitbox file to write, or a folder for it.",
 )
 @grid_options
+@layer_option
 def command(
-    inputs: tuple[Path, ...], out: str, grid: Pair | str | None, margin: Pair, spacing: Pair, tiles: bool
+    inputs: tuple[Path, ...],
+    out: str,
+    grid: Pair | str | None,
+    margin: Pair,
+    spacing: Pair,
+    tiles: bool,
+    layers: dict[str, str] | None,
 ) -> None:
     """Read frames, animations, pivots and shapes into a hitbox file.
 
@@ -39,7 +47,7 @@ def command(
     output = Path(out, hitbox_name(files[0])) if is_folder(out) else Path(out)
     if output.suffix.lower() in IMAGE_SUFFIXES and not os.path.exists(output):
         raise click.BadParameter(f"give a name that ends in {SUFFIX}, not an image's", param_hint="'-o'")
-    result = import_into(files, output, grid, margin=margin, spacing=spacing, tiles=tiles)
+    result = import_into(files, output, grid, margin=margin, spacing=spacing, tiles=tiles, layers=layers)
     document = result.document
     for problem in result.problems:
         report(problem)

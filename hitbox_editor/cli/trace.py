@@ -16,6 +16,7 @@ from hitbox_editor.autofit.circles import MOST_CIRCLES
 from hitbox_editor.autofit.frame import HOLES, FitOptions
 from hitbox_editor.cli.common import PATH, report, say
 from hitbox_editor.cli.grid_options import check_grid, grid_options
+from hitbox_editor.cli.layer_option import layer_option
 from hitbox_editor.model.names import counted
 from hitbox_editor.model.progress import Progress
 
@@ -73,6 +74,7 @@ def _parse_background(ctx: click.Context, param: click.Parameter, value: str) ->
     help="The colour that counts as empty; auto looks for one in art without alpha.",
 )
 @grid_options
+@layer_option
 @click.option("--force", is_flag=True, help=f"Also fit frames that have zones, replacing the zone {ZONE}.")
 @click.option(
     "--refit", is_flag=True, help=f"Fit each {ZONE} again with the settings that it was traced with."

@@ -65,6 +65,8 @@ class Job:
     cut: Cut = None
     name: str = ""
     """What its frames are named after, if not the file's stem."""
+    layers: tuple[tuple[str, str], ...] | None = ()
+    """As `Source.layers`."""
     warnings: list[Problem] = field(default_factory=list)
     also_read: list[Path] = field(default_factory=list)
     """Other data files that the result depends on."""

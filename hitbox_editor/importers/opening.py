@@ -63,6 +63,7 @@ def import_source(source: Source, failed: dict[Path, HitboxError] | None = None)
         with _collecting_errors(file, failed):
             job = Job(file, read_head(file), cut=source.cut_of(file))
             job.name = strip_name(file.stem) if file in source.sheets else ""
+            job.layers = source.layers
             importer, part = read_file(job)
             if importer.module == "hitbox" and ((file,) != source.paths or source.numbered):
                 raise HitboxError(f"{file}: a hitbox file cannot be imported together with other files")

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from hitbox_editor.importers.aseprite.roles import ROLES
 from hitbox_editor.importers.base import Cut, Cutting, Grid
 from hitbox_editor.model import Animation, Document, Frame, Point, Vec, Zone
 from hitbox_editor.storage.paths import absolute, any_case, state_path
@@ -50,6 +51,15 @@ class Source:
     """The frames are tiles, so no animations are made of rows or of numbered files."""
     shallow: bool = False
     """The record has no `deep`: a folder is read one level down, and one frame makes no animation."""
+    layers: tuple[tuple[str, str], ...] | None = ()
+    """The user's patterns for Aseprite layers, each with its role. With None, every layer is art."""
+
+    def with_layers(self, roles: Mapping[str, str] | None) -> "Source":
+        """Return the source with these roles after its own, or as it is for None."""
+        if roles is None:
+            return self
+        kept = tuple(pair for pair in self.layers or () if pair[0] not in roles)
+        return replace(self, layers=(*kept, *roles.items()))
 
     def cut_of(self, path: Path) -> Cut:
         if path in self.sheets:
@@ -135,6 +145,8 @@ def with_source(document: Document, source: Source) -> Document:
         "animations": dict(source.animations),
     }
     present = {key: value for key, value in record.items() if value}
+    if source.layers is not None and (source.layers or aseprite_images(document)):
+        present["layers"] = [list(pair) for pair in source.layers]
     return replace(document, editor={**document.editor, "source": present})
 
 
@@ -163,12 +175,29 @@ def source_of(document: Document) -> Source | None:
         },
         tiles=record.get("tiles") is True,
         shallow=record.get("deep") is not True,
+        layers=_layers(record.get("layers"), document),
         sheet_size=_pair(record.get("sheet_size")),
         also_read=located(_texts(record.get("also_read"))),
         art=_mapping(record.get("art"), str),
         digests={name: _mapping(each, str) for name, each in _mapping(record.get("marks"), dict).items()},
         animations=_mapping(record.get("animations"), str),
     )
+
+
+def aseprite_images(document: Document) -> list[Path]:
+    """Return the Aseprite files that the document's frames show."""
+    images = dict.fromkeys((f.image, bool(f.without_layers)) for f in document.frames if f.image is not None)
+    return [
+        image for image, has_boxes in images if has_boxes or image.suffix.lower() in (".ase", ".aseprite")
+    ]
+
+
+def _layers(record: Any, document: Document) -> tuple[tuple[str, str], ...] | None:
+    """Return the recorded roles. Aseprite art with no such record was annotated with all its layers drawn."""
+    if not isinstance(record, list):
+        return None if aseprite_images(document) else ()
+    pairs = (pair for pair in record if isinstance(pair, list) and len(pair) == 2)
+    return tuple((name, role) for name, role in pairs if isinstance(name, str) and role in ROLES)
 
 
 def is_tiles(document: Document) -> bool:

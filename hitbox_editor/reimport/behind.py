@@ -26,5 +26,5 @@ def _content(document: Document) -> dict[str, object]:
     return {
         "frames": [(frame.name, frame.art_key(), frame.properties) for frame in document.frames],
         "animations": {each.name: animation_digest(document, each) for each in document.animations},
-        "zones, points or origins": sorted(pair for each in items for pair in each.items()),
+        "imported shapes": sorted(pair for each in items for pair in each.items()),
     }

@@ -46,7 +46,8 @@ def carry_over(
         frame = _with_origin(frame, fresh.origin)
     if taken:
         frame = _with_items(frame, fresh, taken)
-    from_source = all(key in taken for key in ours if key.startswith(("zone ", "point ")))
+    # If the artist has moved a box along with the art, and all shapes are theirs, none is stale.
+    from_source = all(ours[key] == imported.get(key) for key in ours if key.startswith(("zone ", "point ")))
     fitted = new.seen if taken and from_source else _fitted(old, new, shift)
     if frame.is_annotated():
         frame = replace(frame, art_hash=str(fitted) if fitted else before.art_hash)

@@ -54,7 +54,7 @@ def snapshot_key(document: Document) -> Hashable:
     """Returns what decides the files and cells that a `Snapshot` of the document reads."""
     if source := source_of(document):
         cuts = (source.grid, source.sheet_size, tuple(source.sheets.items()))
-        return (source.paths, source.numbered, source.tiles, source.shallow, cuts)
+        return (source.paths, source.numbered, source.tiles, source.shallow, source.layers, cuts)
     cells = tuple((frame.name, frame.art_key()) for frame in document.frames if frame.image)
     return (cells, any(frame.art_hash for frame in document.frames))
 

@@ -1,6 +1,7 @@
 """Importing art into a hitbox file that may already hold work, as `import` and `trace` do."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from hitbox_editor.importers.source import Source, source_of, with_source
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport.from_source import merge_import
+from hitbox_editor.reimport.merge import Merged
 from hitbox_editor.reimport.regrid import regridded
 from hitbox_editor.reimport.snapshot import Snapshot, watched_files
 from hitbox_editor.runtime.errors import HitboxError
@@ -33,7 +35,13 @@ class Update:
 
 
 def import_into(
-    inputs: list[Path], out: Path, grid: Cutting, errors: list[str] | None = None, *, tiles: bool = False
+    inputs: list[Path],
+    out: Path,
+    grid: Cutting,
+    errors: list[str] | None = None,
+    *,
+    tiles: bool = False,
+    layers: Mapping[str, str] | None = None,
 ) -> Update:
     """Returns the document to write at `out`. Raises `HitboxError`.
 
@@ -50,6 +58,9 @@ def import_into(
     if existing and (in_place or (grid is None and _are_its_sheets(files, existing))):
         recorded = source_of(existing)
         current = with_source(existing, replace(recorded, tiles=True)) if tiles and recorded else existing
+        if layers is not None and recorded:
+            document, notes = with_layers(current, layers)
+            return Update(document, existing, notes=notes)
         snapshot = Snapshot(current)
         # Tracing a hitbox file needs its images, not their source, and names each that is bad itself.
         if snapshot.errors and (errors is None or not in_place):
@@ -57,7 +68,7 @@ def import_into(
         document, notes = snapshot.merge_into(current)
         return Update(document, existing, notes=notes)
 
-    was = (existing and source_of(existing)) or Source(())
+    was = ((existing and source_of(existing)) or Source(())).with_layers(layers)
     known = {*was.paths, *(existing.images() if existing else ())}
     failed: dict[Path, HitboxError] | None = None if errors is None else {}
     try:
@@ -80,6 +91,15 @@ def import_into(
     return Update(document, existing, imported.warnings, notes, held)
 
 
+def with_layers(document: Document, roles: Mapping[str, str]) -> Merged:
+    """Returns the document read again with these roles for Aseprite layers too. Raises `HitboxError`."""
+    if (source := source_of(document)) is None:
+        raise HitboxError("the file does not record its source; import the Aseprite file into it first")
+    imported = import_source(regridded(source).with_layers(roles))
+    merged, notes = merge_import(document, imported.document)
+    return merged, [*imported.warnings, *notes]
+
+
 def _are_its_sheets(files: list[Path], existing: Document) -> bool:
     """Returns whether the inputs are the images that the output already cuts into frames."""
     return set(files) == existing.images() and any(frame.region for frame in existing.frames)
@@ -88,7 +108,7 @@ def _are_its_sheets(files: list[Path], existing: Document) -> bool:
 def _imported(source: Source, was: Source, failed: dict[Path, HitboxError] | None) -> Imported:
     """Imports the source, with warnings where that looks wrong. Given no grid, recorded cuts stay."""
     same = (was.paths, was.numbered) == (source.paths, source.numbered)
-    given = source.grid
+    given, source = source.grid, replace(source, layers=was.layers)
     if given in (None, "auto"):
         was = regridded(was) if same or was.sheets else was
         keeps_grid = same or (was.grid == "auto" and any(map(was.names, source.paths)))

@@ -43,7 +43,7 @@ def test_trace_saves_the_key(tmp_path, walk, colour):
 
 def test_magenta_is_found_in_cells_that_the_art_fills_to_the_edge(tmp_path, walk):
     tight = [image.crop((4, 2, 11, 18)) for image in walk]
-    document = authoring.fit(authoring.import_art(keyed(tmp_path / "a.png", tight), (7, 16)))
+    document = authoring.fit(authoring.import_art(keyed(tmp_path / "a.png", tight), (7, 16), tiles=True))
     assert shown(document) == list(map(pixels, tight))
 
 

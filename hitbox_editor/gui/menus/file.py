@@ -1,6 +1,6 @@
 """The File menu."""
 
-from hitbox_editor.gui.commands import cutting, opening, saving
+from hitbox_editor.gui.commands import cutting, layers, opening, saving
 from hitbox_editor.gui.menus.action import Action, Menu, has_art
 
 MENU: Menu = (
@@ -24,6 +24,7 @@ MENU: Menu = (
     (
         Action("cut_frames", "Cut the image into frames…", cutting.cut_into_frames, when=has_art),
         Action("add_strips", "Add strips…", opening.choose_strips),
+        Action("layers", "Aseprite layers…", layers.choose_layers, when=layers.has_layers),
         Action("import_again", "Replace the art…", opening.import_again),
         Action("locate", "Locate the image…", opening.locate_image),
     ),

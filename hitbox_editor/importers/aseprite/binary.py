@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from hitbox_editor.art.aseprite.file import read_sprite
+from hitbox_editor.art.aseprite.file import Sprite, read_sprite
 from hitbox_editor.importers import image
 from hitbox_editor.importers.aseprite.annotations import annotated_document, user_properties
+from hitbox_editor.importers.aseprite.layers import with_painted_items
 from hitbox_editor.importers.aseprite.numbering import Numbering
 from hitbox_editor.importers.base import Job
 from hitbox_editor.importers.values import Value
@@ -17,10 +18,17 @@ def read(job: Job) -> Document:
         job.warn(warning.code, warning.message)
     plain = image.read(job)
     if job.cut is not None:
-        return plain
+        return _with_layers(job, sprite, plain)
     frames = [replace(frame, image_frame=index) for index, frame in enumerate(plain.frames)]
     durations = [frame.duration_ms for frame in sprite.frames]
     tags, slices = Value(sprite.tags, job.path, "tags"), Value(sprite.slices, job.path, "slices")
     numbering = Numbering(range(len(frames)))
     document = annotated_document(job, frames, durations, [*tags.items()], [*slices.items()], numbering)
-    return replace(document, properties=user_properties(Value(sprite.user_data, job.path)))
+    document = replace(document, properties=user_properties(Value(sprite.user_data, job.path)))
+    return _with_layers(job, sprite, document)
+
+
+def _with_layers(job: Job, sprite: Sprite, document: Document) -> Document:
+    if job.layers is None:
+        return document
+    return replace(document, frames=with_painted_items(job, sprite, document.frames, dict(job.layers)))

@@ -6,10 +6,12 @@ from typing import Any
 from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.importers.aseprite.annotations import annotated_document, tag_spans
 from hitbox_editor.importers.aseprite.numbering import Numbering, numbering
+from hitbox_editor.importers.aseprite.roles import ART, layer_role
 from hitbox_editor.importers.atlas import distinct, find_sheet, json_frames
 from hitbox_editor.importers.base import Job
 from hitbox_editor.importers.values import Value
 from hitbox_editor.model import Document
+from hitbox_editor.runtime.errors import brief
 from hitbox_editor.runtime.reading.text import read_bytes
 
 _ADVICE = "export every frame with its number in its name, or open the .aseprite file"
@@ -22,6 +24,7 @@ def read(job: Job) -> Document:
     entries = json_frames(job, _every_frame(file["frames"]), sheet)
     frames = distinct(job, [frame for frame, _ in entries])
     durations = [entry["duration"].integer(DEFAULT_DURATION_MS, minimum=0) for _, entry in entries]
+    _warn_of_box_layers(job, meta["layers"])
     tags, slices = list(meta["frameTags"].items()), list(meta["slices"].items())
     keys = [max((key["frame"].integer(0) for key in each["keys"].items()), default=0) for each in slices]
     spans, last_key = tag_spans(tags), max(keys, default=0)
@@ -37,6 +40,16 @@ def read(job: Job) -> Document:
         text = "if this is a range of frames that starts after the first, all tags and slices are misplaced"
         job.warn("frames-unknown", f"{text}; {_ADVICE}")
     return document
+
+
+def _warn_of_box_layers(job: Job, layers: Value) -> None:
+    """A sheet has only flattened pixels, from which no layer can be taken out again."""
+    for layer in layers.items():
+        names = [name for name in (layer["group"].text(""), layer["name"].text("")) if name] or [""]
+        role = layer_role(names, dict(job.layers or ()))
+        if role.is_sure and role.kind != ART and layer["opacity"].integer(0):
+            text = "is drawn into the sheet, and makes no zone; open the .aseprite file instead"
+            job.warn("layer-flattened", f"layer {brief(names[-1])} {text}")
 
 
 def _every_frame(frames: Value) -> Value:
