@@ -1,5 +1,6 @@
 """The `.atlas` text of libGDX and Spine, in its older layout (`xy`, `size`) and its newer (`bounds`)."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -45,9 +46,7 @@ def _pages(job: Job) -> Iterator[list[Value]]:
     """Yield each page's own fields and then those of its regions. A name is under the key ""."""
     page: list[Value] = []
     count = 0
-    for number, line in enumerate(
-        [*(job.text or "").replace("\r\n", "\n").replace("\r", "\n").split("\n"), ""], 1
-    ):
+    for number, line in enumerate([*re.split(r"\r\n?|\n", job.text or ""), ""], 1):
         key, colon, value = (part.strip() for part in line.partition(":"))
         if colon:
             if page and key:

@@ -36,11 +36,11 @@ def test_a_hull_stays_with_its_art_when_the_sheet_is_repacked(tmp_path, name):
     assert list(art(replace(merged, frames=(frame,))).values()) == [as_art(WALK)["walk_2"]]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_text_from_windows(tmp_path, encoding):
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r"), ("utf-16", "\r\n")])
+def test_other_encodings_and_line_ends(tmp_path, encoding, line_end):
     for path in engine_samples.one_of_each(tmp_path):
         clean = import_path(path)
-        path.write_bytes(codecs.encode(path.read_text().replace("\n", "\r\n"), encoding))
+        path.write_bytes(codecs.encode(path.read_text().replace("\n", line_end), encoding))
         assert import_path(path) == clean
 
 

@@ -47,7 +47,7 @@ class Section:
 def parse_sections(text: str, file: Path) -> list[Section]:
     """Return the sections in order. Raises `HitboxError`, with the file and line, for bad syntax."""
     sections: list[Section] = []
-    for line, statement in _statements(text, file):
+    for line, statement in _statements(re.sub(r"\r\n?", "\n", text), file):
         key, equals, value = statement.partition("=")
         if heading := re.match(r"\[\s*(\w+)", statement):
             pairs = _ATTRIBUTE.findall(statement)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import unicodedata
 from functools import cached_property
 from pathlib import Path
 
@@ -45,8 +46,9 @@ def has_image(frame: Frame) -> bool:
 
 def _key(name: str) -> str:
     """Return a name as packers and shape editors agree on it: without an image's suffix, in one case."""
-    stem, suffix = os.path.splitext(name.casefold())
-    return stem if suffix in IMAGE_SUFFIXES else name.casefold()
+    name = unicodedata.normalize("NFC", name).casefold()
+    stem, suffix = os.path.splitext(name)
+    return stem if suffix in IMAGE_SUFFIXES else name
 
 
 class ArtFinder:

@@ -47,7 +47,7 @@ def _frame(finder: ArtFinder, name: str, body: Value) -> Frame:
     if body["origin"]:
         frame = with_origin(frame, body["origin"], *_xy(body["origin"]))
     settings = {key: body[key].raw for key in _SETTINGS if body[key]}
-    return replace(frame, name=name, properties=body["properties"].mapping() if body["origin"] else settings)
+    return replace(frame, name=name, properties=body["properties"].mapping() if body["points"] else settings)
 
 
 def _extent(body: Value) -> tuple[int, int]:
@@ -72,7 +72,7 @@ def _with_shapes(job: Job, counts: ShapeCounts, frame: Frame, body: Value) -> Fr
     material = {key: float(f"{body[key].number():.7g}") for key in _MATERIAL if body[key]}
     for fixture in body["fixtures"].items():
         shapes.item, name = fixture, fixture["label"].text("")
-        if body["origin"] and not fixture["kind"]:
+        if body["points"] and body["collisionFilter"]["category"].raw == 0 and not name:
             continue  # Our export's stand-in on a frame with no zones.
         kind = fixture["kind"].text("sensor" if fixture["isSensor"].flag() else "")
         properties = fixture["properties"].mapping() if fixture["kind"] else material

@@ -1,10 +1,14 @@
 import json
+from dataclasses import replace
 
 import pytest
 import shapely
+from PIL import Image
 
+from hitbox_editor.edits.shapes import add_outline
 from hitbox_editor.exporters import export_document
 from hitbox_editor.importers import import_path
+from hitbox_editor.model import Document, blank_frame
 from hitbox_editor.reimport import refresh
 from tests.exporters.figures import awkward_document, sheet_document
 from tests.importers import samples
@@ -75,6 +79,14 @@ def test_our_exports_come_back(tmp_path, to, make):
             else:
                 assert zone.circles == was.circles
             assert (area(new, zone.name) ^ wanted).area < slack
+
+
+@pytest.mark.parametrize("to", ["phaser", "libgdx"])
+def test_a_colour_key_stays_transparent(tmp_path, to):
+    Image.alpha_composite(Image.new("RGBA", (24, 20), "magenta"), sprite(0)).save(tmp_path / "a.png")
+    frame = replace(blank_frame("a", (24, 20), tmp_path / "a.png"), transparent="#ff00ff")
+    export_document(before := Document((add_outline(frame, "hull", ELL),)), to, tmp_path / "shapes.json")
+    assert art(import_path(tmp_path / "shapes.json").document) == art(before)
 
 
 def test_a_sheet_exported_without_its_frame_sizes_is_not_misread(tmp_path):
