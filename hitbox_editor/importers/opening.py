@@ -83,7 +83,8 @@ def import_source(source: Source, failed: dict[Path, HitboxError] | None = None)
     document = parts[0][1] if alone else joined(parts, files, source)
     first = document.frames[0]
     is_still = alone and first.image == files[0] and first.region is None and first.image_frame is None
-    if not is_still:
+    # The record of the source is relative to an image, and a file of shapes may have none.
+    if not is_still and document.images():
         cut = isinstance(source.grid, Grid) and alone and first.image == files[0]
         also_read = tuple(dict.fromkeys(path for job in jobs for path in job.also_read))
         sheet_size = read_picture(files[0]).size if cut else None

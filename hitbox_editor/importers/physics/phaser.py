@@ -38,6 +38,11 @@ def _xy(point: Value) -> Vec:
     return (point["x"].number(), point["y"].number())
 
 
+def _tidy(value: object) -> object:
+    """Return 0.1 for 0.10000000149011612, as PhysicsEditor writes single-precision numbers out in full."""
+    return float(f"{value:.7g}") if isinstance(value, float) else value
+
+
 def _frame(finder: ArtFinder, name: str, body: Value) -> Frame:
     recorded = recorded_frame(name, body["hitboxFrame"]) if body["hitboxFrame"] else None
     frame = recorded if recorded and has_image(recorded) else finder.find(name)
@@ -46,7 +51,7 @@ def _frame(finder: ArtFinder, name: str, body: Value) -> Frame:
         frame = blank_frame(name, recorded.size if recorded else _extent(body))
     if body["origin"]:
         frame = with_origin(frame, body["origin"], *_xy(body["origin"]))
-    settings = {key: body[key].raw for key in _SETTINGS if body[key]}
+    settings = {key: _tidy(body[key].raw) for key in _SETTINGS if body[key]}
     return replace(frame, name=name, properties=body["properties"].mapping() if body["points"] else settings)
 
 
@@ -68,8 +73,7 @@ def _extent(body: Value) -> tuple[int, int]:
 
 def _with_shapes(job: Job, counts: ShapeCounts, frame: Frame, body: Value) -> Frame:
     shapes = Shapes(job, counts, frame, body)
-    # PhysicsEditor writes single-precision numbers out in full: 0.10000000149011612.
-    material = {key: float(f"{body[key].number():.7g}") for key in _MATERIAL if body[key]}
+    material = {key: _tidy(body[key].number()) for key in _MATERIAL if body[key]}
     for fixture in body["fixtures"].items():
         shapes.item, name = fixture, fixture["label"].text("")
         if body["points"] and body["collisionFilter"]["category"].raw == 0 and not name:

@@ -93,3 +93,8 @@ def test_a_sheet_exported_without_its_frame_sizes_is_not_misread(tmp_path):
     export_document(sheet_document(tmp_path), "libgdx", path := tmp_path / "shapes.json")
     samples.write_json(path, {"rigidBodies": json.loads(path.read_text())["rigidBodies"]})
     assert "without the size of its frames" in refusal(path)
+
+
+def test_shapes_with_no_art_at_all_record_no_source(tmp_path):
+    document = import_path(physics_editor(tmp_path / "shapes.json", ["lost"])).document
+    assert document.frames[0].zones and "source" not in document.editor
