@@ -287,6 +287,7 @@ def one_of_each(folder):
         *(layer("group", kind=1), layer(depth=1, opacity=200), layer("tiles", kind=2)),
         *(tags_chunk(("walk", 0, 2, 2, 2)), user_data("fast"), slice_chunk("body", (4, 3, 8, 14), (2, 2))),
         typed_user_data({"list": struct.pack("<HIHHfHii", 17, 2, 0, 11, 0.5, 14, 1, 2)}),
+        *(layer("hitbox", flags=0), cel(Image.new("RGBA", (3, 4), "red"), 3, (14, 2))),
         *(cel(images[0], 1), tile_cel([1, 1 | X_FLIP], 2)),
     ]
     for name in ("moving.gif", "moving.png", "moving.webp"):

@@ -137,7 +137,8 @@ def test_a_repaint_and_a_flag_are_accepted_one_by_one(tmp_path, code, left):
 
 
 @pytest.mark.parametrize(
-    ("count", "last", "what"), [(3, 1, "the frames differ"), (2, 0, "the animations differ")]
+    ("count", "last", "what"),
+    [(3, 1, "the frames differ"), (2, 0, "the animations differ"), (3, 2, "frames and animations")],
 )
 def test_check_says_that_a_file_is_behind_its_source(tmp_path, count, last, what):
     def export(count, last):
