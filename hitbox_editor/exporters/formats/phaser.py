@@ -84,7 +84,7 @@ def _body(job: Job, frame: Frame) -> dict[str, Any]:
 
 def _source_art(job: Job, frame: Frame) -> dict[str, Any]:
     """Return where the frame's art lies, in the hitbox file's fields. Only an import reads this."""
-    art = frame_art(frame, frame.image and state_path(frame.image, job.path.parent))
+    art = frame_art(frame, state_path(frame.image, job.path.parent) if frame.image else None)
     editor = {"transparent": frame.transparent, "without_layers": frame.without_layers}
     return {**art, "image_frame": frame.image_frame, "editor": editor} if any(editor.values()) else art
 
