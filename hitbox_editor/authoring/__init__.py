@@ -4,6 +4,7 @@ Paths are strings or `Path`s. Positions are pixels from the frame's origin, y up
 names, and means all frames when left out. A bad argument or file raises `HitboxError`.
 """
 
+from hitbox_editor.authoring.accepting import accept
 from hitbox_editor.authoring.editing import (
     add_box,
     add_circle,
@@ -34,6 +35,7 @@ __all__ = [
     "Problem",
     "TraceReport",
     "Zone",
+    "accept",
     "add_box",
     "add_circle",
     "add_outline",

@@ -19,7 +19,7 @@ from hitbox_editor.importers.opening import files_source, import_source
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError, brief
-from hitbox_editor.storage.hitbox_file import save_document
+from hitbox_editor.storage.hitbox_file import document_bytes
 from hitbox_editor.storage.paths import SUFFIX, as_path
 
 Cell = Sequence[int] | str | None
@@ -76,16 +76,20 @@ def import_into(
     spacing: Pixels = 0,
     tiles: bool = False,
     layers: Layers = None,
+    force: bool = False,
 ) -> ImportReport:
-    """Imports art and saves it as `output`. Zones and points that are in that file stay with their art."""
+    """Imports art and saves it as `output`. Zones and points that are in that file stay with their art.
+
+    A file that holds the hulls of other art is refused without `force`.
+    """
     files, output = arg.paths(inputs), as_path(output)
     if output.suffix.lower() in IMAGE_SUFFIXES and not os.path.exists(output):
         raise arg.wrong("output", f"a name that ends in {SUFFIX}", str(output))
     result = reimport.import_into(
-        files, output, as_cutting(grid, margin, spacing), tiles=tiles, layers=as_layers(layers)
+        files, output, as_cutting(grid, margin, spacing), tiles=tiles, layers=as_layers(layers), force=force
     )
     if result.document != result.existing:
-        save_document(result.document, output)
+        result.output.write(document_bytes(result.document, output))
     problems = (*result.warnings, *(replace(note, severity="note") for note in result.notes))
     return ImportReport(result.document, result.existing is not None, problems)
 

@@ -20,7 +20,8 @@ from hitbox_editor.reimport import behind_source, watched_files
 from hitbox_editor.runtime.errors import HitboxError, brief, prefix_errors
 from hitbox_editor.runtime.numeric import finite
 from hitbox_editor.storage import hitbox_file
-from hitbox_editor.storage.atomic import refuse_overwriting, write_atomic
+from hitbox_editor.storage.atomic import refuse_overwriting
+from hitbox_editor.storage.overwrite import claim
 from hitbox_editor.storage.paths import as_path, stem_of
 
 if TYPE_CHECKING:
@@ -31,20 +32,20 @@ ZOOM_RANGE = (0.01, 64)
 
 
 def check(document: Document, target: str | None = None, options: Options | None = None) -> list[Problem]:
-    """Returns the document's errors and warnings, and with a `target` those of that export format too."""
-    from hitbox_editor.checks import check_document
+    """Returns the document's errors, warnings and notes, and with a `target` those of that format too."""
+    from hitbox_editor.checks import check_document, check_notes
 
-    return check_document(arg.document(document), *_format(target, options))
+    return check_document(arg.document(document), *_format(target, options)) + check_notes(document)
 
 
 def check_file(
     path: str | Path, target: str | None = None, options: Options | None = None
 ) -> tuple[Document | None, list[Problem]]:
     """Returns a hitbox file's document, or None if it does not open, and its problems."""
-    from hitbox_editor.checks import file
+    from hitbox_editor.checks import check_notes, file
 
     document, problems = file.check_file(as_path(path), *_format(target, options))
-    return document, [*(behind_source(document) if document else ()), *problems]
+    return document, [*behind_source(document), *problems, *check_notes(document)] if document else problems
 
 
 def _format(target: str | None, options: Options | None) -> tuple[str | None, Options]:
@@ -66,16 +67,18 @@ def export_document(
     options: Options | None = None,
     *,
     source: str | Path | None = None,
+    force: bool = False,
 ) -> Export:
     """Writes the document in an engine's format, and returns the files written and the warnings.
 
-    It never writes over the art, the sheet or `source`, the hitbox file that the document came from.
+    It never writes over the art, the sheet or `source`, the hitbox file that the document came from,
+    and over a file that is not an earlier export only with `force`.
     """
     from hitbox_editor import exporters
 
     refuse_overwriting(as_path(path), watched_files(arg.document(document)))
     target, options = arg.text(target, "target"), arg.mapping(options, "options")
-    return exporters.export_document(document, target, path, options, source=source)
+    return exporters.export_document(document, target, path, options, source=source, force=force)
 
 
 def render(
@@ -84,8 +87,14 @@ def render(
     *,
     animation: str | None = None,
     zoom: float | None = None,
+    force: bool = False,
 ) -> list[Problem]:
-    """Draws a document or a file with its zones, as a PNG contact sheet or a GIF. Returns the warnings."""
+    """Draws a document or a file with its zones, as a PNG contact sheet or a GIF. Returns the warnings.
+
+    A file that is not an earlier picture is replaced only with `force`.
+    """
+    from hitbox_editor.pictures.recognise import is_rendered
+
     path = as_path(path)
     if path.suffix.lower() not in PICTURE_SUFFIXES:
         raise arg.wrong("path", "a .png or a .gif", str(path))
@@ -94,9 +103,11 @@ def render(
     file = None if isinstance(source, Document) else as_path(source)
     imported = import_path(file) if file else Imported(arg.document(source))
     refuse_overwriting(path, [*filter(None, [file]), *imported.document.images()])
+    output = claim(path)
+    output.allow(lambda: None if is_rendered(path) else "is not a picture that render drew", force)
     with prefix_errors(file) if file else contextlib.nullcontext():
         data, stale = _picture(imported.document, stem_of(file or path), path.suffix.lower(), animation, zoom)
-    write_atomic(path, data)
+    output.write(data)
     warnings = list(imported.warnings)
     if stale:
         more = f" and {len(stale) - 1:,} more" if len(stale) > 1 else ""

@@ -10,6 +10,7 @@ from hitbox_editor.model import Document, Frame
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport import import_into
 from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.storage.overwrite import Claim
 from hitbox_editor.storage.paths import absolute, hitbox_name
 
 ZONE = "hull"
@@ -17,7 +18,7 @@ ZONE = "hull"
 
 @dataclass(frozen=True, slots=True)
 class Output:
-    path: Path
+    file: Claim
     document: Document
     existing: Document | None
     """The document in the file before tracing."""
@@ -67,7 +68,7 @@ def _output(
     layers: Layers,
     errors: list[str],
 ) -> Output:
-    result = import_into(files, path, grid, errors, tiles=tiles, layers=layers)
+    result = import_into(files, path, grid, errors, tiles=tiles, layers=layers, force=force)
     document = result.document
     source = source_of(document)
     marks = source.digests if source else {}
@@ -88,4 +89,4 @@ def _output(
     ]
     notes = (replace(note, message=f"{path}: {note.message}") for note in result.notes)
     warnings = [*result.warnings, *(replace(note, severity="warning") for note in notes)]
-    return Output(path, document, result.existing, to_fit, len(with_art) - len(to_fit), warnings)
+    return Output(result.output, document, result.existing, to_fit, len(with_art) - len(to_fit), warnings)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -23,7 +22,7 @@ from hitbox_editor.model.names import counted
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.model.progress import Progress, reporting
 from hitbox_editor.runtime.errors import HitboxError, brief
-from hitbox_editor.storage.hitbox_file import save_document
+from hitbox_editor.storage.hitbox_file import document_bytes
 from hitbox_editor.storage.paths import as_path
 
 if TYPE_CHECKING:
@@ -80,7 +79,7 @@ def trace(
     outputs, errors = plan_outputs(
         arg.paths(inputs), as_path(output), cutting, force, refit, tiles, as_layers(layers)
     )
-    report = TraceReport([each.path for each in outputs])
+    report = TraceReport([each.file.path for each in outputs])
 
     def note(problem: Problem) -> None:
         report.problems.append(problem)
@@ -140,21 +139,15 @@ def _fitting(
     if workers < 2:
         yield map(work, frames)
         return
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
+    from hitbox_editor.authoring.workers import in_parallel
 
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield pool.map(work, frames)
-    except BrokenProcessPool:
-        raise HitboxError("a worker process died, perhaps for lack of memory; try --jobs 1") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with in_parallel(work, frames, workers) as results:
+        yield results
 
 
 def _save(output: Output, results: list[_Fitted | str], report: TraceReport) -> Iterator[Problem]:
     """Saves one file, adds its counts to the report, and yields its problems."""
-    path, frames, done = output.path, list(output.document.frames), []
+    path, frames, done = output.file.path, list(output.document.frames), []
     for index, result in zip(output.to_fit, results, strict=True):
         if not isinstance(result, str):
             frames[index] = result.frame
@@ -164,7 +157,7 @@ def _save(output: Output, results: list[_Fitted | str], report: TraceReport) -> 
     document = with_keys_shared(output.document, replace(output.document, frames=tuple(frames)))
     if document != output.existing:
         try:
-            save_document(document, path)
+            output.file.write(document_bytes(document, path))
         except HitboxError as error:
             yield Problem("error", "not-written", str(error))
             return

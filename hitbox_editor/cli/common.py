@@ -11,6 +11,10 @@ from hitbox_editor.model.problem import Problem
 PATH = click.Path(path_type=Path, readable=False)
 """A path that need not exist: a missing file is bad input (exit 1), not a usage error."""
 
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file that is not our own earlier output."
+)
+
 
 def is_folder(output: str) -> bool:
     """Returns whether an output argument is an existing folder or ends in a slash."""
@@ -23,6 +27,10 @@ def say(text: str) -> None:
 
 def report_warning(text: str) -> None:
     click.echo(f"warning: {printable(text)}", err=True)
+
+
+def report_note(text: str) -> None:
+    click.echo(f"note: {printable(text)}", err=True)
 
 
 def report_error(error: Exception | str) -> None:

@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "trace": "trace",
     "export": "export",
     "check": "check",
+    "accept": "accept",
     "render": "render",
     "runtime": "runtime",
 }
@@ -43,6 +44,16 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            report_error("stopped; no file is left half written")
+            ctx.exit(1)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            # Without this, Python would try the same output again as it exits, and print a second error.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            report_error(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+            ctx.exit(1)
         except HitboxError as error:
             report_error(error)
             ctx.exit(1)

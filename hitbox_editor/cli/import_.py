@@ -26,6 +26,7 @@ from hitbox_editor.storage.paths import SUFFIX, expand_wildcards, hitbox_name
 )
 @grid_options
 @layer_option
+@click.option("--force", is_flag=True, help="Carry the work in OUT over, though it was made for other art.")
 def command(
     inputs: tuple[Path, ...],
     out: str,
@@ -34,6 +35,7 @@ def command(
     spacing: Pair,
     tiles: bool,
     layers: dict[str, str] | None,
+    force: bool,
 ) -> None:
     """Read frames, animations, pivots and shapes into a hitbox file.
 
@@ -47,7 +49,9 @@ def command(
     output = Path(out, hitbox_name(files[0])) if is_folder(out) else Path(out)
     if output.suffix.lower() in IMAGE_SUFFIXES and not os.path.exists(output):
         raise click.BadParameter(f"give a name that ends in {SUFFIX}, not an image's", param_hint="'-o'")
-    result = import_into(files, output, grid, margin=margin, spacing=spacing, tiles=tiles, layers=layers)
+    result = import_into(
+        files, output, grid, margin=margin, spacing=spacing, tiles=tiles, layers=layers, force=force
+    )
     document = result.document
     for problem in result.problems:
         report(problem)

@@ -1,6 +1,7 @@
 """`hitbox-editor trace`."""
 
 import re
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -97,13 +98,23 @@ def command(
         flags.update(shape="circles", circles=circles)
     elif shape:
         flags.update(shape=_SHAPES[shape])
-    with _progress_bar() as progress:
+    with _stopped_by_sigterm(), _progress_bar() as progress:
         result = trace(inputs, output, progress=progress, on_problem=report, **flags)
     errors = sum(problem.severity == "error" for problem in result.problems)
     if result.files:
         say(_summary(result, errors))
     if errors:
         raise click.exceptions.Exit(1)
+
+
+@contextmanager
+def _stopped_by_sigterm() -> Iterator[None]:
+    """Makes SIGTERM act as Ctrl+C does, so that the workers are shut down."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager

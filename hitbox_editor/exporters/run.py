@@ -1,19 +1,19 @@
 """Planning an export, and writing it."""
 
 import contextlib
-import os
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
-from hitbox_editor.art.images import is_image, read_head
 from hitbox_editor.exporters.base import Export, Exporter, Job, Options
 from hitbox_editor.exporters.loader_files import is_replaceable, loader_bytes
 from hitbox_editor.exporters.options import resolve_options
+from hitbox_editor.exporters.own_output import objection
 from hitbox_editor.exporters.table import exporter_for
 from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.storage.atomic import refuse_overwriting, write_atomic
-from hitbox_editor.storage.hitbox_file import is_hitbox_file
+from hitbox_editor.storage.overwrite import Claim, claim
 from hitbox_editor.storage.paths import absolute, as_path
 
 
@@ -47,41 +47,38 @@ def export_document(
     options: Options | None = None,
     *,
     source: Path | str | None = None,
+    force: bool = False,
 ) -> Export:
     """Write an export, each file atomically, and return its files and warnings.
 
     `source` is the hitbox file that the document came from; neither it nor an image is ever written
-    over. A loader that the user has edited is kept, with a warning, and left out of the result. A file
-    that would not change is not touched, so engines do not import it again. Raises `HitboxError`.
+    over, and any other file that is not an earlier export only with `force`. A loader that the user has
+    edited is kept, with a warning, and left out of the result. A file that would not change is not touched,
+    so engines do not import it again. Raises `HitboxError`.
     """
-    path = as_path(path)
-    planned = plan_export(document, target, path, options)
-    return write_export(planned, target, path, [*document.images(), *([as_path(source)] if source else [])])
+    output = claim(as_path(path))
+    planned = plan_export(document, target, output.path, options)
+    inputs = [*document.images(), *([as_path(source)] if source else [])]
+    return write_export(planned, target, document, output, inputs, force)
 
 
-def write_export(planned: Export, target: str, path: Path, inputs: Collection[Path]) -> Export:
+def write_export(
+    planned: Export, target: str, document: Document, output: Claim, inputs: Collection[Path], force: bool
+) -> Export:
     """Write the result of `plan_export`, as `export_document` does. No input is overwritten."""
     kept = {loader for loader in planned.loaders if not is_replaceable(loader)}
     files = {file: data for file, data in planned.files.items() if file not in kept}
     for file in files:
         refuse_overwriting(file, inputs)
-    _check_output(path, target)
     # The output goes first: if it cannot be written, nothing else is left behind.
+    if not _has_content(output.path, files[output.path]):
+        output.allow(partial(objection, output.path, target, document), force)
+        output.write(files[output.path])
     for file, data in files.items():
-        if not _has_content(file, data):
+        if file != output.path and not _has_content(file, data):
             write_atomic(file, data)
     notes = (f"{file} has been edited, so it was kept; delete it to get the current loader" for file in kept)
     return Export(files, (*planned.warnings, *notes), planned.loaders - kept)
-
-
-def _check_output(path: Path, target: str) -> None:
-    """Raise `HitboxError` if the output would overwrite an image, or a hitbox file with another format."""
-    if not os.path.isfile(path):
-        return
-    if is_image(read_head(path)):
-        raise HitboxError(f"{path}: is an image; choose another name for the output")
-    if target != "json" and is_hitbox_file(path):
-        raise HitboxError(f"{path}: is a hitbox file; choose another name for the output")
 
 
 def _has_content(path: Path, data: bytes) -> bool:

@@ -7,10 +7,11 @@ imports into a file.
 
 from hitbox_editor.reimport.behind import behind_source
 from hitbox_editor.reimport.from_source import merge_import, replace_art
-from hitbox_editor.reimport.snapshot import refresh, watched_files
+from hitbox_editor.reimport.snapshot import Snapshot, refresh, watched_files
 from hitbox_editor.reimport.update import Update, import_into
 
 __all__ = [
+    "Snapshot",
     "Update",
     "behind_source",
     "import_into",

@@ -6,7 +6,7 @@ import os
 import secrets
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from hitbox_editor.runtime.errors import HitboxError
@@ -15,15 +15,20 @@ from hitbox_editor.runtime.errors import HitboxError
 _RETRY_DELAYS_S = (0.05, 0.1, 0.2, 0.4)
 
 
-def write_atomic(path: Path, data: bytes, *, protect: Iterable[Path] = ()) -> None:
+def write_atomic(
+    path: Path, data: bytes, *, protect: Iterable[Path] = (), last_check: Callable[[], None] | None = None
+) -> None:
     """Write a file completely or not at all, creating its folder if needed.
 
     An existing file keeps its permissions, and a symbolic link is written through. Raises
     `HitboxError`, with the old file untouched, on any failure or if `path` is one of `protect`.
+    `last_check` runs just before the file is replaced, and may raise to keep it.
     """
     refuse_overwriting(path, protect)
     try:
-        _write(Path(os.path.realpath(path)), data)
+        _write(Path(os.path.realpath(path)), data, last_check)
+    except HitboxError:
+        raise
     except (OSError, ValueError) as error:
         raise HitboxError(f"{path}: cannot write: {getattr(error, 'strerror', None) or error}") from error
 
@@ -36,7 +41,7 @@ def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
                 raise HitboxError(f"{path}: is one of the inputs; choose another name for the output")
 
 
-def _write(target: Path, data: bytes) -> None:
+def _write(target: Path, data: bytes, last_check: Callable[[], None] | None) -> None:
     mode = None
     with contextlib.suppress(FileNotFoundError):
         mode = target.stat().st_mode
@@ -53,6 +58,8 @@ def _write(target: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         if mode is not None:
             os.chmod(temporary, stat.S_IMODE(mode))
+        if last_check is not None:
+            last_check()
         _replace(temporary, target)
     except BaseException:
         with contextlib.suppress(OSError):

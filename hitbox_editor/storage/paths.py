@@ -37,6 +37,15 @@ def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(expanded))
 
 
+def hitbox_files(paths: Iterable[Path]) -> list[Path]:
+    """Expand wildcards, and each folder to the hitbox files under it. A folder with none stays as it is."""
+    inside = (
+        (sorted(path.rglob(f"*{SUFFIX}")) if path.is_dir() else []) or [path]
+        for path in expand_wildcards(paths)
+    )
+    return list(dict.fromkeys(file for files in inside for file in files))
+
+
 def stem_of(path: Path) -> str:
     """Return the name without its suffix: `ship` for `ship.png`, `ship.png.meta` and `ship.hitbox.json`."""
     if path.name.lower().endswith((".meta", ".atlas.txt")):

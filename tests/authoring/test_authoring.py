@@ -93,7 +93,9 @@ def test_the_grid_is_guessed(sheet):
 
 def test_check_export_and_render(sheet, tmp_path):
     doc = a.add_box(sheet, "far", (900, 900, 910, 910), frames=1)
-    assert [(problem.code, problem.frame) for problem in a.check(doc)] == [("off-art", 1)]
+    assert [(problem.code, problem.frame) for problem in a.check(doc) if problem.severity != "note"] == [
+        ("off-art", 1)
+    ]
     assert tmp_path / "a.lua" in a.export_document(doc, "love", str(tmp_path / "a.lua")).files
     assert "far" in (tmp_path / "a.lua").read_text()
     assert a.render(doc, str(tmp_path / "a.gif"), animation="row_0", zoom=1) == []

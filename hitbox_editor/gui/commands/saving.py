@@ -24,6 +24,7 @@ from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.text import read_bytes
 from hitbox_editor.storage.atomic import write_atomic
 from hitbox_editor.storage.hitbox_file import document_bytes, file_digest, save_document
+from hitbox_editor.storage.overwrite import claim
 from hitbox_editor.storage.paths import SUFFIX, absolute, stem_of
 from hitbox_editor.storage.relink import relink_image
 
@@ -130,7 +131,7 @@ def export(ctx: Context) -> None:
 
     session, usual = _commit_pending(ctx), _usual_path(ctx)
     dialog = ExportDialog(ctx.window, session, usual.with_name(stem_of(usual)))
-    if dialog.run() and _export(ctx, choice := dialog.choice):
+    if dialog.run() and _export(ctx, choice := dialog.choice, dialog.agreed):
         exporting.confirm(choice, session)
         session.set_for_good(lambda document: exporting.with_choice(document, choice, session.path))
 
@@ -146,7 +147,9 @@ def export_again(ctx: Context) -> None:
         export(ctx)
 
 
-def _export(ctx: Context, choice: ExportChoice) -> bool:
+def _export(ctx: Context, choice: ExportChoice, agreed: bool = False) -> bool:
+    """Exports, and returns whether it did. Unless `agreed`, it asks before replacing someone's own file."""
+    from hitbox_editor.exporters.own_output import objection
     from hitbox_editor.exporters.run import plan_export, write_export
 
     session = ctx.session
@@ -156,11 +159,15 @@ def _export(ctx: Context, choice: ExportChoice) -> bool:
     try:
         if choice.path == session.path:
             raise HitboxError(f"{choice.path}: is the hitbox file itself; choose another name for the output")
+        output = claim(choice.path)
         plan = with_progress(
             ctx.window, "Export", lambda _: plan_export(document, choice.target, choice.path, choice.options)
         )
         inputs = [*watched_files(document), *([session.path] if session.path else [])]
-        done = write_export(plan, choice.target, choice.path, inputs)
+        why = objection(choice.path, choice.target, document) if output.digest and not agreed else None
+        if why and ask(ctx.window, "Export", f"{choice.path} {why}. Replace it?", "Replace") != "Replace":
+            raise Cancelled
+        done = write_export(plan, choice.target, document, output, inputs, force=True)
     except Cancelled:
         ctx.workspace.refuse("Not exported: cancelled.")
         return False

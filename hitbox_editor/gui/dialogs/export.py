@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from hitbox_editor.exporters import EXPORTERS, Export, Exporter, Option, plan_export, resolve_options
+from hitbox_editor.exporters.own_output import objection
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.documents.exporting import ExportChoice, is_confirmed, remembered
 from hitbox_editor.gui.documents.session import Session
@@ -28,6 +29,8 @@ class ExportDialog(FormDialog):
         super().__init__(parent, "Export", "Export")
         last = remembered(session.committed, session.path)
         self._session, self._last, self._folder = session, last, stem.parent
+        self.agreed = False
+        """Whether the user has agreed to replace the file."""
         self._readers: dict[str, Callable[[], Any]] = {}
         self.fields: dict[str, QWidget] = {}
         self.target = widgets.choice("Format", {exporter.label: key for key, exporter in EXPORTERS.items()})
@@ -65,13 +68,12 @@ class ExportDialog(FormDialog):
 
     def accept(self) -> None:
         choice = self.choice
-        question = f"{choice.path} exists. Replace it?"
-        if (
-            not choice.path.is_file()
-            or is_confirmed(choice, self._session)
-            or ask(self, "Export", question, "Replace") == "Replace"
-        ):
-            super().accept()
+        if choice.path.is_file() and not is_confirmed(choice, self._session):
+            why = objection(choice.path, choice.target, self._session.committed) or "exists"
+            self.agreed = ask(self, "Export", f"{choice.path} {why}. Replace it?", "Replace") == "Replace"
+            if not self.agreed:
+                return
+        super().accept()
 
     def _show_format(self) -> None:
         exporter, last = self._exporter, self._last

@@ -69,8 +69,9 @@ def _names(document: Document) -> list[str]:
 
 
 def _problems(document: Document, target: str | None) -> list[Problem]:
-    from hitbox_editor.checks import check_document
+    from hitbox_editor.checks import check_document, check_notes
     from hitbox_editor.gui.documents.exporting import remembered
 
     last = remembered(document)
-    return check_document(document, target, last.options if last and last.target == target else None)
+    options = last.options if last and last.target == target else None
+    return check_document(document, target, options) + check_notes(document)

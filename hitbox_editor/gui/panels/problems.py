@@ -49,8 +49,12 @@ class ProblemsPanel(QWidget):
                 if exporter.review is not None:
                     self.target.addItem(exporter.label, exporter.key)
             self.target.setMaximumWidth(150)
-        self.summary.setText(counted(len(problems), "problem") if problems else "No problems")
-        self.setWindowTitle(f"Problems ({len(problems)})" if problems else "Problems")
+        notes = sum(problem.severity == "note" for problem in problems)
+        count = len(problems) - notes
+        summary = counted(count, "problem") if count else "No problems"
+        self.summary.setText(f"{summary}, {counted(notes, 'note')}" if notes else summary)
+        self.setWindowTitle(f"Problems ({count})" if count else "Problems")
+        tints = {"error": colours.error, "warning": colours.warning, "note": colours.faint}
         chosen = self._listed[self.list.currentRow()] if self.list.currentRow() >= 0 else None
         scroll = self.list.verticalScrollBar().value()
         with QSignalBlocker(self.list):
@@ -60,9 +64,7 @@ class ProblemsPanel(QWidget):
                 text = problem.message
                 if document is not None and problem.frame is not None and len(document.frames) > 1:
                     text = f"{document.frames[problem.frame].name}: {text}"
-                picture = icon(
-                    problem.severity, colours.error if problem.severity == "error" else colours.warning
-                )
+                picture = icon(problem.severity, tints[problem.severity])
                 self.list.addItem(QListWidgetItem(picture, printable(text)))
             self.list.doItemsLayout()
             self.list.verticalScrollBar().setValue(scroll)
