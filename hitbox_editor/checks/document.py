@@ -53,6 +53,7 @@ def check_document(
         while len(_results) > len(document.frames) + _SPARE_ENTRIES:
             _results.popitem(last=False)
     problems += _missing_muzzles(document)
+    problems += _ignored_events(document)
     if len(document.frames) == 1:
         problems = [replace(p, fix=None) if p.code == "art-gone" else p for p in problems]
     return sorted(problems, key=lambda problem: problem.frame or 0)
@@ -63,6 +64,21 @@ def _check_frame(frame: Frame, exporter: Exporter | None, options: Options) -> I
     yield from check_art(frame)
     if exporter and exporter.review:
         yield from exporter.review(frame, options)
+
+
+def _ignored_events(document: Document) -> Iterator[Problem]:
+    for animation in document.animations:
+        last = len(animation.frames) - 1
+        causes = [
+            f"events[{index}], {brief(entry)}: an event is an object with a step from 0 to {last}, a name, "
+            "and an object as its properties, if any"
+            for index, entry in animation.ignored_events
+        ]
+        if not isinstance(animation.extra.get("events", []), list):
+            causes.append("events, which is not a list")
+        for cause in causes:
+            message = f"in animation {brief(animation.name)}, the runtime ignores {cause}"
+            yield Problem("warning", "ignored-event", message, animation.frames[0], animation=animation.name)
 
 
 def _missing_muzzles(document: Document) -> Iterator[Problem]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
+from hitbox_editor.edits.animations import renumbered
 from hitbox_editor.model import Animation, Document, Frame
 from hitbox_editor.model.progress import Progress, reporting
 from hitbox_editor.runtime.errors import HitboxError
@@ -37,13 +38,7 @@ def drop_frames(document: Document, indices: Collection[int]) -> Document:
     if not kept:
         raise HitboxError("A file needs at least one frame.")
     new_indices = {old: new for new, old in enumerate(kept)}
-    animations = []
-    for animation in document.animations:
-        steps = zip(animation.frames, animation.durations_ms, strict=True)
-        left = [(new_indices[index], duration) for index, duration in steps if index in new_indices]
-        if left:
-            frames, durations = zip(*left, strict=True)
-            animations.append(replace(animation, frames=frames, durations_ms=durations))
+    animations = [each for old in document.animations if (each := renumbered(old, new_indices)).frames]
     return replace(document, frames=tuple(document.frames[i] for i in kept), animations=tuple(animations))
 
 

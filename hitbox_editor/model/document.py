@@ -181,8 +181,19 @@ class Frame:
 
 
 @dataclass(frozen=True, slots=True)
+class Event:
+    """Something that a game does when an animation enters a step, such as a footstep."""
+
+    step: int
+    """An index into the animation's `frames`."""
+    name: str
+    properties: Json = field(default_factory=dict)
+    extra: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Animation:
-    """Frame indices in playing order, with one duration each."""
+    """Frame indices in playing order, with one duration each. Each entry is a step."""
 
     name: str
     frames: tuple[int, ...]
@@ -191,6 +202,9 @@ class Animation:
     properties: Json = field(default_factory=dict)
     editor: Json = field(default_factory=dict)
     extra: Json = field(default_factory=dict)
+    events: tuple[Event, ...] = ()
+    ignored_events: tuple[tuple[int, Any], ...] = ()
+    """The entries of the file's `events` list that are not events, each after its index in that list."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,11 @@
 """The merge: builds the new document once its frames have been paired with the new art's."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from hitbox_editor.art.frames import with_art_hash
+from hitbox_editor.edits.animations import carried_events, renumbered
 from hitbox_editor.importers.source import Source, animation_digest, item_digests
 from hitbox_editor.model import Animation, Document, Frame, blank_frame
 from hitbox_editor.model.names import Names
@@ -170,7 +171,7 @@ def _without_art(old: FrameArt) -> Frame:
 def _animations(
     document: Document, pairing: Pairing, rows: Sequence[Row], changes: _Changes
 ) -> tuple[Animation, ...]:
-    """Returns the user's animations renumbered, and the source's version of all others."""
+    """Returns the user's animations renumbered, and the source's version of all others, with their events."""
     from_old, from_new = ({row[side]: index for index, row in enumerate(rows)} for side in (0, 1))
     imported = pairing.was.animations
     offered = {animation.name: animation for animation in pairing.animations}
@@ -178,21 +179,22 @@ def _animations(
     for ours in document.animations:
         theirs = offered.pop(ours.name, None)
         is_held = any(document.frames[index].name in pairing.held for index in ours.frames)
-        if is_held or imported.get(ours.name) != animation_digest(document, ours):
-            result.append(_renumbered(ours, from_old))
+        is_edited = imported.get(ours.name) != animation_digest(document, ours)
+        if is_held or is_edited or (theirs is None and ours.events):
+            result.append(renumbered(ours, from_old))
             if not result[-1].frames:
                 changes["emptied"].append(ours.name)
         elif theirs is not None:
-            result.append(_renumbered(replace(theirs, editor=ours.editor, extra=ours.extra), from_new))
+            kept = replace(theirs, editor=ours.editor, extra=ours.extra, ignored_events=ours.ignored_events)
+            result.append(renumbered(kept, from_new))
+        else:
+            continue
+        if ours.events and result[-1].frames:
+            before = [from_old.get(index) for index in ours.frames]
+            result[-1] = replace(result[-1], events=carried_events(ours.events, before, result[-1].frames))
     # One that the source had before and the document lacks was deleted or renamed by the user.
-    result += [_renumbered(theirs, from_new) for name, theirs in offered.items() if name not in imported]
+    result += [renumbered(theirs, from_new) for name, theirs in offered.items() if name not in imported]
     return tuple(animation for animation in result if animation.frames)
-
-
-def _renumbered(animation: Animation, indices: Mapping[int | None, int]) -> Animation:
-    steps = zip(animation.frames, animation.durations_ms, strict=True)
-    kept = [(indices[index], ms) for index, ms in steps if index in indices]
-    return replace(animation, frames=tuple(i for i, _ in kept), durations_ms=tuple(ms for _, ms in kept))
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -13,9 +13,9 @@ from hitbox_editor.geometry.plane import circle_ring, rounded
 from hitbox_editor.geometry.rescale import scaled_angle
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS, ZERO_AREA
 from hitbox_editor.geometry.triangulate import area_of
-from hitbox_editor.model import Animation, Document, Frame, Json, Point, Triangle, Vec, Zone
+from hitbox_editor.model import Animation, Document, Event, Frame, Json, Point, Triangle, Vec, Zone
 from hitbox_editor.model.palette import as_colour
-from hitbox_editor.runtime.reading.validation import validate
+from hitbox_editor.runtime.reading.validation import events_of, validate
 from hitbox_editor.storage.paths import find_file
 
 _SMALLEST_RADIUS = 10.0**-FILE_DECIMALS
@@ -183,11 +183,21 @@ def _point(data: Json, units: _Units) -> Point:
     )
 
 
-def _animation(data: Json) -> Animation:
+def _event(data: Json) -> Event:
+    extra = {key: value for key, value in data.items() if key not in ("step", "name", "properties")}
+    return Event(int(data["step"]), data["name"], data.get("properties", {}), extra)
+
+
+def _animation(data: dict[str, Any]) -> Animation:
+    events = events_of(data)
+    listed = data["events"] if isinstance(data.get("events"), list) else []
+    read = set(map(id, events))
     return Animation(
         name=data["name"],
         frames=_ints(data["frames"]),
         durations_ms=tuple(float(duration) for duration in data["durations_ms"]),
         loop=data.get("loop", True),
-        **_common(data, "name frames durations_ms loop"),
+        events=tuple(map(_event, events)),
+        ignored_events=tuple((index, entry) for index, entry in enumerate(listed) if id(entry) not in read),
+        **_common(data, "name frames durations_ms loop" + (" events" if listed else "")),
     )

@@ -12,7 +12,7 @@ from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.rescale import circles_to_polygons, scaled_angle
 from hitbox_editor.geometry.tolerances import FILE_DECIMALS, ZERO_AREA
 from hitbox_editor.geometry.triangulate import area_of
-from hitbox_editor.model import Animation, Document, Frame, Json, Point, Triangle, Vec, Zone
+from hitbox_editor.model import Animation, Document, Event, Frame, Json, Point, Triangle, Vec, Zone
 from hitbox_editor.model.progress import Progress, reporting
 from hitbox_editor.storage.paths import state_path
 
@@ -208,11 +208,22 @@ def _point(point: Point, document: Document) -> dict[str, Any]:
     return _finish(data, point, {"twin": point.twin})
 
 
+def _event(event: Event) -> dict[str, Any]:
+    properties = {"properties": _sorted(event.properties)} if event.properties else {}
+    return {"step": event.step, "name": event.name, **properties, **_sorted(event.extra)}
+
+
 def _animation(animation: Animation) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
         "name": animation.name,
         "frames": list(animation.frames),
-        "durations_ms": [_number(duration) for duration in animation.durations_ms],
+        # Not rounded: a tick must read back as exactly the 1000 / 60 by which a game advances.
+        "durations_ms": [int(ms) if ms % 1 == 0 else ms for ms in animation.durations_ms],
         "loop": animation.loop,
     }
+    events = [_event(event) for event in animation.events]
+    for index, entry in animation.ignored_events:
+        events.insert(index, _sorted(entry))
+    if events:
+        data["events"] = events
     return _finish(data, animation, {})

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from hitbox_editor.edits.animations import with_frames
 from hitbox_editor.edits.frames import set_animation
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.widgets import controls as widgets
@@ -51,6 +52,7 @@ class AnimationDialog(FormDialog):
     def __init__(self, parent: QWidget, document: Document, index: int, animation: Animation) -> None:
         super().__init__(parent, "Animation")
         self._document, self._index, self.animation = document, index, animation
+        self._original = animation
         durations = (
             animation.durations_ms if len(set(animation.durations_ms)) > 1 else animation.durations_ms[:1]
         )
@@ -76,9 +78,8 @@ class AnimationDialog(FormDialog):
             frames = parse_frames(self.frames.text(), len(self._document.frames))
             durations = parse_durations(self.durations.text(), len(frames)) if frames else ()
             name, loop = self.name.text().strip(), self.loop.isChecked()
-            self.animation = replace(
-                self.animation, name=name, frames=frames, durations_ms=durations, loop=loop
-            )
+            stepped = with_frames(self._original, frames, 0)
+            self.animation = replace(stepped, name=name, durations_ms=durations, loop=loop)
             set_animation(self._document, self._index, self.animation)
         except HitboxError as error:
             self.say(str(error), error=True)
