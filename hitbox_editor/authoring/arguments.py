@@ -120,12 +120,14 @@ def fit_options(given: Mapping[str, Any]) -> FitOptions:
     from hitbox_editor.autofit.frame import FitOptions
 
     options = dict(given)
-    known = [field.name for field in fields(FitOptions) if field.name not in ("region", "colour")]
+    known = [field.name for field in fields(FitOptions) if field.name != "region"]
     for name, value in given.items():
         if name not in known:
             raise HitboxError(f"there is no fit option {brief(name)}; the options are {', '.join(known)}")
         if name in ("vertices", "threshold", "circles"):
             options[name] = integer(value, name, 0)
-        elif name == "background" and value not in ("auto", None):
+        elif (
+            name in ("background", "colour") and value is not None and (name, value) != ("background", "auto")
+        ):
             options[name] = tuple(bytes.fromhex(colour(value, name)[1:]))
     return FitOptions(**options)

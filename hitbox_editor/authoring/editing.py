@@ -108,12 +108,14 @@ def fit(
 ) -> Document:
     """Fits the zone `name` to each frame's art, in place of its old area. A blank frame gets no zone.
 
-    The options are `shape`, `vertices`, `mode`, `threshold`, `holes`, `circles` and `background`.
+    The options are `shape`, `vertices`, `mode`, `threshold`, `holes`, `circles` and `background`, and
+    `colour`, as `#rrggbb`, to fit only the pixels of that colour. A frame without it gets no zone.
     """
-    from hitbox_editor.autofit.frame import fit_frame
+    from hitbox_editor.autofit.frame import fit_colour, fit_frame
 
     chosen = arg.fit_options(options)
-    fitted = _draw(document, frames, name, kind, lambda f: fit_frame(f, frame_image(f), chosen, name))
+    fit_one = fit_frame if chosen.colour is None else fit_colour
+    fitted = _draw(document, frames, name, kind, lambda f: fit_one(f, frame_image(f), chosen, name))
     return with_keys_shared(document, fitted)
 
 
@@ -196,13 +198,10 @@ def follow(
     from hitbox_editor.tracking.follow import follow_art
 
     (index,) = arg.frame_indices(document, [source])
-    targets, original = arg.frame_indices(document, frames), document.frames[index]
-    if zones is None:
-        return follow_art(document, index, targets)
-    if not (selection := _named(zones, [original])):
+    names = None if zones is None else _named(zones, [document.frames[index]]).zones
+    if names == ():
         return document
-    result = follow_art(document.with_frame(index, items.extract(original, selection)), index, targets)
-    return result.with_frame(index, replace(original, art_hash=result.frames[index].art_hash))
+    return follow_art(document, index, arg.frame_indices(document, frames), names=names)
 
 
 def _edit(document: Document, frames: Frames, edit: Callable[[Frame], Frame]) -> Document:

@@ -94,6 +94,12 @@ def fit_frame(frame: Frame, image: Image.Image, options: FitOptions, zone_name: 
     return with_triangles(frame, zone, triangulate(to_hull(as_saved, area)), share=False)
 
 
+def fit_colour(frame: Frame, image: Image.Image, options: FitOptions, zone_name: str) -> Frame:
+    """Returns the frame as `fit_frame` does, but without the zone if the frame lacks `options.colour`."""
+    fitted = fit_frame(frame, image, options, zone_name)
+    return replace(fitted, zones=tuple(z for z in fitted.zones if z.name != zone_name or not z.is_empty()))
+
+
 def _settings(options: FitOptions) -> dict[str, object]:
     """Returns the shape and each option that is not at its default, as JSON values."""
     values = {field.name: getattr(options, field.name) for field in fields(options)}

@@ -1,5 +1,6 @@
 """What following and interpolating share: putting computed zones and points on a frame."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from hitbox_editor.geometry.mesh import tidy
@@ -14,15 +15,24 @@ def frame_at(document: Document, index: int) -> Frame:
     return document.frames[index]
 
 
+def only(frame: Frame, names: Collection[str], *, landmarks: bool = False) -> Frame:
+    """Returns the frame with only the zones and points of these names, and its loose landmarks if asked."""
+    zones = tuple(zone for zone in frame.zones if zone.name in names)
+    points = tuple(point for point in frame.points if point.name in names)
+    ids = set(frame.loose_ids() if landmarks else ()).union(*(zone.vertex_ids() for zone in zones))
+    vertices = {vertex: at for vertex, at in frame.vertices.items() if vertex in ids}
+    return replace(frame, vertices=vertices, zones=zones, points=points)
+
+
 def with_items(frame: Frame, items: Frame, *, review: list[str] | bool = False) -> Frame:
     """Returns the frame with the zones and points of `items` replacing its own of those names.
 
-    Its others stay, and so does a zone that is locked here but not in `items`. Its loose landmarks
+    Its others stay, and so does a zone that is locked here. Its loose landmarks
     stay unless `items` brings some. `review` names those of `items` that are unsure, or is True if that is
     not known; what stays keeps its flag.
     """
     held = {zone.name for zone in frame.zones if zone.locked}
-    zones = [zone for zone in items.zones if zone.locked or zone.name not in held]
+    zones = [zone for zone in items.zones if zone.name not in held]
     names = {zone.name for zone in zones}
     staying = {vertex for zone in frame.zones if zone.name not in names for vertex in zone.vertex_ids()}
     staying |= set() if items.loose_ids() else frame.loose_ids()

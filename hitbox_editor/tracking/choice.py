@@ -17,7 +17,6 @@ from hitbox_editor.tracking.match import (
     costs,
     descend,
     lost_fraction,
-    penalised,
     search,
     search_beyond,
 )
@@ -38,9 +37,6 @@ _TEAR, _TEAR_AT_BEND = 1.2, 3.0
 
 _PLAY, _PLAY_AT_BEND = 0.07, 0.04
 """The gap at which a joint is half torn, as a fraction of the art's size."""
-
-_TWIST = 0.08
-"""The energy of a joint that has rotated by a right angle."""
 
 _COVER = 1.0
 """The energy that a part of middling size saves by lying wholly on art that no other part covers."""
@@ -76,8 +72,6 @@ class Scene:
         """The energy that a part saves by covering one cell."""
         self._footprints: dict[int, NDArray[np.bool_]] = {}
         """`[candidate, cell]`: where a part lies."""
-        self._grids: dict[int, tuple[Search, Floats]] = {}
-        """Each part's search, and the `_motion_energy` of its poses."""
         self.poses: dict[int, Poses] = {}
         self._energies: dict[int, Floats] = {}
         self._likeliest: dict[int, Floats] = {}
@@ -87,14 +81,6 @@ class Scene:
         at = (positions - self.art.centre) / self.cell + _CELLS / 2 * (1 + 1j)
         row, column = (value.clip(0, _CELLS - 1).astype(np.intp) for value in (at.imag, at.real))
         return np.asarray(self._numbers[row * _CELLS + column])
-
-    def uncovered_cells(self, chosen: list[int]) -> NDArray[np.bool_]:
-        """Returns `[part, cell]`: whether the cell has art that no other chosen part covers."""
-        covers = np.array(
-            [self._footprints[i][chosen[i]] & part.solid for i, part in enumerate(self.rig.parts)]
-        )
-        result: NDArray[np.bool_] = self.solid & (covers.sum(axis=0) == covers)
-        return result
 
     def _motion_energy(self, index: int, at: Positions, angle: Floats) -> Floats:
         """Returns the energy of the distance and rotation from the nearest expected pose."""
@@ -125,25 +111,15 @@ class Scene:
         joint, parts = self.rig.joints[index], self.rig.parts
         held = self.poses[joint.parent].apply(joint.positions - parts[joint.parent].patch.centre)
         holding = self.poses[index].apply(joint.positions - parts[index].patch.centre)
-        twist = self.poses[joint.parent].angle[:, None] - self.poses[index].angle
-        strain = self._strain(joint, abs(held[:, None] - holding).min(axis=2))
-        return np.asarray(strain + _TWIST * (1 - np.cos(twist)))
+        return self._strain(joint, abs(held[:, None] - holding).min(axis=2))
 
-    def propose(self, index: int, free: NDArray[np.bool_] | None = None) -> None:
-        """Adds candidate poses for a part: the best anywhere, and the best at its parent's joint.
-
-        The parent must have candidates. With `free`, poses on uncovered art are favoured.
-        """
+    def propose(self, index: int) -> None:
+        """Adds candidate poses for a part: the best anywhere, and the best at its parent's best ones."""
         patch, joint, expected = self.rig.parts[index].patch, self.rig.joints.get(index), self.expected[index]
-        if index not in self._grids:
-            grid = search(patch, self.art, complex(expected.at[0]))
-            self._grids[index] = grid, self._motion_energy(index, grid.at, grid.angle)
-        grid, motion_energy = self._grids[index]
-        if free is not None:
-            grid = penalised(patch, grid, lambda positions: np.float32(0.5) * ~free[self._cells(positions)])
-        energy = np.log(grid.cost + NOISE) + motion_energy
+        grid = search(patch, self.art, complex(expected.at[0]))
+        energy = np.log(grid.cost + NOISE) + self._motion_energy(index, grid.at, grid.angle)
         starts, carried = expected + grid.best(energy, _CANDIDATES), expected[:1]
-        if free is None and grid.cost.min() > _NOT_NEAR:
+        if grid.cost.min() > _NOT_NEAR:
             for far in search_beyond(patch, self.art, complex(expected.at[0])):
                 starts += far.best(far.cost, _CANDIDATES)
         # A coarse search cannot tell which way a nearly round part faces.
@@ -157,15 +133,6 @@ class Scene:
             for rank, held in enumerate(parents.apply(joint.positions - centre)):
                 strain = self._strain_on(grid, patch, joint, held)
                 starts += grid.best(energy + strain, 2 if rank else _CANDIDATES - 2)
-            for child, below in self.rig.joints.items():
-                if below.parent == index and child in self.poses:
-                    # A hidden upper arm is found from both ends: the shoulder, and a hand that shows.
-                    hand = self.poses[child][:1].apply(below.positions - self.rig.parts[child].patch.centre)
-                    shoulder = parents[:1].apply(joint.positions - centre)
-                    ends = self._strain_on(grid, patch, below, hand[0]) + self._strain_on(
-                        grid, patch, joint, shoulder[0]
-                    )
-                    starts += grid.best(energy + 2 * ends, 2)
             # A hidden part has no pixels to go by, and keeps its position on its parent.
             parent = self.expected[joint.parent]
             offset = (expected.at[:1] - parent.at[0]) * np.exp(-1j * parent.angle[0])
@@ -173,9 +140,6 @@ class Scene:
         starts += carried[:1]
         starts = starts[_distinct(patch, starts)]
         poses = carried + descend(patch.rough, self.art, starts)
-        if free is not None:
-            # Art that was redrawn has no sharp best pose, and the descent may only lead away from it.
-            poses += starts + self.poses[index]
         energy = self._match_energy(patch, poses) + self._motion_energy(index, poses.at, poses.angle)
         order = np.argsort(energy)
         is_kept = order == 0  # A point on a straight edge fits all along it, but only there with no strain.
@@ -186,7 +150,11 @@ class Scene:
         np.put_along_axis(
             self._footprints[index], self._cells(self.poses[index].apply(patch.body)), True, axis=1
         )
-        self.rank(index, free)
+        self._likeliest[index] = energy[keep]
+        if joint is not None:
+            self._likeliest[index] += (
+                self._likeliest[joint.parent][:, None] + self._joint_energy(index)
+            ).min(0)
 
     def _match_energy(self, patch: Patch, poses: Poses) -> Floats:
         """Returns the energy of each pose's pixel match, in which jagged copies count as exact."""
@@ -198,15 +166,6 @@ class Scene:
         result: Floats = np.log(cost + NOISE + 0.6 * min(patch.hidden, 0.1)) + 3 * np.maximum(cost - 0.45, 0)
         return result
 
-    def rank(self, index: int, free: NDArray[np.bool_] | None) -> None:
-        """Scores a part's candidates, so that its children are looked for at the best ones."""
-        energy = self._energies[index]
-        if free is not None:
-            energy = energy - self._gains(index, free)
-        if (joint := self.rig.joints.get(index)) is not None:
-            energy = energy + (self._likeliest[joint.parent][:, None] + self._joint_energy(index)).min(axis=0)
-        self._likeliest[index] = energy
-
     def _gains(self, index: int, free: NDArray[np.bool_]) -> Floats:
         """Returns `[candidate, ...]`: the energy that a part saves on free cells, `[cell, ...]`."""
         footprints = self._footprints[index] & self.rig.parts[index].solid
@@ -214,40 +173,24 @@ class Scene:
         result: Floats = np.array(counts) * self._cell_gain
         return result
 
-    def choose(self) -> tuple[list[int], list[float]]:
-        """Returns each part's best candidate by a beam search, and its lead over the best elsewhere."""
+    def choose(self) -> list[int]:
+        """Returns each part's best candidate by a beam search."""
         parts, order, joints = self.rig.parts, self.rig.order, self.rig.joints
         weight = [1.0 if part.point is None else _POINT_WEIGHT for part in parts]
         energies = {index: weight[index] * self._energies[index] for index in order}
         strains = {index: weight[index] * self._joint_energy(index) for index in joints}
-        # Pruning adds a lower bound for the children: a hidden arm may lead to a visible hand.
-        ahead = {index: np.zeros(len(self.poses[index])) for index in order}
-        hopes = {}
-        for index in reversed([index for index in order if index in joints]):
-            alone = energies[index] - self._gains(index, self.solid) / 2 + ahead[index]
-            hopes[index] = (strains[index] + alone).min(axis=1)
-            ahead[joints[index].parent] += hopes[index]
-        picks, totals, free = np.zeros((1, len(parts)), int), np.zeros(1), self.solid[:, None]
+        picks, free = np.zeros((1, len(parts)), int), self.solid[:, None]
+        totals: Floats = np.zeros(1)
         for index in order:
-            grown = totals[:, None] + energies[index] + ahead[index] - self._gains(index, free).T
+            grown = totals[:, None] + energies[index] - self._gains(index, free).T
             if index in joints:
-                grown += (strains[index] - hopes[index][:, None])[picks[:, joints[index].parent]]
+                grown += strains[index][picks[:, joints[index].parent]]
             rows, columns = np.unravel_index(np.argsort(grown, axis=None)[:_BEAM], grown.shape)
             picks, totals, free = picks[rows], grown[rows, columns], free.take(rows, axis=1)
             picks[:, index] = columns
             if parts[index].solid:
                 free &= ~self._footprints[index].T.take(columns, axis=1)
-
-        chosen, rivals = picks[0].tolist(), []
-        for index, part in enumerate(parts):
-            # A rival covers other pixels: the same ball, rotated, is none.
-            shared = self._footprints[index][:, self._footprints[index][chosen[index]]].mean(axis=1)
-            elsewhere = (shared < 0.5)[picks[:, index]]
-            is_rivalled = elsewhere.any() and (part.solid or part.point is not None)
-            rivals.append(
-                float(totals[elsewhere][0] - totals[0]) / weight[index] if is_rivalled else math.inf
-            )
-        return chosen, rivals
+        return [int(pick) for pick in picks[0]]
 
 
 def _distinct(patch: Patch, poses: Poses) -> list[int]:

@@ -1,37 +1,20 @@
 """Follow the art: carry one frame's zones and points to other frames, each with its own pixels."""
 
-import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-import numpy as np
-import shapely
-
-from hitbox_editor.art.frames import art_hash, frame_image
-from hitbox_editor.edits.carry import frame_at, with_items
-from hitbox_editor.geometry.mesh import boundary_edges, to_image, with_area, zone_shape
-from hitbox_editor.geometry.plane import normal_angle, rounded
-from hitbox_editor.geometry.repair import repair_mesh
-from hitbox_editor.model import Document, Frame, Vec
+from hitbox_editor.art.frames import frame_image, with_art_hash
+from hitbox_editor.edits.carry import frame_at, only, with_items
+from hitbox_editor.edits.seams import bridge_gaps, seam_positions
+from hitbox_editor.edits.vertices import join
+from hitbox_editor.model import Document
 from hitbox_editor.model.progress import Progress, reporting
 from hitbox_editor.runtime.errors import HitboxError
-from hitbox_editor.tracking.boxes import joined_boxes, moved_box
-from hitbox_editor.tracking.locate import Match, Motion, at_rest, locate
-from hitbox_editor.tracking.pixels import Art, Positions
-from hitbox_editor.tracking.rig import Rig, build_rig
-
-_DECIMALS = 2
-"""Matches are good to about a tenth of a pixel, so more decimals would only lengthen the file."""
-
-_ON_PART = 0.01
-"""Pixels. A vertex this near both halves of a limb lies at its bend."""
-
-_LEFT_OUT = 0.07
-"""The fraction of the art that may lie outside all zones, beyond the source frame's."""
-
-_TORN = 0.35
-"""A shared vertex that is pulled away from a zone by this fraction of its radius is flagged."""
+from hitbox_editor.tracking.locate import at_rest, locate
+from hitbox_editor.tracking.pixels import Art
+from hitbox_editor.tracking.refit import Refitter
+from hitbox_editor.tracking.rig import build_rig
 
 
 def follow_art(
@@ -39,10 +22,13 @@ def follow_art(
     source: int,
     targets: Sequence[int],
     progress: Progress | None = None,
+    *,
+    names: Collection[str] | None = None,
 ) -> Document:
     """Returns the document with the zones and points of frame `source` moved to each target's art.
 
-    They replace a target's own of the same names, and unsure ones are flagged in its `review`. Raises
+    They, or only those in `names`, replace a target's own of the same names unless it has them locked.
+    Unsure ones are flagged in its `review`. Push zones keep their position about the origin. Raises
     `HitboxError` if the source has no zones, points or art, or an image cannot be read.
     """
     annotated = frame_at(document, source)
@@ -50,55 +36,41 @@ def follow_art(
         frame_at(document, index)
     if not annotated.is_annotated():
         raise HitboxError(f"Frame “{annotated.name}” has no zones or points to follow: draw some first.")
+    for name in names or ():
+        if name not in annotated.item_names():
+            raise HitboxError(f"Frame “{annotated.name}” has no zone or point “{name}” to follow.")
     image = frame_image(annotated)
     art = Art(image)
     if art.is_blank:
         raise HitboxError(f"Frame “{annotated.name}” is fully transparent, so there is no art to follow.")
-    rig = build_rig(annotated, art)
-    uncovered = len(_uncovered(annotated, art)) / len(art.spread)
+    chosen = annotated.item_names() if names is None else names
+    pushes = {zone.name for zone in annotated.zones if zone.kind == "push"}
+    # Zones that were not chosen are followed too, so that the chosen ones do not take their pixels.
+    moving = only(annotated, set(annotated.item_names()) - pushes, landmarks=names is None)
+    rig = build_rig(moving, art)
+    refitter = Refitter(moving, rig)
 
     frames = list(document.frames)
-    frames[source] = replace(annotated, art_hash=annotated.art_hash or art_hash(image))
+    frames[source] = annotated if annotated.art_hash else with_art_hash(annotated, image)
     route = _route(document, source, set(targets) - {source})
     matches = {source: at_rest(rig)}
     for index, neighbour in reporting(route, progress):
-        image = frame_image(frames[index])
+        frame, image = frames[index], frame_image(frames[index])
         art = Art(image)
         match = matches[index] = matches[neighbour] if art.is_blank else locate(rig, art, matches[neighbour])
-        items, unsure = _moved(annotated, rig, match, frames[index], art)
-        if uncovered < _LEFT_OUT:
-            redrawn = {part.zone for part, flag in zip(rig.parts, match.redrawn, strict=True) if flag}
-            unsure |= _zones_beside_uncovered(items, art, uncovered + _LEFT_OUT, redrawn)
-        names = items.item_names()
-        review: list[str] | bool = [name for name in names if art.is_blank or name in unsure]
-        if not names:
-            review = art.is_blank or any(match.unsure)
-        frames[index] = replace(with_items(frames[index], items, review=review), art_hash=art_hash(image))
+        free = set(chosen) - {zone.name for zone in frame.zones if zone.locked}
+        pins = seam_positions(moving, frame, free)
+        items, unsure = refitter.place(frame, art, match, pins)
+        review = [n for n in items.item_names() if n in unsure] if annotated.item_names() else bool(unsure)
+        items = with_items(items, only(annotated, pushes))
+        items = replace(items, zones=tuple(filter(None, (items.zone(z.name) for z in annotated.zones))))
+        frame = with_items(frame, only(items, free, landmarks=True), review=review)
+        frame = join(frame, [vertex for vertex, at in frame.vertices.items() if at in pins.values()])
+        frame = bridge_gaps(moving, frame, free, free - rig.names(match.redrawn))
+        frames[index] = with_art_hash(frame, image)
     if progress is not None:
         progress(len(route), len(route))
     return replace(document, frames=tuple(frames)) if route else document
-
-
-def _uncovered(frame: Frame, art: Art) -> Positions:
-    """Returns the art that lies over a pixel or so outside all zones."""
-    positions = art.spread
-    for zone in frame.zones:
-        shape = to_image(frame, zone_shape(frame, zone)).buffer(0.5 + max(art.size) / 100, quad_segs=2)
-        positions = positions[~shapely.intersects_xy(shape, positions.real, positions.imag)]
-    return positions
-
-
-def _zones_beside_uncovered(frame: Frame, art: Art, allowed: float, redrawn: set[str | None]) -> set[str]:
-    """Returns the zones nearest to the uncovered art, if that is over the `allowed` fraction."""
-    positions = _uncovered(frame, art)
-    if len(positions) <= allowed * len(art.spread):
-        return set()
-    zones = [zone for zone in frame.zones if not zone.is_empty()]
-    zones = [zone for zone in zones if zone.name in redrawn] or zones
-    points = shapely.points(np.c_[positions.real, positions.imag][:: len(positions) // 50 + 1])
-    gaps = [shapely.distance(to_image(frame, zone_shape(frame, zone)), points) for zone in zones]
-    counts = np.bincount(np.argmin(gaps, axis=0), minlength=len(zones))
-    return {zone.name for zone, count in zip(zones, counts, strict=True) if 2 * count >= counts.max()}
 
 
 def _route(document: Document, source: int, targets: set[int]) -> list[tuple[int, int]]:
@@ -132,109 +104,3 @@ def _route(document: Document, source: int, targets: set[int]) -> list[tuple[int
                 route.append((index, source if neighbours[index] else previous))
                 spread(index)
     return route
-
-
-def _moved(annotated: Frame, rig: Rig, match: Match, target: Frame, art: Art) -> tuple[Frame, set[str]]:
-    """Returns the target with the moved zones and points, and the names of the unsure ones."""
-
-    def in_image(position: Vec) -> complex:
-        return complex(*annotated.to_image(*position))
-
-    def in_hull(at: complex, was: Vec) -> Vec:
-        # The move is rounded and not the result, so that an exact shift keeps every decimal.
-        x, y = target.to_hull(at.real, at.imag)
-        dx, dy = rounded((x - was[0], y - was[1]), _DECIMALS)
-        return rounded((was[0] + dx, was[1] + dy), 6)
-
-    positions = {vertex: in_image(at) for vertex, at in annotated.vertices.items()}
-    owners = {
-        zone.name: [i for i, p in enumerate(rig.parts) if p.zone == zone.name] for zone in annotated.zones
-    }
-    proposals = {
-        zone.name: {v: _carried(rig, match, owners[zone.name], positions[v]) for v in zone.vertex_ids()}
-        for zone in annotated.zones
-    }
-    unsure = {
-        part.zone or part.point or "" for part, flag in zip(rig.parts, match.unsure, strict=True) if flag
-    }
-    boxes = [zone for zone in annotated.zones if zone.is_box and zone.triangles]
-    for zone in boxes:
-        (part,) = owners[zone.name]
-        corners = {vertex: positions[vertex] for vertex in zone.vertex_ids()}
-        proposals[zone.name], is_unsure = moved_box(
-            rig, match, part, art, corners, keep_size=zone.kind == "push"
-        )
-        if not is_unsure:
-            unsure.discard(zone.name)
-    merged = _merged(rig, match, owners, proposals) | joined_boxes(boxes, positions, proposals)
-    hosts = [index for index, part in enumerate(rig.parts) if part.point is None]
-    for vertex in annotated.loose_ids():
-        merged[vertex] = _carried(rig, match, hosts, positions[vertex])
-
-    vertices = {vertex: in_hull(merged[vertex], was) for vertex, was in annotated.vertices.items()}
-    zones, crossed = [], set()
-    for zone in annotated.zones:
-        mine, proposed = owners[zone.name], proposals[zone.name]
-        slack = 1 + _TORN * sum(rig.parts[index].patch.radius for index in mine)
-        if any(abs(merged[vertex] - at) > slack for vertex, at in proposed.items()):
-            unsure.add(zone.name)
-        triangles = repair_mesh(vertices, zone.triangles) if zone.triangles else ()
-        if triangles is None:
-            triangles = zone.triangles
-            crossed.add(zone.name)
-        circles = tuple(
-            (*in_hull(_carried(rig, match, mine, in_image((x, y))), (x, y)), r) for x, y, r in zone.circles
-        )
-        zones.append(replace(zone, triangles=triangles, circles=circles))
-
-    motions = {part.point: motion for part, motion in zip(rig.parts, match.motions, strict=True)}
-    points = tuple(
-        replace(
-            point,
-            position=in_hull(motions[point.name](in_image(point.position)), point.position),
-            angle=normal_angle(point.angle - round(math.degrees(motions[point.name].angle), 1)),
-        )
-        for point in annotated.points
-    )
-    items = replace(target, vertices=vertices, zones=tuple(zones), points=points)
-    for zone in zones:
-        if zone.name in crossed:
-            # No mesh has an outline that crosses itself, so the zone becomes what that outline encloses.
-            lines = shapely.MultiLineString(
-                [(vertices[a], vertices[b]) for a, b in boundary_edges(zone.triangles)]
-            )
-            items = with_area(items, zone, shapely.build_area(shapely.node(lines)))
-    return items, unsure | crossed
-
-
-def _carried(rig: Rig, match: Match, parts: Sequence[int], position: complex) -> complex:
-    """Returns a position moved with the nearest of these parts; at a bend, by half its rotation."""
-    if len(parts) == 1:
-        return match.motions[parts[0]](position)
-    gaps = {
-        index: rig.parts[index].shape.distance(shapely.Point(position.real, position.imag)) for index in parts
-    }
-    near = [index for index in parts if gaps[index] <= min(gaps.values()) + _ON_PART]
-    for index in near:
-        joint = rig.joints.get(index)
-        if joint is not None and joint.is_bend and joint.parent in near:
-            one, other, pivot = match.motions[index], match.motions[joint.parent], complex(joint.positions[0])
-            half = math.remainder(other.angle - one.angle, math.tau) / 2
-            return Motion(pivot, (one(pivot) + other(pivot)) / 2, one.angle + half)(position)
-    return match.motions[min(near, key=lambda index: rig.parts[index].patch.area)](position)
-
-
-def _merged(
-    rig: Rig, match: Match, owners: Mapping[str, list[int]], proposals: Mapping[str, Mapping[int, complex]]
-) -> dict[int, complex]:
-    """Returns each vertex at the mean of its zones' proposals, with unsure zones weighted less."""
-    sums: dict[int, complex] = defaultdict(complex)
-    weights: dict[int, float] = defaultdict(float)
-    for name, proposed in proposals.items():
-        weight = sum(
-            math.sqrt(rig.parts[i].patch.area) * (0.1 if match.unsure[i] else 1) for i in owners[name]
-        )
-        for vertex, at in proposed.items():
-            sums[vertex] += weight * at
-            weights[vertex] += weight
-    return {vertex: sums[vertex] / weights[vertex] for vertex in sums}

@@ -11,7 +11,7 @@ import numpy as np
 
 from hitbox_editor.tracking.choice import NOISE, Scene
 from hitbox_editor.tracking.match import Patch, Poses, costs, descend, lost_fraction, one_pose
-from hitbox_editor.tracking.pixels import Art
+from hitbox_editor.tracking.pixels import Art, Positions
 from hitbox_editor.tracking.refine import angle_of_markings, settle, snap
 from hitbox_editor.tracking.rig import AT_ZONE, Part, Rig
 
@@ -20,9 +20,6 @@ _REDRAWN, _LOST = 0.12, 0.04
 
 _POOR, _GONE = 0.38, 0.4
 """A redrawn part that costs more, or has lost a greater fraction of its pixels, is not recognisably there."""
-
-_CLOSE_CALL = 0.05
-"""If a quite different position has less extra energy than this, the choice was a guess."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +33,13 @@ class Motion:
     def __call__(self, position: complex) -> complex:
         return self.at + cmath.rect(1, self.angle) * (position - self.pivot)
 
+    def apply(self, positions: Positions) -> Positions:
+        return np.asarray(self.at + cmath.rect(1, self.angle) * (positions - self.pivot))
+
+    def upright(self) -> "Motion":
+        """Returns the motion without its rotation."""
+        return Motion(self.pivot, self.at, 0.0)
+
 
 @dataclass(frozen=True)
 class Match:
@@ -44,6 +48,7 @@ class Match:
     motions: list[Motion]
     unsure: list[bool]
     redrawn: list[bool]
+    costs: list[float]
     centre: complex
     """The centroid of the frame's art."""
 
@@ -51,7 +56,8 @@ class Match:
 def at_rest(rig: Rig) -> Match:
     """Returns the rig's match in the source frame itself."""
     motions = [Motion(part.patch.centre, part.patch.centre, 0.0) for part in rig.parts]
-    return Match(motions, [False] * len(motions), [False] * len(motions), rig.art.centre)
+    count = len(motions)
+    return Match(motions, [False] * count, [False] * count, [0.0] * count, rig.art.centre)
 
 
 def locate(rig: Rig, art: Art, previous: Match) -> Match:
@@ -59,21 +65,7 @@ def locate(rig: Rig, art: Art, previous: Match) -> Match:
     scene = Scene(rig, art, [_expected_poses(rig, art, previous, index) for index in range(len(rig.parts))])
     for index in rig.order:
         scene.propose(index)
-    chosen, rivals = scene.choose()
-    poor = [
-        part.solid and _is_redrawn(rig, part.patch, art, _motion(part.patch, scene.poses[index][[pick]]))
-        for index, (part, pick) in enumerate(zip(rig.parts, chosen, strict=True))
-    ]
-    if any(poor):
-        # What the other parts leave uncovered is the best clue to where a redrawn one has gone.
-        uncovered_cells = scene.uncovered_cells(chosen)
-        for index in rig.order:
-            joint = rig.joints.get(index)
-            if poor[index] or (joint is not None and poor[joint.parent]):
-                scene.propose(index, uncovered_cells[index] if rig.parts[index].solid else scene.solid)
-            else:
-                scene.rank(index, uncovered_cells[index])
-        chosen, rivals = scene.choose()
+    chosen = scene.choose()
 
     motions = list(previous.motions)
     for index in rig.order:
@@ -81,12 +73,11 @@ def locate(rig: Rig, art: Art, previous: Match) -> Match:
         parent_angle = 0.0 if joint is None else motions[joint.parent].angle
         motions[index] = _refined(rig, rig.parts[index], art, pose, motions[index].angle, parent_angle)
     redrawn = [_is_redrawn(rig, part.patch, art, motions[index]) for index, part in enumerate(rig.parts)]
-    unsure = [
-        rivals[index] < _CLOSE_CALL or (redrawn[index] and _is_gone(rig, part.patch, art, motions[index]))
-        for index, part in enumerate(rig.parts)
-    ]
+    found = list(zip(rig.parts, motions, redrawn, strict=True))
+    unsure = [is_redrawn and _is_gone(rig, part.patch, art, motion) for part, motion, is_redrawn in found]
     _attach_points(rig, art, motions, unsure)
-    return Match(motions, unsure, redrawn, art.centre)
+    fits = [_cost(part.patch, art, motion) for part, motion, _ in found]
+    return Match(motions, unsure, redrawn, fits, art.centre)
 
 
 def _expected_poses(rig: Rig, art: Art, previous: Match, index: int) -> Poses:

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from hitbox_editor.tracking.pixels import Art, Floats, Positions, is_alike, mismatch, robust_weights
+from hitbox_editor.tracking.pixels import Art, Floats, Positions, is_alike, mismatch, robust_weights, within
 
 _SAMPLES, _ROUGH_SAMPLES = 420, 140
 """How many of a patch's pixels are compared to judge a pose, and to look for one."""
@@ -113,11 +113,7 @@ def pixel_centres(shape: BaseGeometry) -> tuple[Positions, int]:
     step = max(1, math.ceil(math.sqrt((right - left) * (bottom - top)) / 200))
     u, v = np.meshgrid(np.arange(math.floor(left), right, step), np.arange(math.floor(top), bottom, step))
     positions = (u + 0.5 + 1j * (v + 0.5)).ravel()
-    return positions[_within(shape, positions)], step
-
-
-def _within(shape: BaseGeometry, positions: Positions) -> NDArray[np.bool_]:
-    return np.asarray(shapely.intersects_xy(shape, positions.real, positions.imag))
+    return positions[within(shape, positions)], step
 
 
 def _draw(weights: Floats, count: int) -> tuple[NDArray[np.intp], Floats]:
@@ -144,7 +140,7 @@ def cut_patch(art: Art, shape: BaseGeometry, claim: Claim | None, least: int = 4
     positions, step = pixel_centres(shape.buffer(max(2.0, 0.09 * math.sqrt(shape.area))))
     colours = art.colours(positions)
     solid = art.is_solid(positions)
-    own = solid & _within(shape, positions)
+    own = solid & within(shape, positions)
     if least and (own.sum() < least or np.ptp(colours, axis=1).max() < 0.05):
         return None
     if not own.any():
@@ -237,38 +233,18 @@ def search(patch: Patch, art: Art, around: complex) -> Search:
     wanted = patch.colours[scale]
     _, firsts, kind = np.unique(8 ** np.arange(4) @ np.rint(wanted * 7), True, True)
 
-    def tables(window: Positions) -> Floats:
-        return mismatch(wanted[:, firsts, None], art.colours(window, scale)[:, None])[kind]
-
-    return Search(_sums(at, angles, scale, patch.offsets, patch.weights, tables), at, angles[:, None, None])
-
-
-def penalised(patch: Patch, grid: Search, penalty: Callable[[Positions], Floats]) -> Search:
-    """Returns the search with a further cost, up to 1, for each position that the patch covers."""
-    index, weights = _draw(patch.own, _ROUGH_SAMPLES // 4)
-    more = _sums(grid.at, grid.angle.ravel(), patch.scale, patch.offsets[index], weights, penalty)
-    return replace(grid, cost=grid.cost + more)
-
-
-def _sums(
-    at: Positions,
-    angles: Floats,
-    scale: int,
-    offsets: Positions,
-    weights: Floats,
-    tables: Callable[[Positions], Floats],
-) -> Floats:
-    """Returns `[angle, row, column]`: the weighted sum of `tables(window)[sample, position]`."""
-    steps = np.rint(np.exp(1j * angles)[:, None] * offsets / scale)
+    steps = np.rint(np.exp(1j * angles)[:, None] * patch.offsets / scale)
     arm = int(max(abs(steps.real).max(), abs(steps.imag).max()))
-    (rows, columns), width = at.shape, at.shape[1] + 2 * arm
-    window = at[0, 0] + scale * (np.arange(width) - arm + 1j * np.arange(-arm, rows + arm + 1)[:, None])
-    terms = (tables(window.ravel()) * (weights * _UNIT_COST).astype(np.float32)[:, None]).astype(np.uint16)
+    height, width = len(rows), len(columns) + 2 * arm
+    window = at[0, 0] + scale * (np.arange(width) - arm + 1j * np.arange(-arm, height + arm + 1)[:, None])
+    tables = mismatch(wanted[:, firsts, None], art.colours(window.ravel(), scale)[:, None])[kind]
+    terms = (tables * (patch.weights * _UNIT_COST).astype(np.float32)[:, None]).astype(np.uint16)
     # With the rows end to end, a sample's costs for every position are one run of its table.
-    runs, samples = sliding_window_view(terms, rows * width, 1), np.arange(len(offsets))
+    runs, samples = sliding_window_view(terms, height * width, 1), np.arange(len(patch.offsets))
     starts = ((steps.imag + arm) * width + steps.real + arm).astype(np.intp)
     sums = np.array([np.add.reduce(runs[samples, start], dtype=np.uint16) for start in starts])
-    return np.asarray(sums.reshape(-1, rows, width)[..., :columns] * np.float32(1 / _UNIT_COST))
+    cost = sums.reshape(-1, height, width)[..., : len(columns)] * np.float32(1 / _UNIT_COST)
+    return Search(cost, at, angles[:, None, None])
 
 
 def search_beyond(patch: Patch, art: Art, around: complex) -> list[Search]:

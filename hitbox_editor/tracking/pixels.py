@@ -9,8 +9,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 from PIL import Image
+from shapely.geometry.base import BaseGeometry
 
 Floats = NDArray[np.floating[Any]]
 Positions = NDArray[np.complexfloating[Any, Any]]
@@ -34,6 +36,8 @@ class Art:
         left, top, right, bottom = box or (0, 0, 1, 1)
         self.corner = complex(left, top)
         self.size = (right - left, bottom - top)
+        self.step = math.ceil(max(self.size) / 240)
+        """The spacing of `spread`."""
         self._image = image.crop((left, top, right, bottom)).convert("RGBa")
         self._scales: dict[int, Floats] = {}
         alpha = np.asarray(self._image.getchannel(3))
@@ -82,8 +86,7 @@ class Art:
     @cached_property
     def spread(self) -> Positions:
         """The centres of the art's pixels; of an even selection where there are very many."""
-        step = math.ceil(max(self.size) / 160)
-        u, v = np.meshgrid(*(np.arange(0, side, step) + 0.5 for side in self.size))
+        u, v = np.meshgrid(*(np.arange(0, side, self.step) + 0.5 for side in self.size))
         positions = (self.corner + u + 1j * v).ravel()
         return np.asarray(positions[self.is_solid(positions)])
 
@@ -110,6 +113,19 @@ class Art:
         a += v * c
         b += v * d
         return a, b, c
+
+
+def within(shape: BaseGeometry, positions: Positions) -> NDArray[np.bool_]:
+    return np.asarray(shapely.intersects_xy(shape, positions.real, positions.imag))
+
+
+def corners(shape: BaseGeometry) -> Positions:
+    return np.asarray(shapely.get_coordinates(shape) @ np.array([1, 1j]))
+
+
+def aabb(positions: Positions) -> Floats:
+    """Returns the left, top, right and bottom of the positions."""
+    return np.array([positions.real.min(), positions.imag.min(), positions.real.max(), positions.imag.max()])
 
 
 def mismatch(wanted: Floats, found: Floats) -> Floats:

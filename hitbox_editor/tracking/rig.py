@@ -12,13 +12,10 @@ from shapely.geometry.base import BaseGeometry
 from hitbox_editor.geometry.mesh import to_image, zone_shape
 from hitbox_editor.model import Frame, Zone
 from hitbox_editor.tracking.match import Claim, Patch, Poses, art_within, costs, cut_patch
-from hitbox_editor.tracking.pixels import Art, Floats, Positions, is_among
+from hitbox_editor.tracking.pixels import Art, Floats, Positions, corners, is_among, within
 
 _TOUCH = 1.5
 """Pixels. Parts this near each other are taken to be joined."""
-
-_NECK = 0.12
-"""So are parts with art between them, over up to this fraction of the art's size."""
 
 _DISPUTED, _FOREIGN = 0.3, 0.05
 """The weight of a pixel in two zones: if it may be either's, and if it is the other's."""
@@ -69,6 +66,13 @@ class Rig:
     joints: dict[int, Joint]
     order: list[int]
 
+    def parts_of(self, zone: str) -> list[int]:
+        return [index for index, part in enumerate(self.parts) if part.zone == zone]
+
+    def names(self, flags: Sequence[bool]) -> set[str]:
+        """Returns the zone or point of each part whose flag is set; "" for a part that has neither."""
+        return {part.zone or part.point or "" for part, flag in zip(self.parts, flags, strict=True) if flag}
+
 
 def build_rig(frame: Frame, art: Art) -> Rig:
     """Returns the rig of a frame that is not blank. An item off the art uses the nearest art."""
@@ -102,7 +106,7 @@ def build_rig(frame: Frame, art: Art) -> Rig:
                 _patch_near(art, disc, _claim_at(disc.centroid, claims)), disc, point=point.name, solid=False
             )
         )
-    return Rig(art, parts, *_joint_tree(frame, art, parts))
+    return Rig(art, parts, *_joint_tree(frame, parts))
 
 
 def _aabb(art: Art) -> BaseGeometry:
@@ -120,7 +124,7 @@ def _claim(art: Art, shape: BaseGeometry, others: Sequence[BaseGeometry]) -> Cla
         is_mine = is_among(pixels, mine)
         for other, palette in zip(others, palettes, strict=True):
             is_theirs = is_among(pixels, palette) | (~is_mine & (other.area < shape.area))
-            is_theirs &= shapely.intersects_xy(other, positions.real, positions.imag)
+            is_theirs &= within(other, positions)
             result[is_theirs] = np.minimum(result, np.where(is_mine, _DISPUTED, _FOREIGN))[is_theirs]
         return result
 
@@ -135,9 +139,9 @@ def _claim_at(point: BaseGeometry, zones: Mapping[BaseGeometry, Claim]) -> Claim
     def claim(positions: Positions) -> Floats:
         result = np.ones(len(positions))
         for shape in zones:
-            result[shapely.intersects_xy(shape, positions.real, positions.imag)] = _FOREIGN
+            result[within(shape, positions)] = _FOREIGN
         for host in sorted(near, key=shapely.area)[:1]:
-            inside = shapely.intersects_xy(host, positions.real, positions.imag)
+            inside = within(host, positions)
             result[inside] = zones[host](positions)[inside]
         return result
 
@@ -165,15 +169,13 @@ def _patch_near(art: Art, shape: BaseGeometry, claim: Claim | None) -> Patch:
 
 
 def _is_group(name: str, shapes: dict[str, BaseGeometry], art: Art) -> bool:
-    """Returns whether most of a zone's art belongs to smaller zones, as with a push box."""
+    """Returns whether most of a zone's art belongs to smaller zones, as with a box around a whole figure."""
     shape = shapes[name]
     smaller = [other for other in shapes.values() if other.area < shape.area and other.intersects(shape)]
     positions = art_within(art, shape.intersection(_aabb(art))) if smaller else np.array([], complex)
     if not len(positions):
         return False
-    return bool(
-        np.mean(shapely.intersects_xy(shapely.union_all(smaller), positions.real, positions.imag)) > 0.7
-    )
+    return bool(np.mean(within(shapely.union_all(smaller), positions)) > 0.7)
 
 
 def _halves(zone: Zone, shape: BaseGeometry) -> list[BaseGeometry]:
@@ -199,7 +201,7 @@ def _halves(zone: Zone, shape: BaseGeometry) -> list[BaseGeometry]:
     return best[1] if all(half.is_valid for half in best[1]) else []
 
 
-def _joint_tree(frame: Frame, art: Art, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[int]]:
+def _joint_tree(frame: Frame, parts: Sequence[Part]) -> tuple[dict[int, Joint], list[int]]:
     """Returns the joints of a spanning tree of touching parts, and the parts with parents first.
 
     It prefers a bend, then shared vertices, then a large part and a wide contact.
@@ -207,18 +209,9 @@ def _joint_tree(frame: Frame, art: Art, parts: Sequence[Part]) -> tuple[dict[int
     ids = {zone.name: zone.vertex_ids() for zone in frame.zones}
     grown = [part.shape.buffer(_TOUCH) for part in parts]
 
-    def contact(parent: int, child: int) -> BaseGeometry:
-        if grown[parent].intersects(grown[child]):
-            return grown[parent].intersection(grown[child])
-        gap = shapely.shortest_line(parts[parent].shape, parts[child].shape)
-        one, other = (complex(*end) for end in gap.coords)
-        if gap.length < _NECK * max(art.size) and art.is_solid(np.linspace(one, other, 12)).all():
-            return gap.centroid.buffer(0.1)
-        return shapely.Polygon()
-
     def bond(parent: int, child: int) -> tuple[bool, bool, bool, float] | None:
         a, b = parts[parent], parts[child]
-        if a.point is not None or (touch := contact(parent, child)).is_empty:
+        if a.point is not None or (touch := grown[parent] & grown[child]).is_empty:
             return None
         if b.point is not None and a.shape.distance(b.shape.centroid) < AT_ZONE:
             return (False, a.solid, True, -a.patch.area)
@@ -241,7 +234,7 @@ def _joint_tree(frame: Frame, art: Art, parts: Sequence[Part]) -> tuple[dict[int
         child = waiting[0] if loose_solid or not offers else max(offers, key=lambda i: offers[i][0])
         if child in offers:
             (_, is_bend, _, _), parent = offers.pop(child)
-            joints[child] = Joint(parent, _pivots(contact(parent, child), is_bend), is_bend)
+            joints[child] = Joint(parent, _pivots(grown[parent] & grown[child], is_bend), is_bend)
         waiting.remove(child)
         order.append(child)
         for other in waiting:
@@ -256,7 +249,7 @@ def _pivots(contact: BaseGeometry, is_bend: bool) -> Positions:
     middle = complex(contact.centroid.x, contact.centroid.y)
     if is_bend:
         return np.array([middle])
-    rim = shapely.get_coordinates(contact.convex_hull) @ np.array([1, 1j])
+    rim = corners(contact.convex_hull)
     along = np.exp(0.5j * np.angle(np.square(rim - middle).sum()))
     extent = ((rim - middle) / along).real
     result: Positions = middle + along * 0.85 * np.linspace(extent.min(), extent.max(), 17)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
 from hitbox_editor import authoring as a
 from hitbox_editor.geometry.mesh import zone_area
@@ -82,6 +83,20 @@ def test_fit_and_follow(sheet):
     assert followed.frames[0] == doc.frames[0] and not followed.frames[2].zones
     assert [(zone.name, zone.kind) for zone in followed.frames[1].zones] == [("body", "hurt")]
     assert area(followed, "body", 1) == pytest.approx(area(doc, "body"), rel=0.2)
+
+
+def test_a_colour_is_traced_on_the_frames_that_have_it(tmp_path):
+    image = Image.new("RGBA", (48, 16))
+    for left, width in ((0, 0), (16, 5), (32, 8)):
+        image.paste("#204080", (left, 4, left + 6, 16))
+        image.paste("#ffffff", (left + 6, 6, left + 6 + width, 8))
+    image.save(tmp_path / "swing.png")
+    doc = a.add_box(a.import_art(tmp_path / "swing.png", grid=(16, 16)), "slash", BOX, frames=0)
+    doc = a.fit(doc, "slash", kind="hit", colour="#ffffff")
+    assert not doc.frames[0].zones and [area(doc, "slash", i) for i in (1, 2)] == [10, 16]
+    assert doc.frames[2].zone("slash").kind == "hit"
+    with pytest.raises(a.HitboxError, match="colour"):
+        a.fit(doc, colour="auto")
 
 
 def test_the_grid_is_guessed(sheet):

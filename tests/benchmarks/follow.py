@@ -1,5 +1,9 @@
-"""How well and how fast "Follow the art" works: `python -m tests.benchmarks.follow`."""
+"""How well and how fast "Follow the art" works: `python -m tests.benchmarks.follow [DOWNLOADS]`.
 
+DOWNLOADS is a folder of the public art that docs/follow.md names. Characters that are absent are left out.
+"""
+
+import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -12,7 +16,8 @@ from hitbox_editor.edits.frames import cleared
 from hitbox_editor.geometry.mesh import zone_shape
 from hitbox_editor.storage.hitbox_file import open_document
 from hitbox_editor.tracking.follow import follow_art
-from tests.inputs import SAMPLES
+from tests.benchmarks.characters import CHARACTERS, Judge, load
+from tests.inputs import SAMPLES, SHARED
 from tests.tracking.puppet import animate, dance, robot, worst_error
 from tests.tracking.scenes import SCENES
 
@@ -27,8 +32,36 @@ def timed(document, source, targets):
     return result, 1000 * (time.process_time() - start) / len(targets)
 
 
+def characters(downloads, outlines=False):
+    print(
+        f"\n{'outlines' if outlines else 'boxes':14}frames  wrong  unflagged  flagged  area  head  ms/frame"
+    )
+
+    def report(name, rows):
+        wrong, flagged, area, head, ms = np.transpose(rows)
+        counts = f"{len(rows):6}{wrong.mean():7.1%}{np.mean(wrong > flagged):11.1%}{flagged.mean():9.1%}"
+        print(f"{name:14}{counts}{area.mean():6.2f}{head.mean():6.0%}{ms.mean():10.0f}", flush=True)
+
+    for held_out in (False, True):
+        total = []
+        for character in CHARACTERS:
+            if character.held_out == held_out and (loaded := load(character, downloads, outlines)):
+                document, source = loaded
+                targets = [index for index in range(len(document.frames)) if index != source]
+                result, ms = timed(document, source, targets)
+                judge = Judge(document.frames[source])
+                rows = [
+                    (bool(judge.faults(f)), bool(f.review), judge.growth(f), judge.keeps_head_size(f), ms)
+                    for f in map(result.frames.__getitem__, targets)
+                ]
+                report(character.name, rows)
+                total += rows
+        if total:
+            report("= held out" if held_out else "= tuned on", total)
+
+
 def puppets():
-    print("size  filter    worst error px  flagged  ms/frame")
+    print("\nsize  filter    worst error px  flagged  ms/frame")
     for scale in (0.5, 1, 5):
         for resample in (Image.Resampling.NEAREST, Image.Resampling.BICUBIC):
             pieces, script, side = robot(scale), dance(FRAMES, scale), int(96 * scale)
@@ -79,6 +112,8 @@ def fighter():
 
 
 if __name__ == "__main__":
+    for outlines in (False, True):
+        characters(sys.argv[1] if sys.argv[1:] else SHARED, outlines)
     puppets()
     scenes()
     fighter()

@@ -164,7 +164,7 @@ def test_boxes_stay_upright_and_circles_round(tmp_path):
         frame.zone(name).is_box and is_upright_box(frame, frame.zone(name)) for name in ("arm", "push")
     )
     assert bounds(frame, "arm") == pytest.approx((61, 16, 70, 38), abs=1.01)
-    assert bounds(frame, "push") == pytest.approx((40, 15, 62, 82), abs=0.5)
+    assert bounds(frame, "push") == (36, 17, 58, 84)
     assert frame.zone("head").circles == ((*frame.to_hull(55, 16), 9),)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from hitbox_editor.art import frames as art
 from hitbox_editor.art.base import DEFAULT_DURATION_MS
@@ -17,10 +18,13 @@ from hitbox_editor.gui.panels.timeline import Timeline
 from hitbox_editor.gui.tasks import with_progress
 from hitbox_editor.gui.widgets.controls import text_field
 from hitbox_editor.gui.widgets.messages import ask
-from hitbox_editor.model import Animation, Document, Frame
+from hitbox_editor.model import Animation, Document, Frame, Zone
 from hitbox_editor.model.names import counted, unique_name
 from hitbox_editor.model.progress import Cancelled, Progress
 from hitbox_editor.runtime.errors import HitboxError
+
+if TYPE_CHECKING:
+    from hitbox_editor.autofit.frame import FitOptions
 
 
 def targets(ctx: Context) -> list[int]:
@@ -79,16 +83,14 @@ def copy_to_frames(ctx: Context) -> None:
         _on_each(ctx, "Copy all to frames", indices, lambda frame: items.paste(frame, source)[0])
 
 
-def follow(ctx: Context) -> None:
+def follow(ctx: Context, *, selected: bool = False) -> None:
+    """Follows the art with all of the current frame's zones and points, or only the selected ones."""
     from hitbox_editor.tracking.follow import follow_art
 
-    indices, source = _others(ctx), ctx.session.index
-    if _may_replace(ctx, "Follow the art", indices, ctx.session.frame.item_names()):
-        _run(
-            ctx,
-            "Follow the art",
-            lambda document, progress: follow_art(document, source, indices, progress),
-        )
+    indices, source, label = _others(ctx), ctx.session.index, "Follow the art"
+    names = [*ctx.session.selection.zones, *ctx.session.selection.points] if selected else None
+    if _may_replace(ctx, label, indices, names or ctx.session.frame.item_names()):
+        _run(ctx, label, lambda whole, progress: follow_art(whole, source, indices, progress, names=names))
 
 
 def interpolate(ctx: Context) -> None:
@@ -108,11 +110,16 @@ def interpolate(ctx: Context) -> None:
 
 
 def trace_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
-    """Fits a zone on each frame, with the Auto-fit panel's settings."""
+    """Fits a zone on each frame, with the Auto-fit panel's settings, or traces the selected zone's colour."""
     from hitbox_editor.autofit.frame import cap_note, fit_frame
+    from hitbox_editor.autofit.refit import own_options
 
     notes: list[str | None] = []
     options, name = ctx.panel(AutofitPanel).fit_options(), ctx.panel(AutofitPanel).zone_name
+    selected = ctx.session.frame.zone(next(iter(ctx.session.selection.zones), None))
+    if selected and not indices and (own := own_options(selected, options)).colour is not None:
+        _trace_colour(ctx, selected, own)
+        return
 
     def fitted(frame: Frame) -> Frame:
         zone = frame.zone(name)
@@ -126,6 +133,20 @@ def trace_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
         _on_each(ctx, "Trace frames", indices or targets(ctx), fitted)
     if note := next(filter(None, notes), None):
         ctx.workspace.tell(f"Trace frames: {note}.")
+
+
+def _trace_colour(ctx: Context, model: Zone, options: "FitOptions") -> None:
+    """Gives each target frame that has the colour a zone like `model`, and removes it from the others."""
+    from hitbox_editor.autofit.frame import fit_colour
+
+    def traced(frame: Frame) -> Frame:
+        zone = frame.zone(model.name) or replace(model, triangles=(), circles=(), locked=False)
+        if frame.image is None or zone.locked:
+            return frame
+        return fit_colour(frame.with_zone(zone), art.frame_image(frame), options, zone.name)
+
+    if _may_replace(ctx, "Trace the colour", others := _others(ctx), [model.name]):
+        _on_each(ctx, "Trace the colour", others, traced)
 
 
 def refit_frames(ctx: Context, indices: Sequence[int] = ()) -> None:

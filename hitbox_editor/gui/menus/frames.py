@@ -25,6 +25,8 @@ MENU: Menu = (
     ),
     (
         Action("follow", "Follow the art", ranges.follow, "Ctrl+F", "follow", is_annotated_sheet),
+        Action("follow_selected", "Follow with the selected zones", partial(ranges.follow, selected=True),
+               "Ctrl+Shift+F", when=lambda ctx: is_sheet(ctx) and has_named(ctx)),
         Action("copy_to_frames", "Copy all to frames", ranges.copy_to_frames, "Ctrl+Shift+C", "duplicate",
                is_annotated_sheet),
         Action("interpolate", "Interpolate from first to last", ranges.interpolate, "Ctrl+Shift+I",

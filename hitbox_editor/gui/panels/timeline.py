@@ -11,7 +11,7 @@ from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model.names import printable
 
 FRAME_MENU = (
-    *("follow", "copy_to_frames", "interpolate", "trace_frames", "origin_to_frames", ""),
+    *("follow", "follow_selected", "copy_to_frames", "interpolate", "trace_frames", "origin_to_frames", ""),
     *("copy", "paste", "rename_on_frames", "delete_from_frames", ""),
     *("accept_art", "drop_frames", "new_animation"),
 )

@@ -40,7 +40,9 @@ class ColourTool(RegionTool):
     key = "colour"
     label = "Trace a colour"
     shortcut = "W"
-    hint = "Click the art to fit a zone to the pixels of that colour. Enter applies the fit."
+    hint = (
+        "Click the art to fit a zone to the pixels of that colour. Enter applies it; Shift+A, on more frames."
+    )
 
     def drop(self, start: Pointer, pointer: Pointer) -> None:
         self.click(pointer)
