@@ -8,7 +8,7 @@ from tests.gui.test_sheets import cell, cut_by, lefts, thumbnail, walk, write_st
 
 def test_follow_with_the_selected_zone_leaves_the_others(walk):  # noqa: F811
     walk.keys("B")
-    walk.drag((-14, 12), (-6, 8))
+    walk.drag((-14, 2), (-6, -2))
     walk.name("aura")
     walk.keys("Ctrl+Shift+F")
     assert lefts(walk, "aura") == [-14, -12, -10, -8, -6, -4]
