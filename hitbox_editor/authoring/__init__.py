@@ -5,6 +5,7 @@ names, and means all frames when left out. A bad argument or file raises `Hitbox
 """
 
 from hitbox_editor.authoring.accepting import accept
+from hitbox_editor.authoring.animating import add_event, remove_animation, remove_event, set_animation
 from hitbox_editor.authoring.editing import (
     add_box,
     add_circle,
@@ -20,7 +21,7 @@ from hitbox_editor.authoring.editing import (
 from hitbox_editor.authoring.importing import ImportReport, import_art, import_into
 from hitbox_editor.authoring.output import check, check_file, export_document, render, save_document
 from hitbox_editor.authoring.tracing import TraceReport, trace
-from hitbox_editor.model import Animation, Document, Frame, Point, Zone
+from hitbox_editor.model import Animation, Document, Event, Frame, Point, Zone
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import open_document
@@ -28,6 +29,7 @@ from hitbox_editor.storage.hitbox_file import open_document
 __all__ = [
     "Animation",
     "Document",
+    "Event",
     "Frame",
     "HitboxError",
     "ImportReport",
@@ -38,6 +40,7 @@ __all__ = [
     "accept",
     "add_box",
     "add_circle",
+    "add_event",
     "add_outline",
     "add_point",
     "check",
@@ -49,8 +52,11 @@ __all__ = [
     "import_into",
     "open_document",
     "remove",
+    "remove_animation",
+    "remove_event",
     "render",
     "save_document",
+    "set_animation",
     "set_origin",
     "set_zone",
     "trace",

@@ -26,8 +26,9 @@ MODULES = {
 """The public names of each public module. None stands for its `__all__`."""
 
 _ATTRIBUTES = {
-    "Animation": "durations_ms frames loop name properties",
+    "Animation": "durations_ms events frames loop name properties",
     "Document": "animations frames images properties scale y_axis",
+    "Event": "name properties step",
     "Frame": "image image_frame name origin point points properties region rotated size to_hull to_image "
     "flipped_x flipped_y trim_offset vertices zone zones",
     "Point": "angle kind name position properties",
