@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from math import hypot
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +18,7 @@ from .movement import Blockers, Moved, Mover
 from .numeric import AABB, EPSILON, ROUNDING, SKIN, Kinds, Vec, finite, kind_set, vector
 from .placement import ALL_LAYERS, checked_hitbox, layer_bits
 from .results import Changes, Found, Stages
+from .rows import as_doubles
 from .store import Store
 
 if TYPE_CHECKING:
@@ -105,7 +104,7 @@ class World:
         Raises HitboxError, changing nothing, for a wrong count or a value that is not finite.
         """
         count = len(self.bodies)
-        with _as_doubles(rows, count) as poses:
+        with as_doubles(rows, count, "pose", ("x", "y", "angle")) as poses:
             if not self._engine.all_finite(poses):
                 for at, value in enumerate(poses):
                     finite(value, f"row {at // 3} of the poses")
@@ -249,6 +248,27 @@ class World:
         targets = [Motion(other, other._only(other_kinds)) for other in others]
         return body._sweep(motion, targets, method, step, stats)
 
+    def sweep_many(
+        self,
+        bodies: Iterable[Body],
+        moves: Any,
+        *,
+        kinds: Kinds = None,
+        other_kinds: Kinds = None,
+        ignore: Ignore = None,
+    ) -> list[SweepHit | None]:
+        """What `sweep` gives for each body and its (dx, dy) in `moves`, a list or an array. Nothing moves."""
+        if not isinstance(bodies, Iterable):
+            raise HitboxError(f"expected a list of bodies, not {brief(bodies)}")
+        bodies, ignored = list(bodies), ignored_bodies(ignore)
+        kinds, other_kinds = kind_set(kinds), kind_set(other_kinds)
+        with as_doubles(moves, len(bodies), "move", ("dx", "dy")) as flat:
+            hits, left = self._best_engine(len(bodies)).sweep_many(bodies, flat, kinds, other_kinds, ignored)
+            for i in left:
+                dx, dy = flat[2 * i], flat[2 * i + 1]
+                hits[i] = self.sweep(bodies[i], dx, dy, kinds=kinds, other_kinds=other_kinds, ignore=ignored)
+        return hits
+
     def move(
         self,
         body: Body,
@@ -309,9 +329,10 @@ class World:
         quadtree_pairs(self._plain.boxes(), cells)
         return cells
 
-    def _best_engine(self) -> PlainEngine | CompiledEngine:
-        due = self._may_compile and len(self._store) >= backends.COMPILE_FROM
-        if due and not self._store.is_mostly_still() and (make := backends.compiled_if_ready()):
+    def _best_engine(self, sweeps: int = 0) -> PlainEngine | CompiledEngine:
+        store, least = self._store, backends.COMPILE_FROM
+        due = self._may_compile and (sweeps >= least or (len(store) >= least and not store.is_mostly_still()))
+        if due and (make := backends.compiled_if_ready()):
             self._engine, self._may_compile = make(self._store, self._quadtree), False
         return self._engine
 
@@ -347,31 +368,3 @@ def ignored_bodies(ignore: Ignore) -> set[Body]:
     if ignore is None:
         return set()
     return {checked_body(body) for body in ignore} if isinstance(ignore, Iterable) else {checked_body(ignore)}
-
-
-def _as_doubles(rows: Any, count: int) -> memoryview[Any]:
-    """The rows as one flat buffer of doubles."""
-    number_kind = getattr(getattr(rows, "dtype", None), "kind", "")  # numpy's, without importing it
-    if number_kind == "c":
-        raise HitboxError("poses must be real numbers")
-    if number_kind in ("f", "i", "u"):
-        rows = rows.astype("d", order="C", copy=False)
-    if not isinstance(rows, list | tuple):
-        try:
-            view = memoryview(rows)
-        except (TypeError, ValueError):
-            pass
-        else:
-            fits = count and view.shape in ((count, 3), (3 * count,))
-            if fits and view.format == "d" and view.c_contiguous:
-                return view.cast("B").cast("d")
-            rows = view.tolist() if view.format == "d" else rows
-    try:
-        rows = rows if isinstance(rows, list | tuple) else list(rows)
-        if len(rows) != count:
-            raise HitboxError(f"{len(rows)} poses for {count} bodies")
-        if set(map(len, rows)) <= {3}:
-            return memoryview(array("d", list(chain.from_iterable(rows))))
-    except (TypeError, OverflowError):
-        pass
-    raise HitboxError("each pose must be three numbers: x, y and angle")

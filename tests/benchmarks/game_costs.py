@@ -11,10 +11,12 @@ import random
 import sys
 import tempfile
 import time
-from itertools import count
+from functools import partial
+from itertools import count, product
 from pathlib import Path
 from statistics import mean, median
 
+import numpy as np
 import pygame
 import shapely
 
@@ -50,19 +52,20 @@ def with_ratio(small, large):
     return [figure(small), figure(large), f"{figure(large / small)}x"]
 
 
-def firefight(backend, shots, hitbox=None, mask=SHIPS):
-    """Bullets as dense as the crowd, at 20 px a tick, and a fifth as many ships. None starts in a hit."""
+def firefight(backend, shots, hitbox=None, mask=SHIPS, ships=0.2):
+    """Bullets scattered as densely as the crowd, at 20 px a tick, among `ships` times as many ships."""
     rng, world, ship = random.Random(0), World(backend), load(SHIP)
     side, hitbox = 120 * math.sqrt(shots), hitbox or Hitbox.circle(2)
-    for _ in range(shots // 5):
-        world.add(Body(ship, rng.uniform(0, side), rng.uniform(0, side), rng.uniform(0, 360), layer=SHIPS))
-    bullets, moves = [], []
-    while len(bullets) < shots:
-        pose = rng.uniform(0, side), rng.uniform(0, side), rng.uniform(0, 360)
-        if not world.hits(bullet := Body(hitbox, *pose, layer=BULLETS, mask=mask)):
-            bullets.append(bullet)
-            moves.append(tuple(pygame.Vector2(20, 0).rotate(bullet.angle)))
-    return world, [world.add(bullet) for bullet in bullets], moves, side
+
+    def scatter(hitbox, **filters):
+        return world.add(
+            Body(hitbox, rng.uniform(0, side), rng.uniform(0, side), rng.uniform(0, 360), **filters)
+        )
+
+    for _ in range(round(shots * ships)):
+        scatter(ship, layer=SHIPS)
+    bullets = [scatter(hitbox, layer=BULLETS, mask=mask) for _ in range(shots)]
+    return world, bullets, [tuple(pygame.Vector2(20, 0).rotate(each.angle)) for each in bullets], side
 
 
 def bullets():
@@ -188,8 +191,33 @@ def hulls():
     table("ms a call", ["mean", "worst"], rows)
 
 
+def volley():
+    rows = []
+    shapes = {"circles": Hitbox.circle(2), "segments": Hitbox.segment(-5, 0, 5, 0), "boxes": Hitbox.box(6, 2)}
+    for ships, (name, hitbox) in product((200, 1000), shapes.items()):
+        world, shots, moves, _ = firefight("numba", 1000, hitbox, ships=ships / 1000)
+        poses, array = np.array([body.pose for body in world.bodies]), np.array(moves)
+        queries = (
+            world.collisions,
+            partial(world.sweep_many, shots, array),
+            partial(world.sweep_many, shots, moves),
+            lambda w=world, s=shots, m=moves: [w.sweep(shot, *move) for shot, move in zip(s, m, strict=True)],
+        )
+        times = milliseconds(
+            [lambda w=world, p=poses, q=query: (w.set_poses(p), list(q())) for query in queries], 10
+        )
+        hits = sum(map(bool, queries[1]()))
+        cells = [f"{figure(ms)} ({figure(ms / times[0])}x)" for ms in times[1:]]
+        rows.append((f"{name}, {ships:,} ships, {hits} hits", [figure(times[0]), *cells]))
+    table(
+        "ms for 1,000 bullets",
+        ["`collisions`", "`sweep_many`, array", "`sweep_many`, list", "one by one"],
+        rows,
+    )
+
+
 def main():
-    parts = {part.__name__: part for part in (bullets, tiles, contact, hulls)}
+    parts = {part.__name__: part for part in (bullets, tiles, contact, hulls, volley)}
     for name in sys.argv[1:] or parts:
         parts[name]()
 

@@ -1,10 +1,11 @@
 """The back end in plain Python."""
 
+from collections.abc import Iterable
 from math import hypot
 from operator import attrgetter
 from typing import Any
 
-from ..body import Body, Hit
+from ..body import Body, Hit, SweepHit
 from ..collision.overlap import find_hits, zone_aabbs_overlap
 from ..numeric import AABB, EPSILON, SKIN, all_finite
 from ..results import Hits, Stages
@@ -42,6 +43,12 @@ class PlainEngine:
                 found += index.near(box, dx, dy)
         found.sort(key=_ORDER)
         return found
+
+    def sweep_many(
+        self, bodies: list[Body], moves: memoryview, kinds: KindSet, other_kinds: KindSet, ignored: set[Body]
+    ) -> tuple[list[SweepHit | None], Iterable[int]]:
+        """The sweeps' results, and the indices of those left for `World.sweep`: in plain Python, all."""
+        return [None] * len(bodies), range(len(bodies))
 
     def _refresh(self) -> tuple[Body, ...]:
         bodies = self._store.bodies()

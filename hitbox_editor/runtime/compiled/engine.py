@@ -2,13 +2,13 @@
 
 import struct
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf, nan
 from typing import Any
 
 import numpy as np
 
-from ..body import Body, Hit
+from ..body import Body, Hit, SweepHit, checked_body
 from ..broad_phase.pairs import quadtree_pairs
 from ..broad_phase.plain import KindSet, PlainEngine
 from ..collision.shapes import Bounded, Shape
@@ -16,7 +16,7 @@ from ..collision.zone import Zone
 from ..numeric import AABB, EPSILON
 from ..results import Hits
 from ..store import TRAITS, Store
-from . import broad_phase, narrow_phase
+from . import broad_phase, narrow_phase, sweeps
 from .narrow_phase import BOX, CIRCLE, NODE, NODE_FORMAT, POLYGON, TRANSFORM_NUMBERS
 from .simd import WIDTH
 
@@ -25,6 +25,9 @@ _SPARE_SHAPES = 1024
 
 _UPDATE_COST, _SCAN_OVERHEAD = 600, 2000
 """The time to update one body in a BVH, and to start a scan, in units of the time to scan one body."""
+
+_SWEEP_COST, _BATCH_OVERHEAD = 100, 600
+"""The time of one plain sweep, and to start a compiled batch, in units of the batch's time for each body."""
 
 
 class ShapeTable:
@@ -196,22 +199,74 @@ class CompiledEngine:
         count = broad_phase.filter_and_sort(self._pairs[:count], traits, self._starts, self._spare)
         return self._pairs[:count]
 
-    def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
-        if self._store.is_mostly_still():
-            return self._plain.collisions(kinds, other_kinds)
-        bodies, poses, traits, nodes = self._refresh()
-        table, pairs = self._table, self._broad_pairs(traits)
+    def _roles_of(self, kinds: KindSet, other_kinds: KindSet) -> Any:
+        """For each kind in the table: 1 if it is among `kinds`, plus 2 if among `other_kinds`."""
+        table = self._table
         if self._roles[0] != (key := (table, len(table.kinds), kinds, other_kinds)):
             roles = [
                 (kinds is None or k in kinds) + 2 * (other_kinds is None or k in other_kinds)
                 for k in table.kinds
             ]
             self._roles = (key, np.array(roles, np.uint8))
+        return self._roles[1]
+
+    def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
+        if self._store.is_mostly_still():
+            return self._plain.collisions(kinds, other_kinds)
+        bodies, poses, traits, nodes = self._refresh()
+        table, pairs = self._table, self._broad_pairs(traits)
         count = narrow_phase.relative_transforms(
             pairs, poses, traits, nodes, EPSILON, self._cosines, self._sines, self._transforms
         )
         numbers = np.frombuffer(table.numbers)
-        inputs = (pairs[:count], self._transforms, traits, nodes, numbers, self._roles[1])
+        inputs = (pairs[:count], self._transforms, traits, nodes, numbers, self._roles_of(kinds, other_kinds))
         while (count := narrow_phase.find_hits(*inputs, self._unsure, self._hits)) >= len(self._hits):
             self._reserve_hits(count * 3 // 2)
         return _LazyHits(self._hits[:count].copy(), bodies, table.zones)
+
+    def sweep_many(
+        self, bodies: list[Body], moves: memoryview, kinds: KindSet, other_kinds: KindSet, ignored: set[Body]
+    ) -> tuple[list[SweepHit | None], Iterable[int]]:
+        """The sweeps' results, and the indices of those left for `World.sweep`."""
+        if len(bodies) * _SWEEP_COST < len(self._store) + _BATCH_OVERHEAD:
+            return self._plain.sweep_many(bodies, moves, kinds, other_kinds, ignored)
+        movers = self._movers(bodies)
+        everyone, poses, traits, nodes = self._refresh()
+        wanted = traits[:, 2].astype(np.int64) & np.bitwise_or.reduce(movers[:, 6].astype(np.int64))
+        wanted[[body._at // 3 for body in ignored if body._store is self._store]] = 0
+        # Sort-tile-recursive order, in columns that are each a subtree.
+        targets = np.flatnonzero(wanted).astype(np.int32)
+        targets, depth = targets[self._boxes[targets, 0].argsort()], len(targets).bit_length()
+        targets = targets[np.lexsort((self._boxes[targets, 1], np.arange(len(targets)) >> depth // 2))]
+        tree, rows = np.empty((2 << depth, 4)), np.zeros((len(bodies), sweeps.COLUMNS))
+        sweeps.fill_tree(self._boxes, targets, tree)
+        shapes = nodes, np.frombuffer(self._table.numbers), self._roles_of(kinds, other_kinds)
+        sweeps.sweep_all(movers, np.array(moves).reshape(-1, 2), tree, targets, poses, traits, *shapes, rows)
+        doubtful = rows[:, sweeps.DOUBT] <= rows[:, sweeps.T]
+        found = np.flatnonzero(rows[:, sweeps.BODY] >= 0)
+        hits: list[SweepHit | None] = [None] * len(bodies)
+        zones, new = self._table.zones, tuple.__new__
+        for i, (t, nx, ny, x, y, body, a, b, _, _, _) in zip(
+            found.tolist(), rows[found].tolist(), strict=True
+        ):
+            hits[i] = new(
+                SweepHit, (t, zones[int(a)], zones[int(b)], (x, y), (nx, ny), everyone[int(body)], 1)
+            )
+        return hits, np.flatnonzero(doubtful).tolist()
+
+    def _movers(self, bodies: list[Body]) -> Any:
+        """A row for each body, as `sweeps.sweep_all` takes them."""
+        store = self._store
+        self._refresh()
+        inside = [body._at for body in bodies if isinstance(body, Body) and body._store is store]
+        if len(inside) == len(bodies):
+            _, poses, traits, _ = self._refresh()
+            at = np.fromiter(inside, np.intp, len(inside)) // 3
+            return np.column_stack((poses.take(at, 0), traits.take(at, 0)[:, :4], at))
+        for y_axis in {checked_body(body)._hitbox.y_axis for body in bodies}:
+            store.check_axis(y_axis)
+        index_of, numbers = self._table.index_of, array("d")
+        for body in bodies:
+            own = body._at // 3 if body._store is store else -1
+            numbers.fromlist([*body.pose, index_of(body._shape), body._scale, body._layer, body._mask, own])
+        return np.frombuffer(numbers).reshape(-1, 8)

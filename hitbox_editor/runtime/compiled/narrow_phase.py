@@ -26,18 +26,18 @@ POLYGON, BOX, CIRCLE = 0, 1, 2
 Transform = tuple[float, float, float, float, float]
 """From one body's space to another's: scaled cosine and sine, the offset, and the slack for touching."""
 
-_NODES = from_dtype(NODE)[::1]
+NODES = from_dtype(NODE)[::1]
 _COSINE = tuple((-1) ** n / factorial(2 * n) for n in range(8, -1, -1))
 _SINE = tuple((-1) ** n / factorial(2 * n + 1) for n in range(8, -1, -1))
 
 
 @helper
-def _reduced(degrees: float) -> Any:
+def reduced(degrees: float) -> Any:
     return degrees if abs(degrees) < 1e4 else np.fmod(degrees, 360.0)
 
 
 @helper
-def _cos_sin(degrees: float) -> tuple[float, float]:
+def cos_sin(degrees: float) -> tuple[float, float]:
     """To full precision and exact at right angles, by series: the C library's branches cost far more."""
     quarters = np.floor(degrees * (1 / 90) + 0.5)
     halves = np.floor(quarters / 2)
@@ -50,14 +50,14 @@ def _cos_sin(degrees: float) -> tuple[float, float]:
 
 
 @helper
-def _aabb_in(node: Any, transform: Transform) -> tuple[float, float, float, float]:
+def aabb_in(node: Any, transform: Transform) -> tuple[float, float, float, float]:
     """The centre and the half extents of a node's AABB in the other body's coordinates."""
     c, s, tx, ty, slack = transform
     x, y = c * node.x - s * node.y + tx, s * node.x + c * node.y + ty
     return x, y, abs(c) * node.w + abs(s) * node.h + slack, abs(s) * node.w + abs(c) * node.h + slack
 
 
-@kernel(FLOAT_ROWS, FLOAT_ROWS, _NODES, float64, FLOAT_ROWS)
+@kernel(FLOAT_ROWS, FLOAT_ROWS, NODES, float64, FLOAT_ROWS)
 def fill_boxes(poses: Any, traits: Any, nodes: Any, epsilon: float, boxes: Any) -> None:
     """Every body's loose AABB."""
     for i in range(len(poses)):
@@ -65,8 +65,8 @@ def fill_boxes(poses: Any, traits: Any, nodes: Any, epsilon: float, boxes: Any) 
         x = y = 0.0
         w = h = shape.radius * scale + epsilon
         if shape.form:
-            c, s = _cos_sin(_reduced(poses[i, 2]))
-            x, y, w, h = _aabb_in(shape, (c * scale, s * scale, 0.0, 0.0, epsilon))
+            c, s = cos_sin(reduced(poses[i, 2]))
+            x, y, w, h = aabb_in(shape, (c * scale, s * scale, 0.0, 0.0, epsilon))
         boxes[i, 0], boxes[i, 1] = poses[i, 0] + (x - w), poses[i, 1] + (y - h)
         boxes[i, 2], boxes[i, 3] = poses[i, 0] + (x + w), poses[i, 1] + (y + h)
 
@@ -85,7 +85,7 @@ def _aabbs_overlap(
     bits = 0
     for step in range(min(rows, a.last - row)):
         node = nodes[index(row + step)]
-        nx, ny, nw, nh = _aabb_in(node, to_b)
+        nx, ny, nw, nh = aabb_in(node, to_b)
         meet = (x0 <= nx + nw) & (nx - nw <= x1) & (y0 <= ny + nh) & (ny - nh <= y1)
         meet &= (u0 <= node.x + node.w) & (node.x - node.w <= u1)
         meet &= (v0 <= node.y + node.h) & (node.y - node.h <= v1)
@@ -139,7 +139,7 @@ def _pieces_touch(p: Any, q: Any, numbers: Any, to_b: Transform, to_a: Transform
     if (p.form | q.form) & CIRCLE:
         if p.form != CIRCLE:
             p, q, to_b, ratio = q, p, to_a, 1 / ratio
-        x, y, _, _ = _aabb_in(p, to_b)
+        x, y, _, _ = aabb_in(p, to_b)
         return _within(q, numbers, x, y, p.radius * ratio + to_b[4])
     return not (_separates(q, p, numbers, to_b) | _separates(p, q, numbers, to_a))
 
@@ -153,7 +153,7 @@ def _zones_touch(
     while row < a.last:
         column, at = b.first, b.at
         if rows == 1:  # b has many pieces, so first see whether this one is near it at all
-            x, y, w, h = _aabb_in(nodes[index(row)], to_b)
+            x, y, w, h = aabb_in(nodes[index(row)], to_b)
             column = b.last if abs(x - b.x) > w + b.w or abs(y - b.y) > h + b.h else column
         while column < b.last:
             bits = _aabbs_overlap(a, row, rows, at, nodes, numbers, to_b, to_a) & ~tried
@@ -168,7 +168,7 @@ def _zones_touch(
     return False
 
 
-@kernel(INT_ROWS, FLOAT_ROWS, FLOAT_ROWS, _NODES, float64, FLOATS, FLOATS, FLOAT_ROWS)
+@kernel(INT_ROWS, FLOAT_ROWS, FLOAT_ROWS, NODES, float64, FLOATS, FLOATS, FLOAT_ROWS)
 def relative_transforms(
     pairs: Any, poses: Any, traits: Any, nodes: Any, epsilon: float, cosines: Any, sines: Any, transforms: Any
 ) -> int:
@@ -182,12 +182,12 @@ def relative_transforms(
         i, j = index(pairs[pair, 0]), index(pairs[pair, 1])
         radius = nodes[np.uint32(traits[i, 0])].radius * traits[i, 1] + 2 * epsilon
         radius += nodes[np.uint32(traits[j, 0])].radius * traits[j, 1]
-        dx, dy, angle = poses[i, 0] - poses[j, 0], poses[i, 1] - poses[j, 1], _reduced(poses[j, 2])
+        dx, dy, angle = poses[i, 0] - poses[j, 0], poses[i, 1] - poses[j, 1], reduced(poses[j, 2])
         pairs[index(count), 0], pairs[index(count), 1] = i, j
-        cosines[index(2 * count)], cosines[index(2 * count + 1)] = angle, _reduced(poses[i, 2]) - angle
+        cosines[index(2 * count)], cosines[index(2 * count + 1)] = angle, reduced(poses[i, 2]) - angle
         count += dx * dx + dy * dy <= radius * radius
     for at in range(2 * count):
-        cosines[at], sines[at] = _cos_sin(cosines[at])
+        cosines[at], sines[at] = cos_sin(cosines[at])
     for pair in range(count):
         i, j, row = index(pairs[pair, 0]), index(pairs[pair, 1]), transforms[pair]
         dx, dy = poses[i, 0] - poses[j, 0], poses[i, 1] - poses[j, 1]
@@ -237,7 +237,7 @@ def _near_zones(
     return found
 
 
-@kernel(INT_ROWS, FLOAT_ROWS, FLOAT_ROWS, _NODES, FLOATS, uint8[::1], INTS, INT_ROWS)
+@kernel(INT_ROWS, FLOAT_ROWS, FLOAT_ROWS, NODES, FLOATS, uint8[::1], INTS, INT_ROWS)
 def find_hits(
     pairs: Any, transforms: Any, traits: Any, nodes: Any, numbers: Any, roles: Any, unsure: Any, hits: Any
 ) -> Any:
