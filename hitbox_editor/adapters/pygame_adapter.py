@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import math
 import os
+import random
 import re
-from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -24,11 +24,11 @@ else:
 
 __all__ = ["Camera", "Sprites", "draw_hull"]
 
-_CACHE_PIXELS = 8_000_000
-"""Pixels of rotated images that one `Sprites` caches: 32 MB."""
+_MOST_LOOKS = 4096
+"""Combinations of frame, flips, scale and zoom that one `Sprites` remembers; a smooth zoom makes many."""
 
-_ANGLE_STEP = 0.5
-"""Degrees. Art rotates in these steps, which is under half a pixel off at 100 px from the centre."""
+_Upright = tuple[int, int, int, bool, bool]
+"""An image before rotation: its frame, width, height and flips."""
 
 _GIF_RESTORES = rb"(?s)\x21\xf9\x04[\x0c-\x0f]...\x00[\x21\x2c]"
 _EXIF_ORIENTATION = (
@@ -66,8 +66,11 @@ class Camera:
         return 1 if self.y_axis == "down" else -1
 
 
+_NO_CAMERA = Camera()
+
+
 def _checked(camera: Camera | None, body: Body) -> Camera:
-    camera = camera or Camera()
+    camera = camera or _NO_CAMERA
     if body.hitbox.y_axis not in (None, camera.y_axis):
         raise HitboxError(
             f"the hitbox has y {body.hitbox.y_axis} and the camera y {camera.y_axis}: load it with "
@@ -82,6 +85,9 @@ class Sprites:
     It is read from the images that the file names, relative to `folder` (by default the file's own).
     Or give `frames`: one upright, untrimmed surface per frame. `smooth` filters the art when it is
     scaled or rotated, which suits all but pixel art. Raises `HitboxError` if an image cannot be read.
+
+    Art rotates in steps of `angle_step` degrees; 0.5 is under half a pixel off at 100 px from the centre. Up
+    to `cache_mb` megabytes of rotated images are kept.
     """
 
     def __init__(
@@ -91,7 +97,13 @@ class Sprites:
         *,
         folder: str | os.PathLike[str] | None = None,
         smooth: bool = False,
+        angle_step: float = 0.5,
+        cache_mb: float = 32,
     ) -> None:
+        if not isinstance(angle_step, int | float) or not 0.001 <= angle_step <= 360:
+            raise HitboxError(f"angle_step must be from 0.001 to 360 degrees, not {angle_step!r}")
+        if not isinstance(cache_mb, int | float) or not cache_mb >= 0:
+            raise HitboxError(f"cache_mb must be zero or more, not {cache_mb!r}")
         if frames is None:
             base = Path(folder) if folder is not None else Path(hitbox.path or "").parent
             sheets: dict[tuple[Path, bool], list[pygame.Surface]] = {}
@@ -102,58 +114,82 @@ class Sprites:
             )
         self.frames = [_with_alpha(surface, surface.get_size()) for surface in frames]
         self._smooth = smooth
-        self._cache: OrderedDict[tuple[object, ...], pygame.Surface] = OrderedDict()
-        self._pixels = 0
+        self._steps = round(360 / angle_step)
+        self._free_pixels = cache_mb * 250_000
+        self._looks: dict[tuple[object, ...], tuple[_Upright, float, float, int]] = {}
+        self._images: dict[tuple[_Upright, int], tuple[pygame.Surface, float, float, float, float]] = {}
+        """By upright image and step: the rotated image, its centre, and the angle's cosine and sine."""
+        self._keys: list[tuple[_Upright, int]] = []
+        self._random = random.Random(0)
 
     def placed(self, body: Body, camera: Camera | None = None) -> tuple[pygame.Surface, pygame.Rect]:
         """The body's image and where it goes: a `pygame.sprite.Sprite`'s `image` and `rect`.
 
         The image is shared, so copy it before changing it.
         """
-        camera = _checked(camera, body)
-        if body.frame >= len(self.frames):
-            raise HitboxError(f"these sprites have no frame {body.frame}: they belong to another hitbox")
-        frame = body.hitbox.frames[body.frame]
-        (width, height), (u, v) = frame.size, frame.origin
-        sx, sy = (factor * body.scale * camera.zoom for factor in body.hitbox.scale)
-        clockwise = round(body.angle % 360 * camera._down() / _ANGLE_STEP) * _ANGLE_STEP % 360
-        size = (max(1, round(width * sx)), max(1, round(height * sy)))
-        image = self._transformed(body.frame, size, body.flip_x, body.flip_y, clockwise)
-
-        # pygame rotates an image about its centre, so find where the centre goes.
-        arm = pygame.Vector2((width / 2 - u) * sx, (height / 2 - v) * sy)
-        arm = pygame.Vector2(-arm.x if body.flip_x else arm.x, -arm.y if body.flip_y else arm.y)
-        corner = (
-            arm.rotate(clockwise) + camera.to_screen(body.x, body.y) - pygame.Vector2(image.get_size()) / 2
-        )
-        if clockwise % 90 and not self._smooth and image.get_height() % 2 == 0:
-            corner.y -= 0.5  # `rotate` puts the centre in the middle of a row.
-        return image, image.get_rect(topleft=(math.floor(corner.x + 0.5), math.floor(corner.y + 0.5)))
+        camera = camera or _NO_CAMERA
+        zoom, (x, y, angle) = camera.zoom, body.pose
+        look = (body.hitbox, body.frame, body.scale, body.flip_x, body.flip_y, zoom, camera.y_axis)
+        upright, u, v, down = self._looks.get(look) or self._add_look(look, body, camera)
+        key = (upright, round(angle % 360 * down * self._steps / 360) % self._steps)
+        image, left, top, cos, sin = self._images.get(key) or self._add_image(key)
+        left = cos * u - sin * v + (x - camera.x) * zoom - left
+        top = sin * u + cos * v + (y - camera.y) * zoom * down - top
+        return image, pygame.Rect((math.floor(left + 0.5), math.floor(top + 0.5)), image.get_size())
 
     def draw(self, surface: pygame.Surface, body: Body, camera: Camera | None = None) -> pygame.Rect:
         """Draw the body's current frame, and return the area that changed."""
         return surface.blit(*self.placed(body, camera))
 
-    def _transformed(
-        self, index: int, size: tuple[int, int], flip_x: bool, flip_y: bool, clockwise: float
-    ) -> pygame.Surface:
-        key = (index, size, flip_x, flip_y, clockwise)
-        if key in self._cache:
-            self._cache.move_to_end(key)
-            return self._cache[key]
-        image = pygame.transform.flip(self.frames[index], flip_x, flip_y)
+    def _add_look(
+        self, look: tuple[object, ...], body: Body, camera: Camera
+    ) -> tuple[_Upright, float, float, int]:
+        """The upright image, the way from its origin to its centre, and the sign of the camera's y."""
+        down = _checked(camera, body)._down()
+        if body.frame >= len(self.frames):
+            raise HitboxError(f"these sprites have no frame {body.frame}: they belong to another hitbox")
+        frame = body.hitbox.frames[body.frame]
+        (width, height), (u, v) = frame.size, frame.origin
+        sx, sy = (factor * body.scale * camera.zoom for factor in body.hitbox.scale)
+        upright = (
+            body.frame,
+            max(1, round(width * sx)),
+            max(1, round(height * sy)),
+            body.flip_x,
+            body.flip_y,
+        )
+        u, v = (width / 2 - u) * sx, (height / 2 - v) * sy  # pygame rotates an image about its centre
+        if len(self._looks) >= _MOST_LOOKS:
+            self._looks.clear()
+        self._looks[look] = (upright, -u if body.flip_x else u, -v if body.flip_y else v, down)
+        return self._looks[look]
+
+    def _add_image(self, key: tuple[_Upright, int]) -> tuple[pygame.Surface, float, float, float, float]:
+        (index, width, height, flip_x, flip_y), step = key
+        clockwise = step * 360 / self._steps
+        image = self.frames[index]
+        if flip_x or flip_y:
+            image = pygame.transform.flip(image, flip_x, flip_y)
         # Smooth art is made at twice the size and then scaled down, as `rotozoom` lands off centre.
-        large = (2 * size[0], 2 * size[1]) if self._smooth else size
+        large = (2 * width, 2 * height) if self._smooth else (width, height)
         shrinks = self._smooth and large[0] <= image.get_width() and large[1] <= image.get_height()
-        image = (pygame.transform.smoothscale if shrinks else pygame.transform.scale)(image, large)
+        if large != image.get_size():
+            image = (pygame.transform.smoothscale if shrinks else pygame.transform.scale)(image, large)
         image = pygame.transform.rotate(image, -clockwise)
         if self._smooth:
             image = pygame.transform.smoothscale(image, [(side + 1) // 2 for side in image.get_size()])
-        self._cache[key] = image
-        self._pixels += math.prod(image.get_size())
-        while self._pixels > _CACHE_PIXELS and len(self._cache) > 1:
-            self._pixels -= math.prod(self._cache.popitem(last=False)[1].get_size())
-        return image
+        width, height = image.get_size()
+        # `rotate` puts the centre in the middle of a row.
+        top = height / 2 + (0.5 if clockwise % 90 and not self._smooth and height % 2 == 0 else 0.0)
+        self._free_pixels -= width * height
+        while self._free_pixels < 0 and self._keys:
+            # At random: a spinning sprite next needs the very image that has been unused the longest.
+            old = self._keys.pop(self._random.randrange(len(self._keys)))
+            self._free_pixels += math.prod(self._images.pop(old)[0].get_size())
+        self._keys.append(key)
+        cos, sin = pygame.Vector2(1, 0).rotate(clockwise)
+        self._images[key] = (image, width / 2, top, cos, sin)
+        return self._images[key]
 
 
 def _with_alpha(image: pygame.Surface, size: Sequence[int], at: Sequence[float] = (0, 0)) -> pygame.Surface:

@@ -1,4 +1,5 @@
 import itertools
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -55,6 +56,26 @@ def test_the_art_lies_on_its_zones(ell, y_axis, smooth):
             assert shapely.Point(drawn.mean(axis=0)).distance(zone.centroid) < 1
             assert shapely.contains_xy(zone.buffer(1.5), drawn).all()
             assert len(drawn) == pytest.approx(zone.area, rel=0.06)
+
+
+def test_rotated_images_are_reused_up_to_a_bound():
+    ship = load(SAMPLES / "ship.hitbox.json", y_axis="down")
+
+    def spin(sprites):
+        return [sprites.placed(Body(ship, angle, 0, angle))[0] for angle in range(360)]
+
+    roomy, tight, coarse = Sprites(ship), Sprites(ship, cache_mb=1), Sprites(ship, angle_step=45)
+    assert spin(roomy) == spin(roomy) and len(set(spin(roomy))) == 360
+    assert len(set(spin(coarse))) == 8
+    refs = [weakref.ref(each) for each in spin(tight)]
+    kept = [ref() for ref in refs if ref()]
+    assert 0.9e6 < sum(4 * image.get_width() * image.get_height() for image in kept) <= 1e6
+    assert list(map(pygame.image.tobytes, spin(tight), ["RGBA"] * 360)) == [
+        pygame.image.tobytes(each, "RGBA") for each in spin(roomy)
+    ]
+    for options in ({"angle_step": 0}, {"angle_step": "1"}, {"cache_mb": -1}, {"cache_mb": None}):
+        with pytest.raises(HitboxError, match=next(iter(options))):
+            Sprites(ship, **options)
 
 
 def test_a_sheet_is_cut_as_the_editor_cuts_it():

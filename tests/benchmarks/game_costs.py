@@ -21,6 +21,7 @@ import pygame
 import shapely
 
 from hitbox_editor import authoring
+from hitbox_editor.adapters.pygame_adapter import Sprites
 from hitbox_editor.runtime import Body, Hitbox, World, from_dict, load
 from tests.inputs import SAMPLES, SHARED
 from tests.runtime.oracle import document
@@ -216,8 +217,47 @@ def volley():
     )
 
 
+def drawing():
+    ship, screen, rng = (
+        load(SAMPLES / "ship.hitbox.json", y_axis="down"),
+        pygame.Surface((1280, 720)),
+        random.Random(0),
+    )
+    rows = []
+    for scale, options in ((1, {}), (3, {}), (3, {"angle_step": 2})):
+        sprites = Sprites(ship, **options)
+        art = pygame.transform.scale_by(sprites.frames[0], scale)
+        bodies = [
+            Body(ship, rng.uniform(0, 1280), rng.uniform(0, 720), rng.uniform(0, 360), scale)
+            for _ in range(300)
+        ]
+        cache = [pygame.transform.rotate(art, -step / 2) for step in range(720)]
+
+        def cached(body, cache=cache):
+            image = cache[round(body.angle * 2) % 720]
+            screen.blit(image, image.get_rect(center=(body.x, body.y)))
+
+        def uncached(body, art=art):
+            image = pygame.transform.rotate(art, -body.angle)
+            screen.blit(image, image.get_rect(center=(body.x, body.y)))
+
+        def tick(draw, bodies=bodies):
+            for body in bodies:
+                body.angle += 1.3
+                draw(body)
+
+        calls = [partial(tick, draw) for draw in (partial(sprites.draw, screen), cached, uncached)]
+        name = f"{art.get_width()} px" + "".join(f", `{key}={value}`" for key, value in options.items())
+        rows.append((name, [figure(ms * 1000 / len(bodies)) for ms in milliseconds(calls, 4)]))
+    table(
+        "µs to draw a spinning sprite",
+        ["`Sprites.draw`", "a list of all 720 images", "`rotate` each time"],
+        rows,
+    )
+
+
 def main():
-    parts = {part.__name__: part for part in (bullets, tiles, contact, hulls, volley)}
+    parts = {part.__name__: part for part in (bullets, tiles, contact, hulls, volley, drawing)}
     for name in sys.argv[1:] or parts:
         parts[name]()
 
