@@ -1,4 +1,4 @@
-"""Take the pictures of docs/lab.md from the samples: `python docs/scripts/lab_pictures.py`."""
+"""Take the pictures of the preview and the lab from the samples: `python docs/scripts/lab_pictures.py`."""
 
 import os
 from pathlib import Path
@@ -16,10 +16,9 @@ from hitbox_editor.storage.hitbox_file import open_document
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def opened(name: str) -> Workspace:
-    workspace, path = Workspace(), ROOT / "sample_sprites" / f"{name}.hitbox.json"
-    workspace.add(Session(open_document(path), path.name))
-    return workspace
+def session_of(name: str) -> Session:
+    path = ROOT / "sample_sprites" / f"{name}.hitbox.json"
+    return Session(open_document(path), path.name)
 
 
 def save(widget: QWidget, name: str) -> None:
@@ -32,7 +31,8 @@ def main() -> None:
     app = QApplication([])
     theme.set_palette("dark")
     theme.set_style_sheet()
-    workspace = opened("ship")
+    workspace = Workspace()
+    workspace.add(session_of("ship"))
     preview = PreviewPanel(workspace)
     preview.resize(400, 360)
     preview.show()
@@ -43,7 +43,9 @@ def main() -> None:
     lab = LabWindow(workspace)
     lab.resize(1240, 680)
     lab.show()
-    for index, name in enumerate(("methods", "range", "damage", "swarm")):
+    for index, name in enumerate(("methods", "range", "damage", "swarm", "reach")):
+        if name == "reach":
+            workspace.add(session_of("fighter"))
         lab.tabs.setCurrentIndex(index)
         app.processEvents()
         while lab.view is not None and lab.view.busy:

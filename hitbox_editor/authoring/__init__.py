@@ -20,7 +20,9 @@ from hitbox_editor.authoring.editing import (
 )
 from hitbox_editor.authoring.importing import ImportReport, import_art, import_into
 from hitbox_editor.authoring.output import check, check_file, export_document, render, save_document
+from hitbox_editor.authoring.reaching import reach
 from hitbox_editor.authoring.tracing import TraceReport, trace
+from hitbox_editor.lab.reach.ranges import Reach, ReachStep
 from hitbox_editor.model import Animation, Document, Event, Frame, Point, Zone
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.runtime.errors import HitboxError
@@ -35,6 +37,8 @@ __all__ = [
     "ImportReport",
     "Point",
     "Problem",
+    "Reach",
+    "ReachStep",
     "TraceReport",
     "Zone",
     "accept",
@@ -51,6 +55,7 @@ __all__ = [
     "import_art",
     "import_into",
     "open_document",
+    "reach",
     "remove",
     "remove_animation",
     "remove_event",

@@ -14,6 +14,7 @@ from hitbox_editor.art.frames import is_stale
 from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.importers import Imported, import_path
 from hitbox_editor.importers.naming import plain_animation
+from hitbox_editor.lab.reach.ranges import Reach
 from hitbox_editor.model import Document
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport import behind_source, watched_files
@@ -21,7 +22,7 @@ from hitbox_editor.runtime.errors import HitboxError, brief, prefix_errors
 from hitbox_editor.runtime.numeric import finite
 from hitbox_editor.storage import hitbox_file
 from hitbox_editor.storage.atomic import refuse_overwriting
-from hitbox_editor.storage.overwrite import claim
+from hitbox_editor.storage.overwrite import Claim, claim
 from hitbox_editor.storage.paths import as_path, stem_of
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def export_document(
 
 
 def render(
-    source: Document | str | Path,
+    source: Document | Reach | str | Path,
     path: str | Path,
     *,
     animation: str | None = None,
@@ -91,20 +92,19 @@ def render(
 ) -> list[Problem]:
     """Draws a document or a file with its zones, as a PNG contact sheet or a GIF. Returns the warnings.
 
+    The result of `reach` is drawn as a PNG chart.
     A file that is not an earlier picture is replaced only with `force`.
     """
-    from hitbox_editor.pictures.recognise import is_rendered
-
     path = as_path(path)
     if path.suffix.lower() not in PICTURE_SUFFIXES:
         raise arg.wrong("path", "a .png or a .gif", str(path))
     if zoom is not None and not ZOOM_RANGE[0] <= finite(zoom, "zoom") <= ZOOM_RANGE[1]:
         raise arg.wrong("zoom", "from {} to {}".format(*ZOOM_RANGE), zoom)
+    if isinstance(source, Reach):
+        return _render_reach(source, path, animation, zoom, force)
     file = None if isinstance(source, Document) else as_path(source)
     imported = import_path(file) if file else Imported(arg.document(source))
-    refuse_overwriting(path, [*filter(None, [file]), *imported.document.images()])
-    output = claim(path)
-    output.allow(lambda: None if is_rendered(path) else "is not a picture that render drew", force)
+    output = _claim_picture(path, [*filter(None, [file]), *imported.document.images()], force)
     with prefix_errors(file) if file else contextlib.nullcontext():
         data, stale = _picture(imported.document, stem_of(file or path), path.suffix.lower(), animation, zoom)
     output.write(data)
@@ -114,6 +114,29 @@ def render(
         changed = f"{file or path}: the art has changed under the hull of {brief(stale[0])}{more}"
         warnings.append(Problem("warning", "stale", changed))
     return warnings
+
+
+def _claim_picture(path: Path, inputs: list[Path], force: bool) -> Claim:
+    from hitbox_editor.pictures.recognise import is_rendered
+
+    refuse_overwriting(path, inputs)
+    output = claim(path)
+    output.allow(lambda: None if is_rendered(path) else "is not a picture that render drew", force)
+    return output
+
+
+def _render_reach(
+    reach: Reach, path: Path, animation: str | None, zoom: float | None, force: bool
+) -> list[Problem]:
+    from hitbox_editor.lab.reach.picture import reach_picture
+
+    if path.suffix.lower() != ".png" or animation is not None:
+        raise HitboxError("a reach chart is a .png, of the animation that was measured")
+    images = [*reach.matchup.attacker.images(), *filter(None, [reach.matchup.pose.image])]
+    output, buffer = _claim_picture(path, images, force), io.BytesIO()
+    reach_picture(reach, zoom).save(buffer, "PNG")
+    output.write(buffer.getvalue())
+    return []
 
 
 def _picture(

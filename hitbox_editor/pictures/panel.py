@@ -60,7 +60,19 @@ def zoom_for(side: float, wanted: float) -> float:
 
 def draw_panel(frame: Frame, view: View) -> Image.Image:
     """Returns an RGB image of `view.size`. Raises `HitboxError` if the frame's image cannot be read."""
-    panel = Image.new("RGBA", view.size, PANEL)
+    panel = _draw(frame, view, backed=True)
+    if view.size[0] >= _LABELS_FROM and len(frame.points) > 1:
+        _label_points(panel, frame, view)
+    return panel.convert("RGB")
+
+
+def draw_cutout(frame: Frame, view: View) -> Image.Image:
+    """Returns the art and its zones with nothing behind them, as an RGBA image. Raises as `draw_panel`."""
+    return _draw(frame, view, backed=False)
+
+
+def _draw(frame: Frame, view: View, *, backed: bool) -> Image.Image:
+    panel = Image.new("RGBA", view.size, PANEL if backed else 0)
     # Only the pixels in view are enlarged, as the padding can be many times the art.
     left, bottom, right, top = view.bounds
     border = view.border / view.zoom
@@ -72,7 +84,7 @@ def draw_panel(frame: Frame, view: View) -> Image.Image:
     u1, v1 = min(frame.size[0], math.ceil(u1)), min(frame.size[1], math.ceil(v1))
     if u0 < u1 and v0 < v1:
         size = (max(1, round((u1 - u0) * view.zoom)), max(1, round((v1 - v0) * view.zoom)))
-        backdrop = _checkerboard(size)
+        backdrop = _checkerboard(size) if backed else Image.new("RGBA", size)
         if frame.image is not None:
             resampling = Image.Resampling.NEAREST if view.zoom >= 1 else Image.Resampling.BOX
             backdrop.alpha_composite(frame_image(frame).crop((u0, v0, u1, v1)).resize(size, resampling))
@@ -80,9 +92,7 @@ def draw_panel(frame: Frame, view: View) -> Image.Image:
         panel.paste(backdrop, (round(u), round(v)))
     if frame.zones or frame.points:
         panel.alpha_composite(_overlay(frame, view))
-    if view.size[0] >= _LABELS_FROM and len(frame.points) > 1:
-        _label_points(panel, frame, view)
-    return panel.convert("RGB")
+    return panel
 
 
 def _checkerboard(size: tuple[int, int]) -> Image.Image:

@@ -33,6 +33,8 @@ _ATTRIBUTES = {
     "flipped_x flipped_y trim_offset vertices zone zones",
     "Point": "angle kind name position properties",
     "Problem": "animation code fix frame message point position severity zone",
+    "Reach": "closest dead_zones farthest placements ranges steps",
+    "ReachStep": "active closest dead_zones duration_ms frame name ranges start_ms zones",
     "Zone": "circles colour hidden is_empty kind locked name properties triangles vertex_ids",
 }
 """What scripts and exporters may read of the model's classes. Their constructors are internal."""

@@ -46,10 +46,12 @@ def auto_fit(ctx: Context) -> None:
     ctx.panel(AutofitPanel).propose()
 
 
-def open_lab(ctx: Context) -> None:
-    from hitbox_editor.gui.lab.window import LabWindow
+def open_lab(ctx: Context, *, reach: bool = False) -> None:
+    from hitbox_editor.gui.lab.window import REACH_TAB, LabWindow
 
     lab = ctx.window.findChild(LabWindow) or LabWindow(ctx.workspace, ctx.window)
+    if reach:
+        lab.tabs.setCurrentIndex(REACH_TAB)
     lab.showNormal() if lab.isMinimized() else lab.show()
     lab.raise_()
     lab.activateWindow()

@@ -7,7 +7,8 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from hitbox_editor.gui.documents.workspace import Workspace
-from hitbox_editor.gui.lab.views.base import View
+from hitbox_editor.gui.lab.reach.view import ReachView
+from hitbox_editor.gui.lab.views.base import Page, View
 from hitbox_editor.gui.lab.views.damage import DamageView
 from hitbox_editor.gui.lab.views.methods import MethodsView
 from hitbox_editor.gui.lab.views.shooting import RangeView
@@ -18,6 +19,8 @@ from hitbox_editor.model import Frame
 from hitbox_editor.runtime import HitboxError
 
 _VIEWS: tuple[type[View], ...] = (MethodsView, RangeView, DamageView, SwarmView)
+REACH_TAB = len(_VIEWS)
+"""Reach comes last. It tests a whole move, and so needs no hull on the current frame."""
 _SIZE = (1240, 680)
 """With a title bar and a task bar, this fits a screen of 1366x768."""
 
@@ -31,6 +34,7 @@ class LabWindow(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self._workspace = workspace
         self._views: dict[int, View] = {}
+        self._reach: ReachView | None = None
         self._frame: Frame | None = None
         self._sprite: Sprite | None = None
         self._kind_is_default = True
@@ -39,7 +43,7 @@ class LabWindow(QWidget):
         self.tabs.setAccessibleName("Experiment")
         self.tabs.setDrawBase(False)
         self.tabs.setUsesScrollButtons(False)
-        for index, view in enumerate(_VIEWS):
+        for index, view in enumerate((*_VIEWS, ReachView)):
             self.tabs.addTab(view.TITLE)
             self.tabs.setTabToolTip(index, f"Ctrl+{index + 1}")
             QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, lambda at=index: self.tabs.setCurrentIndex(at))
@@ -70,10 +74,10 @@ class LabWindow(QWidget):
         workspace.art_changed.connect(self._reload)
 
     @property
-    def view(self) -> View | None:
+    def view(self) -> Page | None:
         """The current view, or None while there is nothing to test."""
         page = self._pages.currentWidget()
-        return page if isinstance(page, View) else None
+        return page if isinstance(page, Page) else None
 
     def showEvent(self, event: QShowEvent) -> None:
         self._on_screen = True
@@ -120,7 +124,6 @@ class LabWindow(QWidget):
         for kind in kinds:
             self.kind.addItem(f"Only {kind} zones", kind)
         self.kind.setCurrentIndex(kinds.index(chosen) + 1 if chosen in kinds and len(kinds) > 1 else 0)
-        self.kind.setVisible(len(kinds) > 1)
 
     def _testable(self, frame: Frame, kind: str | None) -> Sprite:
         if not self._workspace.sessions:
@@ -136,10 +139,17 @@ class LabWindow(QWidget):
         )
 
     def _show_view(self) -> None:
+        index = self.tabs.currentIndex()
+        self.kind.setVisible(self.kind.count() > 2 and index != REACH_TAB)
+        if index == REACH_TAB:
+            if self._reach is None:
+                self._reach = ReachView(self._workspace)
+                self._pages.addWidget(self._reach)
+            self._pages.setCurrentWidget(self._reach)
+            return
         if self._sprite is None:
             self._pages.setCurrentWidget(self.notice)
             return
-        index = self.tabs.currentIndex()
         if index not in self._views:
             self._views[index] = _VIEWS[index](self._sprite, self._workspace)
             self._pages.addWidget(self._views[index])

@@ -31,6 +31,7 @@ MENU: Menu = (
         _centre("overview", "Overview of all frames", "F3", "overview")._replace(when=is_sheet),
         _centre("preview", "Large preview", "F4", "preview"),
         Action("lab", "Lab", viewing.open_lab, "F6", "lab"),
+        Action("reach", "Reach of a move", partial(viewing.open_lab, reach=True), "F7"),
     ),
     (
         Action("fit_view", "Fit in the window", lambda ctx: ctx.main_view.fit(), "F", "zoom"),

@@ -39,28 +39,21 @@ class Worker(Latest):
         self._cancelled.set()
 
 
-class View(QWidget):
+class Page(QWidget):
     """A description, then a picture with a column of controls and figures to its right."""
 
     TITLE: ClassVar[str]
     DESCRIPTION: ClassVar[str]
 
-    def __init__(self, sprite: Sprite, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.sprite = sprite
-        """It has at least one zone with area."""
         self.on_screen = False
         self._dirty = True
 
     @property
     def busy(self) -> bool:
         return any(worker.busy for worker in self.findChildren(Worker))
-
-    def set_sprite(self, sprite: Sprite) -> None:
-        if sprite is not self.sprite:
-            self.sprite = sprite
-            self.invalidate()
 
     def invalidate(self) -> None:
         """Recomputes the figures: at once if the view is visible, else when it is next shown."""
@@ -105,3 +98,17 @@ class View(QWidget):
         self._dirty |= self.busy
         for worker in self.findChildren(Worker):
             worker.drop()
+
+
+class View(Page):
+    """A page that tests the current frame's hull."""
+
+    def __init__(self, sprite: Sprite, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.sprite = sprite
+        """It has at least one zone with area."""
+
+    def set_sprite(self, sprite: Sprite) -> None:
+        if sprite is not self.sprite:
+            self.sprite = sprite
+            self.invalidate()

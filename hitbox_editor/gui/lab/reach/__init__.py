@@ -1,0 +1,1 @@
+"""The lab's view of a move's reach."""
