@@ -145,14 +145,14 @@ def paint_small_zones(
 ) -> None:
     """Paints the visible zones for a thumbnail: tinted and thinly outlined."""
     zones = _shown(mapping, frame, focus)
-    _paint_fills(painter, zones, fill / 200, None)
-    width = 1.6 if len(zones) < 4 else 1
+    _paint_fills(painter, zones, fill / (100 if focus else 200), None)
+    width = 1.6 if focus or len(zones) < 4 else 1
     for each in zones:
         if not each.receded and each.path.elementCount() <= _DENSE:
             painter.strokePath(each.path, QPen(theme.faded(SHADOW, 130), width + 1.2))
         thin = each.receded or each.path.elementCount() > _DENSE
         painter.strokePath(
-            each.path, QPen(theme.faded(each.colour, 110 if each.receded else 255), 1 if thin else width)
+            each.path, QPen(theme.faded(each.colour, 150 if each.receded else 255), 1 if thin else width)
         )
 
 

@@ -43,8 +43,8 @@ class LabWindow(QWidget):
         self.tabs.setAccessibleName("Experiment")
         self.tabs.setDrawBase(False)
         self.tabs.setUsesScrollButtons(False)
-        for index, view in enumerate((*_VIEWS, ReachView)):
-            self.tabs.addTab(view.TITLE)
+        for index, title in enumerate([*(view.TITLE for view in _VIEWS), ReachView.TITLE]):
+            self.tabs.addTab(title)
             self.tabs.setTabToolTip(index, f"Ctrl+{index + 1}")
             QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, lambda at=index: self.tabs.setCurrentIndex(at))
         for keys in ("Esc", "Ctrl+W"):

@@ -32,7 +32,7 @@ class ReachChart(QWidget):
 
     def set_reach(self, reach: Reach | None) -> None:
         self._reach = reach
-        self.chart = reach and Chart(reach, self.width(), self.fontMetrics().height())
+        self.chart = Chart(reach, self.width(), self.fontMetrics().height()) if reach else None
         self.setMinimumHeight(round(self.chart.height) + 4 if self.chart else 0)
         self.setAccessibleDescription(
             "\n".join(row.description for row in self.chart.rows) if self.chart else ""
