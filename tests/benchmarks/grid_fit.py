@@ -16,7 +16,7 @@ from hitbox_editor.importers.grid import weights
 from hitbox_editor.importers.grid.guess import candidates
 from tests.benchmarks.grid_guess import examples, is_right
 
-SINGLE_WEIGHT = 1.5
+SINGLE_WEIGHT = 2.5
 """Cutting a single sprite is this many times as bad as missing a sheet."""
 PENALTY = 0.2
 """On the square of each weight."""
@@ -56,7 +56,7 @@ def cases(folders):
             if re.search(r"\d ?(x|px)", path.stem):
                 versions.append((image, truth, path.stem, weight))
             if truth and not any(truth.spacing) and image.width * image.height < 10**6 and rng.random() < 0.3:
-                versions.append((*repacked(image, truth, rng), "", 0.2))
+                versions.append((*repacked(image, truth, rng), "", 0.4))
             for pixels, grid, name, weight in versions:
                 if table := candidates(pixels, name):
                     where = np.nonzero(table.allowed == 0)

@@ -75,7 +75,6 @@ def cut_evidence(profile: Profile, cut: Cut) -> dict[str, float]:
         "cut": float(cut.count > 1),
         "empty cells": 1 - len(filled) / cut.count,
         "spare room": float(starts[-1] + cut.cell + cut.margin < len(profile.art)),
-        "multiple of 8": float(cut.cell % 8 == 0),
         "multiple of 16": float(cut.cell % 16 == 0),
         "multiple of 10": float(cut.cell % 10 == 0),
         "power of two": float(cut.cell.bit_count() == 1),
@@ -105,7 +104,6 @@ def _at_the_cuts(profile: Profile, cut: Cut, cells: Floats, filled: NDArray[np.i
         "cells": many,
         "holes": 1 - len(filled) / (len(inner) + 1),
         "clear cuts": many * (1 - float(np.sqrt(crossing).mean())),
-        "worst cut": float(crossing.max()),
         "rare gaps": many * -math.log(by_chance) * float((crossing == 0).mean()),
         "seams": math.asinh(2 * float(seams.sum()) / math.sqrt(max(1, len(seams)))),
         "no seam": float(((profile.seams[cuts] < 0.1) * np.sqrt(crossing)).mean()),
@@ -118,13 +116,15 @@ def _likeness(profile: Profile, cut: Cut, cells: Floats) -> dict[str, float]:
     near = max(1, pitch // 8)
     centres = cells @ np.arange(cut.cell) / cells.sum(axis=1) / cut.cell
     present = cells > 0
-    spans = cut.cell - present.argmax(axis=1) - present[:, ::-1].argmax(axis=1)
+    before, after = present.argmax(axis=1), present[:, ::-1].argmax(axis=1)
+    spans, room = cut.cell - before - after, before + after + cut.spacing
 
     def peak(repeat: Floats) -> float:
         return math.asinh(10 * float(repeat[pitch] - (repeat[pitch - near] + repeat[pitch + near]) / 2))
 
     detail = profile.detail_repeat
     return {
+        "centred": float(np.log((room + 2) / (np.abs(before - after) + 2)).mean()),
         "drift": math.sqrt(float(centres.std())),
         "gaps within cells": math.sqrt(float(np.median(1 - present.sum(axis=1) / spans))),
         "shape peak": peak(profile.shape_repeat),
