@@ -23,6 +23,9 @@ from hitbox_editor.runtime.errors import HitboxError
 _FEWEST_ISLANDS = 3
 _LEAST_ISLAND = 0.2
 """Of the largest one's area. Smaller islands may be loose parts of one sprite."""
+_LEAST_SIDE = 6
+_LEAST_COVER = 0.2
+"""Of the image, by islands of at least that side. Less is a spray of particles."""
 _CROSSING = 0.15
 """A cut goes through the art if it parts this fraction of the art's mean thickness."""
 
@@ -51,10 +54,12 @@ def advice(document: Document, asked: Cutting) -> tuple[Problem, ...]:
 def packed_sprites(image: Image.Image) -> int:
     """Return the number of an image's islands if several are of like size, else 0."""
     with contextlib.suppress(HitboxError):
-        areas = [width * height for row in island_rows(image) for _, _, width, height in row]
+        sizes = [region[2:] for row in island_rows(image) for region in row]
+        areas = [width * height for width, height in sizes if min(width, height) >= _LEAST_SIDE]
         least = _LEAST_ISLAND * max(areas, default=0)
-        if sum(area >= least for area in areas) >= _FEWEST_ISLANDS:
-            return len(areas)
+        packed = sum(areas) >= _LEAST_COVER * image.width * image.height
+        if packed and sum(area >= least for area in areas) >= _FEWEST_ISLANDS:
+            return len(sizes)
     return 0
 
 
