@@ -14,8 +14,8 @@ from .spatial_index import SpatialIndex
 TRAITS = 5
 """Numbers per body that the compiled back end keeps: shape, scale, layer, mask and static."""
 
-_STILL_FROM = 300
-"""Bodies per moving one at which both back ends take as long over `collisions`."""
+_STILL_FROM = 150
+"""Bodies per moving one at which both back ends take about as long over `collisions` among tiles."""
 
 
 class Store:
@@ -32,6 +32,8 @@ class Store:
         """Bodies whose row of `traits` is out of date."""
         self.moving: dict[Body, None] = {}
         """The bodies that are not static."""
+        self.is_mostly_still = False
+        """Whether so few bodies move that plain Python, which skips the rest, beats a compiled pass."""
         self.indexes: dict[tuple[bool, int], SpatialIndex] = {}
         """By `static` and lowest layer, so that a query skips the layers that it does not look in."""
         self._index_of: dict[Body, SpatialIndex] = {}
@@ -44,10 +46,6 @@ class Store:
 
     def __len__(self) -> int:
         return len(self._slots) - len(self._holes)
-
-    def is_mostly_still(self) -> bool:
-        """Whether so few bodies move that plain Python, which skips the rest, beats a compiled pass."""
-        return len(self._slots) > _STILL_FROM * len(self.moving)
 
     def bodies(self) -> tuple[Body, ...]:
         """The bodies in the order added. Body i has `poses[3 * i : 3 * i + 3]`."""
@@ -85,7 +83,7 @@ class Store:
             raise HitboxError(f"{body!r} is not in this world")
         self.version += 1
         self.style_version += 1
-        self._leave_index(body)
+        self._set_index(body, None)
         self.dirty.discard(body)
         self._axes[body.hitbox.y_axis] -= 1
         self._holes.append(body._at // 3)
@@ -119,32 +117,31 @@ class Store:
         index.layers |= body._layer
         if body in index.members:
             index.dirty.add(body)
-            return
-        self._leave_index(body)
-        self._index_of[body] = index
-        index.add(body)
-        if not body._static:
-            self.moving[body] = None
+        else:
+            self._set_index(body, index)
 
-    def _leave_index(self, body: Body) -> None:
-        if (index := self._index_of.pop(body, None)) is not None:
-            index.remove(body)
-        self.moving.pop(body, None)
+    def _set_index(self, body: Body, index: SpatialIndex | None) -> None:
+        if body in self._index_of:
+            self._index_of.pop(body).remove(body)
+            self.moving.pop(body, None)
+        if index is not None:
+            self._index_of[body] = index
+            index.add(body)
+            if not index.static:
+                self.moving[body] = None
+        self.is_mostly_still = len(self._index_of) > _STILL_FROM * len(self.moving)
         self._static_runs = None
 
     def set_poses(self, poses: memoryview) -> None:
         """Overwrite all poses with as many checked doubles."""
-        with memoryview(self.poses) as mine:
-            statics_moved = len(self.moving) < len(self) and self._statics_differ(poses, mine)
-            mine[:] = poses
         for index in self.indexes.values():
-            if statics_moved or not index.static:
+            if not index.static or (index.is_built() and self._statics_differ(poses)):
                 index.invalidate()
+        memoryview(self.poses)[:] = poses
         self.version += 1 + len(poses)
 
-    def _statics_differ(self, new: memoryview, old: memoryview) -> bool:
-        if not any(index.is_built() for index in self.indexes.values() if index.static):
-            return False
+    def _statics_differ(self, new: memoryview) -> bool:
+        old = self.poses
         if self._static_runs is None:
             cuts = [-3, *sorted([body._at for body in self.moving]), len(old)]
             self._static_runs = [slice(low + 3, high) for low, high in pairwise(cuts) if high > low + 3]

@@ -103,7 +103,7 @@ class World:
 
         Raises HitboxError, changing nothing, for a wrong count or a value that is not finite.
         """
-        count = len(self.bodies)
+        count = len(self._store.bodies())
         with as_doubles(rows, count, "pose", ("x", "y", "angle")) as poses:
             if not self._engine.all_finite(poses):
                 for at, value in enumerate(poses):
@@ -330,8 +330,10 @@ class World:
         return cells
 
     def _best_engine(self, sweeps: int = 0) -> PlainEngine | CompiledEngine:
+        if not self._may_compile:
+            return self._engine
         store, least = self._store, backends.COMPILE_FROM
-        due = self._may_compile and (sweeps >= least or (len(store) >= least and not store.is_mostly_still()))
+        due = sweeps >= least or (len(store) >= least and not store.is_mostly_still)
         if due and (make := backends.compiled_if_ready()):
             self._engine, self._may_compile = make(self._store, self._quadtree), False
         return self._engine

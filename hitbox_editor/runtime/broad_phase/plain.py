@@ -71,11 +71,11 @@ class PlainEngine:
             items[index] = (*bodies[index]._loose_aabb(), index)
         return items
 
-    def _broad_pairs(self) -> list[tuple[Body, Body]]:
-        """The pairs of bodies whose loose AABBs overlap and whose filters agree, in order."""
+    def _broad_pairs(self) -> tuple[Any, list[tuple[int, int]]]:
+        """The bodies by a key, and in order the pairs of keys whose AABBs overlap and whose filters agree."""
         store = self._store
         bodies: Any
-        if self._quadtree or len(store) - len(store.moving) <= _MOSTLY_STATIC * len(store.moving):
+        if self._quadtree or len(store) <= (1 + _MOSTLY_STATIC) * len(store.moving):
             bodies, pairs = store.bodies(), (quadtree_pairs if self._quadtree else strip_pairs)(self.boxes())
         else:  # nothing here may take time in proportion to the static bodies
             bodies = {body._at: body for body in store.moving if body._layer}
@@ -88,19 +88,22 @@ class PlainEngine:
                     ):
                         bodies[wall._at] = wall
                         pairs.append((item[4], wall._at))
-        return [
-            (a, b)
-            for i, j in sorted([(i, j) if i < j else (j, i) for i, j in pairs])
+        pairs = [
+            (i, j) if i < j else (j, i)
+            for i, j in pairs
             if (a := bodies[i])._layer & (b := bodies[j])._mask
             and b._layer & a._mask
             and not (a._static and b._static)
         ]
+        pairs.sort()
+        return bodies, pairs
 
     def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
-        pairs, poses = self._broad_pairs(), self._store.poses
+        (bodies, pairs), poses = self._broad_pairs(), self._store.poses
         hits: list[Hit] = []
         unfiltered = kinds is None and other_kinds is None
-        for a, b in pairs:
+        for i, j in pairs:
+            a, b = bodies[i], bodies[j]
             u, v, shape_a, shape_b = a._at, b._at, a._shape, b._shape
             dx, dy = poses[u] - poses[v], poses[u + 1] - poses[v + 1]
             radius = shape_a.radius * a._scale + shape_b.radius * b._scale + SKIN
@@ -112,7 +115,8 @@ class PlainEngine:
         return Hits(hits)
 
     def stages(self) -> Stages:
-        pairs, bodies = self._broad_pairs(), self._store.bodies()
+        bodies, keys = self._broad_pairs()
+        pairs, count = [(bodies[i], bodies[j]) for i, j in keys], len(self._store)
         near = [
             (a, b)
             for a, b in pairs
@@ -120,7 +124,7 @@ class PlainEngine:
         ]
         close = [(a, b) for a, b in near if zone_aabbs_overlap(a, b)]
         exact = sum(a.overlaps(b) for a, b in close)
-        return Stages(len(bodies) * (len(bodies) - 1) // 2, len(pairs), len(near), len(close), exact)
+        return Stages(count * (count - 1) // 2, len(pairs), len(near), len(close), exact)
 
 
 def _filtered(a: Body, b: Body, kinds: KindSet, other_kinds: KindSet) -> list[Hit]:

@@ -21,7 +21,7 @@ _CREEP = EPSILON / 1e4
 _MANY_PAIRS, _WIDE_ANGLE = 4, 0.06
 """A count and radians. Above both, culling alone is cheaper than measuring gaps."""
 
-_WIDEST_ARC = 2.0
+_WIDEST_ARC = 1.0
 """Radians. Over a wider angle a vertex strays so far from its chord that only bounding circles cull."""
 
 _SHORTEST = 4e-16
@@ -43,9 +43,7 @@ def bisect_move(
         t0, t1, pairs = intervals.pop()
         live, blockers, clear_fraction = [], [], 1.0
         angle = (t1 - t0) * spin
-        near = pairs_near(
-            unseparated(pairs, t0, t1) if len(pairs) > 1 and angle < _WIDEST_ARC else pairs, t0, t1
-        )
+        near = (unseparated if len(pairs) > 1 and 0.0 < angle < _WIDEST_ARC else pairs_near)(pairs, t0, t1)
         if len(near) > _MANY_PAIRS and angle > _WIDE_ANGLE:
             live, near, clear_fraction = near, [], 0.0
         for pair in near:

@@ -11,6 +11,7 @@ from __future__ import annotations
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import acos, atan2, cos, hypot, inf, sin, sqrt, tau
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..numeric import SKIN, SLOP, Vec
@@ -128,7 +129,8 @@ class _Search:
         discs: list[Disc] = []
         if len(p.points) > 2 and len(q.points) > 2:
             edges = difference_edges(p, q, x, y, SKIN)
-            region = _Region(pieces, [edge[0] for edge in edges])
+            # The planes nearest the origin rule out the most points, so they are tried first.
+            region = _Region(pieces, sorted([edge[0] for edge in edges], key=itemgetter(2)))
         else:
             planes, discs = minkowski_difference(p, q)
             region = _Region(pieces, [(nx, ny, d + SKIN - nx * x - ny * y) for nx, ny, d in planes])

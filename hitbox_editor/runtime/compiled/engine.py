@@ -211,7 +211,7 @@ class CompiledEngine:
         return self._roles[1]
 
     def collisions(self, kinds: KindSet, other_kinds: KindSet) -> Hits:
-        if self._store.is_mostly_still():
+        if self._store.is_mostly_still:
             return self._plain.collisions(kinds, other_kinds)
         bodies, poses, traits, nodes = self._refresh()
         table, pairs = self._table, self._broad_pairs(traits)
