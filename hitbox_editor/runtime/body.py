@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from math import hypot
 from typing import NamedTuple
 
 from .collision import mesh
@@ -96,7 +97,13 @@ class Body(Placement):
     def contact(self, other: Body, *, kinds: Kinds = None, other_kinds: Kinds = None) -> Contact | None:
         """The minimum translation that separates this body from the other, or None if they do not touch."""
         self._check_partner(other)
-        return find_contact(self, other, self._only(kinds), other._only(other_kinds))
+        mine, theirs = self._only(kinds), other._only(other_kinds)
+        if (
+            hypot(self.x - other.x, self.y - other.y)
+            > mine.radius * self._scale + theirs.radius * other._scale + SKIN
+        ):
+            return None
+        return find_contact(self, other, mine, theirs)
 
     def zones_at(self, x: float, y: float, *, kinds: Kinds = None) -> list[Zone]:
         """The zones that contain a point, in the file's order."""

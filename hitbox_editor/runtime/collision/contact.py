@@ -171,10 +171,13 @@ def find_contact(a: PlacedShape, b: PlacedShape, shape_a: Shape, shape_b: Shape)
     (ax, ay, angle_a), (bx, by, angle_b) = a._pose[a._at : a._at + 3], b._pose[b._at : b._at + 3]
     dx, dy, x, y = ax - bx, ay - by, 0.0, 0.0
     # Large pieces have large differences, of which it takes fewer to surround the origin.
-    mine, theirs = shape_a.largest_first(), shape_b.largest_first()
+    tiers = dict.fromkeys(zip(shape_a.largest_first(), shape_b.largest_first(), strict=True))
     search, seen = _Search(), set()
-    while pieces := find_hits(a, b, mine, theirs, dx + x, dy + y, angle_a, angle_b, tuple, None, True):
-        if pieces in seen:  # only by rounding
+    while True:
+        for mine, theirs in tiers:
+            if pieces := find_hits(a, b, mine, theirs, dx + x, dy + y, angle_a, angle_b, tuple, None, True):
+                break
+        if not pieces or pieces in seen:  # seen only by rounding
             break
         seen.add(pieces)
         search.add(pieces, a._rotated(pieces[0]), b._rotated(pieces[1]), dx, dy)

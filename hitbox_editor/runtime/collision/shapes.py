@@ -24,6 +24,9 @@ FLIP_SIGNS = ((1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0))
 _BVH_FROM = 24
 """Pieces in a zone from which a BVH finds the near ones sooner than a scan does."""
 
+_FEW_PIECES = 10
+"""How many of the largest pieces `contact` tries before the rest."""
+
 _LARGEST_HULL = 16
 """Corners of a zone's convex hull up to which the hull, rather than the AABB, is its bound."""
 
@@ -160,18 +163,21 @@ class Shape:
         lone = len(parts) == 1 and len(parts[0].pieces) == 1 and parts[0].pieces[0].is_circle
         self.circle = parts[0].pieces[0] if lone else None
         self._subsets: dict[frozenset[str], Shape] = {}
-        self._largest_first: Shape | None = None
+        self._largest_first: tuple[Shape, Shape] | None = None
 
     def zone_of(self, piece: Piece) -> Zone:
         """The zone that one of this shape's pieces belongs to."""
         return next(part.zone for part in self.parts if piece in part.pieces)
 
-    def largest_first(self) -> Shape:
-        """The same pieces as one part, by falling area. It has a BVH only if a scan would be long."""
+    def largest_first(self) -> tuple[Shape, Shape]:
+        """Shapes of the few largest pieces and of all, each one part by falling area. Both may be one."""
         if self._largest_first is None:
             pieces = sorted([p for part in self.parts for p in part.pieces], key=Piece.area, reverse=True)
-            parts = [Part(part.zone, pieces, 4 * _BVH_FROM) for part in self.parts[:1]]
-            self._largest_first = Shape(parts)
+            few, every = [
+                Shape([Part(part.zone, some, 4 * _BVH_FROM) for part in self.parts[:1]])
+                for some in (pieces[:_FEW_PIECES], pieces)
+            ]
+            self._largest_first = (few if len(pieces) > 2 * _FEW_PIECES else every, every)
         return self._largest_first
 
     def only(self, kinds: frozenset[str] | None) -> Shape:
