@@ -197,7 +197,8 @@ def paste(frame: Frame, source: Frame, *, as_copies: bool = False) -> tuple[Fram
         pasted = replace(
             zone, name=name, triangles=triangles, twin=old.twin if old else None, colour=colour, locked=False
         )
-        result = result.with_zone(pasted)
+        # A held zone's number means nothing under another name, or in another file.
+        result = result.with_zone(replace(pasted, held=old.held if old else None))
         pasted_items |= Selection(zones=(name,))
     for point in source.points:
         name = unique_name(point.name, {other.name for other in result.points}) if as_copies else point.name

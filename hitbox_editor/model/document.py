@@ -49,6 +49,8 @@ class Zone:
     """The zone that live mirroring updates along with this one; its own name if it is symmetric."""
     editor: Json = field(default_factory=dict)
     extra: Json = field(default_factory=dict)
+    held: int | None = None
+    """The editor keeps one shape for the zones that have this name and this number."""
 
     def vertex_ids(self) -> set[int]:
         return {vertex for triangle in self.triangles for vertex in triangle}

@@ -168,7 +168,8 @@ def _zone(data: Json, triangles: tuple[Triangle, ...], circles: Any, units: _Uni
         locked=editor.get("locked") is True,
         is_box=editor.get("box") is True,
         twin=_text(editor.get("twin")),
-        **_common(data, "name kind triangles convex circles", "colour hidden locked box twin parted"),
+        held=held if type(held := editor.get("held")) is int and held > 0 else None,
+        **_common(data, "name kind triangles convex circles", "colour hidden locked box twin parted held"),
     )
 
 

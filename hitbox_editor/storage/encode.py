@@ -193,6 +193,7 @@ def _zone(
         "box": zone.is_box,
         "twin": zone.twin,
         "parted": parted,
+        "held": zone.held,
     }
     return _finish(data, zone, editor)
 

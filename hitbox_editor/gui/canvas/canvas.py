@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from hitbox_editor.art.framing import bounds_of
 from hitbox_editor.gui.canvas.backdrop import paint_overlay_key
+from hitbox_editor.gui.canvas.extent import paint_extent
 from hitbox_editor.gui.canvas.hull import paint_marker
 from hitbox_editor.gui.canvas.naming import NameField
 from hitbox_editor.gui.canvas.scene import paint_scene
@@ -126,6 +127,8 @@ class Canvas(QWidget):
                 paint_marker(painter, mapping.to_screen(self.marker))
             if self.overlay is not None:
                 paint_overlay_key(painter, self._score)
+            else:
+                paint_extent(painter, self.session)
             self.paint_foreground(painter, mapping)
 
     def paint_foreground(self, painter: QPainter, mapping: Mapping) -> None:

@@ -12,6 +12,7 @@ from hitbox_editor.edits.selection import Selection, everything
 from hitbox_editor.geometry.triangulate import Edge
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
+from hitbox_editor.gui.documents.settings import change_settings
 from hitbox_editor.gui.widgets.controls import NumberBox
 from hitbox_editor.model import Document, Frame, Triangle, Zone
 from hitbox_editor.model.names import mirrored_name
@@ -137,7 +138,7 @@ def toggle_mirror(ctx: Context) -> None:
 def toggle_zones(ctx: Context, field: str, label: str) -> None:
     names = ctx.session.selection.zones
     on = not all(getattr(zone, field) for zone in ctx.session.frame.zones if zone.name in names)
-    ctx.session.edit(label, lambda frame: items.change_zones(frame, names, **{field: on}))
+    change_settings(ctx.session, label, Selection(zones=names), **{field: on})
 
 
 def shift_zone(ctx: Context, step: int) -> None:
@@ -234,9 +235,11 @@ def simplify(ctx: Context) -> None:
 def transform_by_numbers(ctx: Context) -> None:
     selection = ctx.session.selection or everything(ctx.session.frame)
 
-    def edit(frame: Frame, dx: float, dy: float, angle: float, sx: float, sy: float) -> Frame:
-        pivot, scale = selection.centre(frame), (sx / 100, sy / 100)
-        return transform.transform(frame, selection, pivot, rotation=angle, scale=scale, shift=(dx, dy))
+    def edit(
+        frame: Frame, parts: Selection, dx: float, dy: float, angle: float, sx: float, sy: float
+    ) -> Frame:
+        pivot, scale = parts.centre(frame), (sx / 100, sy / 100)
+        return transform.transform(frame, parts, pivot, rotation=angle, scale=scale, shift=(dx, dy))
 
     fields = [
         (NumberBox("Move x"), 0.0),
@@ -244,7 +247,7 @@ def transform_by_numbers(ctx: Context) -> None:
         (NumberBox("Rotate", -360, 360, suffix="°"), 0.0),
     ]
     fields += [(NumberBox(f"Scale {axis}", -10000, 10000, suffix="%"), 100.0) for axis in "xy"]
-    edit_by_numbers(ctx, "Move, rotate and scale", fields, edit)
+    edit_by_numbers(ctx, "Move, rotate and scale", fields, edit, selection)
 
 
 def centre_origin(ctx: Context) -> None:

@@ -1,7 +1,7 @@
 """Commands that round, flip and grow the selection."""
 
 from hitbox_editor.edits import pixels
-from hitbox_editor.edits.selection import everything
+from hitbox_editor.edits.selection import Selection, everything
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
 from hitbox_editor.gui.widgets.controls import NumberBox
@@ -33,4 +33,10 @@ def flip(ctx: Context, *, vertically: bool) -> None:
 def grow(ctx: Context) -> None:
     names, distance = ctx.session.selection.zones, NumberBox("Grow by", -1000, 1000, suffix=" px")
     distance.setToolTip("A negative number shrinks.")
-    edit_by_numbers(ctx, "Grow or shrink", [(distance, 1)], lambda frame, by: pixels.grow(frame, names, by))
+    edit_by_numbers(
+        ctx,
+        "Grow or shrink",
+        [(distance, 1)],
+        lambda frame, own, by: pixels.grow(frame, own.zones, by),
+        Selection(zones=names),
+    )

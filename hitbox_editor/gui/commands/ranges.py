@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from hitbox_editor.art import frames as art
 from hitbox_editor.art.base import DEFAULT_DURATION_MS
-from hitbox_editor.edits import frames, items, transform
+from hitbox_editor.edits import frames, items, spans, transform
 from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
@@ -165,6 +165,30 @@ def refit_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
 
     if indices or _may_replace(ctx, "Refit frames", targets(ctx), names):
         _on_each(ctx, "Refit frames", indices or targets(ctx), refitted)
+
+
+def hold(ctx: Context, *, everywhere: bool = False) -> None:
+    """Copies the selected zones to the target frames, or to all, and keeps the copies the same."""
+    session, label = ctx.session, "Hold the same"
+    indices = range(len(session.committed.frames)) if everywhere else targets(ctx)
+    names, source = session.selection.zones, session.frame
+    others = [index for index in indices if index != session.index]
+    # Only a shape that would be lost is worth a question.
+    differing = [i for i in others if spans.differs(source, session.committed.frames[i], names)]
+    if _may_replace(ctx, label, differing, names) and session.edit_document(
+        label, lambda document: spans.hold(document, session.index, names, others)
+    ):
+        ctx.workspace.tell(f"Held on {counted(len(others) + 1, 'frame')}: a change on one is made on all.")
+
+
+def held_names(ctx: Context) -> tuple[str, ...]:
+    """Returns the names of the selected zones that are held."""
+    return tuple(z.name for z in ctx.session.frame.zones if z.held and z.name in ctx.session.selection.zones)
+
+
+def release(ctx: Context) -> None:
+    names = held_names(ctx)
+    ctx.session.edit_range("Stop holding", lambda frame: items.change_zones(frame, names, held=None))
 
 
 def origin_to_frames(ctx: Context) -> None:

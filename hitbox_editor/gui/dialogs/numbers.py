@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.widgets.controls import NumberBox
@@ -10,14 +11,26 @@ from hitbox_editor.model.names import counted
 
 
 def edit_by_numbers(
-    ctx: Context, title: str, fields: Sequence[tuple[NumberBox, float]], edit: Callable[..., Frame]
+    ctx: Context,
+    title: str,
+    fields: Sequence[tuple[NumberBox, float]],
+    edit: Callable[..., Frame],
+    parts: Selection | None = None,
 ) -> None:
-    """Shows the dialog, and commits on OK. `edit` takes the frame and each field's value."""
+    """Shows the dialog, and commits on OK. `edit` takes the frame and each field's value.
+
+    With `parts` it edits all selected frames, and `edit` takes each one's own parts before the values.
+    """
     session, dialog = ctx.session, FormDialog(ctx.window, title)
     session.interrupt()
 
     def show() -> None:
-        if session.draft(lambda frame: edit(frame, *(box.value() for box, _ in fields))):
+        values = [box.value() for box, _ in fields]
+        if parts is None:
+            done = session.draft(lambda frame: edit(frame, *values))
+        else:
+            done = session.draft_parts(parts, lambda frame, own: edit(frame, own, *values))
+        if done:
             dialog.say(counted(len(session.frame.used_ids()), "vertex", "vertices"))
 
     def refuse(reason: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,16 +13,18 @@ from hitbox_editor.art.colour_key import with_keys_shared
 from hitbox_editor.art.frames import with_first_art_hash
 from hitbox_editor.edits import items, mirror
 from hitbox_editor.edits.frames import each_frame
-from hitbox_editor.edits.namesakes import like_namesakes, other_frames
+from hitbox_editor.edits.namesakes import like_namesakes, with_looks_shared
 from hitbox_editor.edits.selection import Selection
+from hitbox_editor.edits.spans import counterpart, with_holds_kept
 from hitbox_editor.gui.documents.history import History, State, Step
 from hitbox_editor.model import Animation, Document, Frame, Zone
 from hitbox_editor.model.palette import keep_colours
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport.replay import ArtLog
-from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.runtime.errors import HitboxError, prefix_errors
 
 FrameEdit = Callable[[Frame], Frame]
+PartsEdit = Callable[[Frame, Selection], Frame]
 
 
 class Session(QObject):
@@ -68,6 +71,8 @@ class Session(QObject):
         """The undo label of a draft that no gesture holds, such as a fit. The next edit accepts it."""
         self.kind = Zone("").kind
         """The kind of zone last used, which a newly drawn one takes."""
+        self.scope = "file"
+        """The frames that a zone's new settings go to: `file`, `animation` or `selected`."""
         self._zone_name: str | None = None
         self._art = ArtLog()
         self.history = History()
@@ -130,13 +135,28 @@ class Session(QObject):
 
     def draft(self, edit: FrameEdit) -> bool:
         """Show an edit of the current frame. If it is refused, the last draft stays."""
-        before = self.committed_frame
+        return self.draft_document(
+            lambda whole: whole.with_frame(self.index, edited(self.committed_frame, edit))
+        )
+
+    def draft_parts(self, parts: Selection, edit: PartsEdit) -> bool:
+        """Shows an edit of parts of the current frame, and of their counterparts on all selected frames."""
+        source = self.committed_frame
+
+        def on_frame(frame: Frame) -> Frame:
+            own = parts if frame is source else counterpart(source, parts, frame)
+            with nullcontext() if frame is source else prefix_errors(f"On frame “{frame.name}”"):
+                return edited(frame, lambda each: edit(each, own)) if own or not parts else frame
+
+        return self.draft_document(lambda whole: each_frame(whole, self.frame_range, on_frame))
+
+    def draft_document(self, edit: Callable[[Document], Document]) -> bool:
+        """Shows an edit that keeps the number of frames. If it is refused, the last draft stays."""
         try:
-            after = _edited(before, edit)
+            self.document = with_holds_kept(self.committed, edit(self.committed), self.index)
         except HitboxError as error:
             self.refused.emit(str(error))
             return False
-        self.document = self.committed.with_frame(self.index, after)
         self.select(self.selection)
         return True
 
@@ -166,12 +186,18 @@ class Session(QObject):
         self.commit(label)
         return True
 
+    def edit_parts(self, label: str, parts: Selection, edit: PartsEdit) -> None:
+        """Makes the edit that `draft_parts` shows, as one undo step."""
+        self.interrupt()
+        if self.draft_parts(parts, edit):
+            self.commit(label)
+
     def edit_range(self, label: str, edit: FrameEdit) -> bool:
         """Change each frame that is selected in the timeline, as one undo step."""
         if len(self.frame_range) == 1:
             return self.edit(label, edit)
         return self.edit_document(
-            label, lambda whole: each_frame(whole, self.frame_range, lambda f: _edited(f, edit))
+            label, lambda whole: each_frame(whole, self.frame_range, lambda f: edited(f, edit))
         )
 
     def edit_selection(self, label: str, edit: FrameEdit) -> bool:
@@ -192,11 +218,11 @@ class Session(QObject):
 
         With `amend` it renames only on the current frame, as part of the last undo step.
         """
-        before, others = self.frame, other_frames(self.committed, self.index)
+        before = self.frame
 
         def edit(frame: Frame) -> Frame:
             after = items.rename(frame, item, name)
-            return like_namesakes(after, items.added(frame, after), others)
+            return like_namesakes(after, items.added(frame, after), self.committed, self.index)
 
         done = self.amend(edit) if amend else self.edit_range("Rename", edit)
         self.select(items.renamed(before, self.frame, item))
@@ -294,6 +320,7 @@ class Session(QObject):
             self._restore(self._state(self.committed, self.selection))
         else:
             if len(after.frames) == len(self.committed.frames):
+                after = with_holds_kept(self.committed, with_looks_shared(self.committed, after), self.index)
                 pairs = zip(self.committed.frames, after.frames, strict=True)
                 after = replace(after, frames=tuple(with_first_art_hash(old, new) for old, new in pairs))
                 after = with_keys_shared(self.committed, after)
@@ -331,5 +358,6 @@ def _kinds(frame: Frame) -> dict[str, str]:
     return {zone.name: zone.kind for zone in frame.zones}
 
 
-def _edited(before: Frame, edit: FrameEdit) -> Frame:
+def edited(before: Frame, edit: FrameEdit) -> Frame:
+    """Returns the edited frame, with the edit mirrored and its zones' colours kept."""
     return keep_colours(before, mirror.follow(before, edit(before)))

@@ -8,6 +8,7 @@ from hitbox_editor.gui.menus.action import (
     Menu,
     has_art,
     has_named,
+    has_zones,
     is_annotated_sheet,
     is_sheet,
     toggle,
@@ -39,6 +40,13 @@ MENU: Menu = (
                when=lambda ctx: is_sheet(ctx) and has_named(ctx) and len(ctx.session.selection) == 1),
         Action("delete_from_frames", "Delete from frames", ranges.delete_from_frames, "Ctrl+Del",
                when=is_sheet),
+    ),
+    (
+        Action("hold", "Hold the same through the animation", ranges.hold, "Shift+K",
+               when=lambda ctx: is_sheet(ctx) and has_zones(ctx)),
+        Action("hold_everywhere", "Hold the same on all frames", partial(ranges.hold, everywhere=True),
+               "Ctrl+Shift+K", when=lambda ctx: is_sheet(ctx) and has_zones(ctx)),
+        Action("release", "Stop holding on the selected frames", ranges.release, when=ranges.held_names),
     ),
     (
         Action("accept_art", "Accept the art as it is", ranges.accept_art, "Ctrl+Return Ctrl+Enter",

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
 from hitbox_editor.art.colour_key import with_background
 from hitbox_editor.edits.items import added, new_zone_name, with_new_kind
-from hitbox_editor.edits.namesakes import like_namesakes, other_frames
+from hitbox_editor.edits.namesakes import like_namesakes
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.tasks import Latest
@@ -166,9 +166,7 @@ class AutofitPanel(QWidget):
         if before is session.committed_frame and not session.in_a_gesture:
             after = with_new_kind(before, after, session.kind)
             if not self._pixels:
-                after = like_namesakes(
-                    after, added(before, after), other_frames(session.committed, session.index)
-                )
+                after = like_namesakes(after, added(before, after), session.committed, session.index)
             session.proposal = "Auto-fit"
             if session.draft(lambda _: after):
                 session.select(Selection(zones=(name,)))

@@ -10,7 +10,9 @@ from hitbox_editor.edits import frames, items, pixels, shapes, transform
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
+from hitbox_editor.gui.documents.settings import change_settings
 from hitbox_editor.gui.panels.properties import PropertyTable
+from hitbox_editor.gui.panels.sharing import Sharing
 from hitbox_editor.gui.panels.zones import swatch
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model import POINT_KINDS, ZONE_KINDS, Frame, Json, Point, Zone
@@ -39,21 +41,25 @@ class Inspector(QWidget):
         self.properties = PropertyTable("Properties")
         self.file_properties = PropertyTable("The file's properties", "File property")
         self.box = {key: widgets.NumberBox(key.capitalize()) for row in _BOX_ROWS.values() for key in row}
+        self.sharing = Sharing(workspace)
         self._kinds: tuple[str, ...] = ()
         self._form = widgets.form(self)
         self._form.addRow(self.heading)
         self._rows: dict[str, QWidget] = {
             "Name": self.name,
+            "Origin": widgets.row(*self.origin),
+            "Set on": self.sharing.scope,
             "Kind": widgets.row(self.kind, self.colour),
             "x, y": widgets.row(*self.position),
             **{text: widgets.row(*(self.box[key] for key in row)) for text, row in _BOX_ROWS.items()},
             "Angle": self.angle,
             "Radius": self.radius,
-            "Origin": widgets.row(*self.origin),
         }
         for text, field in self._rows.items():
             self._form.addRow(text, field)
-        self._form.addRow(self.properties)
+        # A zone's settings stand together, above its measures.
+        self._form.insertRow(5, self.properties)
+        self._form.insertRow(6, self.sharing.notice)
         self._form.addRow(self.file_properties)
         self._rows["Size"].setToolTip("Width and height. The left and bottom sides stay.")
         self._rows["Origin"].setToolTip("Pixels from the frame's top-left corner")
@@ -95,7 +101,11 @@ class Inspector(QWidget):
         only_zones = len(zones) == len(selection) > 0
         circle = next(iter(selection.circles)) if len(selection.circles) == len(selection) == 1 else None
         zone_box = pixels.selected_box(frame, selection)
+        if not self._session.in_a_gesture:
+            first = zones[0] if only_zones else None
+            self.sharing.show_for(item) if isinstance(item, Point) else self.sharing.show_for(first)
         shown = {
+            "Set on": self.sharing.is_shared,
             **dict.fromkeys(_BOX_ROWS, zone_box is not None),
             "Name": item is not None,
             "Kind": only_zones or isinstance(item, Point),
@@ -108,13 +118,16 @@ class Inspector(QWidget):
             if self._form.isRowVisible(self._rows[text]) != visible:
                 self._form.setRowVisible(self._rows[text], visible)
         self.properties.setVisible(item is not None)
+        self.sharing.notice.setVisible(item is not None and bool(self.sharing.text.text()))
         self.file_properties.setVisible(item is frame)
         self.file_properties.show_values(self._session.document.properties)
         self.colour.setVisible(only_zones)
         self.heading.setText(_heading(frame, selection, item))
         if item is not None:
             self.name.setText(item.name)
-            self.properties.show_values(item.properties)
+            self.properties.show_values(
+                item.properties, self.sharing.differing, of_a_zone=isinstance(item, Zone)
+            )
         if only_zones:
             self._show_kind(ZONE_KINDS, zones[0].kind)
             self.colour.setIcon(swatch(zone_colour(frame, zones[0])))
@@ -151,15 +164,10 @@ class Inspector(QWidget):
         self.refresh()
 
     def _change(self, label: str, **fields: Any) -> None:
-        selection = self._session.selection
-
-        def change(frame: Frame) -> Frame:
-            if not selection:
-                return replace(frame, **fields)
-            frame = items.change_zones(frame, selection.zones, **fields)
-            return items.change_points(frame, selection.points, **fields)
-
-        self._session.edit_range(label, change)
+        if selection := self._session.selection:
+            change_settings(self._session, label, selection, **fields)
+        else:
+            self._session.edit_range(label, lambda frame: replace(frame, **fields))
 
     def _set_kind(self) -> None:
         kind, selection, frame = self.kind.currentText().strip(), self._session.selection, self._session.frame
@@ -179,8 +187,11 @@ class Inspector(QWidget):
         )
 
     def _set_box(self, measure: str, value: float) -> None:
-        if box := pixels.selected_box(self._session.frame, self._session.selection):
-            self._session.edit("Resize box", lambda frame: pixels.set_box_measure(frame, box, measure, value))
+        def resize(frame: Frame, parts: Selection) -> Frame:
+            box = pixels.selected_box(frame, parts)
+            return pixels.set_box_measure(frame, box, measure, value) if box else frame
+
+        self._session.edit_parts("Resize box", self._session.selection, resize)
         self.refresh()
 
     def _choose_colour(self) -> None:
@@ -191,14 +202,16 @@ class Inspector(QWidget):
                 self._change("Change colour", colour=colour.name())
 
     def _move(self, axis: int, value: float) -> None:
-        session, selection = self._session, self._session.selection
-        by = value - selection.centre(session.frame)[axis]
-        session.edit("Move", lambda frame: transform.move(frame, selection, *((0, by) if axis else (by, 0))))
+        def move(frame: Frame, parts: Selection) -> Frame:
+            by = value - parts.centre(frame)[axis]
+            return transform.move(frame, parts, *((0, by) if axis else (by, 0)))
+
+        self._session.edit_parts("Move", self._session.selection, move)
         self.refresh()
 
     def _set_origin(self) -> None:
         origin = (self.origin[0].value(), self.origin[1].value())
-        self._session.edit("Move origin", lambda frame: transform.set_origin(frame, origin))
+        self._session.edit_range("Move origin", lambda frame: transform.set_origin(frame, origin))
 
     def _aim(self, angle: float) -> None:
         if isinstance(point := self._item(), Point):
@@ -209,8 +222,11 @@ class Inspector(QWidget):
     def _resize(self, radius: float) -> None:
         session = self._session
         name, index = next(iter(session.selection.circles))
-        centre = session.selection.centre(session.frame)
-        session.edit("Change radius", lambda frame: shapes.set_circle(frame, name, index, centre, radius))
+        session.edit_parts(
+            "Change radius",
+            session.selection,
+            lambda frame, own: shapes.set_circle(frame, name, index, own.centre(frame), radius),
+        )
         self.refresh()
 
 

@@ -8,6 +8,7 @@ from hitbox_editor.edits import items
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.canvas.hull import hatch_of
 from hitbox_editor.gui.context import Context
+from hitbox_editor.gui.documents.settings import change_settings
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
@@ -18,7 +19,19 @@ from hitbox_editor.model.palette import zone_colour
 NAME, KIND, SHOWN, LOCKED = range(4)
 _BUTTONS = ("new_zone", "duplicate", "mirrored_copy", "earlier", "later", "delete")
 _MENU = (
-    *("rename", "duplicate", "mirrored_copy", "", "hide", "lock", ""),
+    *(
+        "rename",
+        "duplicate",
+        "mirrored_copy",
+        "",
+        "hide",
+        "lock",
+        "",
+        "hold",
+        "hold_everywhere",
+        "release",
+        "",
+    ),
     *("union", "subtract", "intersect", "", "delete"),
 )
 
@@ -131,7 +144,7 @@ class ZoneList(QTreeWidget):
             field = "hidden" if index.column() == SHOWN else "locked"
             change = {field: not getattr(zone, field)}
             label = "Hide or show" if field == "hidden" else "Lock or unlock"
-            session.edit(label, lambda frame: items.change_zones(frame, names, **change))
+            change_settings(session, label, Selection(zones=names), **change)
 
     def dropEvent(self, event: QDropEvent) -> None:
         session, target = self._workspace.session, self.indexAt(event.position().toPoint())

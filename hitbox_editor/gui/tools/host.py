@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter
@@ -157,7 +158,7 @@ class ToolCanvas(Canvas):
             dx, dy = _NUDGES[event.key()]
             step = _LONG_NUDGE if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             if session.selection:
-                session.edit("Nudge", lambda frame: move(frame, session.selection, dx * step, dy * step))
+                session.edit_parts("Nudge", session.selection, partial(move, dx=dx * step, dy=dy * step))
             else:
                 self.pan_by(QPointF(-dx, dy) * 40)
         else:

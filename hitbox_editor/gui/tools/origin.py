@@ -1,5 +1,6 @@
 """Moving the origin."""
 
+from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.transform import set_origin
 from hitbox_editor.gui.tools.base import Pointer, Tool
 
@@ -19,7 +20,7 @@ class OriginTool(Tool):
         committed, zoom = self.session.committed_frame, self.canvas.view.zoom
         at = committed.to_hull(*self.session.frame.to_image(*pointer.at))
         origin = committed.to_image(*pointer.snap.position(committed, at, zoom))
-        self.session.draft(lambda frame: set_origin(frame, origin))
+        self.session.draft_parts(Selection(), lambda frame, _: set_origin(frame, origin))
 
     def drop(self, start: Pointer, pointer: Pointer) -> None:
         self.session.commit("Move origin")

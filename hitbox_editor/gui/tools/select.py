@@ -88,10 +88,11 @@ class SelectTool(Tool):
             name, index = target.circle
             centre = target.zone.circles[index][:2]
             radius = pointer.snap.length(2 * math.dist(centre, pointer.at)) / 2
-            session.draft(lambda frame: shapes.set_circle(frame, name, index, centre, radius))
+            growth = radius - target.zone.circles[index][2]
+            session.draft_parts(target.selection, lambda frame, _: _grown(frame, name, index, growth))
         else:
             dx, dy = self._shift(target, start, pointer)
-            session.draft(lambda frame: _moved(frame, moving, dx, dy))
+            session.draft_parts(moving, lambda frame, parts: _moved(frame, parts, dx, dy))
         if session.selection != moving:
             session.select(moving)
 
@@ -162,6 +163,11 @@ def _moved(frame: Frame, selection: Selection, dx: float, dy: float) -> Frame:
     if len(selection) == len(selection.vertices) == 1 and moved != frame:
         return vertices.join(moved, with_twins(frame, selection).vertices)
     return moved
+
+
+def _grown(frame: Frame, name: str, index: int, by: float) -> Frame:
+    x, y, radius = next(zone for zone in frame.zones if zone.name == name).circles[index]
+    return shapes.set_circle(frame, name, index, (x, y), radius + by)
 
 
 def _within(frame: Frame, a: Vec, b: Vec) -> Selection:

@@ -14,7 +14,7 @@ from hitbox_editor.gui.canvas.view import Mapping
 from hitbox_editor.gui.tools.base import Pointer, Tool
 from hitbox_editor.gui.tools.muzzle import aim
 from hitbox_editor.gui.widgets import theme
-from hitbox_editor.model import Vec
+from hitbox_editor.model import Frame, Vec
 
 _PADDING = 14
 """Screen pixels between the selection and its box, which keep the corners clear of vertices."""
@@ -74,9 +74,14 @@ class TransformTool(Tool):
             sx, sy = (round((pointer.at[i] - pivot[i]) / (start.at[i] - pivot[i]), 2) for i in (0, 1))
             scale = (max(sx, sy),) * 2 if pointer.shift else (sx, sy)
             message = f"Scale to {scale[0]:.0%} × {scale[1]:.0%}"
-        if self.session.draft(
-            lambda frame: transform(frame, chosen, pivot, rotation=angle, scale=scale, shift=shift)
-        ):
+        centre = chosen.centre(self.session.committed_frame)
+
+        def edit(frame: Frame, parts: Selection) -> Frame:
+            x, y = parts.centre(frame)
+            about = (pivot[0] + (x - centre[0]), pivot[1] + (y - centre[1]))
+            return transform(frame, parts, about, rotation=angle, scale=scale, shift=shift)
+
+        if self.session.draft_parts(chosen, edit):
             self.canvas.workspace.tell(message)
 
     def drop(self, start: Pointer, pointer: Pointer) -> None:

@@ -47,7 +47,7 @@ def tick_box(text: str, on: bool = False, tip: str = "") -> QCheckBox:
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """Returns a label that never reads its text as markup. Roles: `faint`, `error`, `heading`."""
+    """Returns a label that never reads its text as markup. Roles: `faint`, `warning`, `error`, `heading`."""
     result = QLabel(text)
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setProperty("role", role)

@@ -78,6 +78,7 @@ QCheckBox::indicator:unchecked {{
 QStatusBar::item {{ border: 0; }}
 QLabel[role="faint"] {{ color: {faint}; }}
 QLabel[role="error"] {{ color: {error}; }}
+QLabel[role="warning"] {{ color: {warning}; }}
 QLabel[role="heading"] {{ font-weight: 600; }}
 QPushButton[role="primary"] {{
     background: {accent}; color: white; border: 1px solid {accent}; border-radius: 4px; padding: 4px 12px;
