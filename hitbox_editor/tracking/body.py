@@ -46,7 +46,7 @@ class Body:
         totals = np.bincount(index)
         inside = np.bincount(index, within(_union(shapes), art.spread))
         self._is_body = (inside > totals / 2) & (self._palette != 0)
-        self._is_whole = inside.sum() > (1 / 3 if kind == "hurt" else 0.8) * len(art.spread)
+        self._is_whole = inside.sum() > (1 / 3 if kind == "hurt" else 2 / 3) * len(art.spread)
         """Whether the zones are meant to cover the figure, and not only parts. Hurt zones omit weapons."""
         self.positions = art.spread[self._is_body[index]]
         self._outside = len(_uncovered(self.positions, shapes)) / max(1, len(self.positions))

@@ -12,6 +12,7 @@ from hitbox_editor.geometry.mesh import boundary_edges, with_area
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.geometry.repair import repair_mesh
 from hitbox_editor.model import Frame, Vec, Zone
+from hitbox_editor.tracking.choice import NOISE
 from hitbox_editor.tracking.locate import Match, Motion
 from hitbox_editor.tracking.pixels import Floats, aabb, corners
 from hitbox_editor.tracking.rig import Rig
@@ -72,8 +73,9 @@ def moved(
         return rounded((was[0] + dx, was[1] + dy), 6)
 
     def is_exact(parts: Sequence[int]) -> bool:
-        """Returns whether the parts are rotated copies, which integer positions could not follow."""
-        return any(match.motions[i].angle % (math.pi / 2) and not match.redrawn[i] for i in parts)
+        """Returns whether a part is a rotated or exact copy, whose zone rounding would only displace."""
+        copies = (i for i in parts if not match.redrawn[i])
+        return any(match.motions[i].angle % (math.pi / 2) or match.costs[i] < NOISE for i in copies)
 
     owners = {z.name: rig.parts_of(z.name) for z in source.zones}
     boxes = [zone for zone in source.zones if zone.is_box and zone.triangles]
