@@ -344,9 +344,13 @@ class World:
         return [body for body in near if body._layer & mask and body not in ignored]
 
     def _partners(self, body: Body, box: AABB, dx: float, dy: float, ignore: Ignore) -> list[Body]:
-        self._store.check_axis(body.hitbox.y_axis)
-        near = self._near(box, dx, dy, body._mask, ignore)
-        return [other for other in near if other is not body and other._mask & body._layer]
+        self._store.check_axis(body._hitbox.y_axis)
+        layer, mask, ignored = body._layer, body._mask, ignored_bodies(ignore)
+        return [
+            other
+            for other in self._best_engine().near(box, dx, dy, mask)
+            if other._layer & mask and other._mask & layer and other is not body and other not in ignored
+        ]
 
     def __getstate__(self) -> tuple[Any, ...]:
         """What a deep copy or a pickle holds: no caches, and nothing of the back end."""
@@ -365,8 +369,14 @@ class World:
         return f"<World of {len(self._store)} bodies, {self.backend}>"
 
 
+class _Ignored(set[Body]):
+    """Bodies that have been checked, so that a call that makes many queries checks them once."""
+
+
 def ignored_bodies(ignore: Ignore) -> set[Body]:
     """An `ignore=` argument as a set."""
     if ignore is None:
-        return set()
-    return {checked_body(body) for body in ignore} if isinstance(ignore, Iterable) else {checked_body(ignore)}
+        return _Ignored()
+    if type(ignore) is _Ignored:
+        return ignore
+    return _Ignored(map(checked_body, ignore if isinstance(ignore, Iterable) else [ignore]))

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.game_costs [bullets | tiles | contact | hulls | volley | drawing ...]
 
-Prints the tables under "A game's tick" in docs/runtime-speed.md.
+Prints the tables on a game's tick and on drawing in docs/runtime-speed.md.
 """
 
 import gc
@@ -148,9 +148,9 @@ def contact():
 def traced_hulls():
     """The public sprites, or else the samples, traced with up to 64 vertices."""
     art = sorted((SHARED / "sprites" if SHARED.is_dir() else SAMPLES).glob("*.png"))
-    folder = Path(tempfile.gettempdir()) / f"hitbox-benchmark-hulls-{len(art)}"
-    authoring.trace(art, folder, vertices=64)  # it keeps the frames that an earlier run traced
-    return [load(path) for path in sorted(folder.glob("*.json"))]
+    with tempfile.TemporaryDirectory() as folder:
+        authoring.trace(art, folder, vertices=64, jobs=None)
+        return [load(path) for path in sorted(Path(folder).glob("*.json"))]
 
 
 def hulls():
