@@ -14,6 +14,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import Driver
+from tests.gui.first_character import FIGHTER, first_character, write_strips
 from tests.inputs import ROOT, SAMPLES
 
 IMAGES = ROOT / "docs" / "images"
@@ -132,6 +133,29 @@ def sheet(ui):
     Recorder(ui).still("overview")
 
 
+def character(ui, folder):
+    def pause(stage):
+        if stage == "attack":
+            ui.keys("Shift+E")
+            ui.type("thud")
+            ui.keys(",", ",", ",", "Shift+E")
+            ui.type("whoosh")
+            strip = ui.panel("timeline").strip
+            ui.click(ui.within(strip.viewport(), strip.cell(2, len(strip.rows) - 1).center()))
+        ui.window.workspace.tell("")
+        Recorder(ui).still(f"character-{stage}")
+
+    lab = first_character(ui, write_strips(folder / "fighter"), FIGHTER, pause).window()
+    lab.resize(1100, 620)
+    ui.settle()
+    lab.grab().save(str(IMAGES / "character-reach.png"))
+    lab.close()
+    ui.activate()
+    ui.window.context.options["in_ticks"] = False
+    ui.session.mark_saved(ui.session.path, None)
+    ui.keys("V", "Ctrl+W")
+
+
 def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as folder:
@@ -142,6 +166,7 @@ def main():
         landmarks(ui, Path(folder))
         first_hull(ui, Path(folder))
         ui.window.resize(1366, 740)
+        character(ui, Path(folder))
         sheet(ui)
         ui.close()
         app.quit()

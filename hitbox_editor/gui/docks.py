@@ -139,6 +139,12 @@ class Docks(QObject):
         self.widgets[key].show()
         _bring_to_front(self.widgets[key])
 
+    def grow(self, panel: QWidget, by: int) -> None:
+        """Makes a docked panel taller, up to half of the window."""
+        dock = next(self.widgets[key] for key in self.panels if self.panels[key] is panel)
+        if (height := min(dock.height() + by, self._window.height() // 2)) > dock.height():
+            self._window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+
     def toggle(self, key: str) -> None:
         """Shows and focuses a panel. Chosen from the menu, it closes an open panel instead."""
         dock = self.widgets[key]

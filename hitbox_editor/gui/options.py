@@ -18,6 +18,7 @@ _REMEMBERED: dict[str, Any] = {
     "backdrop": "",
     "fill": 35,
     "onion": False,
+    "in_ticks": False,
     "wheel_pans": False,
 }
 _FOR_THIS_RUN: dict[str, Any] = {"tool": "select", "draw": "new", "fit_overlay": False, "centre": "canvas"}

@@ -1,4 +1,4 @@
-"""Commands on several frames, each one undo step, and on animations."""
+"""Commands on several frames, each one undo step."""
 
 import contextlib
 from collections.abc import Callable, Collection, Sequence
@@ -6,20 +6,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hitbox_editor.art import frames as art
-from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.edits import frames, items, spans, transform
 from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.animation import AnimationDialog
 from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.panels.autofit import AutofitPanel
-from hitbox_editor.gui.panels.timeline import Timeline
 from hitbox_editor.gui.tasks import with_progress
 from hitbox_editor.gui.widgets.controls import text_field
 from hitbox_editor.gui.widgets.messages import ask
-from hitbox_editor.model import Animation, Document, Frame, Zone
-from hitbox_editor.model.names import counted, unique_name
+from hitbox_editor.model import Document, Frame, Zone
+from hitbox_editor.model.names import counted
 from hitbox_editor.model.progress import Cancelled, Progress
 from hitbox_editor.runtime.errors import HitboxError
 
@@ -239,40 +236,3 @@ def next_flagged(ctx: Context) -> None:
     flagged = sorted(ctx.checker.art_problems)
     if flagged:
         ctx.session.go_to(next((index for index in flagged if index > ctx.session.index), flagged[0]))
-
-
-def new_animation(ctx: Context) -> None:
-    session, document = ctx.session, ctx.session.committed
-    indices = tuple(session.frame_range if len(session.frame_range) > 1 else session.sequence)
-    name = unique_name("animation", {each.name for each in document.animations})
-    _edit_animation(
-        ctx,
-        len(document.animations),
-        Animation(name, indices, (DEFAULT_DURATION_MS,) * len(indices)),
-    )
-
-
-def edit_animation(ctx: Context) -> None:
-    if (animation := ctx.session.chosen_animation) is not None:
-        _edit_animation(ctx, ctx.session.document.animations.index(animation), animation)
-
-
-def _edit_animation(ctx: Context, index: int, animation: Animation) -> None:
-    session = ctx.session
-    session.interrupt()
-    dialog = AnimationDialog(ctx.window, session.committed, index, animation)
-    if dialog.run():
-        session.edit_document(
-            "Edit animation", lambda document: frames.set_animation(document, index, dialog.animation)
-        )
-        ctx.panel(Timeline).choose(dialog.animation.name)
-
-
-def delete_animation(ctx: Context) -> None:
-    name = ctx.session.animation
-    ctx.session.edit_document(
-        "Delete animation",
-        lambda document: replace(
-            document, animations=tuple(each for each in document.animations if each.name != name)
-        ),
-    )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from hitbox_editor.gui.commands import ranges, viewing
+from hitbox_editor.gui.commands import animations, ranges, viewing
 from hitbox_editor.gui.menus.action import (
     Action,
     Menu,
@@ -54,10 +54,19 @@ MENU: Menu = (
         Action("drop_frames", "Drop the selected frames", ranges.drop_frames, when=is_sheet),
     ),
     (
-        Action("new_animation", "New animation…", ranges.new_animation, icon="add", when=is_sheet),
-        Action("edit_animation", "Edit or rename the animation…", ranges.edit_animation, icon="edit",
+        Action("set_duration", "Set the step's duration", partial(animations.type_into, lane="duration"),
+               "Shift+D", when=animations.current_step),
+        Action("name_events", "Name the step's events", partial(animations.type_into, lane="events"),
+               "Shift+E", when=animations.current_step),
+        Action("event_properties", "Event properties…", animations.event_properties,
+               when=animations.has_events),
+        toggle("in_ticks", "Durations in ticks"),
+    ),
+    (
+        Action("new_animation", "New animation…", animations.new_animation, icon="add", when=is_sheet),
+        Action("edit_animation", "Edit or rename the animation…", animations.edit_animation, icon="edit",
                when=lambda ctx: ctx.session.chosen_animation),
-        Action("delete_animation", "Delete the animation", ranges.delete_animation, icon="delete",
+        Action("delete_animation", "Delete the animation", animations.delete_animation, icon="delete",
                when=lambda ctx: ctx.session.chosen_animation),
     ),
 )  # fmt: skip

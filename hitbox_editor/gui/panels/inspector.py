@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QComboBox, QWidget
+from PySide6.QtWidgets import QColorDialog, QComboBox, QVBoxLayout, QWidget
 
 from hitbox_editor.edits import frames, items, pixels, shapes, transform
 from hitbox_editor.edits.selection import Selection
@@ -43,7 +43,10 @@ class Inspector(QWidget):
         self.box = {key: widgets.NumberBox(key.capitalize()) for row in _BOX_ROWS.values() for key in row}
         self.sharing = Sharing(workspace)
         self._kinds: tuple[str, ...] = ()
-        self._form = widgets.form(self)
+        self._form, layout = widgets.form(), QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(self._form)
+        layout.addStretch(1)
         self._form.addRow(self.heading)
         self._rows: dict[str, QWidget] = {
             "Name": self.name,
@@ -59,7 +62,8 @@ class Inspector(QWidget):
             self._form.addRow(text, field)
         # A zone's settings stand together, above its measures.
         self._form.insertRow(5, self.properties)
-        self._form.insertRow(6, self.sharing.notice)
+        self._form.insertRow(6, self.sharing.text)
+        self._form.insertRow(7, self.sharing.button)
         self._form.addRow(self.file_properties)
         self._rows["Size"].setToolTip("Width and height. The left and bottom sides stay.")
         self._rows["Origin"].setToolTip("Pixels from the frame's top-left corner")
@@ -118,7 +122,8 @@ class Inspector(QWidget):
             if self._form.isRowVisible(self._rows[text]) != visible:
                 self._form.setRowVisible(self._rows[text], visible)
         self.properties.setVisible(item is not None)
-        self.sharing.notice.setVisible(item is not None and bool(self.sharing.text.text()))
+        for notice in (self.sharing.text, self.sharing.button):
+            notice.setVisible(item is not None and bool(self.sharing.text.text()))
         self.file_properties.setVisible(item is frame)
         self.file_properties.show_values(self._session.document.properties)
         self.colour.setVisible(only_zones)

@@ -60,6 +60,8 @@ class PropertyTable(QTableWidget):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.setTabKeyNavigation(False)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.horizontalHeader().setHighlightSections(False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.offer = widgets.named(
             QToolButton(self.viewport()),

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
-
 from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.namesakes import UNSET, Item, differences, namesake, with_settings
 from hitbox_editor.gui.documents.session import edited
@@ -22,7 +20,7 @@ _LINES = 3
 
 
 class Sharing:
-    """`scope` and `notice` are rows for Details to lay out."""
+    """`scope`, `text` and `button` are rows for Details to lay out."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -31,10 +29,6 @@ class Sharing:
         self.scope.setSizeAdjustPolicy(self.scope.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.text = widgets.label(role="warning", wrap=True)
         self.button = widgets.button("Use these on all frames", self._make_alike)
-        self.notice = QWidget()
-        layout = widgets.form(self.notice, margin=0)
-        layout.addRow(self.text)
-        layout.addRow(self.button)
         self.differing: Mapping[str, list[Any]] = {}
         """By property, its values on the frames where it is not as here."""
         self.is_shared = False

@@ -27,10 +27,13 @@ def _preview(ctx: Context) -> QWidget:
 
 
 PANELS: dict[str, tuple[Callable[[Context], QWidget], Dock]] = {
-    "zones": (ZonesPanel, Dock("Zones", _LEFT, "Alt+1", width=236, height=lambda room: room // 2)),
-    "inspector": (Inspector, Dock("Details", _LEFT, "Alt+2", height=lambda room: room // 2, scrolls=True)),
+    "zones": (ZonesPanel, Dock("Zones", _LEFT, "Alt+1", width=236, height=lambda room: room * 2 // 5)),
+    "inspector": (
+        Inspector,
+        Dock("Details", _LEFT, "Alt+2", height=lambda room: room * 3 // 5, scrolls=True),
+    ),
     "preview": (_preview, Dock("Preview", _RIGHT, "Alt+3", width=310, height=lambda room: room - 270)),
     "autofit": (AutofitPanel, Dock("Auto-fit", _RIGHT, "Alt+4", height=lambda _: 270, tabbed=True)),
     "problems": (ProblemsPanel, Dock("Problems", _RIGHT, "Alt+5", tabbed=True)),
-    "timeline": (Timeline, Dock("Timeline", _BOTTOM, "Alt+6", height=lambda _: 190, min_frames=2)),
+    "timeline": (Timeline, Dock("Timeline", _BOTTOM, "Alt+6", min_frames=2)),
 }

@@ -124,7 +124,8 @@ def test_it_fits_a_small_screen(ui, art):
     ui.open(art("fighter"))
     least = ui.window.minimumSizeHint()
     assert least.width() <= 1366 / 1.5 and least.height() <= 690
-    assert ui.window.size().toTuple() == (1366, 740) and ui.canvas.height() > 380
+    assert ui.window.size().toTuple() == (1366, 740) and ui.canvas.height() > 300
+    assert not ui.panel("timeline").strip.verticalScrollBar().maximum()
 
 
 def test_no_two_commands_share_a_shortcut_and_the_sheet_lists_them_all(blank):

@@ -1,12 +1,12 @@
 """The timeline: choosing an animation, playing it, and the strip of frames."""
 
 from PySide6.QtCore import QElapsedTimer, QPoint, Qt, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.panels.strip import Strip
+from hitbox_editor.gui.panels.timeline.strip import Strip
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model.names import printable
 
@@ -15,6 +15,8 @@ FRAME_MENU = (
     *("copy", "paste", "rename_on_frames", "delete_from_frames", ""),
     *("accept_art", "drop_frames", "new_animation"),
 )
+_STEP_MENU = ("set_duration", "in_ticks", "", "name_events", "event_properties", "", "reach")
+_BAR_MENU = ("hold", "hold_everywhere", "release", "", "hide", "lock", "", *FRAME_MENU)
 _ON_THE_BAR = ("follow", "copy_to_frames", "trace_frames")
 _LONGEST_WAIT_MS = 3_600_000
 
@@ -23,11 +25,13 @@ class Timeline(QWidget):
     def __init__(self, ctx: Context) -> None:
         super().__init__()
         self._ctx, self._workspace = ctx, ctx.workspace
-        self.strip = Strip(ctx.workspace, ctx.checker)
+        self.strip = Strip(ctx)
         self.animations = widgets.choice("Animation", {})
         self.animations.setMinimumWidth(70)
         self.animations.setSizeAdjustPolicy(self.animations.SizeAdjustPolicy.AdjustToContents)
         self.animations.setMaximumWidth(200)
+        self._room = 0
+        """The tallest that the strip has asked to be, so that it does not undo the user's resizing."""
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._clock, self._due, self._stepping = QElapsedTimer(), 0.0, False
 
@@ -54,6 +58,8 @@ class Timeline(QWidget):
         self.strip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.strip.customContextMenuRequested.connect(self._show_menu)
         self.animations.activated.connect(lambda: self.choose(self.animations.currentData()))
+        self.strip.animation_chosen.connect(self.choose)
+        self.strip.relisted.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
         self._timer.timeout.connect(self._advance)
         ctx.workspace.settled.connect(self._list_animations)
         ctx.workspace.interrupted.connect(self.stop_for_an_edit)
@@ -65,6 +71,17 @@ class Timeline(QWidget):
                 button.setToolButtonStyle(style)
             if self._bar.sizeHint().width() <= self._bar.width():
                 break
+
+    def _make_room(self) -> None:
+        """Makes the panel taller when there are more rows than it shows."""
+        wanted = self.strip.sizeHint().height()
+        if self.isVisible() and wanted > self._room:
+            self._room = wanted
+            self._ctx.docks.grow(self, wanted - self.strip.height())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._room = 0
+        self.strip.relisted.emit()
 
     @property
     def playing(self) -> bool:
@@ -121,4 +138,11 @@ class Timeline(QWidget):
         self.animations.setCurrentIndex(max(0, self.animations.findData(session.animation)))
 
     def _show_menu(self, at: QPoint) -> None:
-        widgets.pop_up(self, [self._ctx.actions.get(key) for key in FRAME_MENU], self.strip.mapToGlobal(at))
+        keys = (
+            _STEP_MENU
+            if self.strip.lane_at(at)
+            else FRAME_MENU
+            if self.strip.row_at(at) is None
+            else _BAR_MENU
+        )
+        widgets.pop_up(self, [self._ctx.actions.get(key) for key in keys], self.strip.mapToGlobal(at))
