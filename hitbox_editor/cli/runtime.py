@@ -1,13 +1,38 @@
 """`hitbox-editor runtime`."""
 
 from contextlib import suppress
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from hitbox_editor import runtime
-from hitbox_editor.cli.common import PATH, say
+from hitbox_editor.cli.common import PATH, force_option, say
 from hitbox_editor.storage.atomic import write_atomic
+from hitbox_editor.storage.overwrite import claim
+
+
+class Port(NamedTuple):
+    """The runtime in another language. Its files are in `hitbox_editor/ports/LANGUAGE`."""
+
+    files: tuple[str, ...]
+    glue: dict[str, tuple[str, ...]]
+    """The further files that each engine needs."""
+    comment: str
+    """What starts a comment."""
+    usage: str
+
+
+PORTS = {
+    "js": Port(
+        ("hitbox.js", "hitbox.d.ts"),
+        {engine: (f"{engine}-sprites.js", f"{engine}-sprites.d.ts") for engine in ("phaser", "pixi")},
+        "//",
+        'import { Body, load } from "./hitbox.js"',
+    ),
+}
 
 _MANIFEST = "modules.txt"
 """Lists a copy's modules, so that the next copy can tell them from the game's own files."""
@@ -20,8 +45,61 @@ structure.py sweep.py text.py"""
 
 @click.command("runtime")
 @click.argument("folder", metavar="DIR", type=PATH)
-def command(folder: Path) -> None:
-    """Copy the runtime into a game, as the package DIR/hitbox_runtime."""
+@click.option(
+    "--language",
+    type=click.Choice(["python", *PORTS]),
+    default="python",
+    help="The game's; python by default.",
+)
+@click.option(
+    "--engine",
+    type=click.Choice([engine for port in PORTS.values() for engine in port.glue]),
+    help="Also copy the glue that draws bodies in this engine.",
+)
+@force_option
+def command(folder: Path, language: str, engine: str | None, force: bool) -> None:
+    """Copy the runtime into a game's folder DIR. For Python it is the package DIR/hitbox_runtime."""
+    owner = next((name for name, port in PORTS.items() if engine in port.glue), language)
+    if owner != language:
+        raise click.UsageError(f"--engine {engine} needs --language {owner}")
+    if language == "python":
+        _copy_package(folder)
+    else:
+        _copy_port(folder, language, engine, force)
+
+
+def _copy_port(folder: Path, language: str, engine: str | None, force: bool) -> None:
+    """Writes a port's files, or none if one would replace the game's own file or an edited copy."""
+    port, source = PORTS[language], Path(runtime.__file__).parent.parent / "ports" / language
+    names = port.files + (port.glue[engine] if engine else ())
+    claims = {claim(folder / name): _stamped(_text(source / name), port) for name in names}
+    for each in claims:
+        each.allow(partial(_objection, each.path, source, port), force)
+    for each, data in claims.items():
+        each.write(data)
+    say(f"Wrote {', '.join(str(each.path) for each in claims)}. In the game: {port.usage}")
+
+
+def _text(path: Path) -> bytes:
+    """Returns a file's bytes with the line ends that git may have changed put back."""
+    return path.read_bytes().replace(b"\r\n", b"\n")
+
+
+def _stamped(code: bytes, port: Port) -> bytes:
+    """Returns code with a last line that tells whether it has been edited since."""
+    return code + f"{port.comment} Copied by hitbox-editor: {sha256(code).hexdigest()[:16]}\n".encode()
+
+
+def _objection(path: Path, source: Path, port: Port) -> str | None:
+    """Returns why replacing a file would lose work, or None if it is an unedited copy of any version."""
+    text = _text(path)
+    code = b"".join(text.splitlines(keepends=True)[:-1])
+    if text in (_stamped(code, port), _text(source / path.name)):
+        return None
+    return "it is not a copy of the runtime, or has been edited"
+
+
+def _copy_package(folder: Path) -> None:
     source = Path(runtime.__file__).parent
     target = folder / "hitbox_runtime"
     modules = sorted(module.relative_to(source).as_posix() for module in source.rglob("*.py"))

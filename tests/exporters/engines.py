@@ -14,11 +14,11 @@ HARNESS = Path(__file__).parent / "harness"
 NODE_MODULES = ROOT / ".ci" / "node_modules"
 
 
-def require(is_there, what):
+def require(is_there, what, installer=".ci/install-engines"):
     """Skip without an engine, or fail if HITBOX_REQUIRE_ENGINES is 1."""
     if not is_there:
         stop = pytest.fail if os.environ.get("HITBOX_REQUIRE_ENGINES") == "1" else pytest.skip
-        stop(f"{what} is not installed; .ci/install-engines installs it on Debian")
+        stop(f"{what} is not installed; {installer} installs it on Debian")
 
 
 def program(name):

@@ -49,7 +49,7 @@ function answer(scene, helpers) {
   });
 }
 
-import(pathToFileURL("hitbox_phaser.js")).then((helpers) => {
+import(pathToFileURL("hitbox_phaser.js").href).then((helpers) => {
   new Phaser.Game({
     type: Phaser.HEADLESS,
     banner: false,

@@ -4,7 +4,7 @@ const { pathToFileURL } = require("url");
 const window = require("./phaser_window.cjs");
 
 globalThis.Phaser = window.Phaser;
-import(pathToFileURL("level.js")).then(({ Level }) => {
+import(pathToFileURL("level.js").href).then(({ Level }) => {
   class Probe extends Level {
     preload() {
       const image = (key) => this.textures.createCanvas(key, 48, 48);

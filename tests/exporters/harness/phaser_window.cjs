@@ -11,8 +11,9 @@ window.focus = () => {};
 window.Image = class {
   width = 32;
   height = 32;
+  onload = () => {};
   set src(_) {
-    setTimeout(() => this.onload?.());
+    setTimeout(() => this.onload());
   }
 };
 window.eval(fs.readFileSync(library, "utf8"));
