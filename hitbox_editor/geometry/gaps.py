@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import shapely
@@ -16,7 +16,8 @@ from shapely.geometry.base import BaseGeometry
 from hitbox_editor.geometry.mesh import interior_ids, with_area, zone_area, zone_shape
 from hitbox_editor.geometry.plane import distance_to_segment, rounded
 from hitbox_editor.geometry.tolerances import GRID
-from hitbox_editor.geometry.triangulate import polygons_of
+from hitbox_editor.geometry.triangulate import polygons_of, rings_of
+from hitbox_editor.geometry.weld import welded
 from hitbox_editor.model import Frame, Vec
 
 WIDEST_GAP = 1.02
@@ -66,10 +67,10 @@ def find_gaps(frame: Frame) -> list[Gap]:
 
 
 def close_gaps(frame: Frame, gaps: Iterable[Gap] | None = None) -> Frame:
-    """Grows zones across the gaps (by default all of them) until they meet.
+    """Closes the gaps, by default all of them, by welding nearby vertices or growing zones until they meet.
 
-    Neighbours then share the vertices of their seam, and overlap no more than before. No zone shrinks,
-    and a locked zone stays as it is. With nothing to close, the same frame is returned.
+    Neighbours then share the vertices of their seam. A zone gives up only area that its neighbour covers,
+    and a locked one stays as it is. With nothing to close, the same frame is returned.
     """
     chosen = find_gaps(frame) if gaps is None else list(gaps)
     kinds = {zone.name: zone.kind for zone in frame.zones}
@@ -105,6 +106,37 @@ def _contact_length(patch: BaseGeometry, area: BaseGeometry) -> float:
 
 
 def _close(frame: Frame, gaps: Sequence[Gap]) -> Frame:
+    """Grows the zones or, if that leaves more stray vertices, welds them first."""
+    grown = _grow(frame, gaps)
+    if not _strays(frame, grown):
+        return grown
+    joined, area = frame, shapely.union_all([gap.area for gap in gaps])
+    for name, other in dict.fromkeys(pair for gap in gaps for pair in permutations(gap.zones[::-1], 2)):
+        zone, neighbour = joined.zone(name), joined.zone(other)
+        if zone and neighbour and not zone.locked and not zone.is_box:
+            joined = welded(joined, zone, neighbour, area)
+    if joined is frame:
+        return grown
+    # Welding narrows the rest of a seam, which may make a hairline gap of a wider one.
+    spared = shapely.union_all([gap.area for gap in find_gaps(grown)])
+    if left := [gap for gap in find_gaps(joined) if not gap.area.intersects(spared)]:
+        joined = _grow(joined, left)
+    # A weld can leave a thin wedge, which growing turns into a long spike.
+    is_near = all(
+        zone_area(frame, old).buffer(2 * WIDEST_GAP).covers(zone_area(joined, new))
+        for old, new in zip(frame.zones, joined.zones, strict=True)
+        if old != new
+    )
+    return joined if is_near and _strays(frame, joined) < _strays(frame, grown) else grown
+
+
+def _strays(before: Frame, after: Frame) -> int:
+    """Returns the number of new vertices, apart from those in line with old ones on both axes."""
+    xs, ys = map(set, zip(*map(rounded, before.vertices.values()), strict=True))
+    return sum(x not in xs or y not in ys for x, y in map(rounded, after.vertices.values()))
+
+
+def _grow(frame: Frame, gaps: Sequence[Gap]) -> Frame:
     zones = [zone for zone in frame.zones if any(zone.name in gap.zones for gap in gaps)]
     areas = {zone.name: zone_area(frame, zone) for zone in zones}
     unlocked = [zone.name for zone in zones if not zone.locked]
@@ -118,7 +150,7 @@ def _close(frame: Frame, gaps: Sequence[Gap]) -> Frame:
     keep.update(corner for corner in old if not shapely.intersects_xy(filled, *corner))
     drawn = {rounded(frame.vertices[vertex]) for zone in zones for vertex in zone.vertex_ids()}
     users = Counter(
-        c for area in grown.values() for part in polygons_of(area) for r in _rings(part) for c in r
+        c for area in grown.values() for part in polygons_of(area) for r in rings_of(part) for c in r
     )
     # Of two corners that nearly coincide, the one that more zones share is tried last, and so stays.
     for corner in sorted(keep - drawn, key=lambda corner: (users[corner], corner)):
@@ -202,15 +234,10 @@ def _noded_areas(
     return {name: shapely.union_all(own) for name, own in faces.items()}
 
 
-def _rings(polygon: shapely.Polygon) -> list[list[Vec]]:
-    rings = (polygon.exterior, *polygon.interiors)
-    return [[rounded((x, y)) for x, y in shapely.get_coordinates(ring)[:-1].tolist()] for ring in rings]
-
-
 def _corners(area: BaseGeometry) -> list[Vec]:
     """Returns the vertices that are not collinear with their neighbours to within rounding."""
     corners = []
-    for ring in (ring for polygon in polygons_of(area) for ring in _rings(polygon)):
+    for ring in (ring for polygon in polygons_of(area) for ring in rings_of(polygon)):
         index = 0
         while index < len(ring) and len(ring) > 3:
             before, here, after = ring[index - 1], ring[index], ring[(index + 1) % len(ring)]
@@ -225,7 +252,7 @@ def _corners(area: BaseGeometry) -> list[Vec]:
 def _keep_vertices(area: BaseGeometry, keep: set[Vec]) -> BaseGeometry:
     polygons = []
     for polygon in polygons_of(area):
-        shell, *holes = ([corner for corner in ring if corner in keep] for ring in _rings(polygon))
+        shell, *holes = ([corner for corner in ring if corner in keep] for ring in rings_of(polygon))
         if len(shell) >= 3:
             polygons.append(shapely.Polygon(shell, [hole for hole in holes if len(hole) >= 3]))
     return shapely.MultiPolygon(polygons)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from hitbox_editor.geometry.deferred import shapely
-from hitbox_editor.geometry.plane import distance_to_segment, signed_area
+from hitbox_editor.geometry.plane import distance_to_segment, rounded, signed_area
 from hitbox_editor.geometry.tolerances import ON_EDGE, ZERO_AREA
 from hitbox_editor.model import Triangle, Vec
 
@@ -121,3 +121,9 @@ def _in_circle(a: Vec, b: Vec, c: Vec, d: Vec) -> bool:
     a2, b2, c2 = ax * ax + ay * ay, bx * bx + by * by, cx * cx + cy * cy
     determinant = a2 * (bx * cy - by * cx) - b2 * (ax * cy - ay * cx) + c2 * (ax * by - ay * bx)
     return determinant > 1e-12 * max(a2, b2, c2) ** 2
+
+
+def rings_of(polygon: shapely.Polygon) -> list[list[Vec]]:
+    """Returns the rounded corners of the polygon's outline, and then of each hole."""
+    rings = (polygon.exterior, *polygon.interiors)
+    return [[rounded((x, y)) for x, y in shapely.get_coordinates(ring)[:-1].tolist()] for ring in rings]

@@ -1,4 +1,3 @@
-import math
 import random
 from dataclasses import replace
 from itertools import combinations
@@ -118,16 +117,34 @@ def test_slanted_gaps_close_with_shared_seams(seed):
     assert not union.interiors
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_a_seam_clicked_twice_gains_no_vertex_that_it_could_do_without(seed):
+def clicked_twice(seed):
     rng = random.Random(seed)
     seam = [(rng.randint(16, 24), y) for y in (0, *sorted(rng.sample(range(4, 37, 3), 2)), 40)]
     again = [(x + rng.choice([0, 1, 1]), y + rng.choice([-1, 0, 0, 1])) for x, y in seam]
-    frame = frame_with(("a", [(0, 0), *seam, (0, 40)]), ("b", [(40, 0), (40, 40), *again[::-1]]))
+    return frame_with(("a", [(0, 0), *seam, (0, 40)]), ("b", [(40, 0), (40, 40), *again[::-1]]))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_seam_clicked_twice_gains_no_vertex_and_loses_no_area(seed):
+    frame = clicked_twice(seed)
     closed = close_gaps(frame)
     assert find_gaps(closed) == []
-    assert all(new.buffer(0.003).covers(old) for old, new in zip(areas(frame), areas(closed), strict=True))
-    assert all(math.dist(a, b) > 0.01 for a, b in combinations(closed.vertices.values(), 2))
-    a, b = (area.boundary for area in areas(frame))
-    for added in set(closed.vertices.values()) - set(frame.vertices.values()):
-        assert min(a.distance(shapely.Point(added)), b.distance(shapely.Point(added))) < 0.003
+    assert shapely.union_all(areas(closed)).buffer(0.003).covers(shapely.union_all(areas(frame)))
+    for old, new, other in zip(areas(frame), areas(closed), areas(frame)[::-1], strict=True):
+        assert new.union(other).buffer(0.003).covers(old) and old.buffer(1.5).covers(new)
+    assert len(closed.vertices) <= len(frame.vertices)
+
+
+def test_seams_clicked_twice_stay_on_whole_pixels():
+    closed = [close_gaps(clicked_twice(seed)).vertices.values() for seed in range(40)]
+    assert sum(any(x % 1 or y % 1 for x, y in vertices) for vertices in closed) <= 1
+
+
+def test_a_seam_that_crosses_its_twin_becomes_one():
+    seam, again = [(17, 0), (20, 10), (17, 31), (23, 40)], [(18, 0), (21, 11), (17, 30), (24, 40)]
+    frame = frame_with(("a", [(0, 0), *seam, (0, 40)]), ("b", [(40, 0), (40, 40), *again[::-1]]))
+    closed = close_gaps(frame)
+    assert len(closed.vertices) == 8 and sum(area.area for area in areas(closed)) == 1600
+    assert seam_length(closed, *closed.zones) == pytest.approx(shapely.LineString(seam).length)
+    locked = frame.with_zone(replace(frame.zones[1], locked=True))
+    assert areas(close_gaps(locked))[1] == areas(frame)[1]
