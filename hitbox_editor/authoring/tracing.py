@@ -167,8 +167,10 @@ def _save(output: Output, results: list[_Fitted | str], report: TraceReport) -> 
     for colour in dict.fromkeys(filter(None, (result.detected_background for result in done))):
         taken = f"the art has no alpha, so #{bytes(colour).hex()} was taken as its background"
         if any(result.frame.transparent == f"#{bytes(colour).hex()}" for result in done):
-            taken += " and saved as its colour key"
-        yield Problem("warning", "background", f"{path}: {taken}; --background none keeps it solid")
+            taken += " and saved as its colour key; --background none keeps it solid"
+        else:
+            taken += "; --background none keeps it solid, and --background COLOUR names a colour key"
+        yield Problem("warning", "background", f"{path}: {taken}")
     for result in done:
         name = result.frame.name
         if result.cap_note:

@@ -33,7 +33,7 @@ def keyed(
     result = with_colour_key(frame, None) if frame.has_own_key() and frame.transparent != text else frame
     if colour is not None and frame.image is not None and result.transparent is None:
         sheet = (frame.image, frame.image_frame or 0, frame.without_layers)
-        if _is_key(sheet, file_stamp(frame.image), colour, chosen):
+        if _is_key(sheet, file_stamp(frame.image), colour, chosen, frame.region is not None):
             result = with_colour_key(result, text)
     return (frame, art) if result is frame else (result, frame_image(result))
 
@@ -44,8 +44,8 @@ def _background(sheet: _Sheet, stamp: Stamp) -> Colour | None:
 
 
 @lru_cache(maxsize=64)
-def _is_key(sheet: _Sheet, stamp: Stamp, colour: Colour, chosen: bool) -> bool:
+def _is_key(sheet: _Sheet, stamp: Stamp, colour: Colour, chosen: bool, is_sheet: bool) -> bool:
     try:
-        return is_colour_key(read_image(*sheet), colour, chosen=chosen)
+        return is_colour_key(read_image(*sheet), colour, chosen=chosen, is_sheet=is_sheet)
     except HitboxError:
         return False

@@ -23,9 +23,13 @@ MAGENTA = (255, 0, 255)
 #: The fraction of an opaque image that must be pure magenta for that to be its key. Gradients have less.
 _LEAST_MAGENTA = 0.01
 
-#: A background of another colour is a key if it fills this fraction of the image, unlike a tile's outline...
+#: A garish background is a key if it fills this fraction of the image, unlike a tile's outline.
 _LEAST_KEY = 0.25
-#: ...and half of the art differs from it by this much in some channel, unlike the specks on a tile.
+#: A colour at full brightness is garish from this saturation on.
+_GARISH = 0.65
+#: Any other is a key only on a sheet, of which it fills the first fraction, and the second of the border.
+_LEAST_SHEET_KEY, _LEAST_SHEET_BORDER = 0.5, 0.9
+#: Half of the art differs from a key by this much in some channel, unlike the specks on a tile.
 _KEY_CONTRAST = 64
 #: Of the pixels within the tolerance of a key, this fraction is exactly it. A JPEG's background is no key.
 _EXACT_KEY = 0.9
@@ -73,13 +77,7 @@ def detect_background(image: Image.Image) -> Colour | None:
     ranges = np.array(image.getextrema(), np.uint8).T
     if ranges[0, 3] < 255:
         return None
-    sides = [
-        (0, 0, width, 1),
-        (0, height - 1, width, height),
-        (0, 0, 1, height),
-        (width - 1, 0, width, height),
-    ]
-    border = np.concatenate([np.asarray(image.crop(side)).reshape(-1, 4) for side in sides])
+    border = _border(image)
     red, green, blue = (int(value) for value in np.median(border[:, :3], axis=0))
     key = (red, green, blue)
     is_flat = _matches(border, key, COLOUR_TOLERANCE).mean() >= FLAT_BORDER
@@ -91,19 +89,45 @@ def detect_background(image: Image.Image) -> Colour | None:
     return None if _matches(ranges, key, COLOUR_TOLERANCE).all() else key
 
 
-def is_colour_key(image: Image.Image, colour: Colour, *, chosen: bool = False) -> bool:
+def is_colour_key(
+    image: Image.Image, colour: Colour, *, chosen: bool = False, is_sheet: bool = False
+) -> bool:
     """Returns whether an opaque image can be drawn without its background `colour`.
 
     Unless the user has `chosen` the colour, it must also look like empty space rather than part of a tile.
     """
-    pixels = np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+    image = image if image.mode == "RGBA" else image.convert("RGBA")
+    pixels = np.asarray(image)
     near, exact = _matches(pixels, colour, COLOUR_TOLERANCE), _matches(pixels, colour, 0).sum()
     if not exact or exact < _EXACT_KEY * near.sum() or pixels[..., 3].min() < 255:
         return False
     if chosen or colour == MAGENTA:
         return True
-    distinct = (~_matches(pixels, colour, _KEY_CONTRAST)).sum()
-    return bool(near.mean() >= _LEAST_KEY and 2 * distinct >= (~near).sum())
+    if 2 * (~_matches(pixels, colour, _KEY_CONTRAST)).sum() < (~near).sum():
+        return False
+    if _is_garish(colour):
+        return bool(near.mean() >= _LEAST_KEY)
+    on_border = _matches(_border(image), colour, COLOUR_TOLERANCE).mean()
+    return bool(is_sheet and near.mean() >= _LEAST_SHEET_KEY and on_border >= _LEAST_SHEET_BORDER)
+
+
+def _is_garish(colour: Colour) -> bool:
+    """Returns whether it is a colour that artists keep for keys: fully bright and vivid, or a VGA one."""
+    low, high = min(colour[:3]), max(colour[:3])
+    is_vga = set(colour[:3]) == {0, 128}
+    return is_vga or (high == 255 and high - low >= _GARISH * high)
+
+
+def _border(image: Image.Image) -> np.typing.NDArray[np.uint8]:
+    """Returns the pixels along the four sides of an RGBA image, one in each row."""
+    width, height = image.size
+    sides = [
+        (0, 0, width, 1),
+        (0, height - 1, width, height),
+        (0, 0, 1, height),
+        (width - 1, 0, width, height),
+    ]
+    return np.concatenate([np.asarray(image.crop(side)).reshape(-1, 4) for side in sides])
 
 
 def _matches(pixels: np.typing.NDArray[np.uint8], colour: Colour, tolerance: int) -> Mask:

@@ -29,7 +29,7 @@ def walk():
     return [walker(step) for step in range(3)]
 
 
-@pytest.mark.parametrize("colour", ["#ff00ff", "#008080"])
+@pytest.mark.parametrize("colour", ["#ff00ff", "#008080", "#fafafa"])
 def test_trace_saves_the_key(tmp_path, walk, colour):
     out = tmp_path / "a.hitbox.json"
     authoring.trace(keyed(tmp_path / "a.png", walk, colour), out, (24, 20), shape="box")
@@ -60,6 +60,18 @@ def test_a_tile_or_a_jpeg_is_drawn_whole(tmp_path, name):
     image.paste("white" if name == "noisy.jpg" else colour, box)
     image.save(tmp_path / name)
     assert authoring.fit(authoring.import_art(tmp_path / name), shape="box").frames[0].transparent is None
+
+
+@pytest.mark.parametrize("ground", [(105, 63, 85), (0, 0, 0), (89, 125, 206)])
+def test_a_crate_with_a_plain_ground_is_drawn_whole_unless_that_is_named(tmp_path, ground):
+    image = Image.new("RGB", (16, 16), ground)
+    for top in (2, 6, 10):
+        image.paste((230, 170, 90), (2, top, 14, top + 3))
+    image.save(tmp_path / "crate.png")
+    document = authoring.import_art(tmp_path / "crate.png")
+    assert authoring.fit(document, shape="box").frames[0].transparent is None
+    named = f"#{bytes(ground).hex()}"
+    assert authoring.fit(document, shape="box", background=named).frames[0].transparent == named
 
 
 @pytest.mark.parametrize("recorded", [True, False])
