@@ -95,8 +95,11 @@ def joined(parts: Sequence[tuple[Path, Document]], files: Sequence[Path], source
             elif neighbours[path.parent] == 1 and given.isdisjoint((path, path.parent)):
                 before_number = (split_number(path.stem) or ("",))[0]
                 alone[start] = sequence_name(prefix + before_number) or path.parent.name
+        # A sheet that was alone before strips were added keeps the names that a game plays its rows by.
+        was_alone = path not in source.sheets and any(name.startswith("row_") for name in source.animations)
         for animation in part.animations:
-            name = f"{stem}_{animation.name}" if animation.name.startswith("row_") else animation.name
+            is_row = animation.name.startswith("row_") and not was_alone
+            name = f"{stem}_{animation.name}" if is_row else animation.name
             steps = tuple(start + index for index in animation.frames)
             animations.append(replace(animation, name=prefix + name, frames=steps))
     if not source.tiles:

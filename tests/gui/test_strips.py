@@ -92,6 +92,21 @@ def test_a_strip_is_added_to_a_single_one(ui, hero):
     assert sizes(ui) == {"idle": HERO["idle"]}
 
 
+def test_a_sheet_keeps_the_names_of_its_rows_when_another_is_added(ui, tmp_path):
+    write(tmp_path / "moves.png", range(6), columns=3)
+    write(tmp_path / "extra.png", range(6, 12), columns=3)
+    ui.expect(CUT)
+    ui.open(tmp_path / "moves.png")
+    ui.push("Fit all frames")
+    ui.expect(choose_file(tmp_path / "extra.png"), CUT)
+    ui.command("add strips")
+    assert list(sizes(ui)) == ["row_0", "row_1", "extra_row_0", "extra_row_1"]
+    ui.keys("Ctrl+S", "Ctrl+W")
+    write(tmp_path / "moves.png", range(20, 29), columns=3)
+    ui.open(tmp_path / "moves.hitbox.json")
+    assert set(sizes(ui)) == {"row_0", "row_1", "row_2", "extra_row_0", "extra_row_1"}
+
+
 def test_tiles_get_no_animations(ui, tmp_path):
     write(tmp_path / "ground.png", range(6), columns=3)
     ui.expect(lambda dialog: (dialog.tiles.click(), CUT(dialog)))
