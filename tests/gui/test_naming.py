@@ -247,3 +247,12 @@ def test_the_field_stays_with_its_zone_when_the_view_moves(blank):
     before = blank.canvas.name_field.pos()
     blank.canvas.pan_by(QPointF(40, 0))
     assert blank.canvas.name_field.x() == before.x() + 40
+
+
+def test_a_hull_fitted_from_the_notice_is_named_at_once(ui, art):
+    ui.open(art("asteroid_large", annotated=False))
+    ui.push("Fit a hull")
+    ui.type("rock")
+    assert ui.names() == ["rock"]
+    ui.keys("Ctrl+Z")
+    assert ui.names() == []

@@ -106,3 +106,18 @@ def test_ctrl_c_closes_an_idle_editor_as_quit_does(own_settings):
             editor.kill()
     assert editor.returncode == 0 and "Interrupt" not in errors
     assert "geometry" in (own_settings / "settings.ini").read_text()
+
+
+@pytest.mark.parametrize("key", ["F3", "F4"])
+def test_a_conflict_shows_while_another_view_has_the_middle(ui, art, tmp_path, key):
+    ui.open(art("fighter"))
+    ui.keys("Ctrl+A", "Right", key)
+    bar, centre = ui.window.notice, ui.window.centre
+    rename_on_disk(tmp_path / "fighter.hitbox.json", "head", "skull")
+    ui.wait(lambda: "changed on disk" in notice(ui))
+    assert centre.isAncestorOf(bar)
+    ui.keys("Alt+0")
+    assert bar.parent() is ui.window.canvas and "changed on disk" in notice(ui)
+    ui.keys(key)
+    ui.push("Reload")
+    assert "skull" in ui.names() and not notice(ui)

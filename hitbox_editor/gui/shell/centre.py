@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.overview.panel import Overview
 from hitbox_editor.gui.preview.panel import PreviewPanel
+from hitbox_editor.gui.shell.notices import NoticeBar
 from hitbox_editor.gui.widgets import controls as widgets
 
 _BUTTONS = ("show_canvas", "show_overview", "show_preview", "display")
@@ -14,9 +15,9 @@ _BUTTONS = ("show_canvas", "show_overview", "show_preview", "display")
 class Centre(QWidget):
     """Follows the option `centre`. The preview swaps places with the canvas, so that editing can go on."""
 
-    def __init__(self, ctx: Context, tabs: QWidget) -> None:
+    def __init__(self, ctx: Context, tabs: QWidget, notice: NoticeBar) -> None:
         super().__init__()
-        self._ctx = ctx
+        self._ctx, self._notice = ctx, notice
         self.overview: Overview | None = None
         """Built when it is first shown."""
         self._views = QStackedWidget()
@@ -57,6 +58,7 @@ class Centre(QWidget):
             ctx.main_view = self.overview.grid
             self._views.addWidget(page)
         self._views.setCurrentWidget(page)
+        self._notice.move_to(None if page is canvas else self.layout())
         # Fields hand the focus back to the canvas, which must pass it on while it is hidden.
         canvas.setFocusProxy(page if name == "overview" else None)  # type: ignore[arg-type]
         page.setFocus()

@@ -1,11 +1,12 @@
-"""The notice that floats over the canvas with the most pressing thing to do, and buttons that do it."""
+"""The notice with the most pressing thing to do, and buttons that do it."""
 
 import os
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QPushButton, QSizePolicy
 
 from hitbox_editor.gui.commands import opening, ranges
 from hitbox_editor.gui.context import Context
@@ -20,6 +21,7 @@ from hitbox_editor.storage.hitbox_file import file_digest
 Buttons = dict[str, Callable[[], object]]
 Notice = tuple[str, Buttons] | None
 _MAX_NOTES = 4
+_MAX_BUTTONS = 3
 
 
 def _proposal(ctx: Context) -> Notice:
@@ -85,8 +87,9 @@ def _no_hull(ctx: Context) -> Notice:
         return None
 
     def fit() -> None:
-        ranges.trace_frames(ctx, [session.index])
         ctx.docks.reveal("autofit")
+        with ctx.canvas.making(keep_kinds=True) if ctx.canvas.isVisible() else nullcontext():
+            ranges.trace_frames(ctx, [session.index])
 
     buttons: Buttons = {"Fit a hull": fit}
     if len(frames) > 1:
@@ -94,7 +97,9 @@ def _no_hull(ctx: Context) -> Notice:
     elif sequence := opening.sequence_of(session.frame.image):
         buttons[f"Open all {len(sequence)} frames"] = lambda: opening.open_whole_sequence(ctx)
     buttons["Click landmarks"] = ctx.actions["tool_landmark"].trigger
-    return "No hull yet.", {**buttons, "Draw one": ctx.actions["tool_outline"].trigger}
+    if len(buttons) < _MAX_BUTTONS:
+        buttons["Draw one"] = ctx.actions["tool_outline"].trigger
+    return "No hull yet.", buttons
 
 
 def _notice(ctx: Context) -> Notice:
@@ -103,6 +108,8 @@ def _notice(ctx: Context) -> Notice:
 
 
 class NoticeBar(QFrame):
+    """Floats over the canvas, or lies below a view that has taken the canvas's place."""
+
     def __init__(self, ctx: Context) -> None:
         super().__init__(ctx.canvas)
         self._ctx = ctx
@@ -115,12 +122,21 @@ class NoticeBar(QFrame):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(12, 5, 6, 5)
         layout.addWidget(self.text, 1)
-        for index in range(3):
+        for index in range(_MAX_BUTTONS):
             self.buttons.append(widgets.button("", partial(self._press, index), "" if index else "primary"))
             self.buttons[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
             layout.addWidget(self.buttons[-1])
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         ctx.canvas.installEventFilter(self)
         self.hide()
+
+    def move_to(self, layout: QLayout | None) -> None:
+        """Joins the layout or, given None, floats over the canvas again."""
+        if layout is None:
+            self.setParent(self._ctx.canvas)
+        else:
+            layout.addWidget(self)
+        self.refresh()
 
     def _press(self, index: int) -> None:
         try:
@@ -143,6 +159,9 @@ class NoticeBar(QFrame):
             self._position()
 
     def _position(self) -> None:
+        if self.parent() is not self._ctx.canvas:
+            self.text.setWordWrap(True)
+            return
         room = self._ctx.canvas.width() - 16
         self.text.setWordWrap(False)
         self.ensurePolished()

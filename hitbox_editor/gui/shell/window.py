@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
         self.notice = NoticeBar(self.context)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.canvas.customContextMenuRequested.connect(lambda spot: viewing.canvas_menu(self.context, spot))
-        self.centre = Centre(self.context, self.tabs)
+        self.centre = Centre(self.context, self.tabs, self.notice)
         self.start_page = StartPage(self.context.actions["open"])
         self.start_page.chosen.connect(lambda paths: opening.open_paths(self.context, paths))
         self._pages = QStackedWidget()

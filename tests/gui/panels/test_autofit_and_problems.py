@@ -89,7 +89,7 @@ def test_trace_a_colour_and_a_region_into_named_zones(flag):
 def test_a_flat_background_is_detected_or_picked(flag):
     flag.push("Fit a hull")
     assert flag.area("hull") == 300
-    flag.keys("Shift+W")
+    flag.keys("Esc", "Shift+W")
     flag.click((-10, 5))
     fitted(flag)
     assert flag.area("hull") == 48 * 48 - 200
