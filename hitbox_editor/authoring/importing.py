@@ -23,7 +23,7 @@ from hitbox_editor.storage.hitbox_file import document_bytes
 from hitbox_editor.storage.paths import SUFFIX, as_path
 
 Cell = Sequence[int] | str | None
-"""(width, height), "auto" to guess, "islands" for a hand-packed sheet, or None for no grid."""
+"""(width, height), "auto" to guess, "islands" for a hand-packed sheet, "none" for whole images, or None."""
 
 Pixels = int | Sequence[int]
 """One number for both axes, or (x, y)."""
@@ -99,8 +99,8 @@ def as_cutting(cell: Cell, margin: Pixels, spacing: Pixels) -> Cutting:
     gaps = _pair(margin, "margin", 0), _pair(spacing, "spacing", 0)
     if cell is not None and not isinstance(cell, str):
         return Grid(_pair(cell, "grid", 1), *gaps)
-    if cell not in (None, "auto", "islands"):
-        raise arg.wrong("grid", '(width, height), "auto" or "islands"', cell)
+    if cell not in (None, "auto", "islands", "none"):
+        raise arg.wrong("grid", '(width, height), "auto", "islands" or "none"', cell)
     if gaps != ((0, 0), (0, 0)):
         raise HitboxError("margin and spacing need grid=(width, height)")
     return cast(Cutting, cell)

@@ -16,8 +16,10 @@ def grid_options(command: _Command) -> _Command:
     for flag, what in (("--spacing", "between cells"), ("--margin", "before the first cell")):
         text = f"With --grid WxH: pixels {what}, on both axes or on each."
         click.option(flag, metavar="PX|XxY", default="0", callback=_parse_gap, help=text)(command)
-    text = "Cut images into cells of this size, into the cells that each seems to have, or by their islands."
-    return click.option("--grid", metavar="WxH|auto|islands", callback=_parse_grid, help=text)(command)
+    text = (
+        "Cut images into cells of this size, into those that each seems to have, by islands, or not at all."
+    )
+    return click.option("--grid", metavar="WxH|auto|islands|none", callback=_parse_grid, help=text)(command)
 
 
 def check_grid(grid: Pair | str | None, margin: Pair, spacing: Pair) -> None:
@@ -26,11 +28,11 @@ def check_grid(grid: Pair | str | None, margin: Pair, spacing: Pair) -> None:
 
 
 def _parse_grid(ctx: click.Context, param: click.Parameter, value: str | None) -> Pair | str | None:
-    if value in (None, "auto", "islands"):
+    if value in (None, "auto", "islands", "none"):
         return value
     match = re.fullmatch(r"0*([1-9][0-9]{0,5})[xX]0*([1-9][0-9]{0,5})", str(value).strip())
     if match is None:
-        raise click.BadParameter("give the cell size in pixels, such as 32x48, or auto, or islands")
+        raise click.BadParameter("give the cell size in pixels, such as 32x48, or auto, islands or none")
     return (int(match[1]), int(match[2]))
 
 

@@ -33,6 +33,8 @@ _CROSSING = 0.15
 def advice(document: Document, asked: Cutting) -> tuple[Problem, ...]:
     """Return a warning for each image of a fresh import that seems to be cut wrongly, or not at all."""
     source = source_of(document) or Source(())
+    if "none" in (asked, source.grid):
+        return ()
     whole = [f.image for f in document.frames if f.image and f.region is None and f.image_frame is None]
     own = [path for path in dict.fromkeys(f.image for f in document.frames) if path and source.names(path)]
     cut = {frame.image for frame in document.frames if frame.region}
@@ -68,7 +70,7 @@ def _ways_to_cut(path: Path, best: Guess) -> str:
     # Of numbered frames, only the first few are looked at; the rest come with a confidence of 1.
     if best.confidence < (SURE if best.grid else 1) and (count := packed_sprites(read_image(path))):
         ways.append(f"--grid islands gives {count} frames, one per island")
-    return ", or ".join(ways)
+    return ", or ".join(ways) + "; --grid none keeps it whole" * bool(ways)
 
 
 def _crossing(path: Path, grid: Grid, tiles: bool) -> Iterator[str]:

@@ -44,8 +44,8 @@ class Grid:
 Cut = Grid | Literal["islands"] | None
 """How one image becomes frames: by a grid, a frame per island of art, or whole."""
 
-Cutting = Cut | Literal["auto"]
-"""A cut for all images, or "auto" for a guess at each one's."""
+Cutting = Cut | Literal["auto", "none"]
+"""A cut for all images, "auto" for a guess at each one's, or "none" if the user says that each is whole."""
 
 
 @dataclass(slots=True)

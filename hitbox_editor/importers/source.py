@@ -64,7 +64,7 @@ class Source:
     def cut_of(self, path: Path) -> Cut:
         if path in self.sheets:
             return self.sheets[path].cut
-        return None if self.grid == "auto" else self.grid
+        return None if self.grid == "auto" or self.grid == "none" else self.grid
 
     def names(self, path: Path) -> bool:
         """Return whether a file is among the source's own, rather than one that a data file points to."""
@@ -167,7 +167,7 @@ def source_of(document: Document) -> Source | None:
     return Source(
         paths=located(stated),
         numbered=record.get("numbered") is True,
-        grid="auto" if record.get("grid") == "auto" else _cut(record.get("grid")),
+        grid=record["grid"] if record.get("grid") in ("auto", "none") else _cut(record.get("grid")),
         sheets={
             path: Sheet(_cut(each.get("grid")), _pair(each.get("size")))
             for text, each in sheets.items()

@@ -182,6 +182,16 @@ def test_a_strip_that_is_traced_whole_is_offered_its_grid(run):
     assert not run(f"import {shlex.quote(str(SAMPLES / 'ship.png'))} -o ship.json").stderr
 
 
+def test_grid_none_says_that_an_image_is_whole(run):
+    write("logos/a.png", range(4))
+    write("logos/b.png", range(4, 8))
+    assert "--grid none keeps it whole" in run("import logos/a.png -o one.json").stderr
+    assert not run("trace logos/a.png --grid none -o one.json").stderr
+    assert not run("import logos --grid none -o out.json").stderr and len(frames()) == 2
+    assert not run("import logos -o out.json").stderr
+    assert refresh(open_document("out.json")) == (open_document("out.json"), [])
+
+
 def test_cuts_through_the_art_are_named(run):
     write("s.png", range(6))
     assert "cross the art; it looks like --grid 32x32" in run("trace s.png --grid 24x32 -o out.json").stderr
