@@ -2,11 +2,12 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context, parent_process
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import TypeVar
 
 from hitbox_editor.runtime.errors import HitboxError
@@ -33,15 +34,23 @@ def in_parallel(
 
 @contextmanager
 def _signals_held() -> Iterator[None]:
-    """Holds Ctrl+C back. A process that starts meanwhile inherits that, so it cannot stop half started."""
-    if not hasattr(signal, "pthread_sigmask"):
+    """Puts off Ctrl+C and SIGTERM, since a worker that is stopped half started prints a traceback."""
+    if sys.platform == "win32" or current_thread() is not main_thread():
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    caught: list[int] = []
+    stops = (signal.SIGINT, signal.SIGTERM)
+    handlers = {stop: signal.signal(stop, lambda number, _: caught.append(number)) for stop in stops}
+    # A terminal sends Ctrl+C to the workers too. They inherit the mask, but not the handlers.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
+    for number in caught:
+        signal.raise_signal(number)
 
 
 def _start_worker() -> None:

@@ -107,8 +107,11 @@ def kind_set(kinds: Kinds) -> frozenset[str] | None:
         "".join(found)  # the quickest check that all are text
     except TypeError:
         raise HitboxError(f"kinds must be a kind or several, as text, not {brief(kinds)}") from None
-    unknown, known = brief(min(found - KNOWN_KINDS)), brief(sorted(KNOWN_KINDS), 200)
-    warn_caller(UnknownKindWarning(f"no hitbox has the kind {unknown}; the kinds are {known}"))
+    from difflib import get_close_matches
+
+    unknown = min(found - KNOWN_KINDS)
+    nearest = brief(get_close_matches(unknown, KNOWN_KINDS, 8, 0.0), 200)
+    warn_caller(UnknownKindWarning(f"no hitbox has the kind {brief(unknown)}; the nearest are {nearest}"))
     return found
 
 

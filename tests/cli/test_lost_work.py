@@ -151,6 +151,10 @@ def group_members(group):
         return group_members(group)
 
 
+def as_in_a_terminal():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell ignores it in its background jobs
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():
@@ -162,7 +166,9 @@ def wait_until(condition):
 @pytest.mark.parametrize("stop", ["SIGTERM", "SIGINT", "SIGKILL"])
 def test_a_stopped_trace_leaves_no_worker_and_no_traceback(stop):
     line = [*COMMAND, "trace", "fighter.png", "--grid", "18x16", "--jobs", "2", "-o", "out"]
-    process = subprocess.Popen(line, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    process = subprocess.Popen(
+        line, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=as_in_a_terminal
+    )
     wait_until(lambda: group_members(process.pid) >= 4)  # itself, the resource tracker and the workers
     # A terminal sends Ctrl+C to the whole group.
     (os.killpg if stop == "SIGINT" else os.kill)(process.pid, getattr(signal, stop))
