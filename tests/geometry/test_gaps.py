@@ -148,3 +148,15 @@ def test_a_seam_that_crosses_its_twin_becomes_one():
     assert seam_length(closed, *closed.zones) == pytest.approx(shapely.LineString(seam).length)
     locked = frame.with_zone(replace(frame.zones[1], locked=True))
     assert areas(close_gaps(locked))[1] == areas(frame)[1]
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ([(4, 9), (3, 13), (12, 12), (11, 10)], [(1, 4), (0, 5), (6, 9)]),
+        ([(2, 1), (7, 1), (4, 7)], [(10, 10), (9, 10), (2, 9), (12, 8)]),
+    ],
+)
+def test_sharp_corners_whose_mitred_offset_crosses_itself_are_no_gap(a, b):
+    frame = frame_with(("a", a), ("b", b))
+    assert find_gaps(frame) == [] and close_gaps(frame) is frame
