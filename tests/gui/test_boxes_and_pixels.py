@@ -85,6 +85,18 @@ def test_growing_and_shrinking_keep_a_box_a_box(box):
         assert (box.corners("body"), zone.circles, zone.is_box) == (corners(*sides), circles, True)
 
 
+def test_a_dialog_of_numbers_leaves_the_middle_of_the_canvas_in_sight(box):
+    canvas, covered = box.window.canvas, []
+
+    def reply(dialog):
+        covered.append(dialog.frameGeometry().left() <= canvas.mapToGlobal(canvas.rect().center()).x())
+        dialog.reject()
+
+    box.expect(reply)
+    box.keys("Shift+G")
+    assert covered == [False]
+
+
 def test_a_box_whose_side_was_just_dragged_is_copied_whole(box, tmp_path):
     box.drag((-10, 12), (-4, 18))
     box.keys("Esc", "V")

@@ -8,6 +8,8 @@ from PySide6.QtTest import QTest
 from hitbox_editor.importers.source import is_tiles
 from tests.cli.test_sheets_and_folders import hand_packed, write
 from tests.gui.driver import LEFT, NONE, choose_file, press
+from tests.reimport.test_colour_key import keyed
+from tests.reimport.test_retouch_and_recolour import walker
 
 CUT = press("Cut into frames")
 HERO = {"idle": [(32, 32)] * 4, "jump": [(32, 32)], "kick": [(48, 32)] * 3}
@@ -105,6 +107,20 @@ def test_a_sheet_keeps_the_names_of_its_rows_when_another_is_added(ui, tmp_path)
     write(tmp_path / "moves.png", range(20, 29), columns=3)
     ui.open(tmp_path / "moves.hitbox.json")
     assert set(sizes(ui)) == {"row_0", "row_1", "row_2", "extra_row_0", "extra_row_1"}
+
+
+def test_the_cuts_show_on_a_magenta_sheet(ui, tmp_path):
+    colours = set()
+
+    def reply(dialog):
+        picture = dialog.grab().toImage()
+        colours.update(picture.pixelColor(picture.width() // 2, y).name() for y in range(picture.height()))
+        CUT(dialog)
+
+    keyed(tmp_path / "walk (24x20).png", [walker(step) for step in range(3)])
+    ui.expect(reply)
+    ui.open(tmp_path / "walk (24x20).png")
+    assert "#ff00ff" in colours and colours & {"#000000", "#ffff00"}
 
 
 def test_tiles_get_no_animations(ui, tmp_path):

@@ -21,4 +21,4 @@ def next_backdrop(ctx: Context) -> None:
 
 
 def choose_display(ctx: Context) -> None:
-    DisplayDialog(ctx.window, ctx.options).run()
+    DisplayDialog(ctx.window, ctx.options).run(aside=True)

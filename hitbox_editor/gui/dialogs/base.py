@@ -30,11 +30,18 @@ class FormDialog(QDialog):
         widgets.set_role(self.status, "error" if error else "faint")
         self.ok.setEnabled(not error)
 
-    def run(self) -> bool:
-        """Shows the dialog and returns whether it was accepted. The next event loop pass deletes it."""
+    def run(self, *, aside: bool = False) -> bool:
+        """Shows the dialog and returns whether it was accepted. The next event loop pass deletes it.
+
+        With `aside` it opens at the window's right edge, so as not to cover the art that it changes.
+        """
         # Added last, so that the fields come first in the tab order.
         self._layout.addWidget(self.buttons)
         self.ok.setDefault(True)
+        if aside and (window := self.parentWidget()):
+            self.adjustSize()
+            room = window.geometry()
+            self.move(room.right() - self.width(), room.center().y())
         accepted = self.exec() == QDialog.DialogCode.Accepted
         self.deleteLater()
         return accepted

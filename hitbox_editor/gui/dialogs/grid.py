@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, QSignalBlocker
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QSizePolicy, QWidget
 
@@ -59,9 +59,12 @@ class _Preview(QWidget):
             paint_checkerboard(painter, area)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom < 1)
             painter.drawImage(area, self.image)
-            painter.setPen(QPen(QColor("#ff3d9a"), 0))
             painter.translate(area.topLeft())
-            painter.drawRects([QRectF(*(value * zoom for value in cell)) for cell in self.cells])
+            cells = [QRectF(*(value * zoom for value in cell)) for cell in self.cells]
+            # Two tones, so that the cuts show on any art, a magenta key included.
+            for colour, style in (("black", Qt.PenStyle.SolidLine), ("yellow", Qt.PenStyle.DashLine)):
+                painter.setPen(QPen(QColor(colour), 0, style))
+                painter.drawRects(cells)
 
 
 class GridDialog(FormDialog):

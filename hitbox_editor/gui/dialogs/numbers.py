@@ -45,6 +45,6 @@ def edit_by_numbers(
     fields[0][0].selectAll()
     session.refused.connect(refuse)
     show()
-    accepted = dialog.run()
+    accepted = dialog.run(aside=True)
     session.refused.disconnect(refuse)
     session.commit(title) if accepted else session.cancel()
