@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from hitbox_editor.art.frames import is_stale
 from hitbox_editor.authoring.importing import Layers
 from hitbox_editor.importers.base import Cutting
 from hitbox_editor.importers.source import source_of
@@ -87,6 +88,12 @@ def _output(
     to_fit = [
         i for i, frame in frames.items() if force or (refit and frame.zone(ZONE)) or not is_drawn(frame)
     ]
-    notes = (replace(note, message=f"{path}: {note.message}") for note in result.notes)
+    # A repainted frame that is about to be fitted again needs no warning about its old hull.
+    stays_stale = any(is_stale(frames[index]) for index in frames.keys() - to_fit) if result.notes else False
+    notes = (
+        replace(note, message=f"{path}: {note.message}")
+        for note in result.notes
+        if note.code != "repainted" or stays_stale
+    )
     warnings = [*result.warnings, *(replace(note, severity="warning") for note in notes)]
     return Output(result.output, document, result.existing, to_fit, len(with_art) - len(to_fit), warnings)

@@ -39,8 +39,9 @@ def command(
 ) -> None:
     """Read frames, animations, pivots and shapes into a hitbox file.
 
-    INPUT is an image, an Aseprite file, a sheet's JSON or XML, a Tiled tileset or a folder of frames.
-    Several are taken in natural order. If OUT exists, the work in it is kept and stays with its art.
+    INPUT is an image, a folder of frames or strips, or the file of Aseprite, a packer (JSON, XML, .atlas,
+    .plist), Tiled, Godot (.tres, .tscn), Unity (.meta) or a physics editor. Several are taken in natural
+    order. If OUT exists, the work in it is kept and stays with its art.
     """
     check_grid(grid, margin, spacing)
     files = expand_wildcards(inputs)

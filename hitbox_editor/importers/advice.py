@@ -48,7 +48,7 @@ def advice(document: Document, asked: Cutting) -> tuple[Problem, ...]:
             found.append(("data-file-beside", path, text))
         elif isinstance(asked, Grid) and path in cut:
             found += [("cuts-cross-art", path, text) for text in _crossing(path, asked, source.tiles)]
-        elif path in guesses and (ways := _ways_to_cut(path, guesses[path][0])):
+        elif path in guesses and (ways := _ways_to_cut(path, guesses[path][0], len(whole) > 1)):
             found.append(("looks-like-sheet", path, f"looks like a sheet, but is one frame; {ways}"))
     return capped([Problem("warning", code, f"{path}: {text}") for code, path, text in found])
 
@@ -65,8 +65,10 @@ def packed_sprites(image: Image.Image) -> int:
     return 0
 
 
-def _ways_to_cut(path: Path, best: Guess) -> str:
+def _ways_to_cut(path: Path, best: Guess, among_others: bool) -> str:
     ways = [f"{grid_flags(best.grid)} cuts it"] if best.grid else []
+    if ways and among_others:
+        ways.append("--grid auto gives each image its own grid")
     # Of numbered frames, only the first few are looked at; the rest come with a confidence of 1.
     if best.confidence < (SURE if best.grid else 1) and (count := packed_sprites(read_image(path))):
         ways.append(f"--grid islands gives {count} frames, one per island")

@@ -118,6 +118,13 @@ def test_a_hull_is_not_put_on_other_art_of_the_same_name(command, out):
     assert is_refused_until_forced(f"{command} orc/idle.png -o {out}", "out/idle.hitbox.json")
 
 
+@pytest.mark.parametrize(("flag", "warns"), [("", True), ("--force", False), ("--refit", False)])
+def test_trace_calls_a_frame_repainted_only_if_it_keeps_the_old_hull(flag, warns):
+    run("trace ship.png -o out.json --vertices 6")
+    shutil.copy("face.png", "ship.png")
+    assert ("Repainted" in run(f"trace ship.png -o out.json {flag}").stderr) == warns
+
+
 def test_art_that_has_moved_or_been_copied_keeps_its_hull():
     run("trace ship.png -o out.json")
     hull = authoring.open_document("out.json").frames[0].vertices

@@ -187,6 +187,7 @@ def test_grid_none_says_that_an_image_is_whole(run):
     write("logos/b.png", range(4, 8))
     assert "--grid none keeps it whole" in run("import logos/a.png -o one.json").stderr
     assert not run("trace logos/a.png --grid none -o one.json").stderr
+    assert "--grid auto gives each image its own grid" in run("import logos -o out.json").stderr
     assert not run("import logos --grid none -o out.json").stderr and len(frames()) == 2
     assert not run("import logos -o out.json").stderr
     assert refresh(open_document("out.json")) == (open_document("out.json"), [])
