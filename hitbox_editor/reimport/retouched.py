@@ -6,6 +6,8 @@ from hitbox_editor.reimport.similarity import hull_fit
 
 _MOST_DRIFT = 2
 """Pixels by which a retouch may move the sides of the art's bounding box, in all."""
+_MOST_STRAYS = 2
+"""Stray pixels that a retouch adds or erases. They move one side on each axis, by any distance."""
 _MOST_GROWTH = 0.05
 """The fraction of its visible pixels that art may gain or lose by a retouch."""
 _DRIFT_COST = 0.02
@@ -23,16 +25,18 @@ def retouch_distance(old: FrameArt, new: FrameArt) -> float | None:
     before, after = old.fitted or old.seen, new.seen
     if before is None or after is None or NO_ART in (before, after):
         return None
-    drift = abs(before.left - after.left) + abs(before.top - after.top)
-    if drift > _MOST_DRIFT or new.pixels is None or new.shape is None:
+    if new.pixels is None or new.shape is None:
         return None
-    if (shape := old.fitted_shape) is None:
-        return _DRIFT_COST * drift + 1 - hull_fit(old.frame, new.pixels)
-    if shape == new.shape:
-        return _DRIFT_COST * drift
-    drift += abs(before.left + shape.width - after.left - new.shape.width)
-    drift += abs(before.top + shape.height - after.top - new.shape.height)
-    change = abs(shape.pixels - new.shape.pixels)
+    left, top = abs(before.left - after.left), abs(before.top - after.top)
+    if (shape := old.fitted_shape) is None or shape == new.shape:
+        if left + top > _MOST_DRIFT:
+            return None
+        return _DRIFT_COST * (left + top) + (0 if shape else 1 - hull_fit(old.frame, new.pixels))
+    right = abs(before.left + shape.width - after.left - new.shape.width)
+    bottom = abs(before.top + shape.height - after.top - new.shape.height)
+    drift, change = left + top + right + bottom, abs(shape.pixels - new.shape.pixels)
+    if 0 < change <= _MOST_STRAYS and not (left and right) and not (top and bottom):
+        drift = min(drift, 1)
     if drift > _MOST_DRIFT or change > max(_MOST_DRIFT, _MOST_GROWTH * shape.pixels):
         return None
     return _DRIFT_COST * drift + (change + 1) / (shape.pixels + 1)

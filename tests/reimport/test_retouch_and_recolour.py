@@ -58,6 +58,17 @@ def test_a_hull_stays_with_its_retouched_art_when_a_frame_is_inserted(tmp_path, 
     assert [hulls(after)[index] for index in after.animations[0].frames] == [0, 1, 2, 3]
 
 
+@pytest.mark.parametrize("stray", [(0, 0), (23, 9)])
+@pytest.mark.parametrize("is_erased", [True, False])
+def test_a_stray_pixel_far_from_the_art_is_a_retouch(tmp_path, stray, is_erased):
+    clean = [walker(step) for step in range(4)]
+    specked = [*clean[:2], retouched(clean[2], stray), clean[3]]
+    before, after = (specked, clean) if is_erased else (clean, specked)
+    document = hashed(annotated(import_path(sheet(tmp_path, before), (24, 20)).document))
+    sheet(tmp_path, [*after[:2], walker(6), *after[2:]])
+    assert hulls(again(document)[0]) == [0, 1, None, 2, 3]
+
+
 def test_a_hull_stays_with_its_retouched_art_when_the_frame_before_is_deleted(tmp_path):
     images = [walker(step) for step in range(4)]
     document = hashed(annotated(import_path(sheet(tmp_path, images), (24, 20)).document))
