@@ -32,6 +32,7 @@ PORTS = {
         "//",
         'import { Body, load } from "./hitbox.js"',
     ),
+    "lua": Port(("hitbox.lua",), {"love": ("hitbox_draw.lua",)}, "--", 'local hitbox = require("hitbox")'),
 }
 
 _MANIFEST = "modules.txt"
