@@ -109,7 +109,8 @@ def test_the_modified_mark_and_the_question_on_closing(ui, art, tmp_path):
 
 
 def test_saving_takes_in_a_value_that_is_still_being_typed(squares, tmp_path):
-    squares.click((5, 4), squares.within(squares.panel("inspector").name))
+    squares.click((5, 4))
+    squares.click(squares.within(squares.panel("inspector").name))
     QTest.keyClicks(QApplication.focusWidget(), "ow")
     squares.keys("Ctrl+S")
     assert [zone.name for zone in load(tmp_path / "blank.hitbox.json").frames[0].zones] == ["a", "bow"]
