@@ -11,12 +11,13 @@ from hitbox_editor.art.colour_key import with_keys_shared
 from hitbox_editor.art.frames import frame_image, with_first_art_hash
 from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.authoring.arguments import Frames
-from hitbox_editor.edits import items, shapes, transform
+from hitbox_editor.edits import items, shapes, tiles, transform
 from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.twins import without_twin
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import GRID
+from hitbox_editor.importers.source import is_tiles
 from hitbox_editor.model import Document, Frame, Json
 from hitbox_editor.runtime.errors import HitboxError, brief, prefix_errors
 from hitbox_editor.runtime.numeric import bounded
@@ -110,13 +111,35 @@ def fit(
 
     The options are `shape`, `vertices`, `mode`, `threshold`, `holes`, `circles` and `background`, and
     `colour`, as `#rrggbb`, to fit only the pixels of that colour. A frame without it gets no zone.
+    In a document that was imported with `tiles`, the shape is "tile" unless another is given.
     """
     from hitbox_editor.autofit.frame import fit_colour, fit_frame
 
-    chosen = arg.fit_options(options)
+    chosen = arg.fit_options({"shape": "tile", **options} if is_tiles(document) else options)
     fit_one = fit_frame if chosen.colour is None else fit_colour
     fitted = _draw(document, frames, name, kind, lambda f: fit_one(f, frame_image(f), chosen, name))
     return with_keys_shared(document, fitted)
+
+
+def set_tile_shape(document: Document, shape: str, *, frames: Frames = None) -> Document:
+    """Gives each tile a stock shape, such as "full", "bottom_half" or "slope_up", in place of its own."""
+    if arg.text(shape, "shape") not in tiles.STOCK_SHAPES:
+        raise arg.wrong("shape", f"one of {', '.join(tiles.STOCK_SHAPES)}", shape)
+
+    def change(frame: Frame) -> Frame:
+        zone = Selection(zones=(tiles.tile_zone(frame).name,))
+        return tiles.with_stock_shape(without_twin(frame, zone), shape)
+
+    return _edit(document, frames, change)
+
+
+def set_one_way(document: Document, one_way: bool = True, *, frames: Frames = None) -> Document:
+    """Makes the `solid` zones of the frames block only from above, or with False from every side."""
+    if not isinstance(one_way, bool):
+        raise arg.wrong("one_way", "True or False", one_way)
+    indices = arg.frame_indices(document, frames)
+    tiles.require_solid([document.frames[index] for index in indices])
+    return _edit(document, indices, lambda frame: tiles.with_one_way(frame, one_way))
 
 
 def add_point(

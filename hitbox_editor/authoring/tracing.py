@@ -17,6 +17,7 @@ from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.authoring.arguments import Paths
 from hitbox_editor.authoring.importing import Cell, Layers, Pixels, as_cutting, as_layers
 from hitbox_editor.authoring.trace_plan import ZONE, Output, plan_outputs
+from hitbox_editor.importers.source import is_tiles
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted
 from hitbox_editor.model.problem import Problem
@@ -73,6 +74,7 @@ def trace(
     `output` is one `.json` file, or a folder with a file per input. A bad input becomes an error in the
     report and the rest are traced. `jobs` is the number of processes, or None for up to one per core.
     `force` also fits frames that have zones; `refit` fits each `hull` again with the options that made it.
+    With `tiles`, or in a file that was imported with it, the shape is "tile" unless another is given.
     """
     chosen, jobs = arg.fit_options(options), jobs if jobs is None else arg.integer(jobs, "jobs", 1)
     cutting = as_cutting(grid, margin, spacing)
@@ -88,8 +90,13 @@ def trace(
 
     for error in errors:
         note(Problem("error", "unreadable", error))
-    frames = [each.document.frames[index] for each in outputs for index in each.to_fit]
-    with _fitting(frames, chosen, refit, jobs) as fitted:
+    for_tiles = arg.fit_options({"shape": "tile", **options})
+    frames = [
+        (each.document.frames[index], for_tiles if tiles or is_tiles(each.document) else chosen)
+        for each in outputs
+        for index in each.to_fit
+    ]
+    with _fitting(frames, refit, jobs) as fitted:
         results = (next(fitted) for _ in reporting(frames, progress))
         for each in outputs:
             for problem in _save(each, list(islice(results, len(each.to_fit))), report):
@@ -106,11 +113,12 @@ class _Fitted:
     cap_note: str | None
 
 
-def _fit(frame: Frame, options: FitOptions, refit: bool) -> _Fitted | str:
+def _fit(job: tuple[Frame, FitOptions], refit: bool) -> _Fitted | str:
     """Returns the fitted frame, or an error message. May run in a worker process."""
     from hitbox_editor.autofit.frame import cap_note, fit_frame, frame_background, measure_frame
     from hitbox_editor.autofit.refit import own_options
 
+    frame, options = job
     options = own_options(frame.zone(ZONE), options) if refit else options
     try:
         image = frame_image(frame)
@@ -130,12 +138,12 @@ def _fit(frame: Frame, options: FitOptions, refit: bool) -> _Fitted | str:
 
 @contextmanager
 def _fitting(
-    frames: list[Frame], options: FitOptions, refit: bool, jobs: int | None
+    frames: list[tuple[Frame, FitOptions]], refit: bool, jobs: int | None
 ) -> Iterator[Iterator[_Fitted | str]]:
     """Gives the results in the order of the frames, from as many processes as are worth starting."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(jobs or min(cores, len(frames) // _FRAMES_PER_WORKER), len(frames), _MOST_WORKERS)
-    work = partial(_fit, options=options, refit=refit)
+    work = partial(_fit, refit=refit)
     if workers < 2:
         yield map(work, frames)
         return

@@ -11,12 +11,13 @@ from shapely.geometry.base import BaseGeometry
 from hitbox_editor.art.frames import with_art_hash
 from hitbox_editor.autofit.arrays import MODES, Mask, Mode
 from hitbox_editor.autofit.circles import MOST_CIRCLES, circle_curve, circles_area, fit_circles
-from hitbox_editor.autofit.keying import keyed, sheet_background
+from hitbox_editor.autofit.keying import keyed, sheet_background, tile_background
 from hitbox_editor.autofit.masks import Colour, detect_background, fill_holes, solid_mask
 from hitbox_editor.autofit.measure import FitMeasures, measure_fit, measure_iou
 from hitbox_editor.autofit.outline.trace import MOST_VERTICES, fit_outline
 from hitbox_editor.autofit.pixels import corner_count
 from hitbox_editor.autofit.simple import fit_box, fit_convex_hull, fit_rotated_box
+from hitbox_editor.autofit.tiles.fit import fit_tile
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.twins import without_twin
 from hitbox_editor.geometry.mesh import to_hull, to_image, with_triangles, zone_area
@@ -26,8 +27,8 @@ from hitbox_editor.geometry.triangulate import triangulate
 from hitbox_editor.model import Circle, Frame, Zone
 from hitbox_editor.runtime.errors import HitboxError
 
-Shape = Literal["outline", "box", "rotated_box", "circle", "convex_hull", "circles"]
-SHAPES: tuple[Shape, ...] = ("outline", "box", "rotated_box", "circle", "convex_hull", "circles")
+Shape = Literal["outline", "box", "rotated_box", "circle", "convex_hull", "circles", "tile"]
+SHAPES: tuple[Shape, ...] = ("outline", "box", "rotated_box", "circle", "convex_hull", "circles", "tile")
 
 Holes = Literal["keep", "fill"]
 HOLES: tuple[Holes, ...] = ("keep", "fill")
@@ -43,7 +44,7 @@ class FitOptions:
     threshold: int = 128
     """The least alpha of a solid pixel."""
     mode: Mode = "balanced"
-    """A convex hull always covers."""
+    """A convex hull always covers, and a tile has one way to fit."""
     holes: Holes = "keep"
     """With "fill", enclosed pixels count as solid."""
     circles: int = 4
@@ -129,6 +130,8 @@ def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> C
     if frame.background is not None:
         red, green, blue = bytes.fromhex(frame.background[1:])
         return (red, green, blue)
+    if options.shape == "tile":
+        return tile_background(frame, image)
     if frame.image is not None and frame.region is not None and solid_mask(image, 255, background=None).all():
         try:
             return sheet_background(frame, frame.image)
@@ -177,6 +180,8 @@ def _fitted(mask: Mask, options: FitOptions) -> tuple[BaseGeometry, tuple[Circle
             return fit_box(mask, options.mode), ()
         case "rotated_box":
             return fit_rotated_box(mask, options.mode), ()
+        case "tile":
+            return fit_tile(mask), ()
         case "convex_hull":
             return fit_convex_hull(mask, options.vertices), ()
         case "circle" | "circles":

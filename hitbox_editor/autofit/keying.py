@@ -8,7 +8,7 @@ from PIL import Image
 from hitbox_editor.art.colour_key import with_colour_key
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.art.images import read_image
-from hitbox_editor.autofit.masks import Colour, detect_background, is_colour_key
+from hitbox_editor.autofit.masks import MAGENTA, Colour, detect_background, is_colour_key
 from hitbox_editor.model import Frame
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.paths import Stamp, file_stamp
@@ -20,6 +20,21 @@ _Sheet = tuple[Path, int, tuple[str, ...]]
 def sheet_background(frame: Frame, image: Path) -> Colour | None:
     """Returns the background of the frame's whole `image`. Raises `HitboxError` if that cannot be read."""
     return _background((image, frame.image_frame or 0, frame.without_layers), file_stamp(image))
+
+
+def tile_background(frame: Frame, art: Image.Image) -> Colour | None:
+    """Returns the colour that is empty in an opaque tile: its sheet's colour key, or else only magenta.
+
+    The flat colour round the border of a tile is more often its ground than empty space.
+    """
+    if frame.image is None or frame.region is None:
+        return MAGENTA if detect_background(art) == MAGENTA else None
+    sheet, stamp = (frame.image, frame.image_frame or 0, frame.without_layers), file_stamp(frame.image)
+    try:
+        colour = _background(sheet, stamp)
+    except HitboxError:
+        return None  # The sheet has gone since the frame was cut from it.
+    return colour if colour is not None and _is_key(sheet, stamp, colour, False) else None
 
 
 def keyed(

@@ -12,7 +12,11 @@ Pair = tuple[int, int]
 
 def grid_options(command: _Command) -> _Command:
     """Gives a command the arguments `grid`, `margin`, `spacing` and `tiles`."""
-    click.option("--tiles", is_flag=True, help="The frames are tiles, so rows are not animations.")(command)
+    click.option(
+        "--tiles",
+        is_flag=True,
+        help="The frames are tiles: rows are not animations, and fits meet their neighbours.",
+    )(command)
     for flag, what in (("--spacing", "between cells"), ("--margin", "before the first cell")):
         text = f"With --grid WxH: pixels {what}, on both axes or on each."
         click.option(flag, metavar="PX|XxY", default="0", callback=_parse_gap, help=text)(command)

@@ -23,6 +23,8 @@ from hitbox_editor.model.progress import Progress
 
 _DEFAULTS = FitOptions()
 _SHAPES = {
+    "outline": "outline",
+    "tile": "tile",
     "box": "box",
     "rotated-box": "rotated_box",
     "turned-box": "rotated_box",
@@ -66,7 +68,9 @@ def _parse_background(ctx: click.Context, param: click.Parameter, value: str) ->
 @click.option(
     "--circles", metavar="N", type=click.IntRange(1, MOST_CIRCLES), help="Fit up to N circles instead."
 )
-@click.option("--shape", type=click.Choice(list(_SHAPES)), help="Fit this shape instead.")
+@click.option(
+    "--shape", type=click.Choice(list(_SHAPES)), help="The shape to fit: outline, or tile for tiles."
+)
 @click.option(
     "--background",
     metavar="auto|none|RRGGBB",

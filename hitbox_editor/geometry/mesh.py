@@ -104,11 +104,11 @@ def interior_ids(triangles: Sequence[Triangle]) -> list[int]:
     return sorted({vertex for triangle in triangles for vertex in triangle} - outer)
 
 
-def on_grid(geometry: BaseGeometry) -> BaseGeometry:
-    """Returns the geometry's polygons, made valid and snapped to `GRID`."""
+def on_grid(geometry: BaseGeometry, grid: float = GRID) -> BaseGeometry:
+    """Returns the geometry's polygons, made valid and snapped to the grid."""
     if not geometry.is_valid:
         geometry = shapely.make_valid(geometry, method="structure", keep_collapsed=False)
-    snapped = shapely.set_precision(shapely.MultiPolygon(polygons_of(geometry)), GRID)
+    snapped = shapely.set_precision(shapely.MultiPolygon(polygons_of(geometry)), grid)
     return shapely.set_precision(snapped, 0)
 
 

@@ -46,7 +46,7 @@ def test_guarantees_hold_in_the_saved_file(seed, mode, tmp_path):
 def test_each_shape_lands_on_the_art(shape):
     mask = disc(60, 12)[10:, :47]
     frame = fitted(mask, shape=shape)
-    assert measure_frame(frame, as_image(mask), FitOptions()).iou > 0.8
+    assert measure_frame(frame, as_image(mask), FitOptions()).iou > (0.75 if shape == "tile" else 0.8)
     assert frame.art_hash == art_hash(as_image(mask)) and frame.zones[0].is_box == (shape == "box")
     body = Body(as_hitbox(Document((frame,))))
     assert body.zones_at(6.5, 5) and not body.zones_at(-12, -12)

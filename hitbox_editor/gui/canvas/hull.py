@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from hitbox_editor.edits.selection import Selection, locked_ids, visible_ids
+from hitbox_editor.edits.tiles import is_one_way
 from hitbox_editor.geometry.mesh import boundary_edges, outline_rings, zone_middle
 from hitbox_editor.geometry.triangulate import Edge, edges_of
 from hitbox_editor.gui.canvas.picking import arrow_tip
@@ -19,6 +20,8 @@ from hitbox_editor.model.names import printable
 from hitbox_editor.model.palette import zone_colour
 
 SHADOW = QColor(10, 12, 18, 200)
+ONE_WAY = "#ffffff"
+_MOST_ARROWS = 16
 _HATCHES = ("BDiag", "Hor", "FDiag", "Ver", "DiagCross", "Dense7", "Cross")
 _LONGEST_LABEL = 140
 _RESTING, _RECEDED = 0.55, 0.18
@@ -138,6 +141,7 @@ def paint_zones(
         painter.strokePath(
             each.path, QPen(theme.faded(each.colour, 190 if each.receded else 255), width, style)
         )
+        _paint_one_way(painter, mapping, each.zone, 7)
 
 
 def paint_small_zones(
@@ -154,6 +158,27 @@ def paint_small_zones(
         painter.strokePath(
             each.path, QPen(theme.faded(each.colour, 150 if each.receded else 255), 1 if thin else width)
         )
+        _paint_one_way(painter, mapping, each.zone, 4.5)
+
+
+def _paint_one_way(painter: QPainter, mapping: Mapping, zone: Zone, size: float) -> None:
+    """Paints a bar along the top of a one-way zone, and under it arrows that point the way through."""
+    if not is_one_way(zone):
+        return
+    screen, path = mapping.vertices, QPainterPath()
+    tops = [QLineF(screen[a], screen[b]) for a, b in boundary_edges(zone.triangles)]
+    for x, y, radius in zone.circles:
+        tops.append(QLineF(*(mapping.to_screen((x + side * radius / 2, y + radius)) for side in (1, -1))))
+    for top in tops:
+        if top.dx() < 0:
+            path.moveTo(top.p1())
+            path.lineTo(top.p2())
+            count = min(_MOST_ARROWS, round(-top.dx() / (4.5 * size)))
+            for nth in range(count):
+                tip = top.pointAt((nth + 0.5) / count) + QPointF(0, size)
+                path.addPolygon([tip + QPointF(-size, size), tip, tip + QPointF(size, size)])
+    painter.strokePath(path, QPen(SHADOW, size / 2.5 + 2.4))
+    painter.strokePath(path, QPen(QColor(ONE_WAY), size / 2.5))
 
 
 def paint_ghost_zones(painter: QPainter, mapping: Mapping, other: Frame) -> None:

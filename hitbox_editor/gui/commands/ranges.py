@@ -62,7 +62,7 @@ def _run(ctx: Context, label: str, job: Callable[[Document, Progress], Document]
     ctx.workspace.tell(f"{label}: changed {counted(len(changed), 'frame')}.{review}")
 
 
-def _on_each(ctx: Context, label: str, indices: Sequence[int], edit: Callable[[Frame], Frame]) -> None:
+def on_each(ctx: Context, label: str, indices: Sequence[int], edit: Callable[[Frame], Frame]) -> None:
     _run(ctx, label, lambda document, progress: each_frame(document, indices, edit, progress))
 
 
@@ -77,7 +77,7 @@ def copy_to_frames(ctx: Context) -> None:
     """Copies every zone and point of the current frame to the other target frames."""
     indices, source = _others(ctx), ctx.session.frame
     if _may_replace(ctx, "Copy all to frames", indices, source.item_names()):
-        _on_each(ctx, "Copy all to frames", indices, lambda frame: items.paste(frame, source)[0])
+        on_each(ctx, "Copy all to frames", indices, lambda frame: items.paste(frame, source)[0])
 
 
 def follow(ctx: Context, *, selected: bool = False) -> None:
@@ -127,7 +127,7 @@ def trace_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
         return fit_frame(frame, image, options, name)
 
     if indices or _may_replace(ctx, "Trace frames", targets(ctx), [name]):
-        _on_each(ctx, "Trace frames", indices or targets(ctx), fitted)
+        on_each(ctx, "Trace frames", indices or targets(ctx), fitted)
     if note := next(filter(None, notes), None):
         ctx.workspace.tell(f"Trace frames: {note}.")
 
@@ -143,7 +143,7 @@ def _trace_colour(ctx: Context, model: Zone, options: "FitOptions") -> None:
         return fit_colour(frame.with_zone(zone), art.frame_image(frame), options, zone.name)
 
     if _may_replace(ctx, "Trace the colour", others := _others(ctx), [model.name]):
-        _on_each(ctx, "Trace the colour", others, traced)
+        on_each(ctx, "Trace the colour", others, traced)
 
 
 def refit_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
@@ -161,7 +161,7 @@ def refit_frames(ctx: Context, indices: Sequence[int] = ()) -> None:
         return frame
 
     if indices or _may_replace(ctx, "Refit frames", targets(ctx), names):
-        _on_each(ctx, "Refit frames", indices or targets(ctx), refitted)
+        on_each(ctx, "Refit frames", indices or targets(ctx), refitted)
 
 
 def hold(ctx: Context, *, everywhere: bool = False) -> None:
@@ -190,7 +190,7 @@ def release(ctx: Context) -> None:
 
 def origin_to_frames(ctx: Context) -> None:
     indices, origin = _others(ctx), ctx.session.frame.origin
-    _on_each(ctx, "Set origin on frames", indices, lambda frame: transform.set_origin(frame, origin))
+    on_each(ctx, "Set origin on frames", indices, lambda frame: transform.set_origin(frame, origin))
 
 
 def delete_from_frames(ctx: Context) -> None:
@@ -198,9 +198,9 @@ def delete_from_frames(ctx: Context) -> None:
     session = ctx.session
     named = Selection(points=session.selection.points, zones=session.selection.zones)
     if named:
-        _on_each(ctx, "Delete from frames", targets(ctx), lambda frame: transform.delete(frame, named))
+        on_each(ctx, "Delete from frames", targets(ctx), lambda frame: transform.delete(frame, named))
     else:
-        _on_each(ctx, "Clear frames", session.frame_range, frames.cleared)
+        on_each(ctx, "Clear frames", session.frame_range, frames.cleared)
 
 
 def rename_on_frames(ctx: Context) -> None:
@@ -212,7 +212,7 @@ def rename_on_frames(ctx: Context) -> None:
     field.setFocus()
     if dialog.run():
         name, before = field.text().strip(), ctx.session.frame
-        _on_each(ctx, "Rename on frames", indices, lambda frame: items.rename(frame, item, name))
+        on_each(ctx, "Rename on frames", indices, lambda frame: items.rename(frame, item, name))
         ctx.session.select(items.renamed(before, ctx.session.frame, item))
 
 
@@ -224,7 +224,7 @@ def accept_art(ctx: Context) -> None:
             return replace(art.accept_art(frame), review=review) if frame.is_annotated() else frame
         return frame
 
-    _on_each(ctx, "Accept the art", ctx.session.frame_range, accepted)
+    on_each(ctx, "Accept the art", ctx.session.frame_range, accepted)
 
 
 def drop_frames(ctx: Context) -> None:

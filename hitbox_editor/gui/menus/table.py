@@ -1,6 +1,6 @@
 """The menu bar and the main toolbar, in order."""
 
-from hitbox_editor.gui.menus import edit, file, frames, help, tools, view, zone
+from hitbox_editor.gui.menus import edit, file, frames, help, tiles, tools, view, zone
 from hitbox_editor.gui.menus.action import Action
 
 MENUS = {
@@ -9,6 +9,7 @@ MENUS = {
     "&Zone": zone.MENU,
     "&Tools": tools.MENU,
     "F&rames": frames.MENU,
+    "T&iles": tiles.MENU,
     "&View": view.MENU,
     "&Help": help.MENU,
 }

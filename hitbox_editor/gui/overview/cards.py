@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from hitbox_editor.edits.tiles import is_one_way
 from hitbox_editor.gui.canvas import backdrop, hull
 from hitbox_editor.gui.canvas.thumbnails import Thumbnails
 from hitbox_editor.gui.context import Context
@@ -58,6 +59,7 @@ class Cards(QAbstractListModel):
         index = self.order[row.row()]
         frame = self.frame(index)
         lines = [f"{index}: {frame.name}", f"{self.verdict(frame)}, {vertices_of(frame)}"]
+        lines += ["one-way"] if any(map(is_one_way, frame.zones)) else []
         lines += [problem.message for problem in self.problems.get(index, [])[:_TOOLTIP_PROBLEMS]]
         text = "\n".join(map(printable, lines))
         return widgets.tooltip(text) if role == Qt.ItemDataRole.ToolTipRole else text

@@ -4,16 +4,19 @@ from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QVBoxLayout, QWidget
 
+from hitbox_editor.edits.tiles import STOCK_SHAPES
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.overview.cards import ORDERS, CardPainter, Cards
 from hitbox_editor.gui.overview.grid import Grid
 from hitbox_editor.gui.panels.timeline import FRAME_MENU
 from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.importers.source import is_tiles
 from hitbox_editor.model.names import counted
 
 _MENU = ("show_canvas", "", *FRAME_MENU)
+_TILE_MENU = ("fit_tiles", "one_way", "clear_tiles")
 _Command = QItemSelectionModel.SelectionFlag
 
 
@@ -146,4 +149,10 @@ class Overview(QWidget):
 
     def _show_menu(self, at: QPoint) -> None:
         self._follow()  # A click between the cards clears their selection, but not the session's.
-        widgets.pop_up(self, map(self._ctx.actions.get, _MENU), self.grid.viewport().mapToGlobal(at))
+        actions, shapes = self._ctx.actions, QMenu("Tile shape", self)
+        shapes.addActions([actions[f"tile_{key}"] for key in STOCK_SHAPES])
+        general = [actions.get(key) for key in _MENU]
+        for_tiles = [shapes.menuAction(), *(actions[key] for key in _TILE_MENU)]
+        first, last = (for_tiles, general) if is_tiles(self._ctx.session.committed) else (general, for_tiles)
+        menu = widgets.pop_up(self, [*first, None, *last], self.grid.viewport().mapToGlobal(at))
+        menu.destroyed.connect(shapes.deleteLater)

@@ -21,6 +21,7 @@ from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.tasks import Latest
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets.plot import Axis, Plot, PlotPoint
+from hitbox_editor.importers.source import is_tiles
 from hitbox_editor.model import Frame
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _SHAPES = {
     "Outline": "outline",
+    "Tile": "tile",
     "Convex hull": "convex_hull",
     "Box": "box",
     "Rotated box": "rotated_box",
@@ -50,6 +52,7 @@ class AutofitPanel(QWidget):
         """The user has cleared the detected background, so it is not detected again."""
         self._measured: object = None
         self._names: list[str] | None = None
+        self._is_tiles = False
         self._later = QTimer(self, singleShot=True, interval=_MEASURE_AFTER_MS)
         self._later.timeout.connect(self._measure)
         self.fitting, self.measuring = Latest(self), Latest(self)
@@ -223,7 +226,15 @@ class AutofitPanel(QWidget):
             self.zone.clear()
             self.zone.addItems(names)
             self.zone.setEditText(name)
+        self._follow_tiles()
         self._show_fields()
+
+    def _follow_tiles(self) -> None:
+        """Chooses Tile on coming to a document of tiles, and Outline on leaving it with Tile chosen."""
+        was_tiles, self._is_tiles = self._is_tiles, is_tiles(self._workspace.session.committed)
+        if was_tiles != self._is_tiles and (self._is_tiles or self.shape.currentData() == "tile"):
+            with QSignalBlocker(self.shape):
+                self.shape.setCurrentIndex(self.shape.findData("tile" if self._is_tiles else "outline"))
 
     def _show_fields(self) -> None:
         shape = self.shape.currentData()
@@ -233,7 +244,8 @@ class AutofitPanel(QWidget):
         background = self._workspace.session.frame.background
         picked = self._pixels or ({"background": bytes.fromhex(background[1:])} if background else {})
         self._form.setRowVisible(self.picked, bool(picked))
-        self.mode.setEnabled(shape != "convex_hull")
+        self.mode.setEnabled(shape not in ("convex_hull", "tile"))
+        self.holes.setEnabled(shape != "tile")
         said = (
             key if key == "region" else "{} #{:02x}{:02x}{:02x}".format(key, *value)
             for key, value in picked.items()

@@ -14,6 +14,7 @@ from hitbox_editor.autofit.frame import (
     circle_accuracies,
     fit_frame,
     frame_background,
+    frame_mask,
     measure_frame,
 )
 from hitbox_editor.edits.vertices import unlocked
@@ -33,6 +34,8 @@ def fitted(
     result = fit_frame(frame, image, options, name)
     zone = result.zone(name)
     if zone is None or zone.is_empty():
+        if options.shape == "tile" and frame_mask(frame, image, options).any():
+            raise HitboxError("This tile has only specks. To make them collide, fit an outline.")
         raise HitboxError("There are no solid pixels to fit. Try a lower alpha.")
     # The editor keeps a mirrored hull mirrored, whatever the fit.
     twins = {each.name: each.twin for each in frame.zones}

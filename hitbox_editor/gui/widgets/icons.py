@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton
 
+from hitbox_editor.edits.tiles import STOCK_SHAPES
 from hitbox_editor.gui.widgets import theme
 
 
@@ -71,6 +72,12 @@ _PATHS = {
     "warning": "M12 4L21.5 20H2.5ZM12 10V14M12 17V17.2",
     "note": _ring(12, 12, 8.5) + "M12 11V16.5M12 7.5V7.7",
     "error": _ring(12, 12, 8.5) + "M9 9L15 15M15 9L9 15",
+    **{
+        f"tile_{key}": "M3 3H3.1M21 3H21.1M21 21H21.1M3 21H3.1M"
+        + "L".join(f"{3 + 18 * u} {3 + 18 * v}" for u, v in shape.corners)
+        + "Z"
+        for key, shape in STOCK_SHAPES.items()
+    },
 }
 
 

@@ -1,0 +1,1 @@
+"""Fitting tiles, whose shapes must meet those of their neighbours."""

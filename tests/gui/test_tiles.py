@@ -1,0 +1,90 @@
+"""Giving a tileset its collision, in the real window."""
+
+import pytest
+from PIL import Image, ImageDraw
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from hitbox_editor import authoring as a
+from tests.autofit.walker import shape_of
+from tests.gui.driver import LEFT, RIGHT, SHIFT
+from tests.gui.test_seeing import card, show
+
+
+@pytest.fixture
+def tileset(ui, tmp_path):
+    """Four rounded tiles of 32 px, the last two half as high."""
+    sheet = Image.new("RGBA", (128, 32))
+    for cell, bottom in enumerate((31, 31, 15, 15)):
+        ImageDraw.Draw(sheet).rounded_rectangle((32 * cell, 0, 32 * cell + 31, bottom), 6, "#603010")
+    sheet.save(tmp_path / "tiles.png")
+    show(ui, a.import_art(tmp_path / "tiles.png", grid=(32, 32), tiles=True))
+
+
+def areas(ui):
+    return [shape_of(frame).area for frame in ui.session.document.frames]
+
+
+def menu_on(ui, first, last):
+    overview = ui.window.centre.overview
+    ui.activate()
+    ui.click(card(ui, overview, first))
+    ui.click(card(ui, overview, last), held=SHIFT)
+    ui.click(card(ui, overview, last), which=RIGHT)
+
+
+def white_pixels(widget):
+    image = widget.grab().toImage()
+    return Image.frombytes("RGBA", image.size().toTuple(), bytes(image.bits())).convert("L").histogram()[255]
+
+
+def test_tiles_are_fitted_as_tiles_and_sprites_as_outlines(ui, tileset, art):
+    ui.push("Fit all frames")
+    assert areas(ui) == [1024, 1024, 512, 512]
+    ui.open(art("ship", annotated=False))
+    assert ui.panel("autofit").shape.currentText() == "Outline"
+
+
+def test_selected_tiles_are_fitted_shaped_and_cleared_from_the_overview(ui, tileset):
+    ui.keys("F3")
+    menu_on(ui, 1, 3)
+    ui.from_menu("Fit as tiles")
+    assert areas(ui) == [0, 1024, 512, 512]
+    menu_on(ui, 0, 1)
+    menu = QApplication.activePopupWidget()
+    QTest.keyClick(menu, Qt.Key.Key_Down)
+    QTest.keyClick(menu, Qt.Key.Key_Right)
+    shapes = QApplication.activePopupWidget()
+    QTest.mouseClick(
+        shapes, LEFT, pos=shapes.actionGeometry(ui.window.context.actions["tile_slope_up_high"]).center()
+    )
+    assert areas(ui) == [768, 768, 512, 512]
+    menu_on(ui, 1, 2)
+    ui.from_menu("No collision")
+    assert areas(ui) == [768, 0, 0, 512] and ui.steps == 3
+
+
+def test_one_way_is_a_toggle_that_shows_in_the_overview_and_on_the_canvas(ui, tileset):
+    def one_way():
+        return [frame.zones[0].properties.get("one_way") for frame in ui.session.document.frames]
+
+    ui.keys("Shift+U")
+    assert "no solid zone" in ui.status and not ui.steps
+    ui.push("Fit all frames")
+    ui.activate()
+    plain = white_pixels(ui.canvas)
+    ui.keys("Shift+U")
+    assert white_pixels(ui.canvas) > plain + 200
+    ui.keys("F3")
+    cards = ui.window.centre.overview.grid.viewport()
+    menu_on(ui, 0, 2)
+    before = white_pixels(cards)
+    ui.from_menu("One-way")
+    assert one_way() == [True, True, True, None] and white_pixels(cards) > before + 50
+    assert ui.window.context.actions["one_way"].isChecked()
+    ui.activate()
+    ui.keys("Shift+U")
+    assert one_way() == [None] * 4
+    ui.keys("Ctrl+Z", "Ctrl+Z")
+    assert one_way() == [True, None, None, None]
