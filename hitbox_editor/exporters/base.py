@@ -84,3 +84,5 @@ class Exporter:
     """The name of the file in `loaders/` that goes beside the output."""
     note: str = ""
     """What a user should know before relying on the format."""
+    loader_source: Callable[[Options], bytes] | None = None
+    """Returns the loader's text, where that depends on the options and so is no file in `loaders/`."""

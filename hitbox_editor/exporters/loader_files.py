@@ -12,10 +12,16 @@ from pathlib import Path
 _HEADER = re.compile(rb"[^\n]*hitbox-editor loader ([0-9a-f]{12})[^\n]*\n(.*)", re.DOTALL)
 
 
-def loader_bytes(name: str) -> bytes:
-    body = _with_lf((resources.files("hitbox_editor.exporters") / "loaders" / name).read_bytes())
-    comment = "--" if name.endswith(".lua") else "//"
-    header = f"{comment} hitbox-editor loader {_digest(body)}. Yours to edit: exports then leave it alone.\n"
+def read_loader(name: str) -> bytes:
+    """Return a file of `loaders/`."""
+    return _with_lf((resources.files("hitbox_editor.exporters") / "loaders" / name).read_bytes())
+
+
+def loader_bytes(name: str, source: bytes | None = None) -> bytes:
+    """Return `source`, or else the file of `loaders/` with that name, under a line with its digest."""
+    body = read_loader(name) if source is None else source
+    comment = {".lua": "--", ".gd": "#"}.get(Path(name).suffix, "//")
+    header = f"{comment} hitbox-editor loader {digest(body)}. Yours to edit: exports then leave it alone.\n"
     return header.encode() + body
 
 
@@ -27,7 +33,7 @@ def is_replaceable(path: Path) -> bool:
         match = _HEADER.fullmatch(_with_lf(path.read_bytes())) if path.is_file() else None
     except OSError:
         return False
-    return match is not None and match[1].decode() == _digest(match[2])
+    return match is not None and match[1].decode() == digest(match[2])
 
 
 def _with_lf(text: bytes) -> bytes:
@@ -35,5 +41,6 @@ def _with_lf(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n")
 
 
-def _digest(body: bytes) -> str:
-    return hashlib.sha256(body).hexdigest()[:12]
+def digest(body: bytes) -> str:
+    """Return a short hash of a text, whatever its line ends."""
+    return hashlib.sha256(_with_lf(body)).hexdigest()[:12]

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from hitbox_editor.art.images import is_image, read_head
+from hitbox_editor.exporters.loader_files import digest
 from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.text import read_bytes
@@ -29,6 +30,15 @@ SIGNATURES = {
 }
 """How each format's files start, unlike those that an engine's editor has saved or a person has written."""
 
+_STAMP = re.compile(rb"([^\n]*\n); hitbox-editor export ([0-9a-f]{12})[^\n]*\n(.*)", re.DOTALL)
+
+
+def stamped(text: bytes) -> bytes:
+    """Returns a Godot file with its digest in a comment on its second line, by which any edit is noticed."""
+    first, rest = text.split(b"\n", 1)
+    comment = f"; hitbox-editor export {digest(text)}. Once edited, it is replaced only with --force."
+    return b"\n".join([first, comment.encode(), rest])
+
 
 def objection(path: Path, target: str, document: Document) -> str | None:
     """Returns why the file at `path` is no earlier export that this one may replace, or None if it is."""
@@ -39,8 +49,11 @@ def objection(path: Path, target: str, document: Document) -> str | None:
         if target != "json":
             return "is a hitbox file"
         return None if _is_copy_of(path, document) else "is the hitbox file of other art"
-    if target != "json" and target not in SIGNATURES:  # a user's own format, whose files are unknown here
-        return None
+    if stamp := _STAMP.fullmatch(data):
+        is_intact = stamp[2].decode() == digest(stamp[1] + stamp[3])
+        return None if is_intact else "has been edited since it was exported"
+    if target not in (*SIGNATURES, "json", "godot4-tileset"):
+        return None  # a user's own format, whose files are unknown here
     is_export = any(re.match(signature, data) for signature in SIGNATURES.values())
     return None if is_export else "is not an earlier export, or has been edited since"
 

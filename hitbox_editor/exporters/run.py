@@ -36,7 +36,8 @@ def plan_export(document: Document, target: str, path: Path, options: Options | 
         if path.name.casefold() == name.casefold():
             raise HitboxError(f"{path}: is the name of the loader; choose another name for the output")
         loaders.append(path.parent / name)
-        files[path.parent / name] = loader_bytes(name)
+        source = exporter.loader_source(resolved) if exporter.loader_source else None
+        files[path.parent / name] = loader_bytes(name, source)
     return Export(files, tuple(dict.fromkeys(job.warnings)), frozenset(loaders))
 
 
