@@ -317,7 +317,8 @@ do
     if text:find("\0", 1, true) then fail("not UTF-8 text; save the file as UTF-8") end
     if not text:find("%S") then fail("the file is empty") end
     local result = value(1)
-    if token("^(.)") then refuse() end
+    take("^%s*")
+    if at <= #text then refuse() end
     return result
   end
 end
@@ -720,6 +721,7 @@ do -- Reading a file. An error names the field by its path in the JSON, where li
   ---@param options? { y_axis: "up"|"down"?, scale: number|number[]? } `scale` is world units per pixel
   ---@return hitbox.Hitbox
   function hitbox.load(source, options)
+    if source == nil and type(options) == "string" then fail("%s", options) end -- why a file could not be read
     local data = expect(type(source) == "string" or type(source) == "table", source, "load", "a file's text")
     if type(source) == "string" then
       expect(source:sub(-5) ~= ".json", source, "load", "a file's text, not its path")

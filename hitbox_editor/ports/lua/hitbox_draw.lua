@@ -92,6 +92,7 @@ function draw.hull(body)
   local pixel, polygons = math.sqrt((x1 - x0) ^ 2 + (y1 - y0) ^ 2), body:polygons()
   love.graphics.push("all")
   love.graphics.setLineWidth(pixel)
+  love.graphics.setLineStyle("rough")
   love.graphics.setLineJoin("none")
   for _, zone in ipairs(body.hitbox.frames[body.frame].zones) do
     love.graphics.setColor(COLOURS[zone.kind] or OTHER_COLOUR)

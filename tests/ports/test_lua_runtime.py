@@ -1,0 +1,28 @@
+"""The Lua runtime as a game gets it: its own manner, the command's copy, and the manual's code."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.cli.test_main import run
+from tests.inputs import ROOT, SAMPLES
+from tests.test_docs import blocks
+
+from .lua_runner import INTERPRETERS, PORT, SCRIPTS, lua
+
+
+@pytest.mark.parametrize("interpreter", INTERPRETERS)
+def test_what_is_particular_to_lua(interpreter):
+    assert lua(interpreter, SCRIPTS / "behaviour.lua", PORT / "hitbox.lua", SAMPLES) == "passed\n"
+
+
+def test_the_manuals_code_prints_what_it_says_with_the_copied_runtime(tmp_path):
+    assert run("runtime", tmp_path, "--language", "lua").returncode == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["hitbox.lua"]
+    shutil.copy(SAMPLES / "ship.hitbox.json", tmp_path)
+    for page in ("docs/lua.md",):
+        code = blocks(ROOT / page, "lua")[0]
+        for interpreter in INTERPRETERS:
+            printed = lua(interpreter, "-", stdin=code, cwd=tmp_path).replace("\t", " ").splitlines()
+            assert printed and printed == re.findall("--> (.*)", code)
