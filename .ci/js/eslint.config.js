@@ -7,5 +7,5 @@ export default [
   // The runtime may use only what browsers and Node share.
   { files: ["hitbox_editor/**"], languageOptions: { globals: globals["shared-node-browser"] } },
   { files: ["examples/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser, Phaser: "readonly" } } },
 ];

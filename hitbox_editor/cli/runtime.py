@@ -28,7 +28,10 @@ class Port(NamedTuple):
 PORTS = {
     "js": Port(
         ("hitbox.js", "hitbox.d.ts"),
-        {engine: (f"{engine}-sprites.js", f"{engine}-sprites.d.ts") for engine in ("phaser", "pixi")},
+        {
+            engine: (f"{engine}-sprites.js", f"{engine}-sprites.d.ts", "sprite-art.js")
+            for engine in ("phaser", "pixi")
+        },
         "//",
         'import { Body, load } from "./hitbox.js"',
     ),

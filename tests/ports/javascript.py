@@ -1,6 +1,7 @@
 """Runs the JavaScript runtime in Node."""
 
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -30,3 +31,12 @@ def results(hulls, cases, runtime=PORT / "hitbox.js"):
     """For each conformance case, the result of each step."""
     given = json.dumps({"hulls": hulls, "cases": cases})
     return json.loads(node(SCRIPTS / "conformance.js", runtime, stdin=given))
+
+
+def browse(folder, *visits):
+    """For each list of steps in Chromium (see js/browser.js), the lines logged. No page may log an error."""
+    tool("playwright-core")
+    require(chromium := shutil.which("chromium"), "chromium", ".ci/javascript")
+    found = json.loads(node(SCRIPTS / "browser.js", chromium, folder, stdin=json.dumps(visits)))
+    assert not any(each["errors"] for each in found), found
+    return [each["lines"] for each in found]

@@ -4,7 +4,8 @@ import pytest
 
 from tests.conformance.test_python import FILES, HULLS, matches
 
-from .javascript import PORT, results
+from . import fuzz
+from .javascript import PORT, SCRIPTS, node, results
 
 
 def failures(cases, runtime=PORT / "hitbox.js"):
@@ -31,3 +32,13 @@ def test_a_flipped_axis_fails(tmp_path, right, wrong):
     assert source.count(right) == 1
     (tmp_path / "flipped.mjs").write_text(source.replace(right, wrong), encoding="utf-8")
     assert failures(FILES["overlaps"], tmp_path / "flipped.mjs")
+
+
+@pytest.mark.parametrize("script", fuzz.SCRIPTS, ids=lambda script: script.__name__)
+def test_random_cases_agree_with_python(script):
+    cases = [fuzz.random_case(script, seed) for seed in range(3)]
+    assert list(fuzz.disagreements(cases, results(HULLS, cases))) == []
+
+
+def test_what_is_particular_to_javascript():
+    assert "\nok 7 " in node("--test-reporter=tap", SCRIPTS / "api.test.js")

@@ -622,6 +622,9 @@ export function load(source, options = {}) {
 
 /** @param {unknown} source */
 function parse(source) {
+  if (source instanceof Promise || Object(source).text instanceof Function) {
+    fail("load takes a file's contents: load(await response.text())");
+  }
   const text =
     source instanceof ArrayBuffer || source instanceof Uint8Array ? new TextDecoder().decode(source) : source;
   try {
@@ -751,8 +754,12 @@ class Convex {
 
   /** The greatest extent along a direction, or with a sign of -1 against it. @param {Vec} direction */
   support(direction, sign = 1) {
+    const { points } = this;
     let most = -Infinity;
-    for (const point of this.points) most = max(most, sign * dot(point, direction));
+    for (let i = 0; i < points.length; i++) {
+      const extent = sign * dot(points[i], direction);
+      if (extent > most) most = extent;
+    }
     return most + this.radius;
   }
 }
@@ -818,6 +825,8 @@ class Shape {
   constructor(parts) {
     this.parts = parts;
     this.box = parts.length ? Box.around(parts.map((part) => part.tree)) : new Box();
+    /** The parts' boxes as x, y, half width, half height. */
+    this.boxes = Float64Array.from(parts.flatMap(({ tree }) => [tree.x, tree.y, tree.halfWidth, tree.halfHeight]));
     /** The bounding radius about the origin, which holds at any rotation. */
     this.radius = max(
       0,
@@ -993,10 +1002,18 @@ const witnesses = [];
 function touchingZones(a, b, visit, shapeA = a.shape, shapeB = b.shape) {
   aToB.set(a, b);
   bToA.set(b, a);
-  for (const partA of shapeA.parts) {
-    if (!boxesTouch(partA.tree, shapeB.box)) continue;
-    for (const partB of shapeB.parts) {
-      if (treesTouch(partA.tree, partB.tree) && visit(partA.zone, partB.zone)) return true;
+  const { cos, sin, scale, slack } = aToB;
+  const { boxes } = shapeB;
+  for (const { tree, zone } of shapeA.parts) {
+    // The zone's AABB in b's coordinates rules out most of b's zones.
+    const x = (cos * tree.x - sin * tree.y) * scale + aToB.x;
+    const y = (sin * tree.x + cos * tree.y) * scale + aToB.y;
+    const width = (abs(cos) * tree.halfWidth + abs(sin) * tree.halfHeight) * scale + slack;
+    const height = (abs(sin) * tree.halfWidth + abs(cos) * tree.halfHeight) * scale + slack;
+    for (let i = 0; i < boxes.length; i += 4) {
+      if (+(abs(x - boxes[i]) > width + boxes[i + 2]) | +(abs(y - boxes[i + 1]) > height + boxes[i + 3])) continue;
+      const other = shapeB.parts[i >> 2];
+      if (treesTouch(tree, other.tree) && visit(zone, other.zone)) return true;
     }
   }
   return false;
@@ -1088,25 +1105,37 @@ class Plane {
 
 /** The Minkowski difference q - p: the translations of p at which it touches q. Normals point out of q, toward p. */
 class Difference {
+  /** @type {Plane | undefined} */ #nearest;
+
   /** @param {Convex} p @param {Convex} q */
   constructor(p, q) {
     this.p = p;
     this.q = q;
     this.radius = p.radius + q.radius;
-    this.faces = [...q.normals, ...p.normals.map((normal) => times(normal, -1))].map((normal) => this.plane(normal));
-    /** The distance between the pieces, or minus their penetration depth, along `normal`. */
-    this.gap = -Infinity;
-    this.normal = AXES[0];
-    for (const { normal, offset } of this.faces) if (-offset > this.gap) [this.gap, this.normal] = [-offset, normal];
-    if (this.faces.length && this.gap + this.radius <= 0) return;
+    /** A plane for each edge of either piece. @type {Plane[]} */
+    this.faces = [];
+    for (const normal of q.normals) this.faces.push(this.plane(normal));
+    for (const normal of p.normals) this.faces.push(this.plane(times(normal, -1)));
+  }
+
+  /** The distance between the pieces, or minus their penetration depth. */
+  get gap() {
+    return -(this.#nearest ??= this.#findNearest()).offset;
+  }
+
+  /** The axis along which `gap` is measured. */
+  get normal() {
+    return (this.#nearest ??= this.#findNearest()).normal;
+  }
+
+  #findNearest() {
+    let best = this.faces[0];
+    for (const face of this.faces) if (face.offset < best.offset) best = face;
+    if (best && best.offset >= this.radius) return best;
     // Corners may be nearer each other than any edge is.
-    const normal = unit(
-      times(
-        this.corners().reduce((a, b) => (dot(b, b) < dot(a, a) ? b : a)),
-        -1,
-      ),
-    );
-    if (this.gapAlong(normal) > this.gap + ROUNDING) [this.gap, this.normal] = [this.gapAlong(normal), normal];
+    const corner = this.corners().reduce((a, b) => (dot(b, b) < dot(a, a) ? b : a));
+    const across = this.plane(unit(times(corner, -1)));
+    return best && best.offset <= across.offset + ROUNDING ? best : across;
   }
 
   corners() {
@@ -2486,6 +2515,7 @@ class HitFinder {
       let at = from;
       while (at < to && !isHit(previous[at], a, b, zoneA, zoneB)) at++;
       hits[count++] = at < to ? previous[at] : { a, b, zoneA, zoneB };
+      if (at < to) from = at + 1;
     };
     /** @type {(zoneA: Zone, zoneB: Zone) => void} */
     const visit = (zoneA, zoneB) => {

@@ -50,7 +50,9 @@ function grid(count, radius) {
   };
 }
 
-/** SAT.js behind a grid. With `culled`, only ships with a neighbour are rotated, and pieces are culled by their AABBs. */
+/**
+ * SAT.js behind a grid. With `culled`, only ships with a neighbour are rotated, and pieces are culled by their AABBs.
+ */
 export const sat = (culled) => (hitbox, count) => {
   const SAT = require("sat");
   const pairs = grid(count, radiusOf(hitbox));

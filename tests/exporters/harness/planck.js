@@ -17,6 +17,7 @@ const answers = JSON.parse(fs.readFileSync("cases.json", "utf8")).map((each) => 
   world.step(1 / 60);
   const fixtures = [];
   for (let fixture = body.getFixtureList(); fixture; fixture = fixture.getNext()) fixtures.push(fixture);
+  /** @type {any[]} */
   const zones = fixtures.map((fixture) => fixture.getUserData());
   const point = ({ x, y, angle }) => [x * metre, down * y * metre, (down * angle * 180) / Math.PI];
   return {
