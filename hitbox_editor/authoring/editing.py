@@ -13,12 +13,13 @@ from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.authoring.arguments import Frames
 from hitbox_editor.edits import items, shapes, tiles, transform
 from hitbox_editor.edits.frames import each_frame
+from hitbox_editor.edits.namesakes import like_namesakes
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.twins import without_twin
 from hitbox_editor.geometry.plane import rounded
 from hitbox_editor.geometry.tolerances import GRID
 from hitbox_editor.importers.source import is_tiles
-from hitbox_editor.model import Document, Frame, Json
+from hitbox_editor.model import Document, Frame, Json, Zone
 from hitbox_editor.runtime.errors import HitboxError, brief, prefix_errors
 from hitbox_editor.runtime.numeric import bounded
 
@@ -238,11 +239,21 @@ def _edit(document: Document, frames: Frames, edit: Callable[[Frame], Frame]) ->
 def _draw(
     document: Document, frames: Frames, name: str, kind: str | None, edit: Callable[[Frame], Frame]
 ) -> Document:
-    """Applies an edit of one zone's area, and sets the zone's kind. Live mirroring lets go of the zone."""
+    """Applies an edit of one zone's area, and sets the zone's kind. Live mirroring lets go of the zone.
+
+    Where the zone is new, it takes the kind and properties that its name has on a character's other frames.
+    """
     zone, fields = Selection(zones=(arg.text(name, "name"),)), _kind(kind)
-    return _edit(
-        document, frames, lambda frame: items.change_zones(edit(without_twin(frame, zone)), (name,), **fields)
-    )
+    indices, usual = arg.frame_indices(document, frames), {}
+    for index in [each for each in indices if not document.frames[each].zone(name)][:1]:
+        (model,) = like_namesakes(Frame("", (1, 1), (0, 0), zones=(Zone(name),)), zone, document, index).zones
+        usual = {"kind": model.kind, "properties": model.properties}
+
+    def draw(frame: Frame) -> Frame:
+        settings = fields if frame.zone(name) else usual | fields
+        return items.change_zones(edit(without_twin(frame, zone)), (name,), **settings)
+
+    return _edit(document, indices, draw)
 
 
 def _kind(kind: str | None) -> dict[str, Any]:

@@ -4,6 +4,7 @@ Each frame holds its own copy. A setting spreads to the copies that agreed with 
 to differ, or came so from a file, stays as it is.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -17,6 +18,8 @@ from hitbox_editor.model.palette import zone_colour
 Item = TypeVar("Item", Zone, Point)
 UNSET: Any = object()
 """The value of a property that an item lacks."""
+_UNNAMED = re.compile(r"zone(_[0-9]+)?")
+"""What a zone is called between being drawn and being named."""
 
 
 def is_character(document: Document) -> bool:
@@ -95,7 +98,7 @@ def with_looks_shared(before: Document, after: Document) -> Document:
         for index, (old, frame) in enumerate(zip(before.frames, after.frames, strict=True))
         if frame is not old
         for zone in frame.zones
-        if not old.zone(zone.name)
+        if not old.zone(zone.name) and not _UNNAMED.fullmatch(zone.name)
     ]
     if not new or not is_character(after):
         return after

@@ -78,9 +78,8 @@ def first_character(ui, folder, plan, pause=lambda stage: None):
     for number, (name, box) in enumerate(plan.hurt.items()):
         draw(name, box, None if number else "hurt")
     draw("push", plan.push, "push")
-    ui.keys("Ctrl+Shift+K")
     ui.click(cell(first_frame("idle")))
-    ui.keys("Ctrl+A", "Ctrl+F")
+    ui.keys("Ctrl+A", "Ctrl+F", "Ctrl+Shift+K")
     pause("body")
 
     ui.click(cell(first_frame(plan.attack) + plan.active[0], "move"))

@@ -31,7 +31,7 @@ def test_a_character_and_its_reach_take_at_most_40_gestures(ui, tmp_path, plan, 
     folder.chmod(0o755)
     view = first_character(ui, folder, plan)
     assert ui.gestures <= 40
-    assert [band.labels[1] for band in ui.panel("timeline").strip.contents.bands] == phases
+    assert [band.labels[0] for band in ui.panel("timeline").strip.contents.bands] == phases
 
     document, move = ui.session.document, ui.session.chosen_animation
     for index, frame in enumerate(document.frames):

@@ -153,7 +153,7 @@ class Session(QObject):
     def draft_document(self, edit: Callable[[Document], Document]) -> bool:
         """Shows an edit that keeps the number of frames. If it is refused, the last draft stays."""
         try:
-            self.document = with_holds_kept(self.committed, edit(self.committed), self.index)
+            self.document = edit(self.committed)
         except HitboxError as error:
             self.refused.emit(str(error))
             return False

@@ -43,7 +43,7 @@ class Sharing:
             self.is_shared, self.differing = len(frames) > 1, differences(item, frames)
             count = len(session.frame_range)
             texts = (
-                f"All its {len(frames):,} frames",
+                f"Every frame ({len(frames):,})",
                 "This animation",
                 f"The {count:,} selected frames" if count > 1 else "This frame only",
             )

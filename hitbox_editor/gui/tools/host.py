@@ -152,8 +152,10 @@ class ToolCanvas(Canvas):
                 session.interrupt()
             elif self.options["tool"] != "select":
                 self.options["tool"] = "select"
+            elif session.selection:
+                session.select(Selection())
             else:
-                session.select(session.selection - session.selection)
+                session.go_to(session.index)
         elif event.key() in _NUDGES:
             dx, dy = _NUDGES[event.key()]
             step = _LONG_NUDGE if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1

@@ -111,6 +111,17 @@ def test_a_property_is_set_once_and_can_differ_visibly(hero):
     assert values(hero, "body", "shield") == [4] * 7 and not strip.contents.unusual
 
 
+def test_a_zone_drawn_under_a_known_name_takes_its_usual_settings(ui):
+    document = a.add_box(character(), "blade", (0, 0, 5, 5), frames=[3, 5])
+    show(ui, a.set_zone(document, "blade", properties={"damage": 99}, frames=5))
+    ui.click(spot(ui, 6))
+    ui.keys("B")
+    ui.drag((12, 12), (20, 20))
+    ui.type("blade")
+    assert values(ui, "blade", "damage")[3:] == [5, 5, 99, 5]
+    assert each(ui, "blade", lambda _, zone: zone.kind)[3:] == ["hit"] * 4
+
+
 def test_known_properties_are_offered_and_keep_their_types(hero):
     hero.click(spot(hero, 4, "blade"))
     hero.push("Known properties")
@@ -133,7 +144,8 @@ def test_a_drag_nudge_or_resize_applies_to_the_selected_frames(hero):
     assert side(hero, "body", 2) == [1, 2, 3, 3, 4, 5, 6] and side(hero, "body", 3)[2:4] == [14, 10]
     hero.fill(hero.panel("inspector").box["left"], "-5")
     assert side(hero, "body", 0)[:4] == [-5, -5, -5, -17] and hero.steps == 4
-    hero.click(spot(hero, 0))
+    hero.move((20, 20))
+    hero.keys("Esc", "Esc")
     assert extent_of(hero.session) == ""
 
 
@@ -199,7 +211,7 @@ def test_durations_are_typed_in_ticks_and_give_the_phases(hero):
     hero.type("4")
     timed = (7000 / 60, 1000 / 60, 4000 / 60, 4000 / 60)
     assert hero.session.chosen_animation.durations_ms == timed
-    assert [band.labels[1] for band in timeline.strip.contents.bands] == [
+    assert [band.labels[0] for band in timeline.strip.contents.bands] == [
         "startup 7",
         "active 1",
         "recovery 8",

@@ -46,6 +46,10 @@ class Contents:
         self.rows = list(dict.fromkeys(("zone", zone.name) for frame in frames for zone in frame.zones))
         """`zone` or `point`, and the name."""
         self.rows += dict.fromkeys(("point", point.name) for frame in frames for point in frame.points)
+        if chosen:  # in the order that they have among all frames
+            names = dict.fromkeys(name for frame in document.frames for name in frame.item_names())
+            order = {name: number for number, name in enumerate(names)}
+            self.rows.sort(key=lambda row: (row[0] == "point", order[row[1]]))
         self.steps: dict[int, Step] = {}
         """By column. Among all frames, each stands for its first step in any animation."""
         for animation in [chosen] if chosen else document.animations:
@@ -72,7 +76,7 @@ def _phase_bands(document: Document, animation: Animation) -> list[Band]:
     bands = []
     for name, steps, ms in phases(document.frames, animation):
         ticks = duration_text(ms, in_ticks=True)
-        labels = (f"{name} {ticks} ticks", f"{name} {ticks}", f"{_SHORT[name]} {ticks}", ticks)
+        labels = (f"{name} {ticks}", f"{_SHORT[name]} {ticks}", ticks)
         bands.append(Band(steps, labels, animation, name == "active"))
     return bands or [Band(range(len(animation.frames)), (summary(document, animation),), animation)]
 

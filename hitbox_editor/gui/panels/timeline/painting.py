@@ -97,7 +97,11 @@ def _paint_bands(painter: QPainter, grid: Grid, columns: range) -> None:
             _write(painter, box, band.labels, colours.text)
     if (animation := grid.session.chosen_animation) and any(band.is_active for band in grid.contents.bands):
         after = grid.cell(len(animation.frames), "move").adjusted(8, 0, seen.width(), 0) & seen
-        _write(painter, after, [summary(grid.session.committed, animation), ""], colours.faint, _LEFT)
+        length = f"{duration_text(sum(animation.durations_ms), in_ticks=True)} ticks in all"
+        # One column is too narrow for a phase's whole name.
+        is_terse = any(len(band.columns) == 1 for band in grid.contents.bands)
+        texts = [summary(grid.session.committed, animation)] if is_terse else []
+        _write(painter, after, [*texts, length, ""], colours.faint, _LEFT)
 
 
 def _paint_step(painter: QPainter, grid: Grid, column: int) -> None:
