@@ -750,6 +750,7 @@ class Convex {
     this.points = points;
     this.normals = normals;
     this.radius = radius;
+    this.isCircle = points.length === 1;
   }
 
   /** The greatest extent along a direction, or with a sign of -1 against it. @param {Vec} direction */
@@ -992,8 +993,8 @@ class Transform {
 
 const aToB = new Transform();
 const bToA = new Transform();
-/** The pieces that `treesTouch` last found touching. @type {Piece[]} */
-const witnesses = [];
+/** The pieces that `treesTouch` last found touching. */
+const witness = /** @type {{ p: Piece, q: Piece }} */ ({});
 
 /**
  * Visits each touching pair of zones, by a's order and then b's, until `visit` returns true. Returns whether it did.
@@ -1044,10 +1045,10 @@ function treesTouch(a, b) {
     return treesTouch(a.left, b) || treesTouch(a.right, b);
   }
   if (b.left && b.right) return treesTouch(a, b.left) || treesTouch(a, b.right);
-  const p = (witnesses[0] = a.item);
-  const q = (witnesses[1] = b.item);
-  if (p.points.length === 1) return circleTouches(p, q, aToB);
-  if (q.points.length === 1) return circleTouches(q, p, bToA);
+  const p = (witness.p = a.item);
+  const q = (witness.q = b.item);
+  if (p.isCircle) return circleTouches(p, q, aToB);
+  if (q.isCircle) return circleTouches(q, p, bToA);
   return !hasSeparatingEdge(q, p, aToB) && !hasSeparatingEdge(p, q, bToA);
 }
 
@@ -1198,8 +1199,8 @@ class Difference {
   /** A point in both of two pieces that touch: the middle of their overlap, or the nearest to a circle's centre. */
   commonPoint() {
     const { p, q, gap, normal } = this;
-    if (p.points.length === 1) return add(p.points[0], normal, -max(gap + p.radius, 0));
-    if (q.points.length === 1) return add(q.points[0], normal, max(gap + q.radius, 0));
+    if (p.isCircle) return add(p.points[0], normal, -max(gap + p.radius, 0));
+    if (q.isCircle) return add(q.points[0], normal, max(gap + q.radius, 0));
     let ring = p.points;
     for (const side of q.normals) {
       const limit = q.support(side) + FLUSH;
@@ -1401,7 +1402,7 @@ function findContact(a, obstaclesNear) {
 
   for (let moved = a; ; moved = a.copy(a.shape, add(a, queue[queue.length - 1].point))) {
     const b = obstaclesNear(moved).find((obstacle) => touchingZones(moved, obstacle, () => true));
-    const [p, q] = witnesses;
+    const { p, q } = witness;
     // Only rounding can bring a pair up twice.
     if (!b || pairs.some((pair) => pair.b.body === b.body && pair.p === p && pair.q === q)) break;
     const pair = new Pair(a, b, p, q);
@@ -2227,12 +2228,7 @@ class Scene {
     return (box, move = ZERO) => this.near(box, move, accepts).map((other) => other.copy(other.shape.only(kinds)));
   }
 
-  /** A number that orders pairs of bodies. @param {Collider} a @param {Collider} b */
-  key(a, b) {
-    return min(a.index, b.index) * this.colliders.length + max(a.index, b.index);
-  }
-
-  /** The sorted keys of the pairs of bodies that may touch, valid until the next call. */
+  /** The pairs of bodies that may touch, in order, each as first index * count + second. Valid until the next call. */
   pairs() {
     let count = 0;
     /** @type {(a: Collider, b: Collider) => void} */
@@ -2240,7 +2236,7 @@ class Scene {
       const radii = a.radius + b.radius + SKIN;
       if ((a.x - b.x) ** 2 + (a.y - b.y) ** 2 > radii * radii || !a.accepts(b)) return;
       if (count === this.#keys.length) this.#keys = Float64Array.from([...this.#keys, ...this.#keys]);
-      this.#keys[count++] = this.key(a, b);
+      this.#keys[count++] = min(a.index, b.index) * this.colliders.length + max(a.index, b.index);
     };
     this.#moving.pairs(keep);
     if (this.#static.members.length) {
@@ -2498,48 +2494,52 @@ class Mover {
 
 /** Finds a scene's hits. One that lasts from the call before is the same object, so a steady tick allocates little. */
 class HitFinder {
-  /** @type {Hit[]} */ #hits = [];
-  /** @type {Hit[]} */ #previous = [];
+  /**
+   * The hits of the last two calls, each with the key of its pair of bodies.
+   * @type {{ hits: Hit[], keys: number[] }[]}
+   */
+  #lists = [
+    { hits: [], keys: [] },
+    { hits: [], keys: [] },
+  ];
 
   /** @param {Scene} scene @param {Set<string> | null} kinds @param {Set<string> | null} otherKinds */
   find(scene, kinds, otherKinds) {
-    const [hits, previous] = ([this.#hits, this.#previous] = [this.#previous, this.#hits]);
+    const [{ hits, keys }, { hits: oldHits, keys: oldKeys }] = this.#lists.reverse();
     const either = kinds && otherKinds && kindSet([...kinds, ...otherKinds]);
     const { colliders } = scene;
     let [first, second] = colliders;
-    let count = 0;
-    let from = 0; // the previous hits of this pair of bodies run from here
-    let to = 0;
-    /** @type {(a: Body, b: Body, zoneA: Zone, zoneB: Zone) => void} */
+    let [key, count, from] = [0, 0, 0];
+    /** Both lists are in the same order, so the search for an old hit goes on from the last.
+     * @type {(a: Body, b: Body, zoneA: Zone, zoneB: Zone) => void} */
     const keep = (a, b, zoneA, zoneB) => {
-      let at = from;
-      while (at < to && !isHit(previous[at], a, b, zoneA, zoneB)) at++;
-      hits[count++] = at < to ? previous[at] : { a, b, zoneA, zoneB };
-      if (at < to) from = at + 1;
+      while (from < oldKeys.length && oldKeys[from] < key) from++;
+      keys[count] = key;
+      for (let at = from; at < oldKeys.length && oldKeys[at] === key; at++) {
+        const hit = oldHits[at];
+        if (hit.zoneA !== zoneA || hit.zoneB !== zoneB || hit.a !== a || hit.b !== b) continue;
+        hits[count++] = hit;
+        from = at + 1;
+        return;
+      }
+      hits[count++] = { a, b, zoneA, zoneB };
     };
     /** @type {(zoneA: Zone, zoneB: Zone) => void} */
     const visit = (zoneA, zoneB) => {
       if (isOfKind(zoneA, kinds) && isOfKind(zoneB, otherKinds)) keep(first.body, second.body, zoneA, zoneB);
       else if (isOfKind(zoneB, kinds) && isOfKind(zoneA, otherKinds)) keep(second.body, first.body, zoneB, zoneA);
     };
-    const keys = scene.pairs();
-    for (let i = 0; i < keys.length; i++) {
-      first = colliders[Math.floor(keys[i] / colliders.length)];
-      second = colliders[keys[i] - first.index * colliders.length];
-      for (from = to; to < previous.length; to++) {
-        const key = scene.key(colliderOf(previous[to].a), colliderOf(previous[to].b));
-        if (key > keys[i]) break;
-        if (key < keys[i]) from = to + 1;
-      }
+    const pairs = scene.pairs();
+    for (let i = 0; i < pairs.length; i++) {
+      key = Math.floor(pairs[i]); // which makes it a small integer where it can, and so not a new object
+      first = colliders[Math.floor(key / colliders.length)];
+      second = colliders[key % colliders.length];
       touchingZones(first, second, visit, first.shape.only(either), second.shape.only(either));
     }
-    hits.length = count;
+    hits.length = keys.length = count;
     return hits.slice();
   }
 }
-
-/** @type {(hit: Hit, a: Body, b: Body, zoneA: Zone, zoneB: Zone) => boolean} */
-const isHit = (hit, a, b, zoneA, zoneB) => hit.zoneA === zoneA && hit.zoneB === zoneB && hit.a === a && hit.b === b;
 
 /** A set of bodies: all their hits in one call, spatial queries, and `move`. Of tied bodies the earliest wins. */
 export class World {

@@ -109,7 +109,7 @@ export const sat = (culled) => (hitbox, count) => {
   };
 };
 
-/** Matter's detector alone, on compound bodies. It stops at no first pair of parts, so it finds them all. */
+/** Matter's detector alone, on compound bodies. It gives every touching pair of parts. */
 export function matter(hitbox, count) {
   const { Body, Detector, Vertices } = require("matter-js");
   const bodies = times(count, (ship) => {

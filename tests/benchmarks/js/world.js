@@ -1,10 +1,11 @@
 // N ships move and rotate on a square of side 120 * sqrt(N); each tick finds every touching pair of zones.
 //
-//     node tests/benchmarks/js/world.js [N]
+//     node --expose-gc tests/benchmarks/js/world.js [N]
 //
 // Prints the table of docs/runtime-speed.md. Contestants take turns on the same poses, timed by CPU time.
 // `.ci/javascript` installs the peers.
 import { existsSync, readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { GCProfiler, getHeapStatistics } from "node:v8";
 import { load } from "../../../hitbox_editor/ports/js/hitbox.js";
 import { check2d, matter, ours, rapier, sat } from "./peers.js";
@@ -17,9 +18,9 @@ const CONTESTANTS = {
   check2d,
   Rapier: rapier,
 };
-const ROUNDS = 7;
-const WARM_UP = 2;
-const TICKS = 40;
+const ROUNDS = 5;
+const WARM_UP = 1;
+const TICKS = 120;
 /** Of the count. Rapier has single precision, so it may differ on a pair that barely touches. */
 const TOLERANCE = { Rapier: 0.001 };
 
@@ -37,7 +38,9 @@ function flight(count, ticks) {
 }
 
 /** The hits, CPU milliseconds and bytes allocated, for each of some ticks on average. */
-function measure(tick, ticks) {
+async function measure(tick, ticks) {
+  globalThis.gc(); // so that nobody pays for collecting another's garbage
+  await setTimeout(100);
   const profiler = new GCProfiler();
   profiler.start();
   const [heap, start] = [getHeapStatistics().used_heap_size, process.cpuUsage()];
@@ -60,7 +63,7 @@ const poses = flight(count, (WARM_UP + ROUNDS) * TICKS);
 const rows = Object.entries(CONTESTANTS).map(([name, make]) => ({ name, tick: make(ship, count), rounds: [] }));
 for (let round = 0; round < WARM_UP + ROUNDS; round++) {
   for (const { name, tick, rounds } of rows) {
-    rounds.push(measure(tick, poses.slice(round * TICKS, (round + 1) * TICKS)));
+    rounds.push(await measure(tick, poses.slice(round * TICKS, (round + 1) * TICKS)));
     const [found, expected] = [rounds[round].hits, rows[0].rounds[round].hits];
     if (Math.abs(found - expected) > expected * (TOLERANCE[name] ?? 0))
       throw new Error(`${name} counts ${found}, not ${expected}`);
