@@ -55,3 +55,5 @@ def test_install(tmp_path, source):
     run(python, "-c", USER, tmp_path / "mine.hitbox.json")
     assert run(python, "-c", GAME) == "snout\n"
     run(scripts / "hitbox-editor", "check", "--strict", "mine.hitbox.json")
+    run(scripts / "hitbox-editor", "runtime", "web", "--language", "js", "--engine", "pixi")
+    assert "export class World" in (tmp_path / "web" / "hitbox.js").read_text(encoding="utf-8")

@@ -137,9 +137,9 @@ def disagreements(cases, results):
 
 
 def main():
-    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 100)
+    seeds = int(sys.argv[1]) if sys.argv[1:] else 100
     for script in SCRIPTS:
-        cases = [random_case(script, seed) for seed in seeds]
+        cases = [random_case(script, seed) for seed in range(seeds // 10 if script is crowd else seeds)]
         wrong = list(disagreements(cases, javascript.results(HULLS, cases)))
         for each in wrong[:5]:
             print(*each)

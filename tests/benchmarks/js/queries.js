@@ -13,6 +13,7 @@ for (let i = 0; i < 5000; i++)
   level.add(new Body(tile, { x: 16 * (i % 500), y: 16 * Math.floor(i / 500), static: true }));
 const walker = level.add(new Body(Hitbox.box(10, 14), { y: -15 }));
 
+const CALLS_A_ROUND = 8000;
 const CALLS = {
   "`hits`": () => near.hits(target),
   "`zonesAt`": () => target.zonesAt(5, 5),
@@ -25,14 +26,14 @@ const CALLS = {
 };
 console.log("| µs a call | |\n|---|--:|");
 for (const [name, call] of Object.entries(CALLS)) {
-  const rounds = Array.from({ length: 9 }, () => {
+  const rounds = Array.from({ length: 5 }, () => {
     const start = process.cpuUsage();
-    for (let i = 0; i < 1200; i++) {
+    for (let i = 0; i < CALLS_A_ROUND; i++) {
       target.angle = 7 * i;
       call(i);
     }
     const { user, system } = process.cpuUsage(start);
-    return (user + system) / 1200;
+    return (user + system) / CALLS_A_ROUND;
   });
-  console.log(`| ${name} | ${Number(rounds.sort((a, b) => a - b)[4].toPrecision(2))} |`);
+  console.log(`| ${name} | ${Number(rounds.sort((a, b) => a - b)[2].toPrecision(2))} |`);
 }
