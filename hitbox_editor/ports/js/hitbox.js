@@ -1648,7 +1648,7 @@ function straightImpact(pairs, resting) {
     if (entry <= min(t + tie, 1)) blockers.push(pair);
     t = min(t, entry);
   }
-  return { t, blockers };
+  return { t, blockers: pairs.filter((pair) => blockers.includes(pair)) }; // in the file's order, for ties
 }
 
 /**
@@ -2851,6 +2851,12 @@ export class Animator {
   strikes(world, options = {}) {
     if (!(world instanceof World)) refuse("the world", "a World", world);
     const { kinds = "hit", otherKinds = "hurt", ignore } = known(options, "kinds", "otherKinds", "ignore");
+    // Each frame reads them again, which an iterator would not survive.
+    const filter = {
+      kinds: kindSet(kinds) ?? undefined,
+      otherKinds: kindSet(otherKinds) ?? undefined,
+      ignore: several(ignore ?? []),
+    };
     const { body } = this;
     const shown = body.frame;
     /** @type {Strike[]} */
@@ -2860,7 +2866,7 @@ export class Animator {
         body.frame = frame;
         /** @type {Map<string, Hit[]>} */
         const groups = new Map();
-        for (const hit of world.hits(body, { kinds, otherKinds, ignore })) {
+        for (const hit of world.hits(body, filter)) {
           const key = JSON.stringify([hit.zoneA.properties.hit_group, colliderOf(hit.b).id]);
           if (!swing.has(key)) cached(groups, key, () => []).push(hit);
         }
