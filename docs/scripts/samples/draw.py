@@ -9,6 +9,7 @@ from face import face
 from fighter import fighter
 from ship import bolt, ship
 from station import station
+from tiles import tiles
 
 from hitbox_editor.art.frames import with_art_hash
 from hitbox_editor.model import Document
@@ -31,6 +32,7 @@ def main(folder):
         image, frame = draw()
         write(folder, frame.name, image, Document((frame,)))
     write(folder, "fighter", *fighter())
+    tiles().save(folder / "tiles.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ from hitbox_editor.autofit.arrays import Mask
 _PIECES = np.array([(run, nth) for run in (1, 2, 3, 4) for nth in range(run)])
 #: In cells: how far the surface may lie from the slope on average, as under grass, and stray from that.
 _MOST_SHIFT, _MOST_SCATTER = 0.13, 0.06
-#: The scatter may also be no more than this fraction of the tile's rise, or a rounded corner would pass.
-_MOST_SCATTER_OF_RISE = 0.15
+#: The same as fractions of the tile's rise, or the next piece or a rounded corner would pass.
+_SHIFT_OF_RISE, _SCATTER_OF_RISE = 0.3, 0.15
 #: In cells: how much more or less the surface may rise, by least squares. 2:3 is not 1:2.
 _MOST_TILT = 0.1
 #: The fraction of the cell that may be out of place: gaps under the surface, and art over it.
@@ -47,8 +47,8 @@ def _match(view: Mask) -> tuple[float, float, float] | None:
     best = errors.argmin()
     run, nth = _PIECES[best]
     # Steps of a pixel scatter even a perfect line.
-    allowed = np.hypot(min(_MOST_SCATTER, _MOST_SCATTER_OF_RISE / run), 0.25 / height)
+    allowed = np.hypot(min(_MOST_SCATTER, _SCATTER_OF_RISE / run), 0.25 / height)
     tilt = abs(misses[best] @ np.linspace(-6, 6, width) / width)
-    is_near = shift[best] <= _MOST_SHIFT and scatter[best] <= allowed and tilt <= _MOST_TILT + 0.5 / height
-    is_slope = is_near and height >= 2 * run
+    is_near = shift[best] <= min(_MOST_SHIFT, _SHIFT_OF_RISE / run) and scatter[best] <= allowed
+    is_slope = is_near and tilt <= _MOST_TILT + 0.5 / height and height >= 2 * run
     return (errors[best], nth / run, (nth + 1) / run) if is_slope else None
