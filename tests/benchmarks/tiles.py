@@ -11,6 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 import shapely
 from PIL import Image
 
@@ -46,6 +47,16 @@ def top_at(shape, x):
     return shape.intersection(shapely.LineString([(x, -1e4), (x, 1e4)])).bounds[1]
 
 
+def is_walkable(left, right, cell):
+    """Returns whether the top of two shapes side by side has no step, and no slope over 45 degrees."""
+    xs = np.arange(0.25, cell, 0.5)
+    verticals = shapely.linestrings([[(x, -cell), (x, 2 * cell)] for x in xs])
+    tops = np.concatenate(
+        [shapely.bounds(shapely.intersection(verticals, each))[:, 1] for each in (left, right)]
+    )
+    return (np.abs(np.diff(tops)) <= 0.501).all()
+
+
 def is_seam(left, right):
     """Returns whether both tiles are ground from side to side, and their tops meet within a pixel."""
     is_ground = all(mask.any(axis=0).all() and mask.mean() >= 1 / 8 for mask in (left, right))
@@ -53,7 +64,7 @@ def is_seam(left, right):
 
 
 def measure(sheets, fit):
-    """Returns each measure's values over the distinct tiles, and seams, that are not plainly opaque."""
+    """Returns each measure's values over the distinct tiles, and the distinct seams between them."""
     values, shapes, seams = defaultdict(list), {}, set()
     for row in (row for sheet in sheets for row in rows_of(*sheet)):
         for mask in row:
@@ -76,6 +87,7 @@ def measure(sheets, fit):
             if is_seam(left, right) and not (left & right).all() and pair not in seams:
                 seams.add(pair)
                 values["seams met"].append(top_at(shapes[pair[0]], len(left)) == top_at(shapes[pair[1]], 0))
+                values["seams walkable"].append(is_walkable(shapes[pair[0]], shapes[pair[1]], len(left)))
     return values
 
 
