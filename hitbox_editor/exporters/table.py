@@ -3,6 +3,7 @@
 from hitbox_editor.exporters.base import Exporter
 from hitbox_editor.exporters.formats import box2d, hitbox_json, libgdx, love, phaser, unity
 from hitbox_editor.exporters.formats.godot import scene as godot
+from hitbox_editor.exporters.formats.godot import tileset as godot_tileset
 from hitbox_editor.exporters.formats.tiled import tileset as tiled
 from hitbox_editor.runtime.errors import HitboxError, brief
 
@@ -13,6 +14,7 @@ EXPORTERS: dict[str, Exporter] = {
         phaser.EXPORTER,
         godot.GODOT4,
         godot.GODOT3,
+        godot_tileset.EXPORTER,
         tiled.EXPORTER,
         box2d.EXPORTER,
         love.EXPORTER,

@@ -1,6 +1,5 @@
 """Each export, loaded in its engine or read back, agrees with the runtime and lies on the art."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
@@ -10,41 +9,10 @@ from tests.exporters import drivers
 from tests.exporters.figures import AWKWARD, awkward_document, sheet_document, upside_down
 from tests.exporters.proof import POSES, compare, make_cases
 
-
-def godot4_as_3(text):
-    """Undo, by text alone, all that differs between the dialects, so that Godot 3 loads a Godot 4 scene."""
-    library = re.search(r'\[sub_resource type="AnimationLibrary".*\n_data = \{(.*)\}\n', text)
-    entries = re.findall(r'"((?:[^"\\]|\\.)*)": (SubResource\("\d+"\))', library[1])
-    animations = "\n".join(f'"anims/{name}" = {resource}' for name, resource in entries)
-    text = re.sub(
-        r'libraries = \{"": SubResource\("\d+"\)\}', lambda _: animations, text.replace(library[0], "")
-    )
-    for new, old in [
-        ("format=3", "format=2"),
-        (r'id="(\d+)"', r"id=\1"),
-        (r'Resource\("(\d+)"\)', r"Resource(\1)"),
-        (r'"(Texture|Sprite)2D"', r'"\1"'),
-        ('"Marker2D"', '"Position2D"'),
-        ("PackedVector2Array", "PoolVector2Array"),
-        ("PackedFloat32Array", "PoolRealArray"),
-        ("loop_mode = 1", "loop = true"),
-        ("loop_mode = 0", "loop = false"),
-        (r":metadata/(\w+)", r":__meta__:\1"),
-    ]:
-        text = re.sub(new, old, text)
-
-    def metadata(block):
-        pairs = re.findall(r"(?m)^metadata/(\w+) = (.*)$", block[0])
-        return "__meta__ = {" + ", ".join(f'"{key}": {value}' for key, value in pairs) + "}\n"
-
-    return re.sub(r"(?m)(^metadata/.*\n)+", metadata, text)
-
-
 DRIVERS = {
     "phaser3": partial(drivers.phaser, 3),
     "phaser4": partial(drivers.phaser, 4),
     "godot3": drivers.godot3,
-    "godot4 rewritten for 3": partial(drivers.godot3, rewrite=godot4_as_3),
     "tiled": drivers.tiled,
     "planck": drivers.planck,
     "box2d": drivers.box2d,

@@ -84,6 +84,7 @@ def test_godot(export, tmp_path):
     engine = program("godot3-server")
     (tmp_path / "project.godot").write_text("config_version=4\n")
     export("godot3")
-    (tmp_path / "bullet.gd").write_text("extends Area2D\n" + snippet("godot", "gdscript"))
+    script = snippet("godot", "gdscript", "area_entered")
+    (tmp_path / "bullet.gd").write_text(re.sub(r"func _ready.*\n.*\n", "", script))  # shoot.gd connects it
     shutil.copy(HARNESS / "shoot.gd", tmp_path)
     assert "nose takes 2" in run(tmp_path, engine, "--path", ".", "-s", "shoot.gd")

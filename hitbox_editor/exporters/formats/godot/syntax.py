@@ -8,12 +8,14 @@ from typing import Any
 from hitbox_editor.exporters.numbers import number
 
 _GODOT3_NAMES = {
+    "CharacterBody2D": "KinematicBody2D",
     "Marker2D": "Position2D",
     "PackedFloat32Array": "PoolRealArray",
     "PackedVector2Array": "PoolVector2Array",
     "Sprite2D": "Sprite",
     "Texture2D": "Texture",
 }
+_BARE_KEY = re.compile(r"([0-9]+:)?[A-Za-z0-9_/]+")
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\0": "\ufffd"}
 
 
@@ -29,18 +31,34 @@ def numbers(name: str, values: Iterable[float]) -> Call:
     return Call(name, tuple(number(value) for value in values))
 
 
+def polygon(corners: Iterable[tuple[float, float]]) -> Call:
+    return numbers("PackedVector2Array", (value for corner in corners for value in corner))
+
+
+def class_name(version: int, name: str) -> str:
+    """Return what that version calls a class of Godot 4."""
+    return _GODOT3_NAMES.get(name, name) if version == 3 else name
+
+
 @dataclass(slots=True)
 class Scene:
-    """A scene being written. Resources are numbered as they are added."""
+    """A scene or resource being written. Resources are numbered as they are added."""
 
     version: int
     external: list[str] = field(default_factory=list)
     internal: list[str] = field(default_factory=list)
     nodes: list[str] = field(default_factory=list)
+    circles: dict[float, Call] = field(default_factory=dict)
 
-    def add_texture(self, path: str) -> Call:
+    def circle(self, radius: float) -> Call:
+        """Return the circle shape of that radius, which is added once."""
+        if radius not in self.circles:
+            self.circles[radius] = self.add_resource("CircleShape2D", {"radius": float(radius)})
+        return self.circles[radius]
+
+    def add_external(self, kind: str, path: str) -> Call:
         key = self._key(len(self.external) + 1)
-        tag = {"type": self._name("Texture2D"), "path": path, "id": key}
+        tag = {"type": self._name(kind), "path": path, "id": key}
         self.external.append(self._section("ext_resource", tag, {}))
         return Call("ExtResource", (key,))
 
@@ -55,27 +73,29 @@ class Scene:
         tag = {"name": name, "type": self._name(kind), "parent": parent, "groups": [group] if group else None}
         self.nodes.append(self._section("node", tag, values))
 
-    def metadata(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the node properties that store these values as metadata."""
-        if self.version == 3:
-            return {"__meta__": dict(values)}
-        return {f"metadata/{key}": value for key, value in values.items()}
-
     def text(self) -> str:
         resources = [*self.external, *self.internal]
         head = self._section("gd_scene", {"load_steps": len(resources) + 1, "format": self.version - 1}, {})
         return "\n".join([head, *resources, *self.nodes])
 
+    def resource_text(self, kind: str, values: Mapping[str, Any]) -> str:
+        """Return a `.tres` file whose main resource has these values."""
+        head = self._section("gd_resource", {"type": kind, "format": self.version - 1}, {})
+        return "\n".join([head, *self.external, *self.internal, self._section("resource", {}, values)])
+
     def _name(self, name: str) -> str:
-        return _GODOT3_NAMES.get(name, name) if self.version == 3 else name
+        return class_name(self.version, name)
 
     def _key(self, count: int) -> int | str:
         return count if self.version == 3 else str(count)
 
     def _section(self, kind: str, tag: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        if self.version == 3 and (own := [key for key in values if key.startswith("metadata/")]):
+            stored = {key.removeprefix("metadata/"): values[key] for key in own}
+            values = {**{key: values[key] for key in values if key not in own}, "__meta__": stored}
         fields = "".join(f" {key}={self._value(value)}" for key, value in tag.items() if value is not None)
         lines = (
-            f"{key if re.fullmatch(r'[A-Za-z0-9_/]+', key) else self._value(key)} = {self._value(value)}\n"
+            f"{key if _BARE_KEY.fullmatch(key) else self._value(key)} = {self._value(value)}\n"
             for key, value in values.items()
         )
         return f"[{kind}{fields}]\n{''.join(lines)}"

@@ -1,0 +1,227 @@
+# The root of an exported scene: strikes, events, flipping, rays, and following an AnimatedSprite2D.
+# A zone is an Area2D with the metadata "name", "kind" and "properties".
+extends Node2D
+
+## A hit zone touches a hurt zone of another exported scene, whose root is `target`. Once per swing.
+signal struck(target, zone, target_zone)
+## An animation has entered a step that has this event.
+signal animation_event(event_name, properties)
+
+const MAX_OVERLAPS = 1024
+
+## Mirrors the art, the zones and the points about the origin.
+@export var flip_h := false:
+	set(value):
+		flip_h = value
+		if _frames:
+			_place()
+## Your own sprite. The zones then follow its frame, position and flips, and the exported art is hidden.
+@export var sprite: AnimatedSprite2D:
+	set = _set_sprite
+## The layers on which `struck` looks for hurt zones.
+@export_flags_2d_physics var strike_mask := 0xFFFFFFFF
+
+var _frames: Node
+var _swing := 0
+var _passed := []  # the swing and the hit shapes of each frame shown since the last tick
+var _struck := {}  # by swing, the hit groups and targets that have been given
+var _followed := []  # the sprite's animation and frame
+var _followed_as := [-1, -1]  # the indices of the exported animation and frame that those show
+
+
+## Returns the first zone on a line between global positions as {target, zone, position, normal}, or {}.
+## `shooter` is any node in the world. Zones inside it are ignored.
+static func raycast(shooter: Node2D, from: Vector2, to: Vector2, kinds := ["solid", "hurt"], mask := 0xFFFFFFFF):
+	var query := PhysicsRayQueryParameters2D.create(from, to, mask)
+	query.collide_with_areas = true
+	query.collide_with_bodies = false
+	query.hit_from_inside = true
+	var space := shooter.get_world_2d().direct_space_state
+	var hit := space.intersect_ray(query)
+	while hit:
+		var zone = hit.collider
+		if _is_zone(zone, kinds) and not shooter.is_ancestor_of(zone):
+			return {"target": zone.get_parent(), "zone": zone, "position": hit.position, "normal": hit.normal}
+		query.exclude = query.exclude + [hit.rid]
+		hit = space.intersect_ray(query)
+	return {}
+
+
+static func _is_zone(area, kinds):
+	return area is Area2D and area.get_parent().has_meta("frame_properties") and area.get_meta("kind", "") in kinds
+
+
+## Lets the hit zones strike again whom they have struck.
+func new_swing():
+	_swing += 1
+
+
+# A script that extends this one can have its own _ready and _physics_process without calling these.
+func _notification(what):
+	if what == NOTIFICATION_ENTER_TREE and not _frames:
+		_frames = $HitboxFrames
+		_frames.stepped.connect(_on_stepped)
+		_frames.fired.connect(func(event_name, properties): animation_event.emit(event_name, properties))
+	elif what == NOTIFICATION_READY:
+		set_physics_process(true)
+		_set_sprite(sprite)
+	elif what == NOTIFICATION_PHYSICS_PROCESS:
+		_follow()
+		_strike()
+
+
+func _on_stepped(is_new_swing):
+	if is_new_swing:
+		new_swing()
+	if is_physics_processing() and can_process():
+		_passed.append([_swing, _hit_shapes()])
+
+
+func _hit_shapes():
+	var found = []
+	for path in _frames.frames[_frames.frame].shapes if _frames.frame >= 0 else []:
+		var node = get_node(path)
+		if _is_zone(node.get_parent(), ["hit"]):
+			found.append([node, node.get_parent().get_meta("properties")])
+	return found
+
+
+func _strike():
+	var passed = _passed if _passed else [[_swing, _hit_shapes()]]
+	_passed = []
+	for swing in _struck.keys():
+		if swing < passed[0][0]:
+			_struck.erase(swing)
+	for each in passed:
+		var best = _best_pairs(each[1])
+		for key in best:
+			if not _struck.has(each[0]):
+				_struck[each[0]] = {}
+			if not _struck[each[0]].has(key):
+				_struck[each[0]][key] = true
+				_give(best[key])
+
+
+# Returns the pair of zones with the highest priority for each hit group and target.
+func _best_pairs(hit_shapes):
+	var best = {}
+	for each in hit_shapes:
+		var zone = each[0].get_parent()
+		for other in _overlapping(each[0]):
+			if _is_zone(other, ["hurt"]) and other.get_parent() != self:
+				var key = [JSON.stringify(each[1].get("hit_group")), other.get_parent().get_instance_id()]
+				var priority = _priority(each[1]) + _priority(other.get_meta("properties"))
+				var rank = [priority, -zone.get_index(), -other.get_index()]
+				if not best.has(key) or rank > best[key].rank:
+					best[key] = {"rank": rank, "zone": zone, "properties": each[1], "other": other}
+	return best
+
+
+func _priority(properties):
+	var value = properties.get("priority", 0)
+	return float(value) if value is int or value is float else 0.0
+
+
+func _overlapping(node):
+	if not is_inside_tree():
+		return []
+	var query := PhysicsShapeQueryParameters2D.new()
+	if node is CollisionPolygon2D:
+		var convex := ConvexPolygonShape2D.new()
+		convex.points = node.polygon
+		query.shape = convex
+	else:
+		query.shape = node.shape
+	query.transform = node.global_transform
+	query.collision_mask = strike_mask
+	query.collide_with_areas = true
+	query.collide_with_bodies = false
+	return get_world_2d().direct_space_state.intersect_shape(query, MAX_OVERLAPS).map(func(hit): return hit.collider)
+
+
+# The frame that struck may have passed, so the zone has that frame's properties while the signal runs.
+func _give(pair):
+	if not is_instance_valid(pair.other):
+		return
+	var shown = [_frames.frame, pair.zone.get_meta("properties")]
+	pair.zone.set_meta("properties", pair.properties)
+	struck.emit(pair.other.get_parent(), pair.zone, pair.other)
+	if _frames.frame == shown[0]:
+		pair.zone.set_meta("properties", shown[1])
+
+
+func _set_sprite(value):
+	if is_instance_valid(sprite) and sprite.frame_changed.is_connected(_on_frame_changed):
+		sprite.frame_changed.disconnect(_on_frame_changed)
+		sprite.animation_changed.disconnect(_follow)
+	var had_sprite = not _followed.is_empty()
+	sprite = value
+	_followed = []
+	if not _frames:
+		return
+	if has_node("Sprite") and (sprite or had_sprite):
+		$Sprite.visible = not sprite
+	if sprite:
+		sprite.frame_changed.connect(_on_frame_changed)
+		sprite.animation_changed.connect(_follow, CONNECT_DEFERRED)
+	_place()
+	_follow()
+
+
+func _on_frame_changed():
+	if Engine.is_in_physics_frame():  # Shapes cannot be switched inside a signal such as area_entered.
+		_follow.call_deferred()
+	else:
+		_follow()
+
+
+func _follow():
+	if not is_instance_valid(sprite) or not sprite.sprite_frames or not is_inside_tree():
+		return
+	var shown = [sprite.animation, sprite.frame]
+	if shown != _followed:
+		if _followed and _followed[0] != sprite.animation:
+			new_swing()
+		_followed = shown
+		_followed_as = _look_up(sprite.animation, sprite.frame)
+		if _followed_as[0] >= 0:
+			_frames.fire.call_deferred(_followed_as[0], sprite.frame)
+	_frames.enter(_followed_as[0], sprite.frame, int(sprite.frame_progress >= 0.5), _followed_as[1])
+	_place()
+
+
+# Finds a sprite's frame by its picture, or else by the name of its animation and its position in that.
+func _look_up(animation_name, step):
+	var picture = _picture(sprite.sprite_frames.get_frame_texture(animation_name, step))
+	var found = [-1, -1]
+	for animation in _frames.animations.size():
+		var each = _frames.animations[animation]
+		if each.source_name == animation_name and step < each.steps.size():
+			found = [animation, each.steps[step]]
+	if picture and (found[1] < 0 or _frames.frames[found[1]].picture != picture):
+		for index in _frames.frames.size():
+			if _frames.frames[index].picture == picture:
+				return [-1, index]
+	if found[1] < 0:
+		push_warning("%s has no zones for frame %d of the animation '%s'" % [name, step, animation_name])
+	return found
+
+
+func _picture(texture):
+	if texture is AtlasTexture and texture.atlas:
+		var corner = texture.region.position
+		return "%s %d %d" % [texture.atlas.resource_path.get_file(), corner.x, corner.y]
+	return "%s 0 0" % texture.resource_path.get_file() if texture else ""
+
+
+func _place():
+	if not is_instance_valid(sprite) or not sprite.is_inside_tree() or not is_inside_tree():
+		_frames.place(Transform2D.FLIP_X if flip_h else Transform2D.IDENTITY)
+	elif _frames.frame >= 0:
+		# A sprite flips about the middle of its picture.
+		var frame = _frames.frames[_frames.frame]
+		var flips = Vector2(-1 if sprite.flip_h else 1, -1 if sprite.flip_v else 1)
+		var middle = sprite.offset + (Vector2.ZERO if sprite.centered else frame.size / 2)
+		var origin = middle + (frame.origin - frame.size / 2) * flips
+		var on_sprite = Transform2D(Vector2(flips.x, 0), Vector2(0, flips.y), origin)
+		_frames.place(global_transform.affine_inverse() * sprite.global_transform * on_sprite)
