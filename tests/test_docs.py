@@ -90,3 +90,10 @@ def test_the_scripting_jobs_write_what_they_say(among_the_samples):
     assert "rock" in (among_the_samples / "game" / "asteroid_small.lua").read_text()
     frames = open_document("hitboxes/hero.hitbox.json").frames[:5]
     assert [frame.zone("torso") is not None for frame in frames] == [True, True, True, True, False]
+
+
+def test_the_build_step_runs(among_the_samples):
+    shutil.copytree(SAMPLES, "art")
+    for line in "".join(blocks(ROOT / "docs" / "build-step.md", "sh")).splitlines():
+        subprocess.run([sys.executable, "-m", "hitbox_editor", *shlex.split(line)[1:]], check=True)
+    assert (among_the_samples / "game" / "hitboxes" / "fighter.hitbox.lua").exists()

@@ -20,6 +20,7 @@ from hitbox_editor.authoring.editing import (
     set_zone,
     triangulate,
 )
+from hitbox_editor.authoring.exporting import ExportReport, export_files, export_saved
 from hitbox_editor.authoring.importing import ImportReport, import_art, import_into
 from hitbox_editor.authoring.output import check, check_file, export_document, render, save_document
 from hitbox_editor.authoring.reaching import reach
@@ -34,6 +35,7 @@ __all__ = [
     "Animation",
     "Document",
     "Event",
+    "ExportReport",
     "Frame",
     "HitboxError",
     "ImportReport",
@@ -52,6 +54,8 @@ __all__ = [
     "check",
     "check_file",
     "export_document",
+    "export_files",
+    "export_saved",
     "fit",
     "follow",
     "import_art",

@@ -40,6 +40,8 @@ class Export:
     """One line for each thing that was dropped, renamed or approximated."""
     loaders: frozenset[Path] = field(default_factory=frozenset)
     """The entries of `files` that are source code for the game, which the user may edit."""
+    written: tuple[Path, ...] = field(default=(), compare=False)
+    """The entries of `files` that were missing or different, and so were written."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,8 @@ class Job:
     warnings: list[str] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
     """Further files, by their path from the output's folder."""
+    loader_folder: Path | None = None
+    """Absolute. Where the loader goes, if not beside the output."""
 
     def zones(self) -> Iterator[Zone]:
         return (zone for frame in self.document.frames for zone in frame.zones)
@@ -86,3 +90,8 @@ class Exporter:
     """What a user should know before relying on the format."""
     loader_source: Callable[[Options], bytes] | None = None
     """Returns the loader's text, where that depends on the options and so is no file in `loaders/`."""
+    honours: frozenset[str] | None = None
+    """Which of `friction`, `restitution`, `density`, `one_way` and `events` take effect in the target.
+
+    A document that uses one of the others gets a warning. None, for a format of plain data, gives none.
+    """

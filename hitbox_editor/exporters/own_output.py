@@ -30,6 +30,9 @@ SIGNATURES = {
 }
 """How each format's files start, unlike those that an engine's editor has saved or a person has written."""
 
+PICTURE_MARK = "hitbox-editor export"
+"""The `Software` text near the start of each PNG that an export writes."""
+
 _STAMP = re.compile(rb"([^\n]*\n); hitbox-editor export ([0-9a-f]{12})[^\n]*\n(.*)", re.DOTALL)
 
 
@@ -56,6 +59,15 @@ def objection(path: Path, target: str, document: Document) -> str | None:
         return None  # a user's own format, whose files are unknown here
     is_export = any(re.match(signature, data) for signature in SIGNATURES.values())
     return None if is_export else "is not an earlier export, or has been edited since"
+
+
+def picture_objection(path: Path, has_earlier_output: bool) -> str | None:
+    """Returns why a file in an export's folder of pictures is not one that it may replace, or None.
+
+    The first release did not mark its pictures, so an unmarked one is known by the export beside it.
+    """
+    is_own = has_earlier_output or PICTURE_MARK.encode() in read_head(path, 128)
+    return None if is_own else "is not a picture of an earlier export"
 
 
 def _is_copy_of(path: Path, document: Document) -> bool:

@@ -5,10 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from hitbox_editor.art.frames import without_colour
 from hitbox_editor.art.images import read_image
 from hitbox_editor.exporters.base import Job
+from hitbox_editor.exporters.own_output import PICTURE_MARK
 from hitbox_editor.model.names import file_name
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.paths import state_path
@@ -20,8 +22,9 @@ def art_folder(job: Job) -> str:
 
 def add_picture(job: Job, name: str, image: Image.Image) -> str:
     """Add the image to the export. Returns its path from the output's folder."""
-    data = io.BytesIO()
-    image.save(data, "PNG", icc_profile=None)
+    data, info = io.BytesIO(), PngInfo()
+    info.add_text("Software", PICTURE_MARK)
+    image.save(data, "PNG", icc_profile=None, pnginfo=info)
     relative = f"{art_folder(job)}/{file_name(name)}.png"
     job.pictures[relative] = data.getvalue()
     return relative

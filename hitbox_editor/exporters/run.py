@@ -2,29 +2,39 @@
 
 import contextlib
 from collections.abc import Collection
-from functools import partial
 from pathlib import Path
 
 from hitbox_editor.exporters.base import Export, Exporter, Job, Options
 from hitbox_editor.exporters.loader_files import is_replaceable, loader_bytes
+from hitbox_editor.exporters.losses import warn_of_losses
 from hitbox_editor.exporters.options import resolve_options
-from hitbox_editor.exporters.own_output import objection
+from hitbox_editor.exporters.own_output import objection, picture_objection
 from hitbox_editor.exporters.table import exporter_for
 from hitbox_editor.model import Document
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.storage.atomic import refuse_overwriting, write_atomic
-from hitbox_editor.storage.overwrite import Claim, claim
+from hitbox_editor.storage.overwrite import Claim, claim, holds_something, refusal
 from hitbox_editor.storage.paths import absolute, as_path
 
 
-def plan_export(document: Document, target: str, path: Path, options: Options | None = None) -> Export:
+def plan_export(
+    document: Document,
+    target: str,
+    path: Path,
+    options: Options | None = None,
+    *,
+    loader_folder: Path | None = None,
+) -> Export:
     """Return the files and warnings of an export to `path`, without writing anything.
 
+    The loader goes in `loader_folder`, or else beside the output.
     Raises `HitboxError` for a bad target or option, and for a zone that the engine cannot take.
     """
     exporter = exporter_for(target)
     resolved = resolve_options(exporter, options, document)
-    job = Job(document, absolute(path), resolved, _review(document, exporter, resolved, path))
+    warnings = _review(document, exporter, resolved, path)
+    job = Job(document, absolute(path), resolved, warnings, {}, loader_folder and absolute(loader_folder))
+    warn_of_losses(job, exporter)
     try:
         files = {path: exporter.write(job)}
     except UnicodeEncodeError:
@@ -35,9 +45,9 @@ def plan_export(document: Document, target: str, path: Path, options: Options | 
         name = exporter.loader(resolved)
         if path.name.casefold() == name.casefold():
             raise HitboxError(f"{path}: is the name of the loader; choose another name for the output")
-        loaders.append(path.parent / name)
+        loaders.append((loader_folder or path.parent) / name)
         source = exporter.loader_source(resolved) if exporter.loader_source else None
-        files[path.parent / name] = loader_bytes(name, source)
+        files[loaders[0]] = loader_bytes(name, source)
     return Export(files, tuple(dict.fromkeys(job.warnings)), frozenset(loaders))
 
 
@@ -71,15 +81,30 @@ def write_export(
     files = {file: data for file, data in planned.files.items() if file not in kept}
     for file in files:
         refuse_overwriting(file, inputs)
+    written = tuple(file for file, data in files.items() if not _has_content(file, data))
+    if not force:
+        for file, why in objections(planned, target, document, output).items():
+            raise refusal(file, why)
     # The output goes first: if it cannot be written, nothing else is left behind.
-    if not _has_content(output.path, files[output.path]):
-        output.allow(partial(objection, output.path, target, document), force)
-        output.write(files[output.path])
-    for file, data in files.items():
-        if file != output.path and not _has_content(file, data):
-            write_atomic(file, data)
+    for file in written:
+        if file == output.path:
+            output.write(files[file])
+        else:
+            write_atomic(file, files[file])
     notes = (f"{file} has been edited, so it was kept; delete it to get the current loader" for file in kept)
-    return Export(files, (*planned.warnings, *notes), planned.loaders - kept)
+    return Export(files, (*planned.warnings, *notes), planned.loaders - kept, written)
+
+
+def objections(planned: Export, target: str, document: Document, output: Claim) -> dict[Path, str]:
+    """Return the files that the export would replace although they are not its own, each with the reason."""
+    found = {
+        file: objection(file, target, document)
+        if file == output.path
+        else picture_objection(file, output.digest is not None)
+        for file, data in planned.files.items()
+        if file not in planned.loaders and holds_something(file) and not _has_content(file, data)
+    }
+    return {file: why for file, why in found.items() if why}
 
 
 def _has_content(path: Path, data: bytes) -> bool:

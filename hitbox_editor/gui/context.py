@@ -43,3 +43,9 @@ class Context(QObject):
         """Commits a half-typed value, while it still belongs to what is on screen."""
         if line_of(self.window.focusWidget()) is not None:
             self.canvas.setFocus()
+
+    def commit_pending(self) -> Session:
+        """Commits a value that is still being typed and a proposal on the canvas, and returns the session."""
+        self.finish_typing()
+        self.session.interrupt()
+        return self.session

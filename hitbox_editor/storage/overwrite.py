@@ -23,8 +23,8 @@ class Claim:
 
     def allow(self, objection: Callable[[], str | None], force: bool) -> None:
         """Raises `HitboxError` if the file holds something, `objection` says what, and `force` is false."""
-        if not force and os.path.isfile(self.path) and self.path.stat().st_size and (why := objection()):
-            raise HitboxError(f"{self.path}: {why}; choose another name for the output, or give --force")
+        if not force and holds_something(self.path) and (why := objection()):
+            raise refusal(self.path, why)
 
     def write(self, data: bytes) -> None:
         """Writes atomically. Raises `HitboxError` if the file has changed since it was claimed."""
@@ -37,6 +37,15 @@ class Claim:
                 )
 
         write_atomic(self.path, data, last_check=check)
+
+
+def holds_something(path: Path) -> bool:
+    return os.path.isfile(path) and path.stat().st_size > 0
+
+
+def refusal(path: Path, why: str) -> HitboxError:
+    """Returns the error for a file that only `--force` replaces."""
+    return HitboxError(f"{path}: {why}; choose another name for the output, or give --force")
 
 
 def claim(path: Path) -> Claim:

@@ -27,9 +27,10 @@ from hitbox_editor.importers.beside import data_file_of
 from hitbox_editor.importers.naming import natural_key, split_number
 from hitbox_editor.importers.opening import files_source, source_files
 from hitbox_editor.importers.source import source_of
+from hitbox_editor.model.names import file_name
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, is_hitbox_file, open_document
-from hitbox_editor.storage.paths import SUFFIX, absolute, any_case, bundled, hitbox_beside
+from hitbox_editor.storage.paths import SUFFIX, absolute, any_case, bundled, hitbox_beside, stem_of
 from hitbox_editor.storage.relink import relink_image
 
 _PATTERNS = " ".join(f"*{suffix}" for suffix in (*IMAGE_SUFFIXES, ".ase", ".aseprite"))
@@ -248,3 +249,8 @@ def locate_image(ctx: Context) -> None:
 def revert(ctx: Context) -> None:
     reload_file(ctx.session)
     ctx.workspace.tell("Reloaded from disk. Undo brings your version back.")
+
+
+def usual_path(ctx: Context) -> Path:
+    """Returns the document's file, or the one that Save as would offer for it."""
+    return ctx.session.path or start_folder(ctx) / (file_name(stem_of(Path(ctx.session.title))) + SUFFIX)

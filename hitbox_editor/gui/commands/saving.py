@@ -1,57 +1,40 @@
-"""Saving, exporting and closing. The exporters load numpy, so each function imports them itself."""
+"""Saving and closing. The exporters load numpy, so they are imported on use."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from hitbox_editor.gui.commands.opening import is_sample, start_folder
+from hitbox_editor.gui.commands.exporting import run_exports
+from hitbox_editor.gui.commands.opening import is_sample, usual_path
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.options import add_recent_file
 from hitbox_editor.gui.tasks import with_progress
 from hitbox_editor.gui.widgets.messages import ask, show_error
 from hitbox_editor.model import Document
-from hitbox_editor.model.names import counted, file_name, unique_name
+from hitbox_editor.model.names import unique_name
 from hitbox_editor.model.problem import Problem
 from hitbox_editor.model.progress import Cancelled
-from hitbox_editor.reimport import watched_files
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.runtime.reading.text import read_bytes
 from hitbox_editor.storage.atomic import write_atomic
 from hitbox_editor.storage.hitbox_file import document_bytes, file_digest, save_document
-from hitbox_editor.storage.overwrite import claim
-from hitbox_editor.storage.paths import SUFFIX, absolute, stem_of
+from hitbox_editor.storage.paths import SUFFIX, absolute
 from hitbox_editor.storage.relink import relink_image
-
-if TYPE_CHECKING:
-    from hitbox_editor.gui.documents.exporting import ExportChoice
-
-
-def _commit_pending(ctx: Context) -> Session:
-    """Commits a value that is still being typed, and a proposal on the canvas."""
-    ctx.finish_typing()
-    ctx.session.interrupt()
-    return ctx.session
-
-
-def _usual_path(ctx: Context) -> Path:
-    return ctx.session.path or start_folder(ctx) / (file_name(stem_of(Path(ctx.session.title))) + SUFFIX)
 
 
 def save(ctx: Context) -> bool:
-    session = _commit_pending(ctx)
+    session = ctx.commit_pending()
     return save_as(ctx) if session.path is None else _write(ctx, session.path, session.disk_digest)
 
 
 def save_as(ctx: Context) -> bool:
-    session = _commit_pending(ctx)
+    session = ctx.commit_pending()
     typed = QFileDialog.getSaveFileName(
-        ctx.window, "Save as", str(_usual_path(ctx)), f"Hitbox files (*{SUFFIX} *.json)"
+        ctx.window, "Save as", str(usual_path(ctx)), f"Hitbox files (*{SUFFIX} *.json)"
     )[0]
     if not typed:
         return False
@@ -83,18 +66,24 @@ def _copy_sample_art(document: Document, folder: Path) -> dict[Path, Path]:
 
 def _write(ctx: Context, path: Path, expected: str | None) -> bool:
     """Saves, and returns whether it did. A file whose digest is not `expected` is replaced only if agreed."""
+    from hitbox_editor.exporters.saved import with_export, without_export
     from hitbox_editor.gui.documents import exporting
 
     session, is_moving = ctx.session, ctx.session.path != path
-    last = exporting.remembered(session.committed, session.path)
+    before = exporting.remembered(session.committed, session.path)
     original = session.path if is_moving and session.disk_digest is not None else None
-    confirmed = last is not None and original is None and exporting.is_confirmed(last, session)
-    last = exporting.for_a_copy(last, original, path) if last and original else last
+    confirmed = [each for each in before if original is None and exporting.is_confirmed(each, session)]
+    exports = [exporting.for_a_copy(each, original, path) for each in before] if original else before
+    moved, old_path = list(zip(before, exports, strict=True)) if is_moving else [], session.path
 
     def relocated(document: Document) -> Document:
         for image, copy in copies.items():
             document = relink_image(document, image, copy)
-        return exporting.with_choice(document, last, path) if last and is_moving else document
+        for old, _ in moved:
+            document = without_export(document, old.path, old_path)
+        for _, new in moved:
+            document = with_export(document, new, path)
+        return document
 
     try:
         copies = _copy_sample_art(session.committed, path.parent)
@@ -115,74 +104,21 @@ def _write(ctx: Context, path: Path, expected: str | None) -> bool:
     session.mark_saved(path, digest)
     add_recent_file(str(path))
     ctx.workspace.tell(f"Saved {path}")
-    if last and confirmed:
-        exporting.confirm(last, session)
-        if last.on_save:
-            _export(ctx, last)
-    elif last and last.on_save:
-        text = f"Saved, but not exported to {last.path}. Confirm that once in File > Export."
-        session.set_notes([Problem("warning", "not-exported", text)])
-    return True
-
-
-def export(ctx: Context) -> None:
-    from hitbox_editor.gui.dialogs.export import ExportDialog
-    from hitbox_editor.gui.documents import exporting
-
-    session, usual = _commit_pending(ctx), _usual_path(ctx)
-    dialog = ExportDialog(ctx.window, session, usual.with_name(stem_of(usual)))
-    if dialog.run() and _export(ctx, choice := dialog.choice, dialog.agreed):
-        exporting.confirm(choice, session)
-        session.set_for_good(lambda document: exporting.with_choice(document, choice, session.path))
-
-
-def export_again(ctx: Context) -> None:
-    from hitbox_editor.gui.documents import exporting
-
-    session = _commit_pending(ctx)
-    last = exporting.remembered(session.committed, session.path)
-    if last is not None and exporting.is_confirmed(last, session):
-        _export(ctx, last)
-    else:
-        export(ctx)
-
-
-def _export(ctx: Context, choice: ExportChoice, agreed: bool = False) -> bool:
-    """Exports, and returns whether it did. Unless `agreed`, it asks before replacing someone's own file."""
-    from hitbox_editor.exporters.own_output import objection
-    from hitbox_editor.exporters.run import plan_export, write_export
-
-    session = ctx.session
-    document = replace(
-        session.committed, editor={k: v for k, v in session.committed.editor.items() if k != "export"}
-    )
-    try:
-        if choice.path == session.path:
-            raise HitboxError(f"{choice.path}: is the hitbox file itself; choose another name for the output")
-        output = claim(choice.path)
-        plan = with_progress(
-            ctx.window, "Export", lambda _: plan_export(document, choice.target, choice.path, choice.options)
-        )
-        inputs = [*watched_files(document), *([session.path] if session.path else [])]
-        why = objection(choice.path, choice.target, document) if output.digest and not agreed else None
-        if why and ask(ctx.window, "Export", f"{choice.path} {why}. Replace it?", "Replace") != "Replace":
-            raise Cancelled
-        done = write_export(plan, choice.target, document, output, inputs, force=True)
-    except Cancelled:
-        ctx.workspace.refuse("Not exported: cancelled.")
-        return False
-    except HitboxError as error:
-        show_error(ctx.window, "Cannot export", error)
-        return False
-    warnings = f", with {counted(len(done.warnings), 'warning')}: {done.warnings[0]}" if done.warnings else ""
-    ctx.workspace.tell(f"Exported {choice.path}{warnings}")
+    for export in confirmed:
+        exporting.confirm(export, session)
+    run_exports(ctx, [each for each in confirmed if each.on_save])
+    waiting = (each.path for each in exports if each.on_save and each not in confirmed)
+    if texts := [
+        f"Saved, but not exported to {each}. Confirm that once in File > Export." for each in waiting
+    ]:
+        session.set_notes([Problem("warning", "not-exported", text) for text in texts])
     return True
 
 
 def may_close(ctx: Context, session: Session) -> bool:
     """Asks about unsaved work, saves it if told to, and returns whether the document may close."""
     if session is ctx.session:
-        _commit_pending(ctx)
+        ctx.commit_pending()
     if not session.modified:
         return True
     ctx.workspace.switch(session)

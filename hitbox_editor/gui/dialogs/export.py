@@ -5,17 +5,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QListWidget, QPlainTextEdit, QWidget
 
 from hitbox_editor.exporters import EXPORTERS, Export, Exporter, Option, plan_export, resolve_options
 from hitbox_editor.exporters.own_output import objection
+from hitbox_editor.exporters.saved import SavedExport, without_export
 from hitbox_editor.gui.dialogs.base import FormDialog
-from hitbox_editor.gui.documents.exporting import ExportChoice, is_confirmed, remembered
+from hitbox_editor.gui.documents.exporting import is_confirmed, remembered
 from hitbox_editor.gui.documents.session import Session
 from hitbox_editor.gui.tasks import Latest
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets.messages import ask
-from hitbox_editor.storage.paths import SUFFIX, absolute
+from hitbox_editor.storage.paths import SUFFIX, absolute, state_path
 
 
 def _suffix(exporter: Exporter) -> str:
@@ -27,44 +29,66 @@ class ExportDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session, stem: Path) -> None:
         """`stem` is the output's path without a suffix, for a document that has not been exported."""
         super().__init__(parent, "Export", "Export")
-        last = remembered(session.committed, session.path)
-        self._session, self._last, self._folder = session, last, stem.parent
+        self._session, self._folder = session, stem.parent
+        self._exports: list[SavedExport] = []
+        self._last: SavedExport | None = None
+        """The remembered export that the form was filled from."""
         self.agreed = False
         """Whether the user has agreed to replace the file."""
         self._readers: dict[str, Callable[[], Any]] = {}
         self.fields: dict[str, QWidget] = {}
         self.target = widgets.choice("Format", {exporter.label: key for key, exporter in EXPORTERS.items()})
-        self.target.setCurrentIndex(max(0, self.target.findData(last.target if last else None)))
         self._suffix = _suffix(self._exporter)
         self.note = widgets.label(role="faint", wrap=True)
-        self.path = widgets.text_field("Output file", str(last.path) if last else f"{stem}{self._suffix}")
-        self.on_save = widgets.tick_box("Export again on every save", bool(last and last.on_save))
+        self.path = widgets.text_field("Output file", f"{stem}{self._suffix}")
+        self.remember = widgets.tick_box("Remember this export", True, "F5 and export --saved repeat it.")
+        self.on_save = widgets.tick_box("Export again on every save")
+        self.remember.toggled.connect(self.on_save.setEnabled)
+        self.saved = widgets.named(QListWidget(), "Remembered exports")
+        self.saved.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.saved.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.saved.setFixedHeight(self.fontMetrics().height() * 5)
+        self.remove = widgets.button("Remove", self._remove)
+        self.remove.setToolTip("Forget the selected export. What it has written stays.")
+        self.remove.setAutoDefault(False)
+        self._saved_row = widgets.row(self.saved, self.remove)
+        if layout := self._saved_row.layout():
+            layout.setAlignment(self.remove, Qt.AlignmentFlag.AlignTop)
         self.warnings = widgets.named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Warnings")
         browse = widgets.button("Browse…", self._browse)
         browse.setAutoDefault(False)
+        self.form.addRow("Remembered", self._saved_row)
         self.form.addRow("Format", self.target)
         self.form.addRow("", self.note)
         self.form.addRow("File", widgets.row(self.path, browse))
         self._first_option = self.form.rowCount()
-        self.form.addRow("", self.on_save)
+        self.form.addRow("", widgets.row(self.remember, self.on_save, None, spacing=16))
         self.form.addRow("Warnings", self.warnings)
-        self.resize(620, 460)
+        self.resize(620, 520)
         self.planning = Latest(self)
         self.planning.done.connect(self._show_plan)
         self.planning.failed.connect(self._show_refusal)
         self.target.currentIndexChanged.connect(self._show_format)
         self.path.textChanged.connect(self._plan)
-        self._show_format()
+        self.saved.currentRowChanged.connect(self._show_saved)
+        self._list_saved()
+        if self._exports:
+            waiting = (row for row, each in enumerate(self._exports) if not is_confirmed(each, session))
+            self.saved.setCurrentRow(next(waiting, len(self._exports) - 1))
+        else:
+            self._show_format()
+        self.target.setFocus()
 
     @property
     def _exporter(self) -> Exporter:
         return EXPORTERS[self.target.currentData()]
 
     @property
-    def choice(self) -> ExportChoice:
+    def choice(self) -> SavedExport:
         options = {name: read() for name, read in self._readers.items()}
         path = absolute(self._folder / os.path.expanduser(self.path.text().strip().strip('"')))
-        return ExportChoice(self._exporter.key, path, options, self.on_save.isChecked())
+        loaders = next((each.loader_folder for each in self._exports if each.path == path), None)
+        return SavedExport(self._exporter.key, path, options, self.on_save.isChecked(), loaders)
 
     def accept(self) -> None:
         choice = self.choice
@@ -74,6 +98,35 @@ class ExportDialog(FormDialog):
             if not self.agreed:
                 return
         super().accept()
+
+    def _list_saved(self) -> None:
+        session = self._session
+        self.saved.clear()
+        self._exports = remembered(session.committed, session.path)
+        for each in self._exports:
+            notes = ["on every save"] * each.on_save + ["not confirmed"] * (not is_confirmed(each, session))
+            label = ", ".join([EXPORTERS[each.target].label, *notes])
+            self.saved.addItem(f"{state_path(each.path, self._folder)}  ·  {label}")
+        self.form.setRowVisible(self._saved_row, bool(self._exports))
+
+    def _show_saved(self, row: int) -> None:
+        """Fills the form from a remembered export."""
+        self.remove.setEnabled(row >= 0)
+        if row >= 0:
+            self._last = last = self._exports[row]
+            self.target.setCurrentIndex(self.target.findData(last.target))
+            self._show_format()
+            self.path.setText(str(last.path))
+            self.on_save.setChecked(last.on_save)
+
+    def _remove(self) -> None:
+        row, session = self.saved.currentRow(), self._session
+        path = self._exports[row].path
+        session.set_for_good(lambda document: without_export(document, path, session.path))
+        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setText("Close")
+        self._list_saved()
+        self.saved.setCurrentRow(min(row, len(self._exports) - 1))
+        self._plan()
 
     def _show_format(self) -> None:
         exporter, last = self._exporter, self._last
@@ -146,7 +199,9 @@ class ExportDialog(FormDialog):
         )
         first, *rest = (path.name for path in plan.files)
         rest = rest if len(rest) < 3 else [f"{len(rest):,} more files"]
-        self.say("Writes " + " and ".join([first, *rest]))
+        is_new = self._exports and all(each.path != self.choice.path for each in self._exports)
+        joins = "; remembering it adds it to the list" if is_new else ""
+        self.say("Writes " + " and ".join([first, *rest]) + joins)
 
     def _show_refusal(self, reason: str) -> None:
         self.warnings.clear()

@@ -72,6 +72,5 @@ def _problems(document: Document, target: str | None) -> list[Problem]:
     from hitbox_editor.checks import check_document, check_notes
     from hitbox_editor.gui.documents.exporting import remembered
 
-    last = remembered(document)
-    options = last.options if last and last.target == target else None
+    options = {export.target: export.options for export in remembered(document)}.get(target or "")
     return check_document(document, target, options) + check_notes(document)

@@ -1,6 +1,6 @@
 """The File menu."""
 
-from hitbox_editor.gui.commands import cutting, layers, opening, saving
+from hitbox_editor.gui.commands import cutting, exporting, layers, opening, saving
 from hitbox_editor.gui.menus.action import Action, Menu, has_art
 
 MENU: Menu = (
@@ -18,8 +18,8 @@ MENU: Menu = (
                when=lambda ctx: ctx.session.disk_digest or ctx.session.conflict),
     ),
     (
-        Action("export", "Export…", saving.export, "Ctrl+Shift+E", "export"),
-        Action("export_again", "Repeat the last export", saving.export_again, "F5 Ctrl+E"),
+        Action("export", "Export…", exporting.export, "Ctrl+Shift+E", "export"),
+        Action("export_again", "Repeat the exports", exporting.export_again, "F5 Ctrl+E"),
     ),
     (
         Action("cut_frames", "Cut the image into frames…", cutting.cut_into_frames, when=has_art),
