@@ -150,19 +150,20 @@ class _Batch:
         self._writers: dict[str, Path] = {}
 
     @contextlib.contextmanager
-    def reporting_errors(self, file: Path) -> Iterator[None]:
+    def reporting_errors(self, file: Path | None = None) -> Iterator[None]:
+        """Records an error as a problem, under the name of `file` if there is one."""
         try:
             yield
         except HitboxError as error:
-            text = f"{file}: {str(error).removeprefix(f'{file}: ')}"
+            text = f"{file}: {error}" if file else str(error)
             self.report.problems.append(Problem("error", "not-exported", text))
 
     def open(self, found: dict[Path, Path]) -> list[_Source]:
         sources = []
         for file, root in found.items():
-            with self.reporting_errors(file):
+            with self.reporting_errors():
                 if os.path.isdir(file):
-                    raise HitboxError("has no hitbox files")
+                    raise HitboxError(f"{file}: has no hitbox files")
                 sources.append(_Source(claim(file), open_document(file), root))
         return sources
 

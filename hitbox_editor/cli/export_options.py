@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from hitbox_editor.exporters import EXPORTERS, Option
-from hitbox_editor.exporters.options import option_value
-from hitbox_editor.runtime.errors import HitboxError
+from hitbox_editor.exporters.options import OptionError, option_value
 
 _METAVARS = {"number": "N", "scale": "SX[,SY]", "text": "TEXT"}
 _OPPOSITES = {"y_down": "--y-up"}
@@ -34,8 +33,8 @@ def chosen_options(target: str | None, flags: Mapping[str, Any]) -> dict[str, An
             raise click.UsageError(f"{_flag_name(name)} {cause}")
         try:
             chosen[name] = option_value(known[name], value)
-        except HitboxError as error:
-            raise click.BadParameter(str(error).partition(": ")[2], param_hint=_flag_name(name)) from None
+        except OptionError as error:
+            raise click.BadParameter(error.reason, param_hint=_flag_name(name)) from None
     return chosen
 
 

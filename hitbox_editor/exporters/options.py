@@ -30,6 +30,14 @@ LOADER = Option(
 )
 
 
+class OptionError(HitboxError):
+    """A value that an option does not take. `reason` is the message without the option's name."""
+
+    def __init__(self, option: Option, reason: str) -> None:
+        super().__init__(f"{option.label.lower()}: {reason}")
+        self.reason = reason
+
+
 def pixels_per_metre(default: float) -> Option:
     return Option(
         "pixels_per_metre",
@@ -65,7 +73,7 @@ def resolve_options(
 
 
 def option_value(option: Option, value: Any) -> Any:
-    """Validate and convert a value. Numbers and scales may be text (`2,0.5`). Raises `HitboxError`."""
+    """Validate and convert a value. Numbers and scales may be text (`2,0.5`). Raises `OptionError`."""
     span = f"from {SMALLEST_FACTOR:f} to {LARGEST_FACTOR:.0f}"
     if option.type == "number":
         if len(factors := _factors([value])) == 1:
@@ -84,7 +92,7 @@ def option_value(option: Option, value: Any) -> Any:
         if isinstance(value, bool if option.type == "bool" else str):
             return value
         wanted = "true or false" if option.type == "bool" else "text"
-    raise HitboxError(f"{option.label.lower()}: expected {wanted}, found {brief(value)}")
+    raise OptionError(option, f"expected {wanted}, found {brief(value)}")
 
 
 def _factors(values: Sequence[Any]) -> list[float]:

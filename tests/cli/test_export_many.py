@@ -104,7 +104,8 @@ def test_remembered_exports_are_repeated_with_their_options():
     run("export art --to unity --pixels-per-unit 16 -o game/ --remember")
     for metre in (10, 20):
         run(
-            f"export art/hero/idle.hitbox.json --to box2d --pixels-per-metre {metre} -o game/a.json --remember"
+            f"export art/hero/idle.hitbox.json --to box2d --pixels-per-metre {metre} -o game/a.json"
+            " --remember"
         )
     first, sources = {path: Path(path).read_bytes() for path in stamps("game")}, stamps("art")
     run("export art --to unity --pixels-per-unit 16 -o game/ --remember")
