@@ -1,16 +1,17 @@
 """Random conformance cases whose expected results are the Python runtime's, to compare a port with.
 
-python -m tests.ports.fuzz [SEEDS]    compares the JavaScript runtime, at length
+python -m tests.ports.fuzz [SEEDS] [PORT]    compares at length; PORT is js, the default, or a Lua interpreter
 """
 
 import random
 import sys
 from collections import Counter
+from functools import partial
 
 from tests.conformance import rules, write
 from tests.conformance.test_python import HULLS, Run, matches
 
-from . import javascript
+from . import javascript, lua_runner
 
 TOLERANCE = 1e-5
 
@@ -138,9 +139,11 @@ def disagreements(cases, results):
 
 def main():
     seeds = int(sys.argv[1]) if sys.argv[1:] else 100
+    port = sys.argv[2] if sys.argv[2:] else "js"
+    results = javascript.results if port == "js" else partial(lua_runner.results, port)
     for script in SCRIPTS:
         cases = [random_case(script, seed) for seed in range(seeds // 10 if script is crowd else seeds)]
-        wrong = list(disagreements(cases, javascript.results(HULLS, cases)))
+        wrong = list(disagreements(cases, results(HULLS, cases)))
         for each in wrong[:5]:
             print(*each)
         tried = Counter(step["do"] for case in cases for step in case["steps"] if "expect" in step)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.conformance.test_python import FILES, HULLS, matches
 
+from . import fuzz
 from .lua_runner import INTERPRETERS, PORT, results
 
 
@@ -32,3 +33,9 @@ def test_a_flipped_axis_fails(tmp_path, right, wrong):
     assert source.count(right) == 1
     (tmp_path / "flipped.lua").write_text(source.replace(right, wrong), encoding="utf-8")
     assert failures("luajit", FILES["overlaps"], tmp_path / "flipped.lua")
+
+
+@pytest.mark.parametrize("script", fuzz.SCRIPTS, ids=lambda script: script.__name__)
+def test_random_cases_agree_with_python(script):
+    cases = [fuzz.random_case(script, seed) for seed in range(3)]
+    assert list(fuzz.disagreements(cases, results("luajit", HULLS, cases))) == []

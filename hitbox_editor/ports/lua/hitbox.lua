@@ -78,7 +78,13 @@ local function map(list, convert)
   return result
 end
 
-local function filter(list, keep) return map(list, function(item) return keep(item) and item end) end
+local function filter(list, keep)
+  local result = {}
+  for i = 1, #list do
+    if keep(list[i]) then result[#result + 1] = list[i] end
+  end
+  return result
+end
 
 -- Returns the first item with the least score, and that score.
 local function least(list, score)
@@ -92,6 +98,7 @@ end
 
 -- Returns the items by rising score. Ties keep their order, so every interpreter gives the same result.
 local function sorted(list, score)
+  if #list < 2 then return list end
   local scores, order = map(list, score), map(list, function(_, i) return i end)
   table.sort(order, function(i, j) return scores[i] < scores[j] or (scores[i] == scores[j] and i < j) end)
   return map(order, function(i) return list[i] end)
@@ -1152,20 +1159,20 @@ function convex.aabbs_touch(p, q, x, y)
   return box_meets(q, p.cx + x, p.cy + y, p.hx + EPSILON, p.hy + EPSILON, 0, 0)
 end
 
--- Returns the faces of the Minkowski difference q - p: one plane for each edge of either piece.
-function convex.faces(p, q)
-  local faces = {}
-  for _, e in ipairs(q.planes) do insert(faces, plane(e.x, e.y, e.d + support(p, -e.x, -e.y))) end
-  for _, e in ipairs(p.planes) do insert(faces, plane(-e.x, -e.y, e.d + support(q, -e.x, -e.y))) end
-  return faces
+-- Returns the normal and distance of a face of the Minkowski difference q - p, which has one for each edge of either.
+local function face(p, q, i)
+  local edge = q.planes[i]
+  if edge then return edge.x, edge.y, edge.d + support(p, -edge.x, -edge.y) end
+  edge = p.planes[i - #q.planes]
+  return -edge.x, -edge.y, edge.d + support(q, -edge.x, -edge.y)
 end
 
 -- Returns the distance between two pieces, or minus their penetration depth, and its normal.
 function convex.separation(p, q, x, y)
   local gap, nx, ny = -huge, 1, 0
-  for _, face in ipairs(convex.faces(p, q)) do
-    local face_gap = face.x * x + face.y * y - face.d
-    if face_gap > gap then gap, nx, ny = face_gap, face.x, face.y end
+  for i = 1, #q.planes + #p.planes do
+    local fx, fy, d = face(p, q, i)
+    if fx * x + fy * y - d > gap then gap, nx, ny = fx * x + fy * y - d, fx, fy end
   end
   if gap > -huge and gap + p.radius + q.radius <= 0 then return gap, nx, ny end
   local nearest, ux, uy = huge, 1, 0 -- two corners may be nearer each other than any edge is
@@ -1183,16 +1190,18 @@ end
 
 -- Returns every separating axis whose gap is within `slack` of the best. Corner to corner, there are several.
 function convex.tied_normals(slack, p, q, x, y)
-  local gap, nx, ny = convex.separation(p, q, x, y)
-  local faces = p.radius + q.radius == 0 and convex.faces(p, q) or NONE
-  local tied = filter(faces, function(face) return face.x * x + face.y * y - face.d >= gap - slack end)
+  local tied, gap, nx, ny = {}, convex.separation(p, q, x, y)
+  for i = 1, p.radius + q.radius == 0 and #q.planes + #p.planes or 0 do
+    local fx, fy, d = face(p, q, i)
+    if fx * x + fy * y - d >= gap - slack then insert(tied, vector(fx, fy)) end
+  end
   return tied[1] and tied or { vector(nx, ny) }
 end
 
 -- Returns the Minkowski difference q - p as the union of a convex polygon, if it has planes, and some discs.
 function convex.difference(p, q)
-  local planes, discs, radius = convex.faces(p, q), {}, p.radius + q.radius
-  local count = #planes
+  local planes, discs, radius, count = {}, {}, p.radius + q.radius, #q.planes + #p.planes
+  for i = 1, count do planes[i] = plane(face(p, q, i)) end
   local function add_plane(nx, ny, inset)
     insert(planes, plane(nx, ny, support(p, -nx, -ny) + support(q, nx, ny) - inset))
   end
@@ -1451,8 +1460,19 @@ do
     return hypot(x + dx * t, y + dy * t) <= p_radius + q_radius + SKIN + 1e-14 * (abs(x) + abs(y))
   end
 
+  -- Returns the time before which the AABBs of two pieces cannot touch on a straight move; above 1 if they never do.
+  local function earliest(a, b, p, q)
+    p, q = oriented(a.body, p), oriented(b.body, q)
+    local x, y, dx, dy = a.x - b.x + p.cx, a.y - b.y + p.cy, a.dx - b.dx, a.dy - b.dy
+    if not box_meets(q, x, y, p.hx + SKIN, p.hy + SKIN, dx, dy) then return huge end
+    local gap_x, gap_y = abs(x - q.cx) - p.hx - q.hx, abs(y - q.cy) - p.hy - q.hy
+    return min(max(gap_x > SKIN and gap_x / abs(dx) or 0, gap_y > SKIN and gap_y / abs(dy) or 0), 1)
+  end
+
   -- Returns the pieces of one motion that the other may meet.
   local function pieces_near(own, other)
+    local parts = own.shape.parts
+    if #parts == 1 and #parts[1].pieces == 1 then return parts[1].pieces end
     local body, radius = own.body, other.radius + FLUSH + (own.turn ~= 0 and 2 * own.radius or 0)
     local x, y = other.x + (body.x - own.x), other.y + (body.y - own.y)
     return pieces_along(body, own.shape, x, y, radius, other.dx - own.dx, other.dy - own.dy)
@@ -1464,9 +1484,10 @@ do
       local others, dx, dy = pieces_near(b, a), a.dx - b.dx, a.dy - b.dy
       for _, p in ipairs(others[1] and pieces_near(a, b) or NONE) do
         for _, q in ipairs(others) do
-          if may_meet(a, b, p, q, 0, 1) then
+          local from = a.turn == 0 and b.turn == 0 and earliest(a, b, p, q) or may_meet(a, b, p, q, 0, 1) and 0 or huge
+          if from <= 1 then
             insert(candidates, {
-              a = a, b = b, p = p, q = q, x = a.x - b.x, y = a.y - b.y, dx = dx, dy = dy,
+              a = a, b = b, p = p, q = q, x = a.x - b.x, y = a.y - b.y, dx = dx, dy = dy, earliest = from,
               speed = hypot(dx, dy) + abs(a.spin) * a.radius + abs(b.spin) * b.radius, -- an upper bound
               both_thin = p.is_thin and q.is_thin, -- these can cross without ever overlapping
               rank = (order * 65536 + p.zone.index) * 65536 + q.zone.index, -- of pairs that tie, the lowest wins
@@ -1527,22 +1548,10 @@ do
     return t
   end
 
-  -- Returns the time before which a pair's AABBs cannot touch on a straight move.
-  local function earliest(pair)
-    local p, q, x, y = at(pair, 0)
-    x, y = x + p.cx - q.cx, y + p.cy - q.cy
-    local hx, hy = p.hx + q.hx, p.hy + q.hy
-    local box = { plane(-1, 0, hx), plane(1, 0, hx), plane(0, -1, hy), plane(0, 1, hy) }
-    return pair.resting and 0 or enter_planes(box, x, y, pair.dx, pair.dy, SKIN)
-  end
-
   -- Returns the time of impact of a straight move, and the pairs that touch then.
   local function translate(candidates)
     local best, blockers, sliding = huge, nil, {}
-    local ahead = filter(candidates, function(pair)
-      pair.earliest = pair.speed > 0 and earliest(pair) or huge
-      return pair.earliest <= 1
-    end)
+    local ahead = filter(candidates, function(pair) return pair.speed > 0 end)
     for _, pair in ipairs(ahead) do
       if pair.resting then sliding[grazed_side(pair)] = true end
     end
@@ -1967,7 +1976,8 @@ end
 
 -- The broad phase -----------------------------------------------------------------------------------------------------
 -- A spatial hash for each power of two, so there is no cell size to choose. A body is filed once, under its centre, in
--- the grid whose cells are just large enough for it. A cell is a linked list, so moving allocates nothing.
+-- the grid whose cells are just large enough for it. A grid lists its bodies, and each cell links its own, so that
+-- moving allocates nothing.
 
 local broad = {}
 do
@@ -1984,7 +1994,9 @@ do
     if not grid then return end
     if before then before.after = after else grid.cells[state.cell] = after or nil end
     if after then after.before = before end
-    grid.count, state.grid, state.before, state.after = grid.count - 1, false, false, false
+    local last = grid[#grid]
+    grid[state.at], last.at = last, state.at
+    grid[#grid], state.grid, state.before, state.after = nil, false, false, false
   end
 
   local function grid_for(grids, extent)
@@ -1993,7 +2005,7 @@ do
     end
     local size = SMALLEST_CELL
     while size < extent do size = 2 * size end
-    insert(grids, { size = size, cells = {}, count = 0 })
+    insert(grids, { size = size, cells = {} })
     return grids[#grids]
   end
 
@@ -2006,8 +2018,8 @@ do
     broad.unfile(state)
     local first = grid.cells[cell] or false
     if first then first.before = state end
-    state.grid, state.cell, state.before, state.after = grid, cell, false, first
-    grid.cells[cell], grid.count = state, grid.count + 1
+    state.grid, state.at, state.cell, state.after = grid, #grid + 1, cell, first
+    grid.cells[cell], grid[state.at] = state, state
   end
 
   -- Files again the bodies that have changed.
@@ -2023,21 +2035,14 @@ do
     end
   end
 
-  local function search_cell(state, found, count, x, y, hx, hy, dx, dy)
-    while state do
-      if box_meets(state, x, y, hx, hy, dx, dy) then count, found[count + 1] = count + 1, state end
-      state = state.after
-    end
-    return count
-  end
-
   -- Puts into `found`, after `count` items, the bodies of a grid that a moving box may touch. Returns the new count.
   function broad.search(grid, found, count, x, y, hx, hy, dx, dy)
-    if grid.count == 0 then return count end
     local size, cells = grid.size, grid.cells
     local rx, ry = hx + size / 2, hy + size / 2 -- how far off the centre of such a body can be
-    if (2 * rx + abs(dx)) * 2 * ry + abs(dy) * 2 * rx > size * size * max(grid.count, 16) then
-      for _, first in pairs(cells) do count = search_cell(first, found, count, x, y, hx, hy, dx, dy) end
+    if (2 * rx + abs(dx)) * 2 * ry + abs(dy) * 2 * rx > size * size * #grid then -- fewer bodies than cells
+      for i = 1, #grid do
+        if box_meets(grid[i], x, y, hx, hy, dx, dy) then count, found[count + 1] = count + 1, grid[i] end
+      end
       return count
     end
     for column = cell_of(x + min(dx, 0) - rx, size), cell_of(x + max(dx, 0) + rx, size) do
@@ -2047,7 +2052,11 @@ do
         dy0, dy1 = dy * clamp((left - rx) / dx, 0, 1), dy * clamp((left + size + rx) / dx, 0, 1)
       end
       for row = cell_of(y + min(dy0, dy1) - ry, size), cell_of(y + max(dy0, dy1) + ry, size) do
-        count = search_cell(cells[key_of(column, row)], found, count, x, y, hx, hy, dx, dy)
+        local state = cells[key_of(column, row)]
+        while state do
+          if box_meets(state, x, y, hx, hy, dx, dy) then count, found[count + 1] = count + 1, state end
+          state = state.after
+        end
       end
     end
     return count
@@ -2437,11 +2446,11 @@ do
   -- Returns, in order, the packed pairs of bodies whose boxes touch and whose layers agree.
   local function near_pairs(world)
     broad.refresh(world)
-    local states, packed, count = world._states, world._pairs, 0
-    for i = 1, #states do
-      local state = states[i]
-      if state.enabled and not state.static then
-        count = add_pairs(world, add_pairs(world, count, state, world._moving), state, world._static)
+    local packed, count = world._pairs, 0
+    for _, grid in ipairs(world._moving) do
+      for i = 1, #grid do
+        count = add_pairs(world, count, grid[i], world._moving)
+        count = add_pairs(world, count, grid[i], world._static)
       end
     end
     for i = #packed, count + 1, -1 do packed[i] = nil end
