@@ -17,7 +17,10 @@ if TYPE_CHECKING or __package__ == "hitbox_editor.adapters" or not find_spec("hi
 else:
     from hitbox_runtime import Body, Hitbox, HitboxError, Zone
 
-__all__ = ["make_shapes", "pose_of", "zone_of"]
+__all__ = ["make_shapes", "one_way", "pose_of", "zone_of"]
+
+_LEAST_UPNESS = 0.5
+"""The cosine of the steepest slope on which a one-way zone blocks."""
 
 
 def make_shapes(
@@ -36,7 +39,8 @@ def make_shapes(
 
     The body's position is the hitbox's origin. Zones of the kinds in `sensors` report contacts but
     push nothing, and weigh nothing unless there are no others. A `density` of 0 leaves the body's
-    own mass and moment alone. Raises `HitboxError` for a bad frame, scale or density.
+    own mass and moment alone. A zone's `friction`, `restitution` and `density` properties go to its
+    shapes. Raises `HitboxError` for a bad frame, scale or density.
     """
     if not 0 <= density < math.inf:
         raise HitboxError(f"density must be 0 or more, not {density!r}")
@@ -52,11 +56,33 @@ def make_shapes(
         for shape in own:
             shape.zone = zone
             shape.sensor = zone.kind in ([sensors] if isinstance(sensors, str) else sensors)
+            shape.friction = _stated(zone, "friction", shape.friction)
+            shape.elasticity = _stated(zone, "restitution", shape.elasticity)
+            if zone.properties.get("one_way") is True and not shape.sensor:
+                shape.top = pymunk.Vec2d(0, -1 if (hitbox.y_axis == "down") != flip_y else 1)
         shapes += own
     if density:
-        for shape in [shape for shape in shapes if not shape.sensor] or shapes:
-            shape.density = density
+        any_solid = not all(shape.sensor for shape in shapes)
+        for shape in shapes:
+            if weight := _stated(shape.zone, "density", 0 if any_solid and shape.sensor else density):
+                shape.density = weight
     return shapes
+
+
+def _stated(zone: Zone, name: str, default: float) -> float:
+    """Returns the zone's property if it is a number from 0 up, and else the default."""
+    value = zone.properties.get(name)
+    return (
+        value if isinstance(value, (int, float)) and not isinstance(value, bool) and value >= 0 else default
+    )
+
+
+def one_way(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+    """Makes `one_way` zones block only from above: `space.on_collision(begin=one_way)`."""
+    for shape, outward in zip(arbiter.shapes, (arbiter.normal, -arbiter.normal), strict=True):
+        top = getattr(shape, "top", None) if zone_of(shape) else None
+        if top and shape.body and outward.dot(top.rotated(shape.body.angle)) < _LEAST_UPNESS:
+            arbiter.process_collision = False
 
 
 def zone_of(shape: pymunk.Shape | None) -> Zone | None:

@@ -1,8 +1,11 @@
 """The warnings that every format shares: stale hulls, and what the target does not act on."""
 
+from collections.abc import Iterable
+
 from hitbox_editor.art.frames import is_stale
-from hitbox_editor.exporters.base import Exporter, Job
-from hitbox_editor.model import Zone
+from hitbox_editor.exporters.base import Exporter, Job, Options
+from hitbox_editor.exporters.options import is_sensor
+from hitbox_editor.model import Frame, Zone
 from hitbox_editor.model.properties import KNOWN_PROPERTIES
 
 MATERIAL = ("friction", "restitution", "density")
@@ -14,6 +17,11 @@ def material(zone: Zone) -> dict[str, float]:
     """Returns those of a zone's `MATERIAL` properties that are numbers from 0 up."""
     values = {name: zone.properties[name] for name in MATERIAL if name in zone.properties}
     return {name: value for name, value in values.items() if type(value) in (int, float) and value >= 0}
+
+
+def is_platform(zone: Zone, options: Options) -> bool:
+    """Returns whether the zone blocks, but only from above."""
+    return zone.properties.get("one_way") is True and not is_sensor(zone, options)
 
 
 def warn_of_losses(job: Job, exporter: Exporter) -> None:
@@ -29,8 +37,19 @@ def warn_of_losses(job: Job, exporter: Exporter) -> None:
             text = f"{name} is ignored, as it is not {KNOWN_PROPERTIES[name].type_name}"
             job.warn(text, (zone.name for zone in zones if not _is_valid(zone, name)))
     if "events" not in exporter.honours:
-        events = (event.name for animation in job.document.animations for event in animation.events)
-        job.warn("the format has no events; dropped", events)
+        warn_of_events(job)
+
+
+def warn_of_events(job: Job) -> None:
+    events = (event.name for animation in job.document.animations for event in animation.events)
+    job.warn("the format has no events; dropped", events)
+
+
+def warn_of_animated_images(job: Job, engine: str, frames: Iterable[Frame]) -> None:
+    job.warn(
+        f"{engine} cannot draw these frames from their animated image; use a sheet",
+        (frame.name for frame in frames if frame.image_frame),
+    )
 
 
 def _is_valid(zone: Zone, name: str) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from hitbox_editor.exporters.base import Job
+from hitbox_editor.exporters.losses import material
 from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.options import is_sensor
 from hitbox_editor.exporters.pictures import image_paths
-from hitbox_editor.model import Frame, Json, Point, Zone
+from hitbox_editor.model import Animation, Frame, Json, Point, Zone
 
 _Data = dict[str, Any]
 
@@ -28,6 +29,24 @@ def frame_art(frame: Frame, image: str | None) -> _Data:
     return {key: value for key, value in art.items() if value is not None}
 
 
+def animation_data(
+    animation: Animation, frames: list[Any], properties: Callable[[Json], Any] = dict, first_index: int = 0
+) -> _Data:
+    """Return an animation with `frames` for its steps, and any events in the order of their steps."""
+    events = [
+        {"step": event.step + first_index, "name": event.name, "properties": properties(event.properties)}
+        for event in sorted(animation.events, key=lambda event: event.step)
+    ]
+    return {
+        "name": animation.name,
+        "frames": frames,
+        "durations_ms": [number(duration) for duration in animation.durations_ms],
+        "loop": animation.loop,
+        **({"events": events} if events else {}),
+        "properties": properties(animation.properties),
+    }
+
+
 def engine_tree(
     job: Job,
     header: _Data,
@@ -35,6 +54,7 @@ def engine_tree(
     pose: Callable[[Point], _Data],
     properties: Callable[[Json], Any] = dict,
     first_index: int = 0,
+    physics: Callable[[Zone], _Data] = material,
 ) -> _Data:
     """Return all frames and animations. `shapes` and `pose` supply the fields that hold positions."""
     document = job.document
@@ -50,6 +70,7 @@ def engine_tree(
                     "kind": zone.kind,
                     "sensor": is_sensor(zone, job.options),
                     **shapes(frame, zone),
+                    **physics(zone),
                     "properties": properties(zone.properties),
                 }
                 for zone in frame.zones
@@ -65,14 +86,8 @@ def engine_tree(
         **header,
         "frames": [frame_data(frame) for frame in document.frames],
         "animations": [
-            {
-                "name": animation.name,
-                "frames": [index + first_index for index in animation.frames],
-                "durations_ms": [number(duration) for duration in animation.durations_ms],
-                "loop": animation.loop,
-                "properties": properties(animation.properties),
-            }
-            for animation in document.animations
+            animation_data(each, [index + first_index for index in each.frames], properties, first_index)
+            for each in document.animations
         ],
         "properties": properties(document.properties),
     }

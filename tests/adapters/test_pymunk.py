@@ -4,11 +4,12 @@ import pymunk
 import pytest
 import shapely
 
-from hitbox_editor.adapters.pymunk_adapter import make_shapes, pose_of, zone_of
+from hitbox_editor.adapters.pymunk_adapter import make_shapes, one_way, pose_of, zone_of
 from hitbox_editor.geometry.mesh import with_area
 from hitbox_editor.model import Document, Frame, Zone
 from hitbox_editor.runtime import Body, Hitbox, HitboxError, load
 from hitbox_editor.storage.hitbox_file import save_document
+from tests.exporters.playing.walker import walker
 from tests.inputs import SAMPLES
 
 PROBES = {
@@ -101,3 +102,33 @@ def test_plain_shapes_and_mistakes():
     for options in ({"frame": 3}, {"scale": 0}, {"density": -1}):
         with pytest.raises(HitboxError, match=next(iter(options))):
             make_shapes(pymunk.Body(), Hitbox.circle(2), **options)
+
+
+@pytest.fixture
+def walker_file(tmp_path):
+    save_document(walker(), tmp_path / "walker.hitbox.json")
+    return tmp_path / "walker.hitbox.json"
+
+
+def test_a_zone_s_material_goes_to_its_shapes(walker_file):
+    space, body = pymunk.Space(), pymunk.Body()
+    feet, torso = make_shapes(body, load(walker_file), density=5)
+    space.add(body, feet, torso)
+    assert (feet.friction, feet.elasticity, torso.friction, torso.elasticity) == (0.9, 0.25, 0, 0)
+    assert body.mass == pytest.approx(2 * 15 * 10)
+
+
+@pytest.mark.parametrize(("y_axis", "up"), [("up", 1), ("down", -1)])
+@pytest.mark.parametrize(("flip_y", "angle"), [(False, 0), (True, 0), (False, math.pi)])
+def test_a_one_way_zone_blocks_only_from_its_top(walker_file, y_axis, up, flip_y, angle):
+    space, platform, ball = pymunk.Space(), pymunk.Body(body_type=pymunk.Body.STATIC), pymunk.Body(1, 1)
+    space.gravity, platform.angle = (0, -300 * up), angle
+    space.on_collision(begin=one_way)
+    space.add(platform, *make_shapes(platform, load(walker_file, y_axis=y_axis), frame=3, flip_y=flip_y))
+    is_upright = not (flip_y or angle)
+    ball.position, ball.velocity = ((0, -30 * up), (0, 180 * up)) if is_upright else ((0, 30 * up), (0, 0))
+    space.add(ball, pymunk.Circle(ball, 5))
+    for _ in range(120):
+        space.step(1 / 60)
+    height = ball.position.y * up
+    assert height == pytest.approx(5, abs=0.5) if is_upright else height < -100

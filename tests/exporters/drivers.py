@@ -136,7 +136,7 @@ def unity_loader(document, folder, cases):
     """The C# loader under Mono, with a stand-in for the few Unity classes that it uses."""
     compiler, mono = program("mcs"), program("mono")
     export_document(document, "unity", folder / "hitbox.json", {"pixels_per_unit": 16})
-    sources = (HARNESS / "UnityStandIn.cs", "HitboxLoader.cs")
+    sources = (HARNESS / "UnityStandIn.cs", HARNESS / "UnityProbe.cs", "HitboxLoader.cs")
     run(folder, compiler, "-warnaserror", "-r:System.Runtime.Serialization", "-out:probe.exe", *sources)
     asked = [{key: value for key, value in case.items() if key != "probes"} for case in cases]
     built = _ask(folder, asked, mono, "probe.exe")[0]

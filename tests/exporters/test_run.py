@@ -87,12 +87,11 @@ def test_an_edited_loader_is_kept_and_an_untouched_older_one_is_replaced(tmp_pat
             "phaser",
             [
                 "circles, which lie up to 0.35 px inside: 'radar', 'deck'",
-                "dropped: 'walk', 'once'",
                 "'turned'",
                 "flips in an atlas; pack without them: 'corner', 'symmetric'",
             ],
         ),
-        ("libgdx", ["within 0.25 px: 'radar', 'deck'", "dropped: 'walk', 'once'"]),
+        ("libgdx", ["within 0.25 px: 'radar', 'deck'", "dropped: 'walk', 'once'", "isSensor yourself"]),
         ("tiled", ["are cut out into a_art", "loops every animation, also: 'once'"]),
         *((target, []) for target in ("json", "box2d", "love", "unity")),
         # The deck is of another kind on one frame.

@@ -6,6 +6,7 @@ from typing import Any
 
 from hitbox_editor.exporters.base import Exporter, Job, Option
 from hitbox_editor.exporters.convex.box2d_limits import TOLERANCE, Engine
+from hitbox_editor.exporters.losses import FEATURES, is_platform
 from hitbox_editor.exporters.numbers import DECIMALS, number
 from hitbox_editor.exporters.options import LOADER, SENSORS, Y_DOWN, pixels_per_metre
 from hitbox_editor.exporters.tree import engine_tree
@@ -30,6 +31,7 @@ def write(job: Job) -> bytes:
         return {
             "polygons": [[metres(*corner) for corner in ring[::y_sign]] for ring in rings],
             "circles": [[*metres(x, y), max(number(r / metre), 10.0**-DECIMALS)] for x, y, r in zone.circles],
+            **({"top": [0, y_sign]} if is_platform(zone, job.options) else {}),
         }
 
     def pose(point: Point) -> dict[str, Any]:
@@ -66,4 +68,5 @@ EXPORTER = Exporter(
     ),
     ENGINE.review,
     lambda options: _LOADERS[options["language"]],
+    honours=FEATURES,
 )

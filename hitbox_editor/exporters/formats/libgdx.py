@@ -13,7 +13,7 @@ from hitbox_editor.exporters.convex.box2d_limits import TOLERANCE, Engine
 from hitbox_editor.exporters.convex.pieces import CIRCLE_SAG, zone_outlines
 from hitbox_editor.exporters.naming import clean_names
 from hitbox_editor.exporters.numbers import number
-from hitbox_editor.exporters.options import pixels_per_metre
+from hitbox_editor.exporters.options import SENSORS, is_sensor, pixels_per_metre
 from hitbox_editor.exporters.pictures import image_paths
 from hitbox_editor.exporters.tree import frame_art
 from hitbox_editor.model import Frame, Point, Vec, Zone
@@ -40,6 +40,8 @@ def write(job: Job) -> bytes:
     job.warn("the format has no animations; dropped", (animation.name for animation in document.animations))
     job.warn("the format has no frame properties; dropped", (f.name for f in document.frames if f.properties))
     job.warn("the format has no file properties; dropped", document.properties)
+    sensors = (zone.name for zone in job.zones() if is_sensor(zone, {"sensors": SENSORS.default}))
+    job.warn("the format has no sensors; set isSensor yourself for", sensors)
     images = image_paths(job)
     bodies = [
         _body(job, name, frame, item, images[frame.name])
@@ -83,4 +85,5 @@ EXPORTER = Exporter(
     (pixels_per_metre(32.0), TOLERANCE),
     ENGINE.review,
     note="Never loaded in libGDX itself: it is tested by reading it back.",
+    honours=frozenset(),
 )

@@ -7,6 +7,7 @@ from typing import Any
 
 from hitbox_editor.exporters.base import Exporter, Job
 from hitbox_editor.exporters.convex.box2d_limits import TOLERANCE, Engine
+from hitbox_editor.exporters.losses import FEATURES, is_platform, warn_of_animated_images
 from hitbox_editor.exporters.numbers import number
 from hitbox_editor.exporters.options import LOADER, SENSORS, pixels_per_metre
 from hitbox_editor.exporters.tree import engine_tree
@@ -30,6 +31,7 @@ def write(job: Job) -> bytes:
         return {
             "polygons": [[number(value) for x, y in ring[::-1] for value in (x, -y)] for ring in rings],
             "circles": [[number(x), number(-y), number(radius)] for x, y, radius in zone.circles],
+            **({"top": [0, -1]} if is_platform(zone, job.options) else {}),
         }
 
     def pose(point: Point) -> dict[str, Any]:
@@ -41,6 +43,8 @@ def write(job: Job) -> bytes:
         "version": 1,
         "pixels_per_metre": number(job.options["pixels_per_metre"]),
     }
+    uncopied = (frame for frame in job.document.frames if not (frame.transparent or frame.without_layers))
+    warn_of_animated_images(job, "LÖVE", uncopied)
     tree = engine_tree(job, header, shapes, pose, first_index=1)
     frames = "".join(f"add(function() return {_lua(frame, '')} end)\n" for frame in tree["frames"])
     return (
@@ -87,4 +91,5 @@ EXPORTER = Exporter(
     (pixels_per_metre(30.0), TOLERANCE, SENSORS, LOADER),
     ENGINE.review,
     lambda options: "hitbox_love.lua",
+    honours=FEATURES,
 )

@@ -4,15 +4,18 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import shapely
 
 from hitbox_editor.exporters.base import Exporter, Job
 from hitbox_editor.exporters.convex.pieces import zone_pieces
+from hitbox_editor.exporters.losses import FEATURES, material, warn_of_animated_images
 from hitbox_editor.exporters.naming import clean_names
 from hitbox_editor.exporters.numbers import number, xy
 from hitbox_editor.exporters.options import LOADER, SENSORS, is_sensor
-from hitbox_editor.exporters.tree import frame_art
-from hitbox_editor.model import Frame
+from hitbox_editor.exporters.tree import animation_data, frame_art
+from hitbox_editor.geometry.mesh import zone_shape
+from hitbox_editor.model import Frame, Zone
 from hitbox_editor.storage.layout import compact_json_bytes
 from hitbox_editor.storage.paths import state_path
 
@@ -24,6 +27,15 @@ _SMALLEST_RADIUS = 0.01
 
 _NEVER_COLLIDES = {"group": 0, "category": 0, "mask": 0}
 
+_SURFACE = {"friction": 0.1, "restitution": 0}
+"""Matter's defaults. It reads these from the body, never from a part."""
+
+_UNIT_DENSITY = 0.001
+"""Matter's default, for which a `density` of 1 stands."""
+
+_LEAST_DENSITY = 0.001
+"""A body with no mass has no position in Matter."""
+
 
 def write(job: Job) -> bytes:
     document = job.document
@@ -31,14 +43,41 @@ def write(job: Job) -> bytes:
     error = max((radius * (1 - math.cos(math.pi / _sides(radius))) for radius in radii), default=0)
     text = f"Matter makes polygons of circles, which lie up to {math.ceil(error * 100) / 100:g} px inside"
     job.warn(text, (zone.name for zone in job.zones() if zone.circles))
-    job.warn("the format has no animations; dropped", (animation.name for animation in document.animations))
     job.warn("zones with no area are left out", (zone.name for zone in job.zones() if zone.is_empty()))
     job.warn("the format has no file properties; dropped", document.properties)
     text = "Phaser draws frames that are packed on their side wrongly; pack without rotation"
     job.warn(text, (frame.name for frame in document.frames if frame.rotated))
     text = "Phaser does not undo flips in an atlas; pack without them"
     job.warn(text, (f.name for f in document.frames if not f.is_stored_upright() and not f.rotated))
-    return compact_json_bytes({frame.name: _body(job, frame) for frame in document.frames})
+    warn_of_animated_images(job, "Phaser", document.frames)
+    job.warn("Phaser draws the colour key", (frame.name for frame in document.frames if frame.transparent))
+    bodies = {frame.name: _body(job, frame) for frame in document.frames}
+    for name, default in _SURFACE.items():
+        _set_surface(job, bodies, name, default)
+    if document.animations:
+        # Inside a body, so that every key of the file is a frame.
+        bodies[document.frames[0].name]["animations"] = [
+            animation_data(each, [document.frames[index].name for index in each.frames])
+            for each in document.animations
+        ]
+    return compact_json_bytes(bodies)
+
+
+def _set_surface(job: Job, bodies: dict[str, Any], name: str, default: float) -> None:
+    """Give each body the value of its largest blocking zone that states one, if any frame has such a zone."""
+
+    def blocking(frame: Frame) -> list[Zone]:
+        return [zone for zone in frame.zones if not is_sensor(zone, job.options) and not zone.is_empty()]
+
+    frames, overruled = job.document.frames, []
+    if not any(name in material(zone) for frame in frames for zone in blocking(frame)):
+        return
+    for frame in frames:
+        stating = [zone for zone in blocking(frame) if name in material(zone)]
+        by_area = [(zone_shape(frame, zone).area, material(zone)[name]) for zone in stating]
+        value = bodies[frame.name][name] = max(by_area)[1] if by_area else default
+        overruled += [zone.name for zone in blocking(frame) if material(zone).get(name, default) != value]
+    job.warn(f"Matter has one {name} for a whole body, so these take another zone's", overruled)
 
 
 def _body(job: Job, frame: Frame) -> dict[str, Any]:
@@ -50,6 +89,8 @@ def _body(job: Job, frame: Frame) -> dict[str, Any]:
             "kind": zone.kind,
             "properties": _without_proto(job, zone.properties),
         }
+        if (density := material(zone).get("density")) is not None:
+            common["density"] = max(density, _LEAST_DENSITY) * _UNIT_DENSITY
         if rings := zone_pieces(frame, zone).rings:
             vertices = [[xy(*frame.to_image(*corner)) for corner in ring[::-1]] for ring in rings]
             fixtures.append({**common, "vertices": vertices})
@@ -102,23 +143,25 @@ def _sides(radius: float) -> int:
     return 2 * math.ceil(max(10, min(25, radius)) / 2)
 
 
+def _rings(fixture: dict[str, Any]) -> list[list[tuple[float, float]]]:
+    """Return the corners of the parts that Matter makes of a fixture."""
+    if "vertices" in fixture:
+        return [[(corner["x"], corner["y"]) for corner in ring] for ring in fixture["vertices"]]
+    x, y, radius = (fixture["circle"][key] for key in ("x", "y", "radius"))
+    angles = [(side + 0.5) * (math.tau / _sides(radius)) for side in range(_sides(radius))]
+    return [[(x + round(radius * math.cos(a), 3), y + round(radius * math.sin(a), 3)) for a in angles]]
+
+
 def _sprite_offset(frame: Frame, fixtures: list[dict[str, Any]]) -> dict[str, float] | None:
     """Return the offset that aligns the art of a body whose centre of mass is the centre of its AABB.
 
     Phaser assumes that such a body is centred on the frame. It positions any other body correctly, and
     then this returns None. The test follows Phaser's arithmetic step by step.
     """
-    rings = [[(p["x"], p["y"]) for p in ring] for fixture in fixtures for ring in fixture.get("vertices", ())]
-    for circle in (fixture["circle"] for fixture in fixtures if "circle" in fixture):
-        radius, step = circle["radius"], math.tau / _sides(circle["radius"])
-        angles = ((side + 0.5) * step for side in range(_sides(radius)))
-        offsets = (
-            (round(radius * math.cos(angle), 3), round(radius * math.sin(angle), 3)) for angle in angles
-        )
-        rings.append([(circle["x"] + dx, circle["y"] + dy) for dx, dy in offsets])
-    parts = shapely.MultiPolygon([shapely.Polygon(ring) for ring in rings])
-    left, top, right, bottom = parts.bounds
-    centre = parts.centroid
+    parts = [(shapely.Polygon(ring), fixture) for fixture in fixtures for ring in _rings(fixture)]
+    left, top, right, bottom = shapely.MultiPolygon([part for part, _ in parts]).bounds
+    masses = [part.area * fixture.get("density", _UNIT_DENSITY) for part, fixture in parts]
+    centre = shapely.Point(np.average([part.centroid.coords[0] for part, _ in parts], 0, masses))
     fractions = ((centre.x - left) / (right - left), (centre.y - top) / (bottom - top))
     if any(abs(fraction - 0.5) >= _SYMMETRIC for fraction in fractions):
         return None
@@ -136,4 +179,5 @@ EXPORTER = Exporter(
     write,
     (SENSORS, LOADER),
     loader=lambda options: "hitbox_phaser.js",
+    honours=FEATURES - {"one_way"},
 )

@@ -8,6 +8,7 @@ from typing import Any
 
 from hitbox_editor.exporters.base import Exporter, Job, Option
 from hitbox_editor.exporters.convex.pieces import zone_outlines
+from hitbox_editor.exporters.losses import FEATURES, material
 from hitbox_editor.exporters.numbers import number, xy
 from hitbox_editor.exporters.options import LOADER, SENSORS
 from hitbox_editor.exporters.tree import engine_tree
@@ -31,7 +32,15 @@ def write(job: Job) -> bytes:
         return {"position": units(*point.position), "angle": number(point.angle)}
 
     header = {"format": "hitbox-unity", "version": 1, "pixels_per_unit": number(unit)}
-    return compact_json_bytes(engine_tree(job, header, shapes, pose, lambda values: json.dumps(dict(values))))
+    tree = engine_tree(job, header, shapes, pose, lambda values: json.dumps(dict(values)), physics=_physics)
+    return compact_json_bytes(tree)
+
+
+def _physics(zone: Zone) -> dict[str, Any]:
+    """Return the material as a list, since JsonUtility cannot tell a missing number from 0."""
+    stated = [{"name": name, "value": value} for name, value in material(zone).items()]
+    fields = {"material": stated, "one_way": zone.properties.get("one_way") is True}
+    return {key: value for key, value in fields.items() if value}
 
 
 EXPORTER = Exporter(
@@ -46,4 +55,5 @@ EXPORTER = Exporter(
     ),
     loader=lambda options: "HitboxLoader.cs",
     note="Never loaded in Unity itself: it is tested by reading it back.",
+    honours=FEATURES,
 )

@@ -8,6 +8,7 @@ const pixels = () => ({ data: new Uint8ClampedArray(4) });
 const context = new Proxy({ getImageData: pixels, createImageData: pixels }, { get: (own, key) => own[key] ?? (() => {}) });
 window.HTMLCanvasElement.prototype.getContext = (kind) => (kind === "2d" ? context : null);
 window.focus = () => {};
+window.CanvasRenderingContext2D = class {};
 window.Image = class {
   width = 32;
   height = 32;

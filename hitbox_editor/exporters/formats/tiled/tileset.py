@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 
+from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.exporters.base import Exporter, Job, Option
 from hitbox_editor.exporters.convex.pieces import zone_outlines, zone_pieces
 from hitbox_editor.exporters.convex.repair import Ring
 from hitbox_editor.exporters.formats.tiled.images import tile_art
+from hitbox_editor.exporters.losses import warn_of_events
 from hitbox_editor.exporters.naming import clean_names
 from hitbox_editor.exporters.numbers import number, xy
-from hitbox_editor.model import Frame, Json, Point, Zone
+from hitbox_editor.model import Animation, Frame, Json, Point, Zone
 from hitbox_editor.storage.layout import compact_json_bytes
 
 _Data = dict[str, Any]
@@ -51,7 +53,9 @@ def write(job: Job) -> bytes:
 
 def _animate(job: Job, tiles: list[_Data], own: list[_Data]) -> None:
     """Put each animation on the first of its tiles that has none yet."""
-    animations, dropped = job.document.animations, []
+    rows = [each.name for each in job.document.animations if _is_only_a_row(each)]
+    job.warn("these rows of the grid stay static tiles; rename or retime one to animate it", rows)
+    animations, dropped = [each for each in job.document.animations if each.name not in rows], []
     for animation in animations:
         index = next((index for index in animation.frames if "animation" not in tiles[index]), None)
         if index is None:
@@ -70,6 +74,14 @@ def _animate(job: Job, tiles: list[_Data], own: list[_Data]) -> None:
     )
     uneven = (each.name for each in animations if any(ms % 1 for ms in each.durations_ms))
     job.warn("durations were rounded to whole milliseconds", uneven)
+    warn_of_events(job)
+
+
+def _is_only_a_row(animation: Animation) -> bool:
+    """Return whether an animation is still as cutting a grid made it of a row, which may well be terrain."""
+    is_untouched = animation.loop and set(animation.durations_ms) == {DEFAULT_DURATION_MS}
+    is_bare = not (animation.properties or animation.events)
+    return is_untouched and is_bare and re.search(r"(^|[_/])row_\d+$", animation.name) is not None
 
 
 def _objects(job: Job, frame: Frame, names: dict[str, str]) -> Iterator[_Data]:
