@@ -2,19 +2,38 @@
 
 import io
 import sys
+import traceback
+
+import click
 
 from hitbox_editor.cli.group import cli
+from hitbox_editor.runtime.errors import HitboxError
 
 
 def main() -> None:
-    _run(sys.argv[1:])
+    _prepare()
+    # Given a list, click expands no wildcards. `expand_wildcards` does, and leaves `ship[1].png` alone.
+    cli(sys.argv[1:], prog_name="hitbox-editor")
 
 
 def main_windowed() -> None:
-    _run(["edit", "--", *sys.argv[1:]])
+    """Opens the editor on the arguments. With no console to print to, a failure is also shown in a box."""
+    _prepare()
+    try:
+        from hitbox_editor.cli import edit
+
+        edit.command(["--", *sys.argv[1:]], standalone_mode=False)
+    except Exception as error:
+        from hitbox_editor.cli.alert import alert
+
+        is_expected = isinstance(error, HitboxError | click.ClickException)
+        text = f"error: {error}" if is_expected else traceback.format_exc(-5)
+        click.echo(text, err=True)
+        alert(text)
+        sys.exit(1)
 
 
-def _run(arguments: list[str]) -> None:
+def _prepare() -> None:
     if getattr(sys, "frozen", False):
         import multiprocessing  # Only here, as it would slow every start.
 
@@ -23,5 +42,3 @@ def _run(arguments: list[str]) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Given a list, click expands no wildcards. `expand_wildcards` does, and leaves `ship[1].png` alone.
-    cli(arguments, prog_name="hitbox-editor")

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QSocketNotifier, QThreadPool, QTimer
+from PySide6.QtCore import QEvent, QSocketNotifier, QThreadPool, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from hitbox_editor import __version__
@@ -18,11 +19,38 @@ from hitbox_editor.gui.shell.window import MainWindow
 from hitbox_editor.gui.widgets.messages import show_error
 
 
+class _Application(QApplication):
+    """macOS hands over the files of "Open with", or of a drop on the icon, as one event each."""
+
+    handed = Signal(list)
+
+    def __init__(self, arguments: list[str]) -> None:
+        self._paths: list[Path] = []
+        super().__init__(arguments)
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return super().event(event)
+        if not self._paths:
+            QTimer.singleShot(0, self, self._hand_over)
+        self._paths.append(Path(event.file()))
+        return True
+
+    def _hand_over(self) -> None:
+        """Passes the files on together, as they may be one sprite, and never while a dialog is open."""
+        if self.activeModalWidget():
+            QTimer.singleShot(200, self, self._hand_over)
+        else:
+            paths, self._paths = self._paths, []
+            self.handed.emit(paths)
+
+
 def run(files: Sequence[Path]) -> int:
     """Runs the editor on some files, and returns its exit status."""
     # Fusion is the one style that takes all its colours from the palette, on every system.
-    QApplication(["hitbox-editor", "-style", "fusion"])
+    application = _Application(["hitbox-editor", "-style", "fusion"])
     window = MainWindow()
+    application.handed.connect(lambda paths: open_paths(window.context, paths))
     sys.excepthook = FaultReporter(window)
     window.recovery.offer(window)
     open_paths(window.context, files)

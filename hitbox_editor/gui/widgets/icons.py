@@ -1,9 +1,10 @@
 """Icons: SVG paths on a 24-unit square, stroked in the theme's colour."""
 
 from functools import cache
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QAction, QGuiApplication, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton
 
@@ -18,7 +19,6 @@ def _ring(x: float, y: float, r: float) -> str:
 _SIDE = 20
 _EYE = "M2.5 12Q12 1 21.5 12Q12 23 2.5 12Z"
 _PATHS = {
-    "app": "M12 3L21 18L12 21L3 18ZM12 3V21M7.5 10.5L12 14L16.5 10.5",
     "select": "M6 3.5V18.5L10 15L12.7 21L15.4 19.8L12.8 14H18Z",
     "transform": "M4 10H14V20H4ZM12 4A8 8 0 0 1 20 12M17.5 10L20 12.5L22.3 9.8M14.5 2L12 4L14 6.5",
     "landmark": _ring(6, 17, 2) + _ring(9, 6, 2) + _ring(17, 18, 2) + "M18 4V11M14.5 7.5H21.5",
@@ -104,8 +104,17 @@ def _icon(name: str, colour: str, side: int, in_a_list: bool) -> QIcon:
     return result
 
 
+def app_picture(side: int) -> QImage:
+    """Returns the program's own icon, which the bundles' files have too."""
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        QSvgRenderer(Path(__file__).with_name("app.svg").read_bytes()).render(painter)
+    return image
+
+
 def window_icon() -> QIcon:
-    return _icon("app", theme.DARK.accent, 64, False)
+    return QIcon(QPixmap.fromImage(app_picture(128)))
 
 
 def set_icon(target: QAction | QAbstractButton, name: str) -> None:
