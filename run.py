@@ -1,5 +1,6 @@
-"""Open the editor, or with `--test` run the tests, with nothing installed but Python.
+"""Open the editor, with nothing installed but Python.
 
+`--test` runs the tests instead, and `--bundle` builds a program that needs no Python, in `dist`.
 The first run makes a virtual environment in `.venv` and installs into it. Other arguments are passed on.
 """
 
@@ -46,6 +47,9 @@ def set_up(extras: str) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python meets first)
         sys.exit("error: hitbox-editor needs Python 3.11 or later")
+    if arguments[:1] == ["--bundle"]:
+        set_up("[bundle]")
+        return subprocess.call([str(PYTHON), str(ROOT / ".ci" / "bundle" / "build.py"), *arguments[1:]])
     if arguments[:1] != ["--test"]:
         set_up("")
         return subprocess.call([str(PYTHON), "-m", "hitbox_editor", *arguments])
