@@ -15,7 +15,9 @@ NODE_MODULES = ROOT / ".ci" / "node_modules"
 
 
 def require(is_there, what, installer=".ci/install-engines"):
-    """Skip without an engine, or fail if HITBOX_REQUIRE_ENGINES is 1."""
+    """Skip without an engine, or fail if HITBOX_REQUIRE_ENGINES is 1. If it is 0, skip with one too."""
+    if os.environ.get("HITBOX_REQUIRE_ENGINES") == "0":
+        pytest.skip("HITBOX_REQUIRE_ENGINES is 0")
     if not is_there:
         stop = pytest.fail if os.environ.get("HITBOX_REQUIRE_ENGINES") == "1" else pytest.skip
         stop(f"{what} is not installed; {installer} installs it on Debian")
