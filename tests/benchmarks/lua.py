@@ -9,9 +9,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from hitbox_editor.runtime import load
 from tests.exporters.engines import HARNESS
 from tests.inputs import REFERENCE_SHIP, SAMPLES
-from tests.ports.lua_runner import PORT
+from tests.ports.lua_runner import PORT, literal
 
 SHIP = REFERENCE_SHIP if REFERENCE_SHIP.exists() else SAMPLES / "ship.hitbox.json"
 
@@ -25,6 +26,8 @@ def main():
             SHIP,
         ):
             shutil.copy(path, folder)
+        pieces = [zone.pieces for zone in load(SHIP).frames[0].zones]
+        Path(folder, "pieces.lua").write_text(f"return {literal(pieces)}", encoding="utf-8")
         for count in sys.argv[1:] or ["1000"]:
             subprocess.run(["love", folder, count], check=True)
 

@@ -25,7 +25,7 @@ def test_every_case_passes(name, interpreter):
 
 @pytest.mark.parametrize(
     ("right", "wrong"),
-    [("and y or -y", "and y or y"), ("= cos_sin(angle)\nend", "= cos_sin(-angle)\nend")],
+    [("and y or -y", "and y or y"), ("= angle, cos_sin(angle)", "= angle, cos_sin(-angle)")],
     ids=["y", "rotation"],
 )
 def test_a_flipped_axis_fails(tmp_path, right, wrong):

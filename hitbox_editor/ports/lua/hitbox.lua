@@ -4,8 +4,8 @@
 -- A body is flipped, then scaled, then rotated, then moved. Angles are degrees, and a positive one rotates +x toward
 -- +y. Touching is a hit. Frames, steps and zones count from 1.
 --
--- Each section uses only those above it: basics, arguments, JSON, meshes, hitboxes, shapes, overlaps, rays, convex
--- pairs, contact, sweeps, bodies, the broad phase, move and slide, the world, the animator.
+-- Each section uses only those above it: basics, arguments, JSON, meshes, hitboxes, shapes, convex pairs, overlaps,
+-- sweeps, contact, bodies, the broad phase, move and slide, the world, the animator.
 
 local hitbox = {}
 
@@ -46,9 +46,9 @@ local STOP_GAP = EPSILON / 2 -- where a sweep stops a body: touching, with room 
 local SLOP = EPSILON / 4 -- how far a search may miss the gap that it aims for
 local ROUNDING = EPSILON / 50 -- the spacing of floats at ten million
 
-local RADIANS, TAU = math.pi / 180, 2 * math.pi
+local PI, RADIANS = math.pi, math.pi / 180
 local ALL_LAYERS = 4294967295
-local NONE = {} -- never written to
+local NONE, DOT = {}, { { x = 0, y = 0 } } -- never written to
 
 hitbox.EPSILON, hitbox.ALL_LAYERS = EPSILON, ALL_LAYERS
 
@@ -86,6 +86,10 @@ local function filter(list, keep)
   return result
 end
 
+local function append(list, items)
+  for i = 1, #items do list[#list + 1] = items[i] end
+end
+
 -- Returns the first item with the least score, and that score.
 local function least(list, score)
   local best, best_score = nil, huge
@@ -103,6 +107,8 @@ local function sorted(list, score)
   table.sort(order, function(i, j) return scores[i] < scores[j] or (scores[i] == scores[j] and i < j) end)
   return map(order, function(i) return list[i] end)
 end
+
+local function new_table() return {} end
 
 -- Returns the table under a key, made on first use.
 local function slot(owner, key)
@@ -372,7 +378,7 @@ do
   function mesh.ellipse(x, y, rx, ry)
     local ring = {}
     for i = 1, CIRCLE_CORNERS do
-      local angle = (i - 1) * TAU / CIRCLE_CORNERS
+      local angle = (i - 1) * 2 * PI / CIRCLE_CORNERS
       ring[i] = vector(x + rx * math.cos(angle), y + ry * math.sin(angle))
     end
     return ring
@@ -779,7 +785,7 @@ do -- Reading a file. An error names the field by its path in the JSON, where li
   function hitbox.box(width, height, options)
     local x, y = check.size(width, "width") / 2, check.size(height, "height") / 2
     local a, b, c, d = vector(-x, -y), vector(x, -y), vector(x, y), vector(-x, y)
-    return plain_shape({ triangles = { { a, b, c }, { a, c, d } }, _pieces = { { a, b, c, d } } }, options)
+    return plain_shape({ triangles = { { a, b, c }, { a, c, d } }, _rings = { { a, b, c, d } } }, options)
   end
 
   --- Returns a line with no thickness. With both ends the same it is a point.
@@ -788,7 +794,7 @@ do -- Reading a file. An error names the field by its path in the JSON, where li
     local a = vector(check.coordinate(x0, "x0"), check.coordinate(y0, "y0"))
     local b = vector(check.coordinate(x1, "x1"), check.coordinate(y1, "y1"))
     if x0 == x1 and y0 == y1 then return plain_shape({ circles = { { x = a.x, y = a.y, radius = 0 } } }, options) end
-    return plain_shape({ _pieces = { { a, b } }, _outlines = { { a, b } } }, options)
+    return plain_shape({ _rings = { { a, b } }, _outlines = { { a, b } } }, options)
   end
 
   --- Returns an outline { x1, y1, x2, y2, ... }, convex or not, of either winding.
@@ -803,97 +809,97 @@ do -- Reading a file. An error names the field by its path in the JSON, where li
   end
 end
 
-local function pieces_of(zone)
-  zone._pieces = zone._pieces or mesh.convex_pieces(zone.triangles)
-  return zone._pieces
-end
-
 -- Shapes --------------------------------------------------------------------------------------------------------------
--- A shape is a frame's geometry for one flip, shared by all bodies. It has a part for each zone, and a part has convex
--- pieces: polygons, segments (two points) and circles (one point and a radius). Each of the three has an AABB, as a
--- centre cx, cy and half extents hx, hy. A plane { x, y, d } has a unit normal that points out, at distance d.
+-- A shape is a frame's geometry for one flip, shared by all bodies. It is a BVH whose children are its parts, one for
+-- each zone, and whose leaves are convex pieces. A piece is a polygon, a segment (two points) or a circle (one point
+-- and a radius). Its planes { x, y, d } each have a unit normal that points out, at distance d from the origin.
 
 local function plane(x, y, d) return { x = x, y = y, d = d } end
 
-local function set_aabb(node, x0, y0, x1, y1)
-  node.cx, node.cy, node.hx, node.hy = (x0 + x1) / 2, (y0 + y1) / 2, (x1 - x0) / 2, (y1 - y0) / 2
-  return node
-end
-
--- Returns the AABB x0, y0, x1, y1 of points, or of nodes that have one.
-local function aabb_of(items)
+-- Returns the AABB x0, y0, x1, y1 of pieces.
+local function aabb_of(pieces)
+  if not pieces[1] then return 0, 0, 0, 0 end
   local x0, y0, x1, y1 = huge, huge, -huge, -huge
-  for _, item in ipairs(items) do
-    local x, y, hx, hy = item.x or item.cx, item.y or item.cy, item.hx or 0, item.hy or 0
-    x0, y0, x1, y1 = min(x0, x - hx), min(y0, y - hy), max(x1, x + hx), max(y1, y + hy)
+  for _, piece in ipairs(pieces) do
+    for _, point in ipairs(piece.points) do
+      x0, x1 = min(x0, point.x - piece.radius), max(x1, point.x + piece.radius)
+      y0, y1 = min(y0, point.y - piece.radius), max(y1, point.y + piece.radius)
+    end
   end
   return x0, y0, x1, y1
 end
 
--- Returns whether a box about (x, y) touches a node's AABB while it moves by (dx, dy).
-local function box_meets(node, x, y, hx, hy, dx, dy)
-  local margin = 1e-15 * (abs(x) + abs(y) + abs(dx) + abs(dy))
-  x, y, hx, hy = x + dx / 2 - node.cx, y + dy / 2 - node.cy, hx + node.hx + margin, hy + node.hy + margin
-  local beside_path = abs(x * dy - y * dx) - hx * abs(dy) - hy * abs(dx)
-  return max(abs(x) - hx - abs(dx) / 2, abs(y) - hy - abs(dy) / 2, beside_path) <= 0
+-- Gives a node the bounds of its pieces: an AABB with centre cx, cy and half extents hx, hy, and the radii of bounding
+-- circles about that centre (`reach`) and about the origin (`arm`).
+local function bounded(node, pieces)
+  local x0, y0, x1, y1 = aabb_of(pieces)
+  node.cx, node.cy, node.hx, node.hy = (x0 + x1) / 2, (y0 + y1) / 2, (x1 - x0) / 2, (y1 - y0) / 2
+  node.pieces, node.reach, node.arm = pieces, 0, 0
+  for _, piece in ipairs(pieces) do
+    for _, point in ipairs(piece.points) do
+      node.reach = max(node.reach, hypot(point.x - node.cx, point.y - node.cy) + piece.radius)
+      node.arm = max(node.arm, hypot(point.x, point.y) + piece.radius)
+    end
+  end
+  return node
 end
 
 local function new_piece(points, radius, zone, index)
-  local planes, is_box, arm = {}, #points > 1, 0
-  for i, a in ipairs(points) do
-    arm = max(arm, hypot(a.x, a.y))
-    if #points > 1 then
-      local b = points[i % #points + 1]
-      local length = hypot(b.x - a.x, b.y - a.y)
-      local nx, ny = (b.y - a.y) / length, (a.x - b.x) / length
-      insert(planes, plane(nx, ny, nx * a.x + ny * a.y))
-      if #points == 2 then insert(planes, plane(-ny, nx, nx * b.y - ny * b.x)) end -- across a segment's end
-      is_box = is_box and nx * ny == 0
-    end
+  local planes = {}
+  for i = 1, #points > 1 and #points or 0 do
+    local a, b = points[i], points[i % #points + 1]
+    local length = hypot(b.x - a.x, b.y - a.y)
+    local nx, ny = (b.y - a.y) / length, (a.x - b.x) / length
+    insert(planes, plane(nx, ny, nx * a.x + ny * a.y))
+    if #points == 2 then insert(planes, plane(-ny, nx, nx * b.y - ny * b.x)) end -- across a segment's end
   end
-  local piece = { points = points, radius = radius, planes = planes, zone = zone, index = index, arm = arm }
-  piece.is_circle, piece.is_box, piece.is_thin = #points == 1, is_box, #points < 3 and radius == 0
-  local x0, y0, x1, y1 = aabb_of(points)
-  return set_aabb(piece, x0 - radius, y0 - radius, x1 + radius, y1 + radius)
+  local piece = { points = points, radius = radius, planes = planes, zone = zone, index = index }
+  piece.is_thin = #points < 3 and radius == 0
+  return bounded(piece, { piece })
 end
 
--- Returns a BVH of pieces: a piece, or a node with a `left` and a `right`.
+-- Returns the BVH of some pieces of one zone, by halving them along the longer axis.
 local function new_tree(pieces)
   if #pieces == 1 then return pieces[1] end
-  local node, left, right = set_aabb({}, aabb_of(pieces)), {}, {}
+  local node, left, right = bounded({ zone = pieces[1].zone }, pieces), {}, {}
   local axis = node.hx > node.hy and "cx" or "cy"
   for i, piece in ipairs(sorted(pieces, function(each) return each[axis] end)) do
     insert(i <= #pieces / 2 and left or right, piece)
   end
-  node.left, node.right = new_tree(left), new_tree(right)
+  node.children = { new_tree(left), new_tree(right) }
   return node
 end
 
-local function new_part(pieces) return { zone = pieces[1].zone, pieces = pieces, tree = new_tree(pieces) } end
-
 local function new_shape(parts)
-  local shape = { parts = parts, radius = 0, subsets = {} } -- the bounding radius is about the origin
-  for _, part in ipairs(parts) do
-    for _, piece in ipairs(part.pieces) do shape.radius = max(shape.radius, piece.arm + piece.radius) end
-  end
-  if #parts == 0 then return set_aabb(shape, 0, 0, 0, 0) end
-  return set_aabb(shape, aabb_of(map(parts, function(part) return part.tree end)))
+  local pieces = {}
+  for _, part in ipairs(parts) do append(pieces, part.pieces) end
+  return bounded({ children = parts, subsets = {} }, pieces)
+end
+
+local function mirrored(point, flip_x, flip_y)
+  return vector(flip_x and -point.x or point.x, flip_y and -point.y or point.y)
+end
+
+-- Returns a flipped ring that keeps its winding.
+local function flipped(ring, flip_x, flip_y)
+  ring = flip_x == flip_y and ring or mesh.reversed(ring)
+  return map(ring, function(point) return mirrored(point, flip_x, flip_y) end)
 end
 
 local function shape_of(frame, flip_x, flip_y)
   local key = (flip_x and 2 or 1) + (flip_y and 2 or 0)
   if frame._shapes[key] then return frame._shapes[key] end
   local count = 0
-  local function mirrored(point) return vector(flip_x and -point.x or point.x, flip_y and -point.y or point.y) end
   frame._shapes[key] = new_shape(map(frame.zones, function(zone)
     local pieces = {}
     local function add(ring, radius)
       count = count + 1
-      insert(pieces, new_piece(map(flip_x == flip_y and ring or mesh.reversed(ring), mirrored), radius, zone, count))
+      insert(pieces, new_piece(flipped(ring, flip_x, flip_y), radius, zone, count))
     end
-    for _, ring in ipairs(pieces_of(zone)) do add(ring, 0) end
+    zone._rings = zone._rings or mesh.convex_pieces(zone.triangles)
+    for _, ring in ipairs(zone._rings) do add(ring, 0) end
     for _, circle in ipairs(zone.circles) do add({ circle }, circle.radius) end
-    return #pieces > 0 and new_part(pieces)
+    return pieces[1] and new_tree(pieces)
   end))
   return frame._shapes[key]
 end
@@ -902,7 +908,7 @@ end
 local function only(shape, kinds)
   if not kinds then return shape end
   if not shape.subsets[kinds] then
-    shape.subsets[kinds] = new_shape(filter(shape.parts, function(part) return kinds[part.zone.kind] end))
+    shape.subsets[kinds] = new_shape(filter(shape.children, function(part) return kinds[part.zone.kind] end))
   end
   return shape.subsets[kinds]
 end
@@ -913,157 +919,47 @@ local function to_world(pose, x, y)
   return pose.x + x, pose.y + y
 end
 
-local function to_local(pose, dx, dy) return rotate(dx / pose.scale, dy / pose.scale, pose.cos, -pose.sin) end
-
-local function collect(node, found, x, y, radius, dx, dy)
-  if not box_meets(node, x, y, radius, radius, dx, dy) then return end
-  if not node.left then return insert(found, node) end
-  collect(node.left, found, x, y, radius, dx, dy)
-  collect(node.right, found, x, y, radius, dx, dy)
-end
-
-local function by_index(a, b) return a.index < b.index end
-
--- Returns, in order, the pieces of a posed shape that a circle may touch while it moves by (dx, dy).
-local function pieces_along(pose, shape, x, y, radius, dx, dy)
-  local found = {}
-  x, y = to_local(pose, x - pose.x, y - pose.y)
-  for _, part in ipairs(shape.parts) do collect(part.tree, found, x, y, radius / pose.scale, to_local(pose, dx, dy)) end
-  if #found > 1 then table.sort(found, by_index) end
-  return found
-end
-
-local function transformed(piece, scale, cos, sin)
-  local points = map(piece.points, function(p) return vector(rotate(p.x, p.y, cos * scale, sin * scale)) end)
-  return new_piece(points, piece.radius * scale, piece.zone, piece.index)
-end
-
--- Returns a piece scaled and rotated like a body, about the body's position.
-local function oriented(body, piece)
-  if body.cos == 1 and body.sin == 0 and body.scale == 1 then return piece end
-  local cache = slot(body, "oriented")
-  cache[piece] = cache[piece] or transformed(piece, body.scale, body.cos, body.sin)
-  return cache[piece]
+-- Returns a piece scaled and rotated by a pose, but not moved. So as to make no garbage, it is a copy that the next
+-- call overwrites: a piece has one for each `side` of a pair, "p" and "q".
+local function oriented(pose, piece, side)
+  local cos, sin, scale = pose.cos, pose.sin, pose.scale
+  if cos == 1 and sin == 0 and scale == 1 then return piece end
+  local copy = piece[side]
+  if not copy then
+    copy = { points = map(piece.points, new_table), planes = map(piece.planes, new_table) }
+    piece[side] = copy
+  end
+  if copy.cos == cos and copy.sin == sin and copy.scale == scale then return copy end
+  copy.cos, copy.sin, copy.scale, copy.radius = cos, sin, scale, piece.radius * scale
+  for i = 1, #piece.points do
+    local from, to = piece.points[i], copy.points[i]
+    to.x, to.y = rotate(from.x, from.y, cos * scale, sin * scale)
+  end
+  for i = 1, #piece.planes do
+    local from, to = piece.planes[i], copy.planes[i]
+    to.d, to.x, to.y = from.d * scale, rotate(from.x, from.y, cos, sin)
+  end
+  return copy
 end
 
 -- Returns the centre and half extents of a box that holds a posed shape.
 local function loose_box(pose, shape)
-  local cos, sin, radius = pose.cos * pose.scale, pose.sin * pose.scale, shape.radius * pose.scale
-  local x, y = rotate(shape.cx, shape.cy, cos, sin)
-  local hx, hy = abs(cos) * shape.hx + abs(sin) * shape.hy, abs(sin) * shape.hx + abs(cos) * shape.hy
-  local x0, y0, x1, y1 = max(x - hx, -radius), max(y - hy, -radius), min(x + hx, radius), min(y + hy, radius)
-  return pose.x + (x0 + x1) / 2, pose.y + (y0 + y1) / 2, (x1 - x0) / 2 + EPSILON, (y1 - y0) / 2 + EPSILON
-end
-
--- Overlaps ------------------------------------------------------------------------------------------------------------
--- These tests run in b's local space, so they transform no polygon and allocate nothing.
-
-local each_touch
-do
-  -- The transform from a's space to b's: scale by `ratio`, rotate, and add (x, y). `slack` is EPSILON there.
-  local view = { ratio = 1, cos = 1, sin = 0, x = 0, y = 0, slack = 0 }
-
-  local function into_b(x, y)
-    x, y = rotate(x * view.ratio, y * view.ratio, view.cos, view.sin)
-    return x + view.x, y + view.y
-  end
-
-  -- Returns whether the AABBs of a node of a and a node of b touch: the separating-axis test of two boxes.
-  local function boxes_touch(p, q)
-    local x, y = into_b(p.cx, p.cy)
-    x, y = x - q.cx, y - q.cy
-    local u, v = rotate(x, y, view.cos, -view.sin)
-    local cos, sin, hx, hy = abs(view.cos), abs(view.sin), p.hx * view.ratio, p.hy * view.ratio
-    local gap_in_b = max(abs(x) - q.hx - cos * hx - sin * hy, abs(y) - q.hy - sin * hx - cos * hy)
-    local gap_in_a = max(abs(u) - hx - cos * q.hx - sin * q.hy, abs(v) - hy - sin * q.hx - cos * q.hy)
-    return max(gap_in_a, gap_in_b) <= view.slack
-  end
-
-  -- Returns whether a piece comes within `radius` of a point.
-  local function within(piece, radius, x, y)
-    local points, planes, gap = piece.points, piece.planes, -huge
-    if piece.is_circle then return hypot(x - points[1].x, y - points[1].y) <= radius + piece.radius end
-    for i = 1, #planes do gap = max(gap, planes[i].x * x + planes[i].y * y - planes[i].d) end
-    if gap <= 0 or gap > radius then return gap <= 0 end
-    for i = 1, #points do
-      local a, b = points[i], points[i % #points + 1]
-      local ex, ey = b.x - a.x, b.y - a.y
-      local t = clamp(((x - a.x) * ex + (y - a.y) * ey) / (ex * ex + ey * ey), 0, 1)
-      if hypot(x - a.x - t * ex, y - a.y - t * ey) <= radius then return true end
-    end
-    return false
-  end
-
-  -- Returns whether an edge of `piece` has all of `other` beyond it. The transform takes `other` to piece's space.
-  local function separates(piece, other, cos, sin, x, y, slack)
-    local planes, points = piece.planes, other.points
-    for i = 1, #planes do
-      local edge, nearest = planes[i], huge
-      local nx, ny = rotate(edge.x, edge.y, cos, -sin)
-      for j = 1, #points do nearest = min(nearest, nx * points[j].x + ny * points[j].y) end
-      if nearest + edge.x * x + edge.y * y - edge.d > slack then return true end
-    end
-    return false
-  end
-
-  local function pieces_touch(p, q)
-    if p.is_box and q.is_box then return true end -- each is its own AABB
-    local ratio, slack = view.ratio, view.slack
-    if p.is_circle then return within(q, p.radius * ratio + slack, into_b(p.cx, p.cy)) end
-    local cos, sin = view.cos / ratio, -view.sin / ratio
-    if q.is_circle then return within(p, (q.radius + slack) / ratio, rotate(q.cx - view.x, q.cy - view.y, cos, sin)) end
-    if separates(q, p, view.cos * ratio, view.sin * ratio, view.x, view.y, slack) then return false end
-    local x, y = rotate(-view.x, -view.y, cos, sin)
-    return not separates(p, q, cos, sin, x, y, slack / ratio)
-  end
-
-  -- Returns two pieces of two BVHs that touch, if any do.
-  local function descend(p, q)
-    if not boxes_touch(p, q) then return nil end
-    local found_p, found_q
-    if p.left and not (q.left and q.hx + q.hy > (p.hx + p.hy) * view.ratio) then
-      found_p, found_q = descend(p.left, q)
-      if not found_p then return descend(p.right, q) end
-    elseif q.left then
-      found_p, found_q = descend(p, q.left)
-      if not found_p then return descend(p, q.right) end
-    elseif pieces_touch(p, q) then
-      return p, q
-    end
-    return found_p, found_q
-  end
-
-  -- Calls visit(context, a, b, p, q) with two touching pieces for each pair of zones that touch, in order.
-  -- Without `visit`, it returns the first two pieces.
-  function each_touch(a, shape_a, b, shape_b, visit, context)
-    local dx, dy, radii = a.x - b.x, a.y - b.y, shape_a.radius * a.scale + shape_b.radius * b.scale + SKIN
-    if dx * dx + dy * dy > radii * radii then return nil end
-    view.x, view.y = to_local(b, dx, dy)
-    view.cos, view.sin = rotate(a.cos, a.sin, b.cos, -b.sin)
-    view.ratio, view.slack = a.scale / b.scale, EPSILON / b.scale
-    local parts_a, parts_b = shape_a.parts, shape_b.parts
-    for i = 1, #parts_a do
-      local tree = parts_a[i].tree
-      for j = 1, boxes_touch(tree, shape_b) and #parts_b or 0 do
-        local p, q = descend(tree, parts_b[j].tree)
-        if p and not visit then return p, q end
-        if p then visit(context, a, b, p, q) end
-      end
-    end
-    return nil
-  end
-end
-
-local function add_hit(hits, a, b, p, q)
-  hits[#hits + 1] = { a = a.body, b = b.body, zone_a = p.zone, zone_b = q.zone }
+  local cos, sin, reach = abs(pose.cos), abs(pose.sin), shape.reach
+  local hx, hy = min(cos * shape.hx + sin * shape.hy, reach), min(sin * shape.hx + cos * shape.hy, reach)
+  local x, y = to_world(pose, shape.cx, shape.cy)
+  return x, y, hx * pose.scale + EPSILON, hy * pose.scale + EPSILON
 end
 
 -- Returns a pose and a shape for a query of an area about (x, y): a ring, or one point with a radius.
 local function probe(x, y, points, radius)
-  return { x = x, y = y, scale = 1, cos = 1, sin = 0 }, new_shape({ new_part({ new_piece(points, radius) }) })
+  local pose = { x = x, y = y, scale = 1, angle = 0, cos = 1, sin = 0 }
+  return pose, new_shape({ new_piece(points, radius, { index = 1 }, 1) })
 end
 
--- Rays ----------------------------------------------------------------------------------------------------------------
+-- Convex pairs --------------------------------------------------------------------------------------------------------
+-- Here p and q are oriented pieces, and p is offset by (x, y). Normals point out of q.
+
+local convex = {}
 
 -- Returns the greatest extent of a piece in a direction: its support function.
 local function support(piece, nx, ny)
@@ -1072,92 +968,8 @@ local function support(piece, nx, ny)
   return most + piece.radius
 end
 
--- Returns the fraction of a ray at which it enters a convex polygon, or infinity. `slack` grows the polygon to decide
--- between hit and miss, but does not move the hit.
-local function enter_planes(planes, x, y, dx, dy, slack)
-  local enter, leave, exact = 0, 1, 0
-  for _, edge in ipairs(planes) do
-    local gap, rate = edge.x * x + edge.y * y - edge.d, edge.x * dx + edge.y * dy
-    if gap > slack then
-      if rate >= 0 then return huge end
-      enter, exact = max(enter, (slack - gap) / rate), max(exact, -gap / rate)
-    elseif gap + rate > slack then
-      leave = min(leave, (slack - gap) / rate)
-    end
-  end
-  if enter > leave then return huge end
-  -- Along an edge, at a slope under 1 in 10,000, the exact crossing is far past where they first touch.
-  return (exact - enter) * (abs(dx) + abs(dy)) > 1e4 * slack and enter or min(exact, leave)
-end
-
--- Returns the same for a circle about (0, 0).
-local function enter_circle(radius, x, y, dx, dy, slack)
-  if hypot(x, y) <= radius + slack then return 0 end
-  local length = hypot(dx, dy)
-  if length == 0 then return huge end
-  local behind, aside = rotate(x, y, dx / length, -dy / length)
-  if behind >= 0 or abs(aside) > radius + slack then return huge end
-  local distance = -behind - sqrt(max((radius - aside) * (radius + aside), 0))
-  if distance <= length then return distance / length end
-  return hypot(x + dx, y + dy) <= radius + slack and 1 or huge
-end
-
--- Returns the normal at (x, y) of the pieces that a ray met there, never an inner seam's; from inside, `back`.
-local function surface_normal(met, x, y, back, slack, at_start)
-  local normals = {}
-  local function facing(normal) return normal.x * back.x + normal.y * back.y end
-  for _, piece in ipairs(met) do
-    local distance = hypot(x - piece.cx, y - piece.cy)
-    if piece.is_circle and distance > max(piece.radius - slack, slack) then
-      local normal = vector((x - piece.cx) / distance, (y - piece.cy) / distance)
-      if not at_start or facing(normal) > 0 then insert(normals, normal) end
-    end
-    for _, edge in ipairs(piece.planes) do
-      if edge.x * x + edge.y * y - edge.d >= -slack and facing(edge) > 0 then insert(normals, edge) end
-    end
-  end
-  local normal, protrusion = least(sorted(normals, function(n) return -facing(n) end), function(n)
-    local most = slack
-    for _, piece in ipairs(met) do most = max(most, support(piece, n.x, n.y) - n.x * x - n.y * y) end
-    return most
-  end)
-  return (at_start and protrusion > slack) and back or normal or back
-end
-
--- Returns where a ray first meets a body's shape, or nil. Of tied zones the earliest wins.
-local function cast(body, shape, x, y, dx, dy)
-  local px, py = to_local(body, x - body.x, y - body.y)
-  local ux, uy = to_local(body, dx, dy)
-  local length, slack = hypot(ux, uy), EPSILON / body.scale
-  local best, met, tie = huge, nil, length > 0 and 2 * slack / length or 0
-  for _, piece in ipairs(pieces_along(body, shape, x, y, EPSILON, dx, dy)) do
-    local t = piece.is_circle and enter_circle(piece.radius, px - piece.cx, py - piece.cy, ux, uy, slack)
-      or enter_planes(piece.planes, px, py, ux, uy, slack)
-    if t < best - tie then
-      best, met = t, { piece }
-    elseif t <= min(best + tie, 1) then
-      insert(met, piece)
-    end
-  end
-  if not met then return nil end
-  local back = length > 0 and vector(-ux / length, -uy / length) or vector(1, 0)
-  local normal = surface_normal(met, px + ux * best, py + uy * best, back, 4 * slack, best == 0)
-  normal = vector(rotate(normal.x, normal.y, body.cos, body.sin))
-  local point = vector(x + dx * best, y + dy * best)
-  return { t = best, body = body.body, zone = met[1].zone, point = point, normal = normal }
-end
-
--- Convex pairs --------------------------------------------------------------------------------------------------------
--- Here p and q are pieces that are already scaled and rotated, and p is offset by (x, y). Normals point out of q.
-
-local convex = {}
-
 -- Returns the gap between two pieces along an axis; negative if their projections overlap.
 function convex.gap_along(nx, ny, p, q, x, y) return nx * x + ny * y - support(p, -nx, -ny) - support(q, nx, ny) end
-
-function convex.aabbs_touch(p, q, x, y)
-  return box_meets(q, p.cx + x, p.cy + y, p.hx + EPSILON, p.hy + EPSILON, 0, 0)
-end
 
 -- Returns the normal and distance of a face of the Minkowski difference q - p, which has one for each edge of either.
 local function face(p, q, i)
@@ -1167,12 +979,20 @@ local function face(p, q, i)
   return -edge.x, -edge.y, edge.d + support(q, -edge.x, -edge.y)
 end
 
--- Returns the distance between two pieces, or minus their penetration depth, and its normal.
-function convex.separation(p, q, x, y)
+function convex.faces(p, q)
+  local faces = {}
+  for i = 1, #q.planes + #p.planes do faces[i] = plane(face(p, q, i)) end
+  return faces
+end
+
+-- Returns the distance between two pieces, or minus their penetration depth, and its normal: the separating-axis test.
+-- It stops early at any gap above `enough`.
+function convex.separation(p, q, x, y, enough)
   local gap, nx, ny = -huge, 1, 0
   for i = 1, #q.planes + #p.planes do
     local fx, fy, d = face(p, q, i)
     if fx * x + fy * y - d > gap then gap, nx, ny = fx * x + fy * y - d, fx, fy end
+    if enough and gap > enough then return gap, nx, ny end
   end
   if gap > -huge and gap + p.radius + q.radius <= 0 then return gap, nx, ny end
   local nearest, ux, uy = huge, 1, 0 -- two corners may be nearer each other than any edge is
@@ -1190,39 +1010,14 @@ end
 
 -- Returns every separating axis whose gap is within `slack` of the best. Corner to corner, there are several.
 function convex.tied_normals(slack, p, q, x, y)
-  local tied, gap, nx, ny = {}, convex.separation(p, q, x, y)
-  for i = 1, p.radius + q.radius == 0 and #q.planes + #p.planes or 0 do
-    local fx, fy, d = face(p, q, i)
-    if fx * x + fy * y - d >= gap - slack then insert(tied, vector(fx, fy)) end
-  end
+  local gap, nx, ny = convex.separation(p, q, x, y)
+  local faces = p.radius + q.radius == 0 and convex.faces(p, q) or NONE
+  local tied = filter(faces, function(each) return each.x * x + each.y * y - each.d >= gap - slack end)
   return tied[1] and tied or { vector(nx, ny) }
 end
 
--- Returns the Minkowski difference q - p as the union of a convex polygon, if it has planes, and some discs.
-function convex.difference(p, q)
-  local planes, discs, radius, count = {}, {}, p.radius + q.radius, #q.planes + #p.planes
-  for i = 1, count do planes[i] = plane(face(p, q, i)) end
-  local function add_plane(nx, ny, inset)
-    insert(planes, plane(nx, ny, support(p, -nx, -ny) + support(q, nx, ny) - inset))
-  end
-  if count > 0 and radius == 0 then
-    -- The AABB adds nothing to the exact area, but it keeps a sharp tip short when the planes are moved out.
-    for side = -1, 1, 2 do add_plane(side, 0, 0); add_plane(0, side, 0) end
-    return planes, discs
-  end
-  for _, a in ipairs(p.points) do
-    for _, b in ipairs(q.points) do insert(discs, { x = b.x - a.x, y = b.y - a.y, radius = radius }) end
-  end
-  for i = 1, count do -- cut each corner off along the chord of its disc
-    local nx, ny = planes[i].x + planes[i % count + 1].x, planes[i].y + planes[i % count + 1].y
-    local length = hypot(nx, ny)
-    if length > 0 then add_plane(nx / length, ny / length, radius * (1 - length / 2)) end
-  end
-  return planes, discs
-end
-
 -- Returns the span, in the direction (-ny, nx), of the face or the corner that a piece shows toward a normal.
-function convex.face_span(piece, nx, ny)
+local function face_span(piece, nx, ny)
   local level, low, high = support(piece, nx, ny) - piece.radius - FLUSH, huge, -huge
   for _, point in ipairs(piece.points) do
     local height, along = rotate(point.x, point.y, nx, -ny)
@@ -1233,20 +1028,21 @@ end
 
 -- Returns the contact point on q for a normal; face to face, the middle of the faces' overlap.
 function convex.contact_point(nx, ny, p, q, x, y)
-  local low, high = convex.face_span(q, nx, ny)
-  local offset, p_low, p_high = nx * y - ny * x, convex.face_span(p, -nx, -ny)
+  local low, high = face_span(q, nx, ny)
+  local offset, p_low, p_high = nx * y - ny * x, face_span(p, -nx, -ny)
   local along = clamp((max(offset - p_high, low) + min(offset - p_low, high)) / 2, low, high)
   return rotate(support(q, nx, ny), along, nx, ny)
 end
 
 -- Returns a point in both of two pieces that touch: the middle of their overlap, or the nearest to a circle's centre.
 function convex.common_point(p, q, x, y)
-  if p.is_circle or q.is_circle then
-    local gap, nx, ny = convex.separation(p, q, x, y)
-    if p.is_circle then return p.cx + x - nx * max(gap + p.radius, 0), p.cy + y - ny * max(gap + p.radius, 0) end
-    return q.cx + nx * max(gap + q.radius, 0), q.cy + ny * max(gap + q.radius, 0)
-  end
   local ring = map(p.points, function(point) return vector(point.x + x, point.y + y) end)
+  if #p.points == 1 or #q.points == 1 then
+    local gap, nx, ny = convex.separation(p, q, x, y)
+    local centre, way = q.points[1], max(gap + q.radius, 0)
+    if #ring == 1 then centre, way = ring[1], -max(gap + p.radius, 0) end
+    return centre.x + nx * way, centre.y + ny * way
+  end
   for _, edge in ipairs(q.planes) do -- Sutherland-Hodgman clipping
     local clipped = {}
     for i, a in ipairs(ring) do
@@ -1258,8 +1054,309 @@ function convex.common_point(p, q, x, y)
     end
     ring = clipped[1] and clipped or ring
   end
-  local x0, y0, x1, y1 = aabb_of(ring)
+  local x0, y0, x1, y1 = aabb_of({ { points = ring, radius = 0 } })
   return (x0 + x1) / 2, (y0 + y1) / 2
+end
+
+-- Overlaps ------------------------------------------------------------------------------------------------------------
+-- Here p is a node of one shape and q a node of another. Nothing is allocated.
+
+-- Walks two BVHs as far as `near` lets it, and returns the first two pieces that pass `test`.
+local function find_pieces(p, q, near, test)
+  if not near(p, q) then return nil end
+  local opens_p = p.children and not (q.children and q.reach > p.reach)
+  local children = opens_p and p.children or q.children or NONE
+  for i = 1, #children do
+    local found_p, found_q = find_pieces(opens_p and children[i] or p, opens_p and q or children[i], near, test)
+    if found_p then return found_p, found_q end
+  end
+  if children == NONE and test(p, q) then return p, q end
+  return nil
+end
+
+-- The pose of p in the local space of q, where q needs no transform and `slack` is EPSILON.
+local view = { x = 0, y = 0, scale = 1, cos = 1, sin = 0, slack = 0 }
+
+local function set_view(a, b)
+  view.x, view.y = rotate((a.x - b.x) / b.scale, (a.y - b.y) / b.scale, b.cos, -b.sin)
+  view.cos, view.sin = rotate(a.cos, a.sin, b.cos, -b.sin)
+  view.scale, view.slack = a.scale / b.scale, EPSILON / b.scale
+end
+
+-- Returns whether the AABBs of two nodes touch: the separating-axis test of two rotated boxes.
+local function boxes_touch(p, q)
+  local x, y = to_world(view, p.cx, p.cy)
+  x, y = x - q.cx, y - q.cy
+  local u, v = rotate(x, y, view.cos, -view.sin)
+  local cos, sin, hx, hy = abs(view.cos), abs(view.sin), p.hx * view.scale, p.hy * view.scale
+  local gap_of_q = max(abs(x) - q.hx - cos * hx - sin * hy, abs(y) - q.hy - sin * hx - cos * hy)
+  local gap_of_p = max(abs(u) - hx - cos * q.hx - sin * q.hy, abs(v) - hy - sin * q.hx - cos * q.hy)
+  return max(gap_of_p, gap_of_q) <= view.slack
+end
+
+local function pieces_touch(p, q)
+  return convex.separation(oriented(view, p, "p"), q, view.x, view.y, view.slack) <= view.slack
+end
+
+-- Returns two pieces that touch, if any do, of nodes at the poses a and b.
+local function touching(a, p, b, q)
+  set_view(a, b)
+  return find_pieces(p, q, boxes_touch, pieces_touch)
+end
+
+-- Calls visit(context, a, b, zone_a, zone_b) for each pair of zones that touch, in order.
+local function each_hit(a, shape_a, b, shape_b, visit, context)
+  set_view(a, b)
+  for i = 1, #shape_a.children do
+    local p = shape_a.children[i]
+    for j = 1, boxes_touch(p, shape_b) and #shape_b.children or 0 do
+      local q = shape_b.children[j]
+      if find_pieces(p, q, boxes_touch, pieces_touch) then visit(context, a.body, b.body, p.zone, q.zone) end
+    end
+  end
+end
+
+local function add_hit(hits, a, b, zone_a, zone_b) insert(hits, { a = a, b = b, zone_a = zone_a, zone_b = zone_b }) end
+
+-- Sweeps --------------------------------------------------------------------------------------------------------------
+-- A motion is a pose whose shape moves by (dx, dy) and rotates by `turn`, evenly as t goes from 0 to 1. A pair is a
+-- piece p of the motion a and a piece q of a target b. If they touch at the start, `resting` is their gap.
+
+local function new_motion(pose, shape, dx, dy, turn)
+  local lone = #shape.pieces == 1 and shape.pieces[1]
+  if not turn or (lone and lone.arm == lone.radius) then turn = 0 end -- a centred ball looks the same
+  return {
+    x = pose.x, y = pose.y, scale = pose.scale, angle = pose.angle % 360, cos = pose.cos, sin = pose.sin,
+    body = pose.body, shape = shape, radius = shape.arm * pose.scale,
+    dx = dx or 0, dy = dy or 0, turn = turn, spin = turn * RADIANS,
+  }
+end
+
+local function new_pair(a, p, b, q)
+  local dx, dy = a.dx - b.dx, a.dy - b.dy
+  return {
+    a = a, p = p, b = b, q = q, x = a.x - b.x, y = a.y - b.y, dx = dx, dy = dy,
+    speed = hypot(dx, dy) + abs(a.spin) * a.radius + abs(b.spin) * b.radius, -- an upper bound
+    both_thin = p.is_thin and q.is_thin, -- these can cross without ever overlapping
+  }
+end
+
+-- Returns a piece of a motion as it is rotated at time t.
+local function piece_at(motion, piece, side, t)
+  if motion.turn ~= 0 then motion.cos, motion.sin = cos_sin(motion.angle + motion.turn * t) end
+  return oriented(motion, piece, side)
+end
+
+-- Returns a pair at time t, as the functions of `convex` take it.
+local function at(pair, t)
+  local p, q = piece_at(pair.a, pair.p, "p", t), piece_at(pair.b, pair.q, "q", t)
+  return p, q, pair.x + pair.dx * t, pair.y + pair.dy * t
+end
+
+local function gap_at(pair, t) return (convex.separation(at(pair, t))) end
+
+local time_of_impact
+do
+  local CREEP = EPSILON / 1e4 -- how much deeper one sweep may take a sliding body; thousands leave it merely touching
+  local LOOK_AHEAD = 1000 * EPSILON -- how far past an impact ties and seams are looked for
+
+  -- Returns a circle, relative to the motion's position, that holds a node however far it has rotated.
+  local function swept_circle(motion, node)
+    local scale, half_angle = motion.scale, abs(motion.spin) / 2
+    if half_angle >= 1 then return 0, 0, node.arm * scale end
+    local x, y = rotate(node.cx * scale, node.cy * scale, cos_sin(motion.angle + motion.turn / 2))
+    return x, y, node.reach * scale + half_angle * hypot(x, y)
+  end
+
+  -- Returns whether the bounding circles of two nodes meet during their motions.
+  local function may_meet(a, p, b, q)
+    local px, py, p_radius = swept_circle(a, p)
+    local qx, qy, q_radius = swept_circle(b, q)
+    local x, y, dx, dy = a.x - b.x + px - qx, a.y - b.y + py - qy, a.dx - b.dx, a.dy - b.dy
+    local length_squared = dx * dx + dy * dy
+    local t = length_squared > 0 and clamp(-(x * dx + y * dy) / length_squared, 0, 1) or 0
+    return hypot(x + dx * t, y + dy * t) <= p_radius + q_radius + SKIN + 1e-14 * (abs(x) + abs(y))
+  end
+
+  local function in_order(one, other)
+    if one.rank ~= other.rank then return one.rank < other.rank end
+    return one.p.index < other.p.index or (one.p == other.p and one.q.index < other.q.index)
+  end
+
+  -- Returns the pairs that may meet, in the order that settles ties: by target, then by zones, then by pieces.
+  local function candidate_pairs(a, targets)
+    local candidates = {}
+    for order, b in ipairs(targets) do
+      find_pieces(a.shape, b.shape, function(p, q) return may_meet(a, p, b, q) end, function(p, q)
+        local pair = new_pair(a, p, b, q)
+        local gap = gap_at(pair, 0)
+        pair.resting, pair.rank = gap <= EPSILON and gap, (order * 65536 + p.zone.index) * 65536 + q.zone.index
+        insert(candidates, pair)
+      end)
+    end
+    table.sort(candidates, in_order)
+    return candidates
+  end
+
+  -- Returns for how long after t a pair's gap surely stays above `level`, along an axis that rotates at `spin`.
+  -- Between any two corners, that gap is at least room + rate * time - bend * time ^ 2 / 2.
+  local function safe_time(pair, t, level, nx, ny, spin)
+    local p, q, x, y = at(pair, t)
+    local spin_p, spin_q, speed, time = pair.a.spin - spin, pair.b.spin - spin, hypot(pair.dx, pair.dy), huge
+    local shared_rate = nx * pair.dx + ny * pair.dy + spin * (nx * y - ny * x)
+    local shared_bend = spin ^ 2 * (hypot(x, y) + speed) + 2 * abs(spin) * speed
+    for _, a in ipairs(p.points) do
+      for _, b in ipairs(q.points) do
+        local room = max(nx * (x + a.x - b.x) + ny * (y + a.y - b.y) - p.radius - q.radius - level, 0)
+        local rate = shared_rate + spin_p * (ny * a.x - nx * a.y) - spin_q * (ny * b.x - nx * b.y)
+        local bend = shared_bend + spin_p ^ 2 * hypot(a.x, a.y) + spin_q ^ 2 * hypot(b.x, b.y)
+        local root = sqrt(rate * rate + 2 * bend * room)
+        time = min(time, rate < 0 and 2 * room / (root - rate) or bend > 0 and (rate + root) / bend or huge)
+      end
+    end
+    return time
+  end
+
+  -- Returns when a pair's gap falls to `level`, or infinity if not by `limit`. This is conservative advancement: each
+  -- step goes as far as is safe along the separating axis, which may be an edge's, and rotate with it.
+  local function advance(pair, level, limit)
+    local spin_p, spin_q = pair.p.planes[1] and pair.a.spin or 0, pair.q.planes[1] and pair.b.spin or 0
+    local t, grazed = 0, huge
+    while true do
+      local gap, nx, ny = convex.separation(at(pair, t))
+      if gap <= level + 1e-13 then return t end
+      if gap <= EPSILON and level >= 0 and not pair.resting then grazed = t end -- touching is a hit
+      local step = safe_time(pair, t, level, nx, ny, spin_p)
+      if spin_q ~= spin_p then step = max(step, safe_time(pair, t, level, nx, ny, spin_q)) end
+      if t == limit or step == huge then return grazed end
+      if t + step == t then return t end
+      t = min(t + step, limit)
+    end
+  end
+
+  -- Returns whether a straight move presses a resting pair together, rather than going along or away.
+  local function presses(pair)
+    local allowed = max(pair.resting + (pair.both_thin and -SLOP or STOP_GAP), 1e-14 * pair.speed)
+    for _, normal in ipairs(convex.tied_normals(pair.both_thin and ROUNDING or SKIN, at(pair, 0))) do
+      if normal.x * pair.dx + normal.y * pair.dy >= -allowed then return false end
+    end
+    return true
+  end
+
+  -- Returns when a pair blocks the move, or infinity if not by `limit`. One that `slides` may touch without blocking.
+  local function blocking_time(pair, slides, limit)
+    local is_straight, resting = pair.a.turn == 0 and pair.b.turn == 0, pair.resting
+    if is_straight and slides then return resting and presses(pair) and 0 or huge end
+    -- Two segments stop short, or the next sweep could not tell which side of each other they are on.
+    if not slides then return advance(pair, is_straight and not pair.both_thin and 0 or STOP_GAP, limit) end
+    local level = pair.both_thin and (resting or 0) > SLOP / 2 and SLOP or -STOP_GAP -- room to roll
+    local t = advance(pair, min(level, (resting or huge) - CREEP), limit)
+    return resting and t * pair.speed < LOOK_AHEAD and 0 or t
+  end
+
+  -- Returns 1 or -1 if q lies wholly to one side of p's straight path, at most touching it.
+  local function grazed_side(pair)
+    local length, slack = hypot(pair.dx, pair.dy), pair.both_thin and ROUNDING or EPSILON
+    for side = 1, length > 0 and -1 or 2, -2 do
+      if convex.gap_along(-pair.dy / length * side, pair.dx / length * side, at(pair, 0)) >= -slack then return side end
+    end
+    return 0
+  end
+
+  -- Returns the time at which the first pair blocks the move, and all the pairs that block it then.
+  local function first_blockers(candidates, resting)
+    local best, sides = huge, {}
+    for _, pair in ipairs(resting) do sides[grazed_side(pair)] = true end
+    sides[0] = false
+    for _, pair in ipairs(candidates) do
+      -- Sliding along a floor, the next tile is grazed on the same side and must not stop the body.
+      local slides = pair.resting or (resting[1] and sides[grazed_side(pair)])
+      pair.t = blocking_time(pair, slides, min(best + LOOK_AHEAD / pair.speed, 1))
+      best = min(best, pair.t)
+    end
+    return best, filter(candidates, function(pair)
+      return pair.t <= min(best + LOOK_AHEAD / pair.speed, 1) and (pair.t == best or gap_at(pair, best) <= EPSILON)
+    end)
+  end
+
+  -- Returns two pairs that pinch a segment or point just after t. In a seam it is inside, yet overlaps neither side.
+  local function seam_ahead(candidates, t)
+    local sides = {}
+    for _, pair in ipairs(filter(candidates, function(pair) return pair.p.is_thin ~= pair.q.is_thin end)) do
+      local p, q, x, y = at(pair, pair.speed > 0 and min(t + LOOK_AHEAD / pair.speed, 1) or t)
+      if abs((convex.separation(p, q, x, y))) <= EPSILON then
+        local normals, line = convex.tied_normals(EPSILON, p, q, x, y), pair.p.is_thin and p or q
+        local n = normals[1]
+        local at_corner = filter(normals, function(other) return hypot(other.x - n.x, other.y - n.y) > 1e-9 end)[1]
+        if not at_corner and support(line, n.x, n.y) + support(line, -n.x, -n.y) <= EPSILON then
+          local seen = pair.p.is_thin and slot(sides, pair.p) or slot(slot(sides, pair.b), pair.q)
+          for _, side in ipairs(seen) do
+            if n.x * side.normal.x + n.y * side.normal.y < -1 + 1e-12 then return { side.pair, pair } end
+          end
+          insert(seen, { pair = pair, normal = n })
+        end
+      end
+    end
+    return nil
+  end
+
+  -- Returns the normal that best separates all the blockers, so never a seam's. At a corner it is the one to slide on,
+  -- or for a ray the one that faces it most. A ray that starts inside gets its own direction, reversed.
+  local function impact_normal(blockers, candidates, t)
+    local first, normals = blockers[1], {}
+    local length, is_ray = hypot(first.dx, first.dy), first.a.is_ray
+    local function rate(normal) return normal.x * first.dx + normal.y * first.dy end
+    local level = ((is_ray or seam_ahead(candidates, t)) and -1e-9 or 1e-12) * length -- these cannot slide on
+    for _, pair in ipairs(blockers) do
+      append(normals, convex.tied_normals(first.both_thin and not is_ray and ROUNDING or SKIN, at(pair, t)))
+    end
+    normals = sorted(normals, function(normal) return is_ray and rate(normal) or -rate(normal) end)
+    local opposing = filter(normals, function(normal) return rate(normal) <= level end)
+    local normal, depth = least(opposing[1] and opposing or normals, function(n)
+      local depth = FLUSH
+      for _, pair in ipairs(blockers) do depth = max(depth, -convex.gap_along(n.x, n.y, at(pair, t))) end
+      return depth
+    end)
+    if is_ray and t == 0 and (depth > FLUSH or rate(normal) >= level) then
+      return length > 0 and vector(-first.dx / length, -first.dy / length) or vector(1, 0)
+    end
+    return vector(normal.x, normal.y)
+  end
+
+  -- Returns the pairs that block a motion before it has moved, or nil.
+  local function stuck(motion, resting)
+    if motion.is_ray then return resting[1] and resting end
+    local inside = filter(resting, function(pair) return pair.resting < -EPSILON end)
+    local deepest = least(inside, function(pair) return pair.rank == inside[1].rank and pair.resting or huge end)
+    return deepest and { deepest } or seam_ahead(resting, 0)
+  end
+
+  -- Returns the first impact of a motion with any of the targets, or nil.
+  function time_of_impact(motion, targets)
+    local candidates = candidate_pairs(motion, targets)
+    local resting = filter(candidates, function(pair) return pair.resting end)
+    local t, blockers = 0, stuck(motion, resting)
+    if not blockers then t, blockers = first_blockers(candidates, resting) end
+    if not blockers[1] then return nil end
+    local pair, normal = blockers[1], impact_normal(blockers, candidates, t)
+    -- Where several surfaces are met at once, the normal may belong to another of them.
+    local gap, nx, ny = convex.separation(at(pair, t))
+    if convex.gap_along(normal.x, normal.y, at(pair, t)) >= gap - SKIN then nx, ny = normal.x, normal.y end
+    local b, x, y = pair.b, convex.contact_point(nx, ny, at(pair, t))
+    local point = vector(b.x + b.dx * t + x, b.y + b.dy * t + y)
+    return { t = t, body = b.body, zone_a = pair.p.zone, zone_b = pair.q.zone, point = point, normal = normal }
+  end
+end
+
+-- Returns where a ray first meets any of the targets, or nil: the sweep of a point that any touch stops.
+local function cast(targets, x, y, dx, dy)
+  local pose, dot = probe(x, y, DOT, 0)
+  local ray = new_motion(pose, dot, dx, dy)
+  ray.is_ray = true
+  local hit = time_of_impact(ray, targets)
+  if not hit then return nil end
+  local point = vector(x + dx * hit.t, y + dy * hit.t)
+  return { t = hit.t, body = hit.body, zone = hit.zone_b, point = point, normal = hit.normal }
 end
 
 -- Contact -------------------------------------------------------------------------------------------------------------
@@ -1267,426 +1364,123 @@ end
 -- origin that is outside all the differences. Few of them matter. The search takes the nearest point outside those
 -- that it knows and tests the shapes there: two pieces that still touch give one more, and if none do it is done.
 --
--- A region is a convex part of a difference: { planes } or a disc { x, y, radius }. A span is the stretch from `low` to
--- `high` of a region's edge or circle, in a parameter that is 0 nearest the origin.
+-- A difference is bounded by curves: planes, and circles { x, y, radius }. A span is the stretch of a curve from `low`
+-- to `high`, in a parameter that is 0 nearest the origin.
 
 local find_contact
 do
-  local function contains(region, depth, x, y)
-    if not region.planes then return hypot(x - region.x, y - region.y) < region.radius - depth end
-    for _, edge in ipairs(region.planes) do
-      if edge.x * x + edge.y * y + depth >= edge.d then return false end
+  -- Returns the curves of a pair's difference, grown by SKIN, each with the `low` and `high` of its whole span.
+  local function curves_of(pair)
+    local p, q, x, y = at(pair, 0)
+    local curves, radius = convex.faces(p, q), p.radius + q.radius
+    for _, edge in ipairs(curves) do
+      local height, along = rotate(x, y, edge.x, -edge.y)
+      local p_low, p_high = face_span(p, -edge.x, -edge.y)
+      local q_low, q_high = face_span(q, edge.x, edge.y)
+      edge.d = edge.d + SKIN - height
+      edge.low, edge.high = p_low + q_low - along - FLUSH, p_high + q_high - along + FLUSH
     end
-    return true
+    for _, a in ipairs((radius > 0 or not curves[1]) and p.points or NONE) do
+      for _, b in ipairs(q.points) do
+        local cx, cy = b.x - a.x - x, b.y - a.y - y
+        insert(curves, { x = cx, y = cy, radius = radius + SKIN, facing = atan2(-cy, -cx), low = -PI, high = PI })
+      end
+    end
+    return curves
   end
+
+  local function gap_after(pair, dx, dy, enough)
+    local p, q, x, y = at(pair, 0)
+    return (convex.separation(p, q, x + dx, y + dy, enough))
+  end
+
+  local function overlaps_after(pair, dx, dy) return gap_after(pair, dx, dy, SKIN) < SKIN - SLOP end
 
   local function point_on(curve, u)
     if curve.d then return rotate(curve.d, u, curve.x, curve.y) end
     return curve.x + curve.radius * math.cos(curve.facing + u), curve.y + curve.radius * math.sin(curve.facing + u)
   end
 
-  -- Returns where a line that passes through a region enters and leaves it.
-  local function line_through(region, line)
-    if not region.planes then
-      local height, along = rotate(region.x, region.y, line.x, -line.y)
-      local half = sqrt(max(region.radius ^ 2 - (height - line.d) ^ 2, 0))
-      return along - half, along + half
+  -- Returns a parameter at which a curve crosses another, for `side` 1 or -1. It is not finite if there is none.
+  local function crossing(curve, other, side)
+    if curve.d then
+      local height, along = rotate(other.x, other.y, curve.x, -curve.y)
+      if other.d then return side == 1 and (other.d - height * curve.d) / along or huge end
+      return along + side * sqrt(other.radius ^ 2 - (height - curve.d) ^ 2)
     end
-    local low, high = -huge, huge
-    for _, edge in ipairs(region.planes) do
-      local cos, sin = rotate(edge.x, edge.y, line.x, -line.y)
-      if sin > 1e-12 then high = min(high, (edge.d - cos * line.d) / sin) end -- nearer in direction, they never cross
-      if sin < -1e-12 then low = max(low, (edge.d - cos * line.d) / sin) end
+    local nx, ny, height = other.x, other.y, other.d and other.d - other.x * curve.x - other.y * curve.y
+    if not height then -- two circles cross on their common chord
+      nx, ny = other.x - curve.x, other.y - curve.y
+      height = (nx * nx + ny * ny + curve.radius ^ 2 - other.radius ^ 2) / (2 * hypot(nx, ny))
     end
-    return low, high
+    return (atan2(ny, nx) + side * math.acos(height / curve.radius) - curve.facing + PI) % (2 * PI) - PI
   end
 
-  -- Returns the parameters, in order, that cut a span of a circle into arcs wholly inside or outside a region.
-  local function arc_stops(region, circle, low, high)
-    local stops, radius = { low, high }, circle.radius
-    local function add_chord(nx, ny, height)
-      for side = -1, abs(height) < radius and 1 or -2, 2 do
-        local u = (atan2(ny, nx) + side * math.acos(height / radius) - circle.facing + TAU / 2) % TAU - TAU / 2
-        if u > low and u < high then insert(stops, u) end
+  -- Queues a span, the nearest last.
+  local function queue(spans, curve, low, high)
+    local x, y = point_on(curve, clamp(0, low, high))
+    local span, i = { curve = curve, low = low, high = high, x = x, y = y, distance = hypot(x, y) }, #spans
+    while i > 0 and spans[i].distance <= span.distance do spans[i + 1], i = spans[i], i - 1 end
+    spans[i + 1] = span
+  end
+
+  -- Queues what is left of a span outside a pair's difference.
+  local function queue_outside(spans, span, pair)
+    local stops = { span.low, span.high }
+    for _, other in ipairs(pair.curves) do
+      for side = -1, 1, 2 do
+        local u = crossing(span.curve, other, side)
+        if u > span.low and u < span.high then insert(stops, u) end
       end
     end
-    for _, edge in ipairs(region.planes or NONE) do
-      add_chord(edge.x, edge.y, edge.d - edge.x * circle.x - edge.y * circle.y)
-    end
-    if not region.planes then
-      local dx, dy = region.x - circle.x, region.y - circle.y
-      add_chord(dx, dy, (dx * dx + dy * dy + radius ^ 2 - region.radius ^ 2) / (2 * hypot(dx, dy)))
-    end
     table.sort(stops)
-    return stops
-  end
-
-  -- Queues a span, farthest first. `cut` has the regions that it is known to be outside of.
-  local function queue(spans, curve, low, high, cut)
-    if low > high then return end
-    local x, y = point_on(curve, clamp(0, low, high))
-    local span = { curve = curve, low = low, high = high, cut = cut, x = x, y = y, distance = hypot(x, y) }
-    local at = #spans
-    while at > 0 and spans[at].distance <= span.distance do spans[at + 1], at = spans[at], at - 1 end
-    spans[at + 1] = span
-  end
-
-  -- Adds the regions and spans of two touching pieces' difference, grown by SKIN.
-  local function add_difference(regions, spans, pair)
-    local planes, discs = convex.difference(pair.p, pair.q)
-    local polygon = { planes = planes }
-    for _, edge in ipairs(planes) do edge.d, edge.pair = edge.d + SKIN - edge.x * pair.x - edge.y * pair.y, pair end
-    for _, edge in ipairs(planes) do
-      local low, high = line_through(polygon, edge)
-      if edge.d > 0 then queue(spans, edge, low, high, { [polygon] = true }) end -- a way out crosses it from behind
-    end
-    if planes[1] then insert(regions, polygon) end
-    for _, disc in ipairs(discs) do
-      disc.x, disc.y, disc.radius, disc.pair = disc.x - pair.x, disc.y - pair.y, disc.radius + SKIN, pair
-      disc.facing = atan2(-disc.y, -disc.x)
-      insert(regions, disc)
-      queue(spans, disc, -TAU / 2, TAU / 2, { [disc] = true })
+    for i = 2, #stops > 2 and #stops or 0 do
+      local low, high = stops[i - 1], stops[i]
+      if not overlaps_after(pair, point_on(span.curve, (low + high) / 2)) then queue(spans, span.curve, low, high) end
     end
   end
 
-  -- Returns the span whose nearest point is the nearest outside every region.
-  local function nearest_outside(regions, spans)
+  -- Returns the span whose nearest point is the nearest outside the differences of all the pairs.
+  local function nearest_outside(spans, found)
     local span = spans[#spans]
-    for i = #regions, 1, -1 do
-      local region, curve = regions[i], span.curve
-      if not span.cut[region] and contains(region, SLOP, span.x, span.y) then
-        local cut = { [region] = true }
-        for each in pairs(remove(spans).cut) do cut[each] = true end
-        if curve.d then
-          local enter, leave = line_through(region, curve)
-          queue(spans, curve, span.low, min(enter, span.high), cut)
-          queue(spans, curve, max(leave, span.low), span.high, cut)
-        else
-          local stops = arc_stops(region, curve, span.low, span.high)
-          for j = 2, #stops do
-            local low, high = stops[j - 1], stops[j]
-            if not contains(region, 0, point_on(curve, (low + high) / 2)) then queue(spans, curve, low, high, cut) end
-          end
-        end
-        return nearest_outside(regions, spans)
+    for i = #found, 1, -1 do
+      if overlaps_after(found[i], span.x, span.y) then
+        queue_outside(spans, remove(spans), found[i])
+        return nearest_outside(spans, found)
       end
     end
     return span
   end
 
-  -- Returns the minimum translation that frees a body's shape from (x, y), or nil if it touches nothing there.
-  -- `obstacles(pose)` gives each { body, shape } that may be in the way at a pose.
-  function find_contact(body, shape, x, y, obstacles)
-    local pose = { x = x, y = y, scale = body.scale, cos = body.cos, sin = body.sin }
-    local regions, spans, seen, span = {}, {}, {}, nil
-    local function new_touch()
-      for _, obstacle in ipairs(obstacles(pose)) do
-        local other = obstacle.body
-        local p, q = each_touch(pose, shape, other, obstacle.shape)
-        if p and not slot(slot(seen, other), p)[q] then -- a pair comes twice only by rounding
-          seen[other][p][q] = true
-          return { p = oriented(body, p), q = oriented(other, q), x = x - other.x, y = y - other.y, other = other }
-        end
+  -- Returns the minimum translation that frees a still motion, which it moves, or nil if that touches nothing.
+  -- `obstacles(pose)` gives the still motions that may be in the way at a pose.
+  function find_contact(a, obstacles)
+    local x, y, found, spans, way = a.x, a.y, {}, {}, nil
+    local function next_touch()
+      for _, b in ipairs(obstacles(a)) do
+        local p, q = touching(a, a.shape, b, b.shape)
+        if p then return new_pair(a, p, b, q) end
       end
     end
-    for pair in new_touch do
-      add_difference(regions, spans, pair)
-      span = nearest_outside(regions, spans)
-      pose.x, pose.y = x + span.x, y + span.y
-    end
-    if not span then return nil end
-    local pair, depth = span.curve.pair, span.distance
-    local p, q, dx, dy = pair.p, pair.q, pair.x + span.x, pair.y + span.y
-    local nx, ny = span.curve.x, span.curve.y
-    if p.is_circle or q.is_circle then nx, ny = select(2, convex.separation(p, q, dx, dy)) end
-    local px, py = convex.contact_point(nx, ny, p, q, dx, dy)
-    local normal = depth > 0 and vector(span.x / depth, span.y / depth) or vector(nx, ny)
-    local point = vector(pair.other.x + px, pair.other.y + py)
-    return { normal = normal, depth = depth, point = point, zone_a = p.zone, zone_b = q.zone }
-  end
-end
-
--- Sweeps --------------------------------------------------------------------------------------------------------------
--- A motion is a body's shape that moves by (dx, dy) and rotates by `turn`, evenly as t goes from 0 to 1. A pair is a
--- piece p of the swept motion a and a piece q of a target b. It is `resting` if they touch at the start.
-
-local function new_motion(body, shape, dx, dy, turn)
-  local lone = #shape.parts == 1 and shape.parts[1].tree
-  if not turn or (lone and lone.is_circle and lone.arm == 0) then turn = 0 end -- a centred ball looks the same
-  return {
-    body = body, shape = shape, x = body.x, y = body.y, dx = dx or 0, dy = dy or 0,
-    turn = turn, spin = turn * RADIANS, radius = shape.radius * body.scale,
-  }
-end
-
-local time_of_impact
-do
-  local RESOLUTION = EPSILON / 8 -- an interval in which the pieces move less than this is not split again
-  local CREEP = EPSILON / 1e4 -- how much deeper one sweep may take a sliding body; thousands leave it merely touching
-  local LOOK_AHEAD = 1000 * EPSILON -- where a segment or point is tested, to tell entering a seam from leaving it
-
-  local function piece_at(motion, piece, t)
-    local body = motion.body
-    if t == 0 or motion.turn == 0 then return oriented(body, piece) end
-    local cache = slot(slot(motion, "placed"), t)
-    cache[piece] = cache[piece] or transformed(piece, body.scale, cos_sin(body.angle % 360 + motion.turn * t))
-    return cache[piece]
-  end
-
-  -- Returns a pair at time t, as the functions of `convex` take it.
-  local function at(pair, t)
-    return piece_at(pair.a, pair.p, t), piece_at(pair.b, pair.q, t), pair.x + pair.dx * t, pair.y + pair.dy * t
-  end
-
-  -- Returns a circle, relative to the body's position, that holds a piece from t0 to t1.
-  local function swept_circle(motion, piece, t0, t1)
-    local body, half_angle = motion.body, abs(motion.spin) * (t1 - t0) / 2
-    local x, y = piece.cx * body.scale, piece.cy * body.scale
-    local radius = (piece.is_circle and piece.radius or hypot(piece.hx, piece.hy)) * body.scale
-    if half_angle >= 1 then return 0, 0, radius + hypot(x, y) end
-    local cos, sin = body.cos, body.sin
-    if motion.turn ~= 0 then cos, sin = cos_sin(body.angle % 360 + motion.turn * (t0 + t1) / 2) end
-    x, y = rotate(x, y, cos, sin)
-    return x, y, radius + half_angle * hypot(x, y)
-  end
-
-  -- Returns whether the bounding circles of two pieces meet between t0 and t1.
-  local function may_meet(a, b, p, q, t0, t1)
-    local px, py, p_radius = swept_circle(a, p, t0, t1)
-    local qx, qy, q_radius = swept_circle(b, q, t0, t1)
-    local x, y, dx, dy = a.x - b.x + px - qx, a.y - b.y + py - qy, a.dx - b.dx, a.dy - b.dy
-    local length_squared = dx * dx + dy * dy
-    local t = length_squared > 0 and clamp(-(x * dx + y * dy) / length_squared, t0, t1) or 0
-    return hypot(x + dx * t, y + dy * t) <= p_radius + q_radius + SKIN + 1e-14 * (abs(x) + abs(y))
-  end
-
-  -- Returns the time before which the AABBs of two pieces cannot touch on a straight move; above 1 if they never do.
-  local function earliest(a, b, p, q)
-    p, q = oriented(a.body, p), oriented(b.body, q)
-    local x, y, dx, dy = a.x - b.x + p.cx, a.y - b.y + p.cy, a.dx - b.dx, a.dy - b.dy
-    if not box_meets(q, x, y, p.hx + SKIN, p.hy + SKIN, dx, dy) then return huge end
-    local gap_x, gap_y = abs(x - q.cx) - p.hx - q.hx, abs(y - q.cy) - p.hy - q.hy
-    return min(max(gap_x > SKIN and gap_x / abs(dx) or 0, gap_y > SKIN and gap_y / abs(dy) or 0), 1)
-  end
-
-  -- Returns the pieces of one motion that the other may meet.
-  local function pieces_near(own, other)
-    local parts = own.shape.parts
-    if #parts == 1 and #parts[1].pieces == 1 then return parts[1].pieces end
-    local body, radius = own.body, other.radius + FLUSH + (own.turn ~= 0 and 2 * own.radius or 0)
-    local x, y = other.x + (body.x - own.x), other.y + (body.y - own.y)
-    return pieces_along(body, own.shape, x, y, radius, other.dx - own.dx, other.dy - own.dy)
-  end
-
-  local function candidate_pairs(a, targets)
-    local candidates = {}
-    for order, b in ipairs(targets) do
-      local others, dx, dy = pieces_near(b, a), a.dx - b.dx, a.dy - b.dy
-      for _, p in ipairs(others[1] and pieces_near(a, b) or NONE) do
-        for _, q in ipairs(others) do
-          local from = a.turn == 0 and b.turn == 0 and earliest(a, b, p, q) or may_meet(a, b, p, q, 0, 1) and 0 or huge
-          if from <= 1 then
-            insert(candidates, {
-              a = a, b = b, p = p, q = q, x = a.x - b.x, y = a.y - b.y, dx = dx, dy = dy, earliest = from,
-              speed = hypot(dx, dy) + abs(a.spin) * a.radius + abs(b.spin) * b.radius, -- an upper bound
-              both_thin = p.is_thin and q.is_thin, -- these can cross without ever overlapping
-              rank = (order * 65536 + p.zone.index) * 65536 + q.zone.index, -- of pairs that tie, the lowest wins
-            })
-          end
-        end
+    for pair in next_touch do
+      pair.x, pair.y = x - pair.b.x, y - pair.b.y
+      if way and not overlaps_after(pair, way.x, way.y) then break end -- they touch only by rounding
+      pair.curves = curves_of(pair)
+      insert(found, pair)
+      for _, curve in ipairs(pair.curves) do -- a way out crosses a plane from behind
+        if not curve.d or curve.d > 0 then queue(spans, curve, curve.low, curve.high) end
       end
+      way = nearest_outside(spans, found)
+      a.x, a.y = x + way.x, y + way.y
     end
-    return candidates
-  end
-
-  -- Returns two pairs that pinch a segment or point just after t. In a seam it is inside, yet overlaps neither side.
-  local function seam_ahead(candidates, t)
-    local sides = {}
-    for _, pair in ipairs(candidates) do
-      if pair.p.is_thin ~= pair.q.is_thin then
-        local p, q, x, y = at(pair, min(t + LOOK_AHEAD / (pair.speed > 0 and pair.speed or 1), 1))
-        if convex.aabbs_touch(p, q, x, y) and abs((convex.separation(p, q, x, y))) <= EPSILON then
-          local normals, line = convex.tied_normals(EPSILON, p, q, x, y), p.is_thin and p or q
-          local n = normals[1]
-          local at_corner = filter(normals, function(other) return hypot(other.x - n.x, other.y - n.y) > 1e-9 end)[1]
-          if not at_corner and support(line, n.x, n.y) + support(line, -n.x, -n.y) <= EPSILON then
-            local seen = p.is_thin and slot(sides, pair.p) or slot(slot(sides, pair.b), pair.q)
-            for _, side in ipairs(seen) do
-              if n.x * side.normal.x + n.y * side.normal.y < -1 + 1e-12 then return { side.pair, pair } end
-            end
-            insert(seen, { pair = pair, normal = n })
-          end
-        end
-      end
-    end
-    return nil
-  end
-
-  -- Returns 1 or -1 if q lies wholly to one side of p's straight path, at most touching it.
-  local function grazed_side(pair)
-    local nx, ny, slack = -pair.dy / pair.speed, pair.dx / pair.speed, pair.both_thin and ROUNDING or EPSILON
-    if convex.gap_along(nx, ny, at(pair, 0)) >= -slack then return 1 end
-    return convex.gap_along(-nx, -ny, at(pair, 0)) >= -slack and -1
-  end
-
-  -- Returns the time at which a straight move brings a pair together: a raycast at its Minkowski difference.
-  local function entry_time(pair)
-    local p, q, x, y = at(pair, 0)
-    local dx, dy, thin = pair.dx, pair.dy, pair.both_thin
-    if pair.resting then -- it may move along or away
-      local allowed = max(pair.resting + (thin and -SLOP or STOP_GAP), 1e-14 * pair.speed)
-      for _, normal in ipairs(convex.tied_normals(thin and ROUNDING or SKIN, p, q, x, y)) do
-        if normal.x * dx + normal.y * dy >= -allowed then return huge end
-      end
-      return 0
-    end
-    local planes, discs = convex.difference(p, q)
-    -- Two segments stop short, or the next sweep could not tell which side of each other they are on.
-    for _, edge in ipairs(thin and planes or NONE) do edge.d = edge.d + STOP_GAP end
-    local t = planes[1] and enter_planes(planes, x, y, dx, dy, thin and STOP_GAP or EPSILON) or huge
-    for _, disc in ipairs(discs) do t = min(t, enter_circle(disc.radius, x - disc.x, y - disc.y, dx, dy, EPSILON)) end
-    return t
-  end
-
-  -- Returns the time of impact of a straight move, and the pairs that touch then.
-  local function translate(candidates)
-    local best, blockers, sliding = huge, nil, {}
-    local ahead = filter(candidates, function(pair) return pair.speed > 0 end)
-    for _, pair in ipairs(ahead) do
-      if pair.resting then sliding[grazed_side(pair)] = true end
-    end
-    sliding[false] = nil
-    for _, pair in ipairs(sorted(ahead, function(pair) return pair.earliest end)) do
-      local tie = SKIN / pair.speed
-      if pair.earliest > best + tie then break end
-      -- Sliding along a floor, the next tile is grazed on the same side and must not stop the body.
-      local t = not pair.resting and sliding[grazed_side(pair)] and huge or entry_time(pair)
-      if t < best - tie then
-        best, blockers = t, { pair }
-      elseif t <= min(best + tie, 1) then
-        best = min(best, t)
-        insert(blockers, pair)
-      end
-    end
-    return best, blockers
-  end
-
-  -- Returns the fraction u at which the curve gap + change * u - sag * u * (1 - u) falls to `level`, or infinity.
-  local function clear_until(level, gap, change, sag)
-    local room, slope = gap - level, change - sag
-    if room < 0 then return 0 end
-    local discriminant = slope * slope - 4 * sag * room
-    return (slope >= 0 or discriminant < 0) and huge or 2 * room / (sqrt(discriminant) - slope)
-  end
-
-  -- Bounds a pair's gap from t0 to t1 along its separating axis, which may rotate with either body or with neither.
-  -- Returns the gap at t0, the fractions for which it surely stays above `level` and above STOP_GAP, and the least sag.
-  local function bound_gap(pair, t0, t1, level)
-    local p, q, x, y = at(pair, t0)
-    local gap, nx, ny = convex.separation(p, q, x, y)
-    local span, speed, spin_a, spin_b = t1 - t0, hypot(pair.dx, pair.dy), pair.a.spin, pair.b.spin
-    local apart = max(hypot(x, y), hypot(x + pair.dx * span, y + pair.dy * span))
-    local clear, free, least_sag = 0, 0, huge
-    for _, spin in ipairs({ spin_a, spin_b, 0 }) do
-      local mx, my = rotate(nx, ny, math.cos(spin * span), math.sin(spin * span))
-      local bend = spin ^ 2 * apart + 2 * abs(spin) * speed + (spin_a - spin) ^ 2 * p.arm + (spin_b - spin) ^ 2 * q.arm
-      local change, sag = convex.gap_along(mx, my, at(pair, t1)) - gap, bend * span * span / 2
-      clear, free = max(clear, clear_until(level, gap, change, sag)), max(free, clear_until(STOP_GAP, gap, change, sag))
-      least_sag = min(least_sag, sag)
-    end
-    return gap, clear, free, least_sag
-  end
-
-  -- Returns the time of impact of a rotating move by bisection, skipping intervals in which the pieces provably stay
-  -- apart, and the pairs that touch then. No gap may fall below `lowest`, which is negative for a sliding body.
-  local function bisect(candidates, t0, t1, lowest)
-    local live, blockers, skip = {}, nil, 1
-    local near = filter(candidates, function(pair) return may_meet(pair.a, pair.b, pair.p, pair.q, t0, t1) end)
-    if #near > 4 and (t1 - t0) * (abs(near[1].a.spin) + abs(near[1].b.spin)) > 0.06 then
-      live, near, skip = near, NONE, 0 -- splitting on circles alone is cheaper than measuring so many gaps
-    end
-    for _, pair in ipairs(near) do
-      local level, resting = lowest, pair.resting
-      if pair.both_thin and not resting then level = STOP_GAP end
-      if pair.both_thin and resting and resting > RESOLUTION then level = min(resting - CREEP, SLOP) end
-      local gap, clear, free, sag = bound_gap(pair, t0, t1, level)
-      if clear <= 1 then
-        insert(live, pair)
-        skip = min(skip, free)
-        local is_shortest = t1 - t0 < 4e-16 or (t1 - t0) * pair.speed < RESOLUTION
-        if is_shortest or gap <= STOP_GAP + SLOP
-          and (level > 0 and not resting or sag < RESOLUTION and convex.separation(at(pair, t1)) < level) then
-          blockers = blockers or {}
-          insert(blockers, pair)
-        end
-      end
-    end
-    if blockers or not live[1] then return blockers and t0 or huge, blockers end
-    t0 = t0 + (t1 - t0) * skip
-    local t, met = bisect(live, t0, (t0 + t1) / 2, lowest)
-    if met then return t, met end
-    return bisect(live, (t0 + t1) / 2, t1, lowest)
-  end
-
-  -- Returns what `bisect` finds, or the earlier time at which a sliding segment or point enters a seam.
-  local function revolve(candidates, resting)
-    local _, deepest = least(resting, function(pair) return pair.resting end)
-    local t, blockers = bisect(candidates, 0, 1, resting[1] and min(-STOP_GAP, deepest - CREEP) or STOP_GAP)
-    local function is_ahead(pair) return pair.p.is_thin ~= pair.q.is_thin and not (pair.resting or pair.met) end
-    while resting[1] do
-      local sooner, met = bisect(filter(candidates, is_ahead), 0, 1, STOP_GAP)
-      if sooner >= t then break end
-      if seam_ahead(candidates, sooner) then return sooner, met end
-      for _, pair in ipairs(met) do pair.met = true end
-    end
-    return t, blockers
-  end
-
-  -- Returns the normal that best separates all the blockers, so never a seam's; at a corner, the one to slide on.
-  local function impact_normal(blockers, candidates, t)
-    local dx, dy, slack = blockers[1].dx, blockers[1].dy, blockers[1].both_thin and ROUNDING or SKIN
-    -- In a seam there is no sliding on, so the normal must oppose the move.
-    local level = (seam_ahead(candidates, t) and -1e-9 or 1e-12) * hypot(dx, dy)
-    local function rate(normal) return normal.x * dx + normal.y * dy end
-    local normals = {}
-    for _, pair in ipairs(blockers) do
-      for _, normal in ipairs(convex.tied_normals(slack, at(pair, t))) do insert(normals, normal) end
-    end
-    local opposing = filter(normals, function(normal) return rate(normal) <= level end)
-    return (least(sorted(opposing[1] and opposing or normals, function(n) return -rate(n) end), function(n)
-      local depth = FLUSH
-      for _, pair in ipairs(blockers) do depth = max(depth, -convex.gap_along(n.x, n.y, at(pair, t))) end
-      return depth
-    end))
-  end
-
-  local function rank(pair) return pair.rank end
-
-  -- Returns the first impact of a motion with any of the targets, or nil.
-  function time_of_impact(a, targets)
-    local candidates, rotates = candidate_pairs(a, targets), a.turn ~= 0
-    local resting = filter(candidates, function(pair)
-      rotates = rotates or pair.b.turn ~= 0
-      local gap = convex.aabbs_touch(at(pair, 0)) and convex.separation(at(pair, 0)) or huge
-      pair.resting = gap <= EPSILON and gap
-      return pair.resting
-    end)
-    local t, blockers = 0, filter(resting, function(pair) return pair.resting < -EPSILON end)
-    if blockers[1] then
-      blockers = { (least(sorted(blockers, function(pair) return pair.resting end), rank)) }
-    else
-      blockers = seam_ahead(resting, 0)
-    end
-    if not blockers then t, blockers = (rotates and revolve or translate)(candidates, resting) end
-    if not blockers then return nil end
-    local pair, normal = least(blockers, rank), impact_normal(blockers, candidates, t)
-    -- Where several surfaces are met at once, the normal may belong to another of them.
-    local gap, nx, ny = convex.separation(at(pair, t))
-    if convex.gap_along(normal.x, normal.y, at(pair, t)) >= gap - SKIN then nx, ny = normal.x, normal.y end
-    local b, x, y = pair.b, convex.contact_point(nx, ny, at(pair, t))
+    if not way then return nil end
+    local pair = least(found, function(each) return gap_after(each, way.x, way.y) end)
+    pair.x, pair.y = pair.x + way.x, pair.y + way.y
+    local _, nx, ny = convex.separation(at(pair, 0))
+    local px, py = convex.contact_point(nx, ny, at(pair, 0))
     return {
-      t = t, body = b.body.body, zone_a = pair.p.zone, zone_b = pair.q.zone,
-      point = vector(b.x + b.dx * t + x, b.y + b.dy * t + y), normal = vector(normal.x, normal.y),
+      normal = vector(way.x / way.distance, way.y / way.distance), depth = way.distance,
+      point = vector(pair.b.x + px, pair.b.y + py), zone_a = pair.p.zone, zone_b = pair.q.zone,
     }
   end
 end
@@ -1723,12 +1517,10 @@ local function check_axes(one, other)
   end
 end
 
--- Counts a hitbox into (1) or out of (-1) a world, which has one y axis while it holds any hitbox that has one.
-local function count_axis(world, y_axis, change)
-  if not (world and y_axis) then return end
-  check_axes(world._y_axis, y_axis)
-  world._with_axis = world._with_axis + change
-  world._y_axis = world._with_axis > 0 and y_axis or nil
+-- A world takes the y axis of the first hitbox that has one.
+local function share_axis(world, source)
+  check_axes(world._y_axis, source.y_axis)
+  world._y_axis = world._y_axis or source.y_axis
 end
 
 -- Tells a body's world to file it again before the next query.
@@ -1744,12 +1536,7 @@ local function set_position(state, x, y)
   mark_dirty(state)
 end
 
-local function set_angle(state, angle)
-  if angle == state.angle then return end
-  state.angle, state.oriented = angle, false
-  state.cos, state.sin = cos_sin(angle)
-end
-
+local function set_angle(state, angle) state.angle, state.cos, state.sin = angle, cos_sin(angle) end
 local function frame_of(state) return state.hitbox.frames[state.frame] end
 
 do
@@ -1770,17 +1557,13 @@ do
       local frames = state.hitbox.frames
       state.frame = type(value) == "string" and state.hitbox:frame_index(value) or check.integer(value, key, 1, #frames)
     elseif key == "hitbox" then
-      local world, old, new = state.world, state.hitbox.y_axis, check.hitbox(value, key).y_axis
-      if world and world._with_axis > (old and 1 or 0) then check_axes(world._y_axis, new) end
-      count_axis(world, old, -1)
-      count_axis(world, new, 1)
+      share_axis(state.world or {}, check.hitbox(value, key))
       state.hitbox, state.frame = value, value.frames[state.frame] and state.frame or 1
     elseif key == "data" then
       state.data = value
     else
       fail("a body has no field %s; keep your own in body.data", show(key))
     end
-    if key == "scale" or key == "hitbox" then state.oriented = false end
     state.shape = shape_of(frame_of(state), state.flip_x, state.flip_y)
     mark_dirty(state)
   end
@@ -1831,13 +1614,13 @@ end
 
 --- Returns whether the bodies touch or overlap.
 ---@type fun(self: hitbox.Body, other: hitbox.Body, options: hitbox.Filter?): boolean
-function Body:overlaps(other, options) return each_touch(two_shapes(self, other, check.both_kinds(options))) ~= nil end
+function Body:overlaps(other, options) return touching(two_shapes(self, other, check.both_kinds(options))) ~= nil end
 
 --- Returns one hit for each touching pair of zones, by this body's order of zones and then the other's.
 ---@type fun(self: hitbox.Body, other: hitbox.Body, options: hitbox.Filter?): hitbox.Hit[]
 function Body:hits(other, options)
   local hits, a, shape_a, b, shape_b = {}, two_shapes(self, other, check.both_kinds(options))
-  each_touch(a, shape_a, b, shape_b, add_hit, hits)
+  each_hit(a, shape_a, b, shape_b, add_hit, hits)
   return hits
 end
 
@@ -1847,8 +1630,8 @@ end
 ---@return { normal: hitbox.Vector, depth: number, point: hitbox.Vector, zone_a: hitbox.Zone, zone_b: hitbox.Zone }?
 function Body:contact(other, options)
   local a, shape_a, b, shape_b = two_shapes(self, other, check.both_kinds(options))
-  local obstacles = { { body = b, shape = shape_b } }
-  return find_contact(a, shape_a, a.x, a.y, function() return obstacles end)
+  local obstacles = { new_motion(b, shape_b) }
+  return find_contact(new_motion(a, shape_a), function() return obstacles end)
 end
 
 --- Returns the first impact of a move by (dx, dy), or nil. Nothing moves. A start that overlaps gives t = 0, and a
@@ -1875,27 +1658,22 @@ end
 --- Returns where a segment first meets the body, or nil. From inside, t is 0 and the normal points back along it.
 ---@type fun(self: hitbox.Body, x0: number, y0: number, x1: number, y1: number, options: hitbox.Filter?): hitbox.RayHit?
 function Body:raycast(x0, y0, x1, y1, options)
-  local state, shape = one_shape(self, check.kinds(options))
-  return cast(state, shape, check.ray(x0, y0, x1, y1))
+  return cast({ new_motion(one_shape(self, check.kinds(options))) }, check.ray(x0, y0, x1, y1))
 end
 
 --- Returns the zones that contain a point.
 ---@type fun(self: hitbox.Body, x: number, y: number, options: hitbox.Filter?): hitbox.Zone[]
 function Body:zones_at(x, y, options)
-  local zones, state, shape = {}, one_shape(self, check.kinds(options))
-  local pose, dot = probe(check.number(x, "x"), check.number(y, "y"), { vector(0, 0) }, 0)
-  each_touch(pose, dot, state, shape, function(_, _, _, _, piece) insert(zones, piece.zone) end)
-  return zones
+  local state, shape = one_shape(self, check.kinds(options))
+  local pose, dot = probe(check.number(x, "x"), check.number(y, "y"), DOT, 0)
+  return map(shape.children, function(part) return touching(pose, dot, state, part) and part.zone end)
 end
 
 --- Returns the tight AABB x0, y0, x1, y1 of the zones; with none, the body's position.
 ---@type fun(self: hitbox.Body, options: hitbox.Filter?): number, number, number, number
 function Body:bounds(options)
-  local pieces, state, shape = {}, one_shape(self, check.kinds(options))
-  for _, part in ipairs(shape.parts) do
-    for _, piece in ipairs(part.pieces) do insert(pieces, oriented(state, piece)) end
-  end
-  local x0, y0, x1, y1 = aabb_of(pieces[1] and pieces or { vector(0, 0) })
+  local state, shape = one_shape(self, check.kinds(options))
+  local x0, y0, x1, y1 = aabb_of(map(shape.pieces, function(piece) return oriented(state, piece, "p") end))
   return state.x + x0, state.y + y0, state.x + x1, state.y + y1
 end
 
@@ -1903,81 +1681,55 @@ end
 ---@type fun(self: hitbox.Body, name: string): hitbox.Zone
 function Body:zone(name) return find_named(frame_of(state_of(self)).zones, name, "zone") end
 
-do
-  local function place(state, point)
-    return to_world(state, state.flip_x and -point.x or point.x, state.flip_y and -point.y or point.y)
-  end
-
-  local function place_point(state, point)
-    local angle, x, y = state.flip_x and 180 - point.angle or point.angle, place(state, point)
-    return { x = x, y = y, angle = wrap(wrap(state.angle) + (state.flip_y and -angle or angle)) }
-  end
-
-  local function place_rings(state, rings)
-    return map(rings, function(ring)
-      local flat = {}
-      for i, point in ipairs(state.flip_x == state.flip_y and ring or mesh.reversed(ring)) do
-        flat[2 * i - 1], flat[2 * i] = place(state, point)
-      end
-      return flat
-    end)
-  end
-
-  -- Returns by name what `convert` makes of the current frame's zones or points of the kinds asked for.
-  local function by_name(body, list, options, convert)
-    local result, state, kinds = {}, state_of(body), kind_set(check.kinds(options).kinds)
-    for _, item in ipairs(frame_of(state)[list]) do
-      if has_kind(item, kinds) then result[item.name] = convert(state, item) end
-    end
-    return result
-  end
-
-  --- Returns the x, y and angle of the current frame's point of this name, and raises an error if it has none.
-  ---@type fun(self: hitbox.Body, name: string): number, number, number
-  function Body:point(name)
-    local state = state_of(self)
-    local point = place_point(state, find_named(frame_of(state).points, name, "point"))
-    return point.x, point.y, point.angle
-  end
-
-  --- Returns the current frame's points by name.
-  ---@type fun(self: hitbox.Body, options: hitbox.Filter?): table<string, { x: number, y: number, angle: number }>
-  function Body:points(options) return by_name(self, "points", options, place_point) end
-
-  --- Returns each zone's outlines as rings { x1, y1, x2, y2, ... }, with its holes and with circles as polygons.
-  ---@type fun(self: hitbox.Body, options: hitbox.Filter?): table<string, number[][]>
-  function Body:polygons(options)
-    return by_name(self, "zones", options, function(state, zone)
-      if not zone._outlines then
-        zone._outlines = mesh.outlines(zone.triangles)
-        for _, c in ipairs(zone.circles) do insert(zone._outlines, mesh.ellipse(c.x, c.y, c.radius, c.radius)) end
-      end
-      return place_rings(state, zone._outlines)
-    end)
-  end
-
-  --- Returns each zone's convex rings, without its circles.
-  ---@type fun(self: hitbox.Body, options: hitbox.Filter?): table<string, number[][]>
-  function Body:pieces(options)
-    return by_name(self, "zones", options, function(state, zone) return place_rings(state, pieces_of(zone)) end)
-  end
-
-  --- Returns each zone's circles.
-  ---@type fun(self: hitbox.Body, options: hitbox.Filter?): table<string, { x: number, y: number, radius: number }[]>
-  function Body:circles(options)
-    return by_name(self, "zones", options, function(state, zone)
-      return map(zone.circles, function(circle)
-        local x, y = place(state, circle)
-        return { x = x, y = y, radius = circle.radius * state.scale }
-      end)
-    end)
-  end
+local function place_point(state, point)
+  local angle, offset = state.flip_x and 180 - point.angle or point.angle, mirrored(point, state.flip_x, state.flip_y)
+  local x, y = to_world(state, offset.x, offset.y)
+  return { x = x, y = y, angle = wrap(wrap(state.angle) + (state.flip_y and -angle or angle)) }
 end
+
+local function place_outlines(state, zone)
+  if not zone._outlines then
+    zone._outlines = mesh.outlines(zone.triangles)
+    for _, c in ipairs(zone.circles) do insert(zone._outlines, mesh.ellipse(c.x, c.y, c.radius, c.radius)) end
+  end
+  return map(zone._outlines, function(ring)
+    local flat = {}
+    for i, point in ipairs(flipped(ring, state.flip_x, state.flip_y)) do
+      flat[2 * i - 1], flat[2 * i] = to_world(state, point.x, point.y)
+    end
+    return flat
+  end)
+end
+
+-- Returns by name what `place` makes of the current frame's zones or points of the kinds asked for.
+local function by_name(body, list, options, place)
+  local result, state, kinds = {}, state_of(body), kind_set(check.kinds(options).kinds)
+  for _, item in ipairs(frame_of(state)[list]) do
+    if has_kind(item, kinds) then result[item.name] = place(state, item) end
+  end
+  return result
+end
+
+--- Returns the x, y and angle of the current frame's point of this name, and raises an error if it has none.
+---@type fun(self: hitbox.Body, name: string): number, number, number
+function Body:point(name)
+  local state = state_of(self)
+  local point = place_point(state, find_named(frame_of(state).points, name, "point"))
+  return point.x, point.y, point.angle
+end
+
+--- Returns the current frame's points by name.
+---@type fun(self: hitbox.Body, options: hitbox.Filter?): table<string, { x: number, y: number, angle: number }>
+function Body:points(options) return by_name(self, "points", options, place_point) end
+
+--- Returns each zone's outlines as rings { x1, y1, x2, y2, ... }, with its holes and with circles as polygons.
+---@type fun(self: hitbox.Body, options: hitbox.Filter?): table<string, number[][]>
+function Body:polygons(options) return by_name(self, "zones", options, place_outlines) end
 
 -- The broad phase -----------------------------------------------------------------------------------------------------
 -- A spatial hash for each power of two, so there is no cell size to choose. A body is filed once, under its centre, in
--- the grid whose cells are just large enough for it. A grid lists its bodies, and each cell links its own, so that
--- moving allocates nothing.
+-- the grid whose cells are just large enough for it; static bodies have grids of their own. A grid lists its bodies,
+-- and each cell links its own, so that moving allocates nothing.
 
 local broad = {}
 do
@@ -1989,6 +1741,14 @@ do
   -- Returns a cell's key. It is never a small integer, whose lookup in such a table LuaJIT cannot compile.
   local function key_of(column, row) return (column + 33554432) * 67108879 + row end
 
+  -- Returns whether a box about (x, y) touches a body's box while it moves by (dx, dy).
+  local function box_meets(state, x, y, hx, hy, dx, dy)
+    local margin = 1e-15 * (abs(x) + abs(y) + abs(dx) + abs(dy))
+    x, y, hx, hy = x + dx / 2 - state.cx, y + dy / 2 - state.cy, hx + state.hx + margin, hy + state.hy + margin
+    local beside_path = abs(x * dy - y * dx) - hx * abs(dy) - hy * abs(dx)
+    return max(abs(x) - hx - abs(dx) / 2, abs(y) - hy - abs(dy) / 2, beside_path) <= 0
+  end
+
   function broad.unfile(state)
     local grid, before, after = state.grid, state.before, state.after
     if not grid then return end
@@ -1999,19 +1759,20 @@ do
     grid[#grid], state.grid, state.before, state.after = nil, false, false, false
   end
 
-  local function grid_for(grids, extent)
+  local function grid_for(grids, extent, static)
     for i = 1, #grids do
-      if extent <= grids[i].size and 2 * extent > grids[i].size then return grids[i] end
+      local grid = grids[i]
+      if extent <= grid.size and 2 * extent > grid.size and grid.static == static then return grid end
     end
     local size = SMALLEST_CELL
     while size < extent do size = 2 * size end
-    insert(grids, { size = size, cells = {} })
+    insert(grids, { size = size, static = static, cells = {} })
     return grids[#grids]
   end
 
   local function file(state, grids)
     local x, y, hx, hy = loose_box(state, state.shape)
-    local grid = grid_for(grids, max(2 * hx, 2 * hy, SMALLEST_CELL, (abs(x) + abs(y)) / LAST_CELL))
+    local grid = grid_for(grids, max(2 * hx, 2 * hy, SMALLEST_CELL, (abs(x) + abs(y)) / LAST_CELL), state.static)
     local cell = key_of(cell_of(x, grid.size), cell_of(y, grid.size))
     state.cx, state.cy, state.hx, state.hy = x, y, hx, hy
     if grid == state.grid and cell == state.cell then return end
@@ -2027,11 +1788,8 @@ do
     local dirty = world._dirty
     for i = #dirty, 1, -1 do
       local state = dirty[i]
-      dirty[i] = nil
-      if state.world == world then
-        state.dirty = false
-        if state.enabled then file(state, state.static and world._static or world._moving) else broad.unfile(state) end
-      end
+      dirty[i], state.dirty = nil, false
+      if state.enabled then file(state, world._grids) else broad.unfile(state) end
     end
   end
 
@@ -2087,14 +1845,15 @@ do
     end
   end
 
+  local function by_index(a, b) return a.index < b.index end
+
   -- Returns, in the order added, the accepted bodies that a box may touch while it moves by (dx, dy).
   function broad.near(world, accepts, dx, dy, x, y, hx, hy)
     broad.refresh(world)
     local found = {}
-    for _, grid in ipairs(world._static) do broad.search(grid, found, #found, x, y, hx, hy, dx, dy) end
-    for _, grid in ipairs(world._moving) do broad.search(grid, found, #found, x, y, hx, hy, dx, dy) end
+    for _, grid in ipairs(world._grids) do broad.search(grid, found, #found, x, y, hx, hy, dx, dy) end
     found = filter(found, accepts)
-    if #found > 1 then table.sort(found, by_index) end
+    table.sort(found, by_index)
     return found
   end
 end
@@ -2119,7 +1878,7 @@ do
     return height > 0 and "floor" or "ceiling"
   end
 
-  -- Returns a shape for each connected group of a zone's pieces: being inside one platform must not open the others.
+  -- Returns a BVH for each connected group of a zone's pieces: being inside one platform must not open the others.
   local function islands_of(part)
     if part.islands then return part.islands end
     local pool, parents, groups, islands = {}, {}, {}, {}
@@ -2138,7 +1897,7 @@ do
       if not group[1] then insert(islands, group) end
       insert(group, piece)
     end
-    part.islands = map(islands, function(pieces) return new_shape({ new_part(pieces) }) end)
+    part.islands = map(islands, new_tree)
     return part.islands
   end
 
@@ -2158,17 +1917,16 @@ do
       insert(obstacles, obstacle)
     end
     for _, other in ipairs(broad.near(self.world, self.accepts, dx, dy, loose_box(pose, self.shape))) do
-      local shape, solid, pushing = only(other.shape, self.other_kinds), {}, {}
-      for _, part in ipairs(shape.parts) do
+      local shape, sideways = only(other.shape, self.other_kinds), self.up and not other.static and self.sideways
+      for _, part in ipairs(shape.children) do
         if part.zone.properties.one_way == true then
           local islands = self.drop_through and NONE or islands_of(part)
           for _, island in ipairs(islands) do add(other, island, self:top_of(other)) end
-        else
-          insert(self.up and self.sideways[part.zone.kind] and not other.static and pushing or solid, part)
+        elseif not (sideways and sideways[part.zone.kind]) then
+          add(other, part)
         end
       end
-      if solid[1] then add(other, #solid == #shape.parts and shape or new_shape(solid)) end
-      if pushing[1] then add(other, new_shape(pushing), nil, true) end
+      if sideways and only(shape, sideways).pieces[1] then add(other, only(shape, sideways), nil, true) end
     end
     return obstacles
   end
@@ -2192,10 +1950,10 @@ do
   -- Returns how far the body must go in the direction (x, y) to leave the obstacles' pieces that it is in.
   function Mover:clearing_distance(obstacles, x, y)
     local body, inside, far = self.body, {}, 0
-    local radius = self.shape.radius * body.scale
+    local radius = self.shape.arm * body.scale
     for _, obstacle in ipairs(obstacles) do
-      for _, piece in ipairs(pieces_along(obstacle.body, obstacle.shape, body.x, body.y, radius + FLUSH, 0, 0)) do
-        local alone = new_motion(obstacle.body, new_shape({ new_part({ piece }) }))
+      for _, piece in ipairs(obstacle.shape.pieces) do
+        local alone = new_motion(obstacle, piece)
         if self:penetrates(alone) then inside[#inside + 1], far = alone, max(far, 2 * (radius + alone.radius)) end
       end
     end
@@ -2212,7 +1970,9 @@ do
       return filter(self:obstacles(pose, 0, 0), function(obstacle) return not (obstacle.top or obstacle.pushes) end)
     end
     local function way_out(dx, dy)
-      local contact = find_contact(body, shape, body.x + dx, body.y + dy, solids)
+      local start = new_motion(body, shape)
+      start.x, start.y = body.x + dx, body.y + dy
+      local contact = find_contact(start, solids)
       if not contact then return dx, dy end
       return dx + contact.normal.x * contact.depth, dy + contact.normal.y * contact.depth
     end
@@ -2221,8 +1981,7 @@ do
     local dx, dy = way_out(0, 0)
     -- A flip leaves the points on the body's own vertical axis in place, so they are on the right side.
     local x, y = to_world(body, clamp(0, shape.cx - shape.hx, shape.cx + shape.hx), shape.cy)
-    local rays = map(walls, function(wall) return cast(wall.body, wall.shape, x, y, dx, dy) end)
-    local crossed = least(rays, function(hit) return hit.t end)
+    local crossed = cast(walls, x, y, dx, dy)
     if crossed and crossed.t > 0 then
       local far = self:clearing_distance(walls, crossed.normal.x, crossed.normal.y)
       dx, dy = way_out(crossed.normal.x * far, crossed.normal.y * far)
@@ -2235,7 +1994,7 @@ do
     for _, obstacle in ipairs(self:obstacles(self.body, 0, 0)) do
       if obstacle.pushes then
         local x, y = to_world(self.body, self.shape.cx, self.shape.cy)
-        local other_x, other_y = to_world(obstacle.body, obstacle.shape.cx, obstacle.shape.cy)
+        local other_x, other_y = to_world(obstacle, obstacle.shape.cx, obstacle.shape.cy)
         local apart = self:across(x - other_x, y - other_y)
         for side = 1, -1, -2 do
           if apart * side >= -FLUSH then
@@ -2354,8 +2113,7 @@ local World = class()
 --- Returns an empty world.
 ---@return hitbox.World
 function hitbox.world()
-  local world = { _states = {}, _dirty = {}, _static = {}, _moving = {}, _touching = {}, _spare_hits = {} }
-  world._with_axis, world._near, world._pairs = 0, {}, {}
+  local world = { _states = {}, _dirty = {}, _grids = {}, _touching = {}, _spare_hits = {}, _near = {}, _pairs = {} }
   return setmetatable(world, World)
 end
 
@@ -2368,7 +2126,7 @@ end
 function World:add(body)
   local states, state = check.world(self)._states, state_of(body)
   if state.world then fail("the body is in a world already") end
-  count_axis(self, state.hitbox.y_axis, 1)
+  share_axis(self, state.hitbox)
   insert(states, state)
   state.world, state.index = self, #states
   mark_dirty(state)
@@ -2388,7 +2146,7 @@ function World:discard(body)
   broad.unfile(state)
   remove(states, state.index)
   for i = state.index, #states do states[i].index = i end
-  count_axis(self, state.hitbox.y_axis, -1)
+  if not states[1] then self._y_axis = nil end
   state.world = nil
   return true
 end
@@ -2408,28 +2166,16 @@ end
 ---@return hitbox.Body[]
 function World:bodies() return map(check.world(self)._states, function(state) return state.body end) end
 
---- Gives `new` to every body that has `old`. Each keeps its frame by name, or else by index.
----@type fun(self: hitbox.World, old: hitbox.Hitbox, new: hitbox.Hitbox)
-function World:replace_hitbox(old, new)
-  check_axes(check.world(self)._y_axis, check.hitbox(new, "new").y_axis)
-  check.hitbox(old, "old")
-  for _, state in ipairs(filter(self._states, function(state) return state.hitbox == old end)) do
-    local name = frame_of(state).name
-    state.body.hitbox = new
-    if new._frames_by_name[name] then state.body.frame = name end
-  end
-end
-
 do
   local MOST_BODIES = 2 ^ 26 -- a pair of indices is packed into one number, which sorts quickly
 
-  -- Puts into the world's `_pairs`, after `count` of them, a moving body's pairs with the bodies of some grids.
-  local function add_pairs(world, count, a, grids)
-    local near, packed = world._near, world._pairs
+  -- Puts into the world's `_pairs`, after `count` of them, those of a body that is not static. Returns the new count.
+  local function add_pairs(world, count, a)
+    local grids, near, packed = world._grids, world._near, world._pairs
     for g = 1, #grids do
       -- Of two moving bodies the smaller looks for the larger, and in one grid the earlier looks for the later.
       local grid = grids[g]
-      if grids == world._static or grid.size >= a.grid.size then
+      if grid.static or grid.size >= a.grid.size then
         for i = 1, broad.search(grid, near, 0, a.cx, a.cy, a.hx, a.hy, 0, 0) do
           local b = near[i]
           near[i] = false
@@ -2447,11 +2193,8 @@ do
   local function near_pairs(world)
     broad.refresh(world)
     local packed, count = world._pairs, 0
-    for _, grid in ipairs(world._moving) do
-      for i = 1, #grid do
-        count = add_pairs(world, count, grid[i], world._moving)
-        count = add_pairs(world, count, grid[i], world._static)
-      end
+    for _, grid in ipairs(world._grids) do
+      for i = 1, grid.static and 0 or #grid do count = add_pairs(world, count, grid[i]) end
     end
     for i = #packed, count + 1, -1 do packed[i] = nil end
     table.sort(packed)
@@ -2460,15 +2203,14 @@ do
 
   local query = { count = 0 } -- the call of `collisions` in progress
 
-  local function report(_, a, b, p, q)
-    local zone_a, zone_b = p.zone, q.zone
+  local function report(_, a, b, zone_a, zone_b)
     if not (has_kind(zone_a, query.kinds) and has_kind(zone_b, query.other_kinds)) then
       if not (has_kind(zone_b, query.kinds) and has_kind(zone_a, query.other_kinds)) then return end
       a, b, zone_a, zone_b = b, a, zone_b, zone_a
     end
     query.count = query.count + 1
     local hit = query.hits[query.count] or remove(query.spare) or {}
-    hit.a, hit.b, hit.zone_a, hit.zone_b = a.body, b.body, zone_a, zone_b
+    hit.a, hit.b, hit.zone_a, hit.zone_b = a, b, zone_a, zone_b
     query.hits[query.count] = hit
   end
 
@@ -2477,7 +2219,7 @@ do
     query.kinds, query.other_kinds, query.hits, query.spare, query.count = kinds, other_kinds, hits, spare, 0
     for i = 1, #packed do
       local a, b = states[floor(packed[i] / MOST_BODIES)], states[packed[i] % MOST_BODIES]
-      each_touch(a, a.shape, b, b.shape, report)
+      each_hit(a, a.shape, b, b.shape, report)
     end
     for _ = query.count + 1, #hits do insert(spare, (remove(hits))) end
     query.hits, query.spare = nil, nil
@@ -2535,7 +2277,7 @@ check.move = options_of("up, max_slope, snap, drop_through, sideways, kinds, oth
 local function hits_in(world, accepts, pose, shape, other_kinds)
   local hits = {}
   for _, other in ipairs(broad.near(world, accepts, 0, 0, loose_box(pose, shape))) do
-    each_touch(pose, shape, other, only(other.shape, other_kinds), add_hit, hits)
+    each_hit(pose, shape, other, only(other.shape, other_kinds), add_hit, hits)
   end
   return hits
 end
@@ -2558,7 +2300,7 @@ end
 ---@type fun(self: hitbox.World, x: number, y: number, radius: number, options: hitbox.AreaFilter?): hitbox.Found[]
 function World:zones_in_circle(x, y, radius, options)
   x, y, radius = check.number(x, "x"), check.number(y, "y"), check.amount(radius, "radius")
-  return zones_in(self, options, probe(x, y, { vector(0, 0) }, radius))
+  return zones_in(self, options, probe(x, y, DOT, radius))
 end
 
 --- Returns the zones that contain a point.
@@ -2574,18 +2316,18 @@ function World:zones_in_box(x0, y0, x1, y1, options)
   return zones_in(self, options, probe(x + dx / 2, y + dy / 2, ring, 0))
 end
 
+-- Returns bodies as the still targets of a sweep.
+local function as_targets(states, kinds)
+  return map(states, function(state) return new_motion(state, only(state.shape, kinds)) end)
+end
+
 --- Returns where a segment first meets any body, or nil.
 ---@type fun(self, x0: number, y0: number, x1: number, y1: number, options: hitbox.AreaFilter?): hitbox.RayHit?
 function World:raycast(x0, y0, x1, y1, options)
   options = check.by_area(options)
   local x, y, dx, dy = check.ray(x0, y0, x1, y1)
-  local best, kinds, tie = nil, kind_set(options.kinds), SKIN / hypot(dx, dy)
-  for _, state in ipairs(broad.near(self, broad.accepts(check.world(self), options), dx, dy, x, y, 0, 0)) do
-    local is_sooner = not best or box_meets(state, x, y, 0, 0, dx * best.t, dy * best.t)
-    local hit = is_sooner and cast(state, only(state.shape, kinds), x, y, dx, dy)
-    if hit and (not best or hit.t < best.t - tie) then best = hit end
-  end
-  return best
+  local others = broad.near(self, broad.accepts(check.world(self), options), dx, dy, x, y, 0, 0)
+  return cast(as_targets(others, kind_set(options.kinds)), x, y, dx, dy)
 end
 
 --- Returns the first impact of a body's move with any body that its layer and mask allow, or nil. Nothing moves.
@@ -2602,8 +2344,7 @@ function World:sweep(body, dx, dy, options)
   local x, y, hx, hy = loose_box(state, shape)
   if motion.turn ~= 0 then x, y, hx, hy = state.x, state.y, motion.radius + EPSILON, motion.radius + EPSILON end
   local others = broad.near(self, broad.accepts(check.world(self), options, state), dx, dy, x, y, hx, hy)
-  local kinds = kind_set(options.other_kinds)
-  return time_of_impact(motion, map(others, function(other) return new_motion(other, only(other.shape, kinds)) end))
+  return time_of_impact(motion, as_targets(others, kind_set(options.other_kinds)))
 end
 
 ---@class hitbox.MoveOptions: hitbox.BodyFilter
@@ -2732,16 +2473,15 @@ do
 
   local function priority(zone) return optional(check.number, zone.properties.priority, zone.name .. ".priority", 0) end
 
-  local function oriented_pieces(state, shape, zone)
-    local part = filter(shape.parts, function(each) return each.zone == zone end)[1]
-    return map(part.pieces, function(piece) return oriented(state, piece) end)
+  local function oriented_pieces(state, shape, zone, side)
+    return map(shape.pieces, function(piece) return piece.zone == zone and oriented(state, piece, side) end)
   end
 
   -- Returns a point where the most deeply overlapping pieces of a hit's zones meet.
   local function strike_point(hit, shape)
     local a, b, best, deepest = state_of(hit.a), state_of(hit.b), nil, huge
-    local others = oriented_pieces(b, b.shape, hit.zone_b)
-    for _, p in ipairs(oriented_pieces(a, shape, hit.zone_a)) do
+    local others = oriented_pieces(b, b.shape, hit.zone_b, "q")
+    for _, p in ipairs(oriented_pieces(a, shape, hit.zone_a, "p")) do
       local q, gap = least(others, function(q) return (convex.separation(p, q, a.x - b.x, a.y - b.y)) end)
       if gap < deepest then best, deepest = { p = p, q = q }, gap end
     end

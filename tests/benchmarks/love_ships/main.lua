@@ -1,6 +1,7 @@
 -- N ships move and rotate on a square of side 120 * sqrt(N); each tick finds every touching pair of zones.
 -- `python -m tests.benchmarks.lua` runs it. The contestants take turns on the same poses, timed by CPU time.
 local hitbox = require("hitbox")
+local zones = require("pieces") -- the convex rings of each zone, which lua.py writes
 
 local ROUNDS, TICKS = 5, 60
 
@@ -28,19 +29,20 @@ local function ours(ship, count, options)
   end
 end
 
--- Sensors of the runtime's own convex pieces, with `metre` pixels to the metre. Box2D's polygons touch 0.02 m early,
+-- Sensors of the ship's convex pieces, with `metre` pixels to the metre. Box2D's polygons touch 0.02 m early,
 -- so only a tiny metre counts exactly; a large one suits its broad phase.
-local function physics(ship, count, metre, is_late)
+local function physics(count, metre, is_late)
   love.physics.setMeter(1)
-  local world, bodies, zones = love.physics.newWorld(0, 0, false), {}, ship.frames[1].zones
-  local pieces, keys = hitbox.body(ship, { scale = 1 / metre }):pieces(), {}
+  local world, bodies, keys = love.physics.newWorld(0, 0, false), {}, {}
   for i = 1, count do
     bodies[i] = love.physics.newBody(world, 120 * (i % 100) / metre, 120 * math.floor(i / 100) / metre, "dynamic")
-    for _, zone in ipairs(zones) do
-      for _, ring in ipairs(pieces[zone.name]) do
-        local fixture = love.physics.newFixture(bodies[i], love.physics.newPolygonShape(ring))
+    for zone, rings in ipairs(zones) do
+      for _, ring in ipairs(rings) do
+        local flat = {}
+        for j, point in ipairs(ring) do flat[2 * j - 1], flat[2 * j] = point[1] / metre, point[2] / metre end
+        local fixture = love.physics.newFixture(bodies[i], love.physics.newPolygonShape(flat))
         fixture:setSensor(true)
-        keys[fixture] = i * #zones + zone.index
+        keys[fixture] = i * #zones + zone
       end
     end
   end
@@ -86,10 +88,10 @@ function love.load(arguments)
   local contestants = {
     { name = "hitbox.lua, `into` a reused list", tick = ours(ship, count, { into = {} }) },
     { name = "hitbox.lua, new hits", tick = ours(ship, count) },
-    { name = "love.physics, 0.05 px to the metre", tick = physics(ship, count, 0.05) },
-    { name = "love.physics, 30 px", tick = physics(ship, count, 30) },
-    { name = "love.physics, 30 px, new hits a tick late", tick = physics(ship, count, 30, true) },
-    { name = "love.physics, 100 px, new hits a tick late", tick = physics(ship, count, 100, true) },
+    { name = "love.physics, 0.05 px to the metre", tick = physics(count, 0.05) },
+    { name = "love.physics, 30 px", tick = physics(count, 30) },
+    { name = "love.physics, 30 px, new hits a tick late", tick = physics(count, 30, true) },
+    { name = "love.physics, 100 px, new hits a tick late", tick = physics(count, 100, true) },
   }
   for round = 0, ROUNDS do -- round 0 warms up
     for _, each in ipairs(contestants) do

@@ -94,8 +94,10 @@ function tests.a_world_has_one_y_axis()
   raises("y up and another with y down", world.add, world, hitbox.body(down))
   raises("y up and another with y down", a.hits, a, hitbox.body(down))
   raises("y up and another with y down", function() a.hitbox = down end)
+  world:remove(a)
   world:remove(b)
   a.hitbox = down
+  world:add(a)
   same(#world:hits(hitbox.body(down)), #a:hits(a))
 end
 
@@ -126,15 +128,25 @@ function tests.bodies_are_discarded_disabled_and_ignored()
   same(#world:bodies() + #world:zones_at(0, 0), 0)
 end
 
-function tests.a_replaced_hitbox_keeps_each_frame_by_name()
-  local function named(a, b)
-    local frames = { { name = a, size = { 1, 1 } }, { name = b, size = { 1, 1 } } }
-    return hitbox.load({ format = "hitbox", version = 1, frames = frames })
+function tests.a_body_that_lacks_its_frame_in_a_new_hitbox_shows_the_first()
+  local body = hitbox.body(fighter, { frame = 3 })
+  body.hitbox = ship
+  assert(body.frame == 1 and body:zone("nose"))
+end
+
+function tests.a_rotating_body_rolls_and_slides_on_what_it_touches_and_never_sinks_in()
+  local floor, ball = hitbox.body(hitbox.box(900, 20), { y = 10 }), hitbox.body(hitbox.circle(5), { x = 3, y = -5 })
+  local wedge = hitbox.body(hitbox.polygon({ 0, 0, -9, -9, 9, -9 })) -- it stands on its origin
+  same(wedge:sweep(floor, 200, 0, { turn = 40 }), nil)
+  assert(math.abs(wedge:sweep(floor, 200, 0, { turn = 90 }).t - 0.5) < 1e-6)
+  local bar = hitbox.body(hitbox.polygon({ -50, 5, 50, 5, 50, 6, -50, 6 }), { x = 3, y = -5 })
+  same(bar:sweep(ball, 0, 0, { turn = 3600 }), nil)
+  same(ball:sweep(bar, 0, 0, { turn = 90, other_turn = -3600 }), nil)
+  for _ = 1, 300 do
+    local hit = wedge:sweep(floor, 0, 0, { turn = 7 })
+    wedge.angle = wedge.angle + 7 * (hit and hit.t or 1)
   end
-  local world, old, new = hitbox.world(), named("a", "b"), named("b", "a")
-  local body = world:add(hitbox.body(old, { frame = "b" }))
-  world:replace_hitbox(old, new)
-  assert(body.hitbox == new and body.frame == 1)
+  assert(math.abs(wedge.angle - 45) < 1e-5 and not wedge:sweep(floor, 50, 0))
 end
 
 function tests.the_broad_phase_agrees_with_trying_every_body_at_any_size()
