@@ -1,4 +1,4 @@
-"""The snippets in docs/engines/ run in their engines, on the sample ship."""
+"""The snippets in docs/engines/ run in their engines, on the sample ship or on a walker."""
 
 import re
 import shutil
@@ -8,6 +8,7 @@ import pytest
 from hitbox_editor.exporters import EXPORTERS, export_document
 from hitbox_editor.storage.hitbox_file import open_document
 from tests.exporters.engines import HARNESS, has_header, node_module, program, require, run
+from tests.exporters.playing.walker import prepare
 from tests.inputs import ROOT, SAMPLES
 
 PAGES = ROOT / "docs" / "engines"
@@ -57,7 +58,7 @@ def test_planck(export, tmp_path):
     export("box2d")
     (tmp_path / "node_modules").mkdir()
     (tmp_path / "node_modules" / "planck").symlink_to(library, target_is_directory=True)
-    (tmp_path / "game.js").write_text(snippet("box2d", "js", "planck"))
+    (tmp_path / "game.js").write_text(snippet("box2d", "js", "new World"))
     output = run(tmp_path, "node", "game.js")
     assert output.startswith("nose\n")
     assert "x: -0.5625, y: 0.1875" in output
@@ -75,9 +76,63 @@ def test_love(export, tmp_path):
     engine = program("love")
     export("love")
     shutil.copy(HARNESS / "conf.lua", tmp_path)
-    (tmp_path / "main.lua").write_text(snippet("love", "lua") + "love.event.quit(0)\n")
+    (tmp_path / "main.lua").write_text(snippet("love", "lua", "love.load") + "love.event.quit(0)\n")
     name, x, y, _ = run(tmp_path, engine, ".").split()[:4]
     assert (name, round(float(x)), round(float(y))) == ("nose", 182, 94)
+
+
+def test_a_character_in_phaser(tmp_path):
+    libraries = (node_module("phaser3") / "dist" / "phaser.js", node_module("jsdom"))
+    prepare(tmp_path, "phaser", "walker.json")
+    level = """
+        export class Level extends Phaser.Scene {
+          preload() { this.load.image("fighter"); this.load.json("shapes", "walker.json"); }
+          create() {
+            const fighter = addFighter(this, this.cache.json.get("shapes"));
+            fighter.preUpdate(0, 100);
+            fighter.preUpdate(0, 50);
+            const [{ min, max }, inertia] = [fighter.body.parts[1].bounds, fighter.body.inertia];
+            console.log(fighter.body.label, Math.round(min.x), Math.round(max.y), inertia);
+          }
+        }"""
+    (tmp_path / "level.js").write_text(snippet("phaser", "js", "addFighter") + level)
+    output = run(tmp_path, "node", HARNESS / "phaser_level.cjs", *libraries)
+    assert output.startswith("left\nright\nwalk2 191 100 Infinity\n")
+
+
+def test_a_character_in_planck(tmp_path):
+    library = node_module("planck")
+    prepare(tmp_path, "box2d", "walker.json")
+    (tmp_path / "node_modules").mkdir()
+    (tmp_path / "node_modules" / "planck").symlink_to(library, target_is_directory=True)
+    game = """
+        import fs from "node:fs";
+        import { World } from "planck";
+        animate(JSON.parse(fs.readFileSync("walker.json")), new World().createBody(), 0, 200);"""
+    (tmp_path / "game.js").write_text(snippet("box2d", "js", "animate") + game)
+    assert run(tmp_path, "node", "game.js") == "left\nright\n"
+
+
+def test_a_character_in_love(tmp_path):
+    engine = program("love")
+    prepare(tmp_path, "love", "walker.lua", "conf.lua")
+    game = """
+        local fighter = { body = love.physics.newBody(love.physics.newWorld()), ms = 0, facesLeft = true }
+        animate(hitbox.load("walker.lua"), fighter, 0.2)
+        print(math.floor(hitbox.point(fighter.body, fighter.frame, "gun") + 0.5))
+        love.event.quit(0)"""
+    start = 'local hitbox = require("hitbox_love")\n'
+    (tmp_path / "main.lua").write_text(start + snippet("love", "lua", "animate") + game)
+    assert run(tmp_path, engine, ".").split()[:3] == ["left", "right", "-12"]
+
+
+def test_unity_s_compiles(tmp_path):
+    compiler = program("mcs")
+    prepare(tmp_path, "unity", "walker.json", "UnityStandIn.cs")
+    (tmp_path / "Fighter.cs").write_text(snippet("unity", "csharp"))
+    flags = ("-warnaserror", "-r:System.Runtime.Serialization", "-target:library", "-out:game.dll")
+    run(tmp_path, compiler, *flags, *tmp_path.glob("*.cs"))
+    assert (tmp_path / "game.dll").exists()
 
 
 def test_godot(export, tmp_path):
