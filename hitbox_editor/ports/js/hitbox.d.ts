@@ -95,6 +95,8 @@ export class Hitbox {
 export class Body {
     /** @param {Hitbox} hitbox @param {BodyOptions} options */
     constructor(hitbox: Hitbox, options?: BodyOptions);
+    /** A disabled body stays in its world, but meets nothing in any of the world's queries. */
+    enabled: boolean;
     /** The game's own object. @type {any} */
     data: any;
     set x(value: number);
@@ -124,9 +126,6 @@ export class Body {
     get layer(): number;
     set mask(value: number);
     get mask(): number;
-    set enabled(value: boolean);
-    /** A disabled body stays in its world, but meets nothing in any of the world's queries. */
-    get enabled(): boolean;
     set static(value: boolean);
     /** Static bodies never collide with each other, and cost little while they stay put. */
     get static(): boolean;
@@ -196,18 +195,6 @@ export class Body {
     polygons(options?: {
         kinds?: Kinds;
     }): Record<string, Vec[][]>;
-    /** Each zone's placed convex rings, without its circles. @param {{ kinds?: Kinds }} options */
-    pieces(options?: {
-        kinds?: Kinds;
-    }): Record<string, Vec[][]>;
-    /** Each zone's placed circles. @param {{ kinds?: Kinds }} options */
-    circles(options?: {
-        kinds?: Kinds;
-    }): Record<string, {
-        radius: number;
-        x: number;
-        y: number;
-    }[]>;
     /** The tight AABB of the placed zones; with none, the body's position. @param {{ kinds?: Kinds }} options */
     bounds(options?: {
         kinds?: Kinds;
@@ -352,6 +339,15 @@ export class Animator {
     strikes(world: World, options?: KindFilter & Ignore): Strike[];
     #private;
 }
+/**
+ * A convex polygon wound positively, a segment (two points), or a circle (one point and a radius). It has an outward
+ * normal for each edge, and a segment has one across each end too.
+ */
+export type Convex = {
+    points: Vec[];
+    normals: Vec[];
+    radius: number;
+};
 export type Vec = {
     x: number;
     y: number;
@@ -363,7 +359,7 @@ export type VecLike = Vec | readonly number[];
 /**
  * One kind of zone, or several.
  */
-export type Kinds = string | Iterable<string>;
+export type Kinds = string | readonly string[];
 export type Properties = Record<string, any>;
 /**
  * The zones to test on each side; all by default.
@@ -373,7 +369,7 @@ export type KindFilter = {
     otherKinds?: Kinds;
 };
 export type Ignore = {
-    ignore?: Body | Iterable<Body>;
+    ignore?: Body | readonly Body[];
 };
 /**
  * `mask` is the layers to look in.
@@ -477,6 +473,23 @@ export type ShapeOptions = {
     kind?: string;
     properties?: Properties;
 };
+/**
+ * Checks a value of the file and returns what it stands for. An error names the path.
+ */
+export type Reader<T> = (value: any, path: string, index?: number) => T;
+export type Axis = {
+    normal: Vec;
+    gap: number;
+};
+/**
+ * It spans `u` from `low` to `high`.
+ */
+export type Edge = {
+    normal: Vec;
+    offset: number;
+    low: number;
+    high: number;
+};
 export type BodyOptions = {
     x?: number;
     y?: number;
@@ -490,6 +503,11 @@ export type BodyOptions = {
     static?: boolean;
     enabled?: boolean;
     data?: any;
+};
+export type Filter = {
+    kinds: Set<string> | null;
+    ignored: Set<Collider>;
+    accepts: (other: Collider) => boolean;
 };
 export type MoveOptions = {
     /**
@@ -528,3 +546,181 @@ export type Strike = Hit & {
     point: Vec;
     frame: number;
 };
+/** A body's pose and filters, as its world keeps them. */
+declare class Collider extends Placed {
+    static "__#private@#count": number;
+    id: number;
+    /** Its index in its world's bodies. */
+    index: number;
+    layer: number;
+    mask: number;
+    /** @type {Scene | null} */ scene: Scene | null;
+    /** @type {Group | null} */ group: Group | null;
+    /** Its AABB when last measured. Until the body changes, that may be a leaf of its group's BVH. */
+    box: Box;
+    left: number;
+    changed(): void;
+    /** A copy with only the zones of these kinds. @param {Kinds} [kinds] */
+    only(kinds?: Kinds): Placed;
+    /** @param {Collider} other */
+    accepts(other: Collider): boolean;
+}
+/** A shape with a pose. In a sweep it also moves and rotates about its position, evenly as t goes from 0 to 1. */
+declare class Placed {
+    /** @param {Body} body @param {Shape} shape */
+    constructor(body: Body, shape: Shape);
+    x: number;
+    y: number;
+    angle: number;
+    cos: number;
+    sin: number;
+    scale: number;
+    move: Vec;
+    turn: number;
+    body: Body;
+    shape: Shape;
+    get radius(): number;
+    /** A copy at rest, with another shape or position. @param {Vec} position */
+    copy(shape?: Shape, position?: Vec): Placed;
+    /** A copy in motion. @param {Vec} move */
+    moving(move: Vec, turn?: number): Placed;
+    /** @param {Vec} point */
+    toWorld(point: Vec): Vec;
+    /** A piece scaled, rotated as at time t, and moved by an offset. @param {Piece} piece @returns {Convex} */
+    place({ points, normals, radius }: Piece, offset?: Vec, t?: number): Convex;
+    /** Sets a box to a loose AABB of the shape, and returns it. */
+    aabb(box?: Box): Box;
+    /** The pieces that a moving circle may touch. @param {Vec} centre @param {number} radius */
+    piecesNear(centre: Vec, radius: number, move?: Vec): Piece[];
+}
+/** The bodies of a world, and the search for those near a place or touching each other. */
+declare class Scene {
+    /** In the order added. @type {Collider[]} */
+    colliders: Collider[];
+    /** That of the hitboxes admitted since it was last empty. @type {string | null} */
+    yAxis: string | null;
+    /** @param {Collider} collider */
+    add(collider: Collider): void;
+    /** @param {Collider} collider */
+    remove(collider: Collider): void;
+    /** @param {Collider} collider */
+    regroup(collider: Collider): void;
+    /** Refuses a mix of y axes. @param {Hitbox} hitbox */
+    admit({ yAxis }: Hitbox): void;
+    /**
+     * The bodies that a moving box may touch and a filter allows, in the order added, with only the zones of its kinds.
+     * @param {Box} box @param {Vec} move @param {Filter} filter
+     */
+    near(box: Box, move: Vec, { kinds, ignored, accepts }: Filter): Placed[];
+    /**
+     * Every hit. One that lasts from the call before is the same object, so a steady tick allocates little.
+     * @param {Set<string> | null} kinds @param {Set<string> | null} otherKinds
+     */
+    hits(kinds: Set<string> | null, otherKinds: Set<string> | null): Readonly<{
+        a: Body;
+        b: Body;
+        zoneA: Zone;
+        zoneB: Zone;
+    }>[];
+    #private;
+}
+/**
+ * A world's static or moving bodies. Searches use a BVH, and scan the bodies that changed since it was built.
+ * It is rebuilt once those scans have cost as much as rebuilding does.
+ */
+declare class Group {
+    /** @type {Collider[]} */ members: Collider[];
+    /** @param {Collider} collider */
+    add(collider: Collider): void;
+    /** @param {Collider} collider */
+    remove(collider: Collider): void;
+    /** Takes a body out of the BVH. @param {Collider} collider */
+    loosen(collider: Collider): void;
+    /**
+     * Visits each member that a moving box may touch.
+     * @param {Box} box @param {Vec} move @param {(collider: Collider) => void} visit
+     */
+    search(box: Box, move: Vec, visit: (collider: Collider) => void): void;
+    /**
+     * Visits each pair of members whose AABBs overlap, by sweep and prune along x.
+     * @param {(a: Collider, b: Collider) => void} visit
+     */
+    pairs(visit: (a: Collider, b: Collider) => void): void;
+    #private;
+}
+/** An AABB by its centre and half extents, and a node of a BVH: a leaf has an `item`, and a branch two children. */
+declare class Box {
+    /** The AABB of some points or boxes, grown by a margin. @param {(Vec & Partial<Box>)[]} items */
+    static around(items: (Vec & Partial<Box>)[], margin?: number): Box;
+    /** A BVH over at least one leaf, split at the median of the longer axis. @param {Box[]} leaves @returns {Box} */
+    static tree(leaves: Box[]): Box;
+    constructor(x?: number, y?: number, halfWidth?: number, halfHeight?: number);
+    /** @type {Box | null} */ left: Box | null;
+    /** @type {Box | null} */ right: Box | null;
+    /** @type {any} */ item: any;
+    x: number;
+    y: number;
+    halfWidth: number;
+    halfHeight: number;
+    /** @param {unknown} item */
+    holding(item: unknown): this;
+    /** That of the circle through its corners. */
+    get radius(): number;
+    /** Whether a moving box may touch this one. @param {Box} box @param {Vec} move */
+    meets(box: Box, move: Vec): boolean;
+    /**
+     * Visits the item of each leaf that a moving box may touch.
+     * @param {Box} box @param {Vec} move @param {(item: any) => void} visit
+     */
+    search(box: Box, move: Vec, visit: (item: any) => void): void;
+}
+declare class Shape {
+    /** For each frame, its shapes by flip. @type {WeakMap<Frame, Shape[]>} */
+    static "__#private@#built": WeakMap<Frame, Shape[]>;
+    /** @param {Piece[][]} zones The pieces of each zone. */
+    static ofPieces(...zones: Piece[][]): Shape;
+    /** @param {Frame} frame @param {boolean} flipX @param {boolean} flipY */
+    static ofFrame(frame: Frame, flipX: boolean, flipY: boolean): Shape;
+    /** @param {Part[]} parts */
+    constructor(parts: Part[]);
+    parts: Part[];
+    pieces: Piece[];
+    box: Box;
+    /** The parts' boxes as x, y, half width, half height. */
+    boxes: Float64Array<ArrayBuffer>;
+    /** The bounding radius about the origin, which holds at any rotation. */
+    radius: number;
+    /** The shape made of the zones of these kinds. @param {Set<string> | null} kinds @returns {Shape} */
+    only(kinds: Set<string> | null): Shape;
+    #private;
+}
+/** A convex piece of a zone, in its frame's own coordinates. */
+declare class Piece {
+    /** @param {Zone} zone @param {Vec[]} points */
+    constructor(zone: Zone, points: Vec[], radius?: number, index?: number);
+    zone: Zone;
+    index: number;
+    points: Vec[];
+    normals: Vec[];
+    radius: number;
+    box: Box;
+    /** How far its points lie from the origin at most. */
+    arm: number;
+    /** Whether this is a segment or a point. Two such can cross without ever overlapping. */
+    isThin: boolean;
+    /** The points as x, y. */
+    coordinates: Float64Array<ArrayBuffer>;
+    edges: Float64Array<ArrayBuffer>;
+    oblique: Float64Array<ArrayBuffer>;
+}
+declare class Part {
+    /** @param {Piece[]} pieces At least one, all of one zone. */
+    constructor(pieces: Piece[]);
+    pieces: Piece[];
+    zone: Zone;
+    tree: Box;
+    /** The groups of pieces that share corners. */
+    get islands(): Shape[];
+    #private;
+}
+export {};

@@ -2,15 +2,15 @@
 //
 // A body is flipped, then scaled, then rotated, then moved. Angles are degrees, from +x toward +y. Touching is a hit.
 // Each section uses only those above it, apart from types:
-//   vectors, input checks, boxes, meshes, hitboxes, loading, shapes, overlaps, Minkowski differences, rays, contact,
-//   sweeps, bodies, the broad phase, move and slide, the world, the animator.
+//   vectors, input checks, boxes, meshes, hitboxes, loading, shapes, overlaps, Minkowski differences, sweeps and rays,
+//   contact, bodies, the broad phase, move and slide, the world, the animator.
 
 /** @typedef {{ x: number, y: number }} Vec */
 /** @typedef {Vec | readonly number[]} VecLike `{ x, y }` or `[x, y]`. */
-/** @typedef {string | Iterable<string>} Kinds One kind of zone, or several. */
+/** @typedef {string | readonly string[]} Kinds One kind of zone, or several. */
 /** @typedef {Record<string, any>} Properties */
 /** @typedef {{ kinds?: Kinds, otherKinds?: Kinds }} KindFilter The zones to test on each side; all by default. */
-/** @typedef {{ ignore?: Body | Iterable<Body> }} Ignore */
+/** @typedef {{ ignore?: Body | readonly Body[] }} Ignore */
 /** @typedef {Ignore & { kinds?: Kinds, mask?: number }} AreaFilter `mask` is the layers to look in. */
 /** @typedef {Readonly<{ a: Body, b: Body, zoneA: Zone, zoneB: Zone }>} Hit */
 /** @typedef {{ t: number, body: Body, zone: Zone, point: Vec, normal: Vec }} RayHit `t` runs from 0 to 1. */
@@ -27,9 +27,9 @@ export const ALL_LAYERS = 0xffffffff;
 
 const SKIN = 2 * EPSILON; // just more than touching: the gap that `contact` leaves, and the distance of a tie
 const FLUSH = 10 * EPSILON; // points this close along a normal lie on one flat face
-const STOP_GAP = EPSILON / 2; // the gap at which a sweep stops a body
 const SLOP = EPSILON / 4; // how far a search may miss the gap that it aims for
 const ROUNDING = EPSILON / 50; // the spacing of floats at ten million
+const PARALLEL = 1e-9; // of a cosine; nearer zero, a move runs along a surface
 const RADIANS = Math.PI / 180;
 
 // ---------------------------------------------------------------------------------------------------------- Vectors
@@ -48,6 +48,8 @@ const dot = (a, b) => a.x * b.x + a.y * b.y;
 const cross = (a, b) => a.x * b.y - a.y * b.x;
 const perpendicular = (/** @type {Vec} */ v) => vec(-v.y, v.x);
 const length = (/** @type {Vec} */ v) => sqrt(dot(v, v));
+/** @type {(a: Vec, b: Vec) => number} */
+const distance = (a, b) => sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
 /** The direction of a vector; +x for one of no length. */
 const unit = (/** @type {Vec} */ v, size = length(v)) => (size ? vec(v.x / size, v.y / size) : vec(1, 0));
 /** @type {(v: Vec, by: { cos: number, sin: number }) => Vec} */
@@ -76,15 +78,10 @@ function orient(it) {
 }
 const rotation = (/** @type {number} */ angle) => orient({ angle, cos: 1, sin: 0 });
 
-/** The first item with the least key; a list is compared entry by entry.
- * @type {<T>(items: T[], key: (item: T) => number[]) => T} */
-const least = (items, key) =>
-  items
-    .map((item) => ({ item, key: key(item) }))
-    .reduce((a, b) => {
-      const at = a.key.findIndex((value, i) => value !== b.key[i]);
-      return b.key[at] < a.key[at] ? b : a;
-    }).item;
+/** Orders lists of numbers, entry by entry. @type {(a: number[], b: number[]) => number} */
+const compare = (a, b) => a.reduce((order, value, i) => order || value - b[i], 0);
+/** The first item with the least key. @type {<T>(items: T[], key: (item: T) => number[]) => T} */
+const least = (items, key) => items.reduce((a, b) => (compare(key(b), key(a)) < 0 ? b : a));
 /** The greatest value, or -Infinity. @type {<T>(items: readonly T[], value: (item: T) => number) => number} */
 const greatest = (items, value) => items.reduce((most, item) => max(most, value(item)), -Infinity);
 /** A map's value for a key, made on first use. @type {<K, V>(map: Map<K, V>, key: K, make: () => V) => V} */
@@ -166,15 +163,11 @@ function kindSet(kinds) {
 /** @type {(item: { kind: string }, kinds: Set<string> | null) => boolean} */
 const isOfKind = (item, kinds) => !kinds || kinds.has(item.kind);
 
+const nameOf = (/** @type {{ name: string }} */ item) => item.name;
 /** @type {<T extends { name: string }>(items: readonly T[], name: string, what: string) => T} */
 const named = (items, name, what) =>
   items.find((item) => item.name === name) ??
-  fail(
-    `no ${what} ${brief(name)}; there are ${brief(
-      items.map((item) => item.name),
-      200,
-    )}`,
-  );
+  fail(`no ${what} ${brief(name)}; there are ${brief(items.map(nameOf), 200)}`);
 
 // ------------------------------------------------------------------------------------------------------------ Boxes
 
@@ -216,18 +209,28 @@ class Box {
     return this;
   }
 
-  /**
-   * Visits the item of each leaf that a moving box may touch.
-   * @param {Box} box @param {Vec} move @param {(item: any) => void} visit
-   */
-  search(box, move, visit) {
+  /** That of the circle through its corners. */
+  get radius() {
+    return sqrt(this.halfWidth ** 2 + this.halfHeight ** 2);
+  }
+
+  /** Whether a moving box may touch this one. @param {Box} box @param {Vec} move */
+  meets(box, move) {
     const x = this.x - box.x;
     const y = this.y - box.y;
     const margin = SKIN + 1e-14 * (abs(x) + abs(y) + abs(move.x) + abs(move.y));
     const width = this.halfWidth + box.halfWidth + margin;
     const height = this.halfHeight + box.halfHeight + margin;
-    if (abs(x - move.x / 2) > width + abs(move.x / 2) || abs(y - move.y / 2) > height + abs(move.y / 2)) return;
-    if (abs(x * move.y - y * move.x) > width * abs(move.y) + height * abs(move.x)) return;
+    if (abs(x - move.x / 2) > width + abs(move.x / 2) || abs(y - move.y / 2) > height + abs(move.y / 2)) return false;
+    return abs(x * move.y - y * move.x) <= width * abs(move.y) + height * abs(move.x);
+  }
+
+  /**
+   * Visits the item of each leaf that a moving box may touch.
+   * @param {Box} box @param {Vec} move @param {(item: any) => void} visit
+   */
+  search(box, move, visit) {
+    if (!this.meets(box, move)) return;
     if (this.item) visit(this.item);
     this.left?.search(box, move, visit);
     this.right?.search(box, move, visit);
@@ -247,6 +250,8 @@ const edgesOf = (ring) => ring.map((point, i) => [point, ring[(i + 1) % ring.len
 const side = (a, b, c) => cross(sub(b, a), sub(c, a));
 const area = (/** @type {Vec[]} */ ring) => edgesOf(ring).reduce((sum, [a, b]) => sum + side(ring[0], a, b), 0) / 2;
 const fan = (/** @type {Vec[]} */ ring) => ring.slice(2).map((point, i) => [ring[0], ring[i + 1], point]);
+/** The corners of a centred box. @type {(x: number, y: number) => Vec[]} */
+const rectangle = (x, y) => [vec(-x, -y), vec(x, -y), vec(x, y), vec(-x, y)];
 
 /** @type {(centre: Vec, rx: number, ry: number) => Vec[]} */
 const ellipse = ({ x, y }, rx, ry) =>
@@ -277,23 +282,13 @@ function convexPieces(triangles) {
   const own = (/** @type {Vec[]} */ ring) =>
     edgesOf(ring).forEach(([a, b]) => cached(owners, a, () => new Map()).set(b, ring));
   /** @type {(ring: Vec[], start: Vec) => Vec[]} */
-  const from = (ring, start) => [...ring.slice(ring.indexOf(start)), ...ring.slice(0, ring.indexOf(start))];
+  const after = (ring, start) => [...ring.slice(ring.indexOf(start) + 1), ...ring.slice(0, ring.indexOf(start))];
   triangles.forEach(own);
-  const shared = triangles.flatMap(edgesOf).filter(([a, b]) => (a.x - b.x || a.y - b.y) < 0 && owners.get(b)?.has(a));
-  shared.sort((e, f) => length(sub(...f)) - length(sub(...e)));
-  // A merge that would leave a reflex corner at an interior vertex may be possible on the second pass.
-  for (const [a, b] of [...shared, ...shared]) {
-    const first = owners.get(a)?.get(b);
-    const second = owners.get(b)?.get(a);
-    if (!first || !second || !rings.has(first) || !rings.has(second) || first === second) continue;
-    let [there, back] = [from(first, b), from(second, a)];
-    while (min(there.length, back.length) > 3 && there.at(-2) === back[1])
-      [there, back] = [there.slice(0, -1), back.slice(1)];
-    while (min(there.length, back.length) > 3 && there[1] === back.at(-2))
-      [there, back] = [there.slice(1), back.slice(0, -1)];
-    const ring = [...there.slice(0, -1), ...back.slice(0, -1)];
-    if (ring.length > 8 * MAX_CORNERS || ring.some((_, i) => bend(ring, i) < 0) || corners(ring).length > MAX_CORNERS)
-      continue;
+  for (const [a, b] of triangles.flatMap(edgesOf).sort((e, f) => length(sub(...f)) - length(sub(...e)))) {
+    const [first, second] = [owners.get(a)?.get(b), owners.get(b)?.get(a)];
+    if (!first || !second || !rings.has(first) || !rings.has(second)) continue;
+    const ring = [...after(first, b), ...after(second, a)];
+    if (ring.some((_, i) => bend(ring, i) < 0) || corners(ring).length > MAX_CORNERS) continue;
     rings.delete(first);
     rings.delete(second);
     rings.add(ring);
@@ -302,44 +297,20 @@ function convexPieces(triangles) {
   return [...rings].map((ring) => (ring.length > 3 ? corners(ring) : ring)).sort((a, b) => area(b) - area(a));
 }
 
-/** For each vertex, the ends of the edges from it that no opposite edge cancels. @param {Vec[][]} edges */
-function unpaired(edges) {
-  /** @type {Map<Vec, Set<Vec>>} */
-  const onward = new Map();
-  for (const [a, b] of edges) if (!onward.get(b)?.delete(a)) cached(onward, a, () => new Set()).add(b);
-  return onward;
-}
-
-/** The boundary of some triangles, as rings. @param {Vec[][]} triangles */
+/** The boundary of some triangles: the edges that no opposite edge cancels, as rings. @param {Vec[][]} triangles */
 function outlines(triangles) {
-  if (!triangles.length) return [];
-  const boundary = [...unpaired(triangles.flatMap(edgesOf))].flatMap(([a, ends]) => [...ends].map((b) => [a, b]));
-  const vertices = Box.tree([...new Set(boundary.flat())].map((point) => Box.around([point]).holding(point)));
-  // Edges are split at T-junctions, so that the parts which run opposite each other cancel too.
-  const onward = unpaired(
-    boundary.flatMap(([a, b]) => {
-      /** @type {Vec[]} */
-      const stops = [];
-      vertices.search(Box.around([a]), sub(b, a), (point) => stops.push(point));
-      return edgesOf(stops.sort((p, q) => dot(sub(p, q), sub(b, a)))).slice(0, -1);
-    }),
-  );
-  const rings = [];
-  for (const start of onward.keys()) {
-    const path = [start];
-    for (let ways; (ways = onward.get(path[path.length - 1]))?.size; ) {
-      // Where islands meet at a point, the sharpest inward corner stays on the same one.
-      const here = path[path.length - 1];
-      const heading = sub(here, path.at(-2) ?? here);
-      const next = least([...ways], (way) => [
-        -Math.atan2(cross(heading, sub(way, here)), dot(heading, sub(way, here))),
-      ]);
-      ways.delete(next);
-      const seen = path.indexOf(next);
-      if (seen < 0) path.push(next);
-      else rings.push(corners([next, ...path.splice(seen + 1)]));
+  /** The ends of the edges from each vertex. @type {Map<Vec, Set<Vec>>} */
+  const onward = new Map();
+  for (const [a, b] of triangles.flatMap(edgesOf))
+    if (!onward.get(b)?.delete(a)) cached(onward, a, () => new Set()).add(b);
+  const rings = [...onward.keys()].map((here) => {
+    const ring = [];
+    for (let ends; (ends = onward.get(here))?.size; ends.delete(here)) {
+      ring.push(here);
+      [here] = ends;
     }
-  }
+    return corners(ring);
+  });
   return rings.filter((ring) => ring.length > 2);
 }
 
@@ -349,13 +320,9 @@ function triangulate(points) {
   if (ring.length < 3 || !ring.some((point) => side(ring[0], ring[1], point)))
     fail("a polygon needs at least three points that are not on one line");
   const edges = edgesOf(ring);
-  const tree = Box.tree(edges.map((edge) => Box.around(edge).holding(edge)));
   for (const [a, b] of edges) {
-    tree.search(Box.around([a]), sub(b, a), ([c, d]) => {
-      if (a === c || a === d || b === c || side(a, b, c) * side(a, b, d) > 0 || side(c, d, a) * side(c, d, b) > 0)
-        return;
-      fail(`the polygon's outline crosses or touches itself between (${a.x}, ${a.y}) and (${b.x}, ${b.y})`);
-    });
+    if (edges.some(([c, d]) => side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0))
+      fail(`the polygon's outline crosses itself between (${a.x}, ${a.y}) and (${b.x}, ${b.y})`);
   }
   if (area(ring) < 0) ring.reverse();
   const reflex = ring.filter((_, i) => bend(ring, i) < 0);
@@ -494,101 +461,71 @@ export class Hitbox {
   }
 }
 
-/** The corners of a centred box. @type {(x: number, y: number) => Vec[]} */
-const rectangle = (x, y) => [vec(-x, -y), vec(x, -y), vec(x, y), vec(-x, y)];
-
 /** A hitbox of one zone, `hull`. @param {Vec[][]} rings @param {Circle[]} circles @param {ShapeOptions} options */
 function plainShape(rings, circles, options) {
-  const { kind = "solid", properties = {} } = known(options, "kind", "properties");
-  if (typeof kind !== "string") refuse("kind", "text", kind);
-  if (!isObject(properties)) refuse("properties", "an object", properties);
-  const box = Box.around([...rings.flat(), ...circles], circles[0]?.radius);
-  const size = [abs(box.x) + box.halfWidth, abs(box.y) + box.halfHeight].map((half) =>
-    clamp(Math.ceil(2 * half), 1, MAX_COORDINATE),
-  );
-  const zone = new Zone({ name: "hull", kind, index: 0, properties: { ...properties } }, rings, circles);
-  return new Hitbox([{ ...readFrame(new Field({ name: "shape", size }, ""), vec(1, 1)), zones: [zone] }]);
+  const get = membersOf(known(options, "kind", "properties"), "");
+  const label = { name: "hull", kind: get("kind", text, "solid"), properties: get("properties", properties, {}) };
+  const frame = frameReader(vec(1, 1))({ name: "shape", size: [1, 1] }, "");
+  return new Hitbox([{ ...frame, zones: [new Zone({ ...label, index: 0 }, rings, circles)] }]);
 }
 
-// ---------------------------------------------------------------------------------------------------------- Loading
+// ------------------------------------------------------------------------------------------------------------- Loading
 
-/** A value in the file, with the path that an error names. Each method checks the value's type and returns it. */
-class Field {
-  /** @param {any} value @param {string} path */
-  constructor(value, path) {
-    this.value = value;
-    this.path = path;
-  }
+/**
+ * Checks a value of the file and returns what it stands for. An error names the path.
+ * @template T @typedef {(value: any, path: string, index?: number) => T} Reader
+ */
 
-  /** @param {boolean} isValid @param {string} wanted */
-  expect(isValid, wanted) {
-    if (isValid) return this.value;
-    return fail(
-      `${this.path}: ${this.value === undefined ? "missing" : `expected ${wanted}, found ${brief(this.value)}`}`,
-    );
-  }
+/** @type {(wanted: string, isValid: (value: any) => boolean) => Reader<any>} */
+const expecting = (wanted, isValid) => (value, path) =>
+  isValid(value)
+    ? value
+    : fail(`${path}: ${value === undefined ? "missing" : `expected ${wanted}, found ${brief(value)}`}`);
 
-  /** A member of this object, required unless it has a default. @param {string} key @param {unknown} [fallback] */
-  get(key, fallback) {
-    const { [key]: value = fallback } = this.expect(isObject(this.value), "an object");
-    return new Field(value, this.path ? `${this.path}.${key}` : key);
-  }
+/** @type {Reader<string>} */
+const text = expecting("text", (value) => typeof value === "string");
+/** @type {Reader<boolean>} */
+const flag = expecting("true or false", (value) => typeof value === "boolean");
+/** @type {Reader<"up" | "down">} */
+const upOrDown = expecting('"up" or "down"', (value) => value === "up" || value === "down");
+/** @type {Reader<Properties>} */
+const properties = (value, path) => ({ ...expecting("an object", isObject)(value, path) });
+/** @returns {Reader<number>} */
+const number = (low = -MAX_COORDINATE, high = MAX_COORDINATE) =>
+  expecting(`a number from ${low} to ${high}`, (value) => Number.isFinite(value) && value >= low && value <= high);
+/** @returns {Reader<number>} */
+const integer = (low = 0, high = MAX_COORDINATE) =>
+  expecting(`an integer from ${low} to ${high}`, (value) => Number.isInteger(value) && value >= low && value <= high);
 
-  /** @returns {Field[]} */
-  list(fewest = 0, most = Infinity) {
-    const count = Array.isArray(this.value) ? this.value.length : -1;
-    const size =
-      fewest === most ? ` of ${most}` : count > most ? ` of at most ${most}` : fewest ? ` of at least ${fewest}` : "";
-    this.expect(count >= fewest && count <= most, `a list${size}`);
-    return Array.from(this.value, (value, index) => new Field(value, `${this.path}[${index}]`));
-  }
+/** @type {<T>(item: Reader<T>, fewest?: number, most?: number) => Reader<T[]>} */
+const listOf = (item, fewest = 0, most = Infinity) => {
+  const wanted = fewest === most ? `a list of ${most}` : fewest ? `a list of at least ${fewest}` : "a list";
+  const list = expecting(wanted, (value) => Array.isArray(value) && value.length >= fewest && value.length <= most);
+  return (value, path) => Array.from(list(value, path), (each, i) => item(each, `${path}[${i}]`, i));
+};
 
-  /** A list of objects with unique names. */
-  named(fewest = 0, most = Infinity) {
-    const items = this.list(fewest, most);
-    const names = new Set([""]);
-    for (const name of items.map((item) => item.get("name")))
-      names.add(name.expect(!names.has(name.text()), "a name of its own"));
-    return items;
-  }
+/** A list of objects with unique names. @type {<T>(item: Reader<T>, fewest?: number) => Reader<T[]>} */
+const namedList = (item, fewest) => (value, path) => {
+  const names = new Set([""]);
+  const fresh = expecting("a name of its own", (name) => typeof name === "string" && !names.has(name));
+  listOf((each, at) => names.add(membersOf(each, at)("name", fresh)), fewest)(value, path);
+  return listOf(item)(value, path);
+};
 
-  /** @returns {number} */
-  number(low = -MAX_COORDINATE, high = MAX_COORDINATE) {
-    return this.expect(
-      typeof this.value === "number" && this.value >= low && this.value <= high,
-      `a number from ${low} to ${high}`,
-    );
-  }
+/** @returns {Reader<Vec>} */
+const position = (factor = vec(1, 1), low = -MAX_COORDINATE) => {
+  const pair = listOf(number(low), 2, 2);
+  return (value, path) => vec(pair(value, path)[0] * factor.x, value[1] * factor.y);
+};
 
-  /** @returns {number} */
-  integer(low = 0, high = MAX_COORDINATE) {
-    return this.expect(
-      Number.isInteger(this.value) && this.value >= low && this.value <= high,
-      `an integer from ${low} to ${high}`,
-    );
-  }
-
-  vec(factor = vec(1, 1), low = -MAX_COORDINATE) {
-    const [x, y] = this.list(2, 2).map((item) => item.number(low));
-    return vec(x * factor.x, y * factor.y);
-  }
-
-  /** @returns {string} */
-  text() {
-    return this.expect(typeof this.value === "string", "text");
-  }
-
-  /** @returns {boolean} */
-  flag() {
-    return this.expect(typeof this.value === "boolean", "true or false");
-  }
-
-  /** A copy of this object's `properties`. @returns {Properties} */
-  properties() {
-    const field = this.get("properties", {});
-    return { ...field.expect(isObject(field.value), "an object") };
-  }
-}
+/**
+ * Returns a function that reads a member of an object, which is required unless it has a default.
+ * @type {(object: unknown, path: string) => <T>(key: string, read: Reader<T>, fallback?: unknown) => T}
+ */
+const membersOf = (object, path) => {
+  const members = properties(object, path);
+  return (key, read, fallback) => read(key in members ? members[key] : fallback, path ? `${path}.${key}` : key);
+};
 
 /**
  * Reads a hitbox file from its text, its UTF-8 bytes or its parsed JSON. An error names the field and the cause.
@@ -598,188 +535,136 @@ class Field {
  */
 export function load(source, options = {}) {
   const { yAxis, scale } = known(options, "yAxis", "scale");
-  if (yAxis != null && yAxis !== "up" && yAxis !== "down") refuse("yAxis", '"up" or "down"', yAxis);
-  const file = new Field(parse(source), "");
-  if (file.value?.format !== "hitbox") fail('not a hitbox file: it lacks "format": "hitbox"');
-  const version = file.get("version").integer(1);
-  if (version > 1) fail(`version: ${version} is newer than this runtime reads (1); update it`);
-  const axis = file.get("y_axis", "up");
-  const storedAxis = axis.expect(axis.value === "up" || axis.value === "down", '"up" or "down"');
-  const stored = file.get("scale", [1, 1]).vec(vec(1, 1), 1 / MAX_COORDINATE);
+  const file = parse(source);
+  if (file?.format !== "hitbox") fail('not a hitbox file: it lacks "format": "hitbox"');
+  const get = membersOf(file, "");
+  if (get("version", integer(1)) > 1) fail(`version: ${file.version} is newer than this runtime reads (1); update it`);
+  const storedAxis = get("y_axis", upOrDown, "up");
+  const axis = upOrDown(yAxis ?? storedAxis, "yAxis");
+  const stored = get("scale", position(vec(1, 1), 1 / MAX_COORDINATE), [1, 1]);
   const wanted = scale == null ? stored : toVec(typeof scale === "object" ? scale : [scale, scale], "scale");
   const factor = vec(positive(wanted.x, "scale") / stored.x, positive(wanted.y, "scale") / stored.y);
-  if (yAxis && yAxis !== storedAxis) factor.y *= -1;
-  const frames = file
-    .get("frames")
-    .named(1, 65_536)
-    .map((frame) => readFrame(frame, factor));
-  const animations = file
-    .get("animations", [])
-    .named()
-    .map((each) => readAnimation(each, frames.length));
-  return new Hitbox(frames, animations, yAxis ?? storedAxis, wanted, file.properties());
+  if (axis !== storedAxis) factor.y *= -1;
+  const frames = get("frames", namedList(frameReader(factor), 1));
+  const animations = get("animations", namedList(animationReader(frames.length)), []);
+  return new Hitbox(frames, animations, axis, wanted, get("properties", properties, {}));
 }
 
-/** @param {unknown} source */
+/** @param {any} source */
 function parse(source) {
-  if (source instanceof Promise || Object(source).text instanceof Function) {
-    fail("load takes a file's contents: load(await response.text())");
-  }
-  const text =
+  if (source?.then || source?.arrayBuffer) fail("load takes a file's contents: load(await response.text())");
+  const json =
     source instanceof ArrayBuffer || source instanceof Uint8Array ? new TextDecoder().decode(source) : source;
   try {
-    return typeof text === "string" ? JSON.parse(text.replace(/^\uFEFF/, "")) : text;
+    return typeof json === "string" ? JSON.parse(json.replace(/^\uFEFF/, "")) : json;
   } catch (error) {
     return fail(`not JSON (${String(error).replace(/\s+/g, " ")}); load takes a file's contents, not its path or URL`);
   }
 }
 
-/** @param {Field} frame @param {Vec} factor From the file's units and axis to the game's. @returns {Frame} */
-function readFrame(frame, factor) {
-  const [width, height] = frame
-    .get("size")
-    .list(2, 2)
-    .map((item) => item.integer(1));
-  const vertices = frame
-    .get("vertices", [])
-    .list(0, 100_000)
-    .map((item) => item.vec(factor));
-  const region =
-    frame.value.region === undefined
-      ? null
-      : frame
-          .get("region")
-          .list(4, 4)
-          .map((item) => item.integer());
-  const colourKey = frame.value.editor?.transparent;
+/** `factor` takes the file's units and axis to the game's. @type {(factor: Vec) => Reader<Frame>} */
+const frameReader = (factor) => (frame, path) => {
+  const get = membersOf(frame, path);
+  const [width, height] = get("size", listOf(integer(1), 2, 2));
+  const vertices = get("vertices", listOf(position(factor)), []);
+  const region = frame.region === undefined ? null : get("region", listOf(integer(), 4, 4));
+  const colourKey = frame.editor?.transparent;
   return {
-    name: frame.value.name,
-    zones: frame
-      .get("zones", [])
-      .named()
-      .map((zone, index) => readZone(zone, index, vertices, factor)),
-    points: frame
-      .get("points", [])
-      .named()
-      .map((point) => readPoint(point, factor)),
-    properties: frame.properties(),
-    image: frame.get("image", "").text().replaceAll("\\", "/") || null,
+    name: frame.name,
+    zones: get("zones", namedList(zoneReader(vertices, factor)), []),
+    points: get("points", namedList(pointReader(factor)), []),
+    properties: get("properties", properties, {}),
+    image: get("image", text, "").replaceAll("\\", "/") || null,
     size: { width, height },
-    origin: frame.get("origin", [width / 2, height / 2]).vec(),
+    origin: get("origin", position(), [width / 2, height / 2]),
     region: region && { x: region[0], y: region[1], width: region[2], height: region[3] },
-    trimOffset: frame.get("trim_offset", [0, 0]).vec(),
-    rotated: frame.get("rotated", false).flag(),
-    flippedX: frame.get("flipped_x", false).flag(),
-    flippedY: frame.get("flipped_y", false).flag(),
-    imageFrame: frame.get("image_frame", 0).integer(),
+    trimOffset: get("trim_offset", position(), [0, 0]),
+    rotated: get("rotated", flag, false),
+    flippedX: get("flipped_x", flag, false),
+    flippedY: get("flipped_y", flag, false),
+    imageFrame: get("image_frame", integer(), 0),
     transparent: typeof colourKey === "string" && /^#[0-9a-f]{6}$/i.test(colourKey) ? colourKey.toLowerCase() : null,
   };
-}
+};
 
 const isUniform = (/** @type {Vec} */ factor) => abs(factor.x - abs(factor.y)) <= 1e-12 * factor.x;
 
-/** @param {Field} zone @param {number} index @param {Vec[]} vertices @param {Vec} factor */
-function readZone(zone, index, vertices, factor) {
-  /** @type {(key: string, most: number) => Vec[][]} */
-  const rings = (key, most) =>
-    zone
-      .get(key, [])
-      .list()
-      .map((ring) => ring.list(3, most).map((item) => vertices[item.integer(0, vertices.length - 1)]));
-  const triangles = rings("triangles", 3);
-  rings("convex", MAX_CORNERS); // checked, but the triangles define the shape
+/** @type {(vertices: Vec[], factor: Vec) => Reader<Zone>} */
+const zoneReader = (vertices, factor) => (zone, path, index) => {
+  const get = membersOf(zone, path);
+  const indices = get("triangles", listOf(listOf(integer(0, vertices.length - 1), 3, 3)), []);
+  const triangles = indices.map((triangle) => triangle.map((i) => vertices[i]));
   const circles = [];
-  for (const [x, y, size] of zone
-    .get("circles", [])
-    .list()
-    .map((item) => item.list(3, 3))) {
-    const centre = vec(x.number() * factor.x, y.number() * factor.y);
-    const radius = size.expect(size.number() > 0, "a radius above zero");
+  for (const [i, [x, y, radius]] of get("circles", listOf(listOf(number(), 3, 3)), []).entries()) {
+    if (radius <= 0) fail(`${path}.circles[${i}]: expected a radius above zero, found ${radius}`);
+    const centre = vec(x * factor.x, y * factor.y);
     if (isUniform(factor)) circles.push({ ...centre, radius: radius * factor.x });
     else triangles.push(...fan(ellipse(centre, radius * factor.x, radius * abs(factor.y))));
   }
-  const kind = zone.get("kind", "solid").text();
-  return new Zone({ name: zone.value.name, kind, index, properties: zone.properties() }, triangles, circles);
-}
+  const label = { name: zone.name, kind: get("kind", text, "solid"), properties: get("properties", properties, {}) };
+  return new Zone({ ...label, index: index ?? 0 }, triangles, circles);
+};
 
-/** @param {Field} point @param {Vec} factor @returns {Point} */
-function readPoint(point, factor) {
-  const kind = point.get("kind", "muzzle").text();
-  const { angle, cos, sin } = rotation(point.get("angle", 0).number());
+/** @type {(factor: Vec) => Reader<Point>} */
+const pointReader = (factor) => (point, path) => {
+  const get = membersOf(point, path);
+  const kind = get("kind", text, "muzzle");
+  const { angle, cos, sin } = rotation(get("angle", number(), 0));
   const scaled = isUniform(factor) ? angle * Math.sign(factor.y) : Math.atan2(sin * factor.y, cos * factor.x) / RADIANS;
+  const pose = { position: get("position", position(factor)), angle: wrap(scaled) };
   knownKinds.add(kind);
-  const position = point.get("position").vec(factor);
-  return { name: point.value.name, kind, position, angle: wrap(scaled), properties: point.properties() };
-}
+  return { name: point.name, kind, ...pose, properties: get("properties", properties, {}) };
+};
 
-/** @param {Field} animation @param {number} frameCount @returns {Animation} */
-function readAnimation(animation, frameCount) {
-  const frames = animation
-    .get("frames")
-    .list(1)
-    .map((item) => item.integer(0, frameCount - 1));
-  const durationsMs = animation
-    .get("durations_ms")
-    .list(frames.length, frames.length)
-    .map((item) => item.number(0));
+/** @type {(frameCount: number) => Reader<Animation>} */
+const animationReader = (frameCount) => (animation, path) => {
+  const get = membersOf(animation, path);
+  const frames = get("frames", listOf(integer(0, frameCount - 1), 1));
+  const durationsMs = get("durations_ms", listOf(number(0), frames.length, frames.length));
   // Anything else under `events` is no error: a file may have used that name for a field of its own.
-  const events = (Array.isArray(animation.value.events) ? /** @type {any[]} */ (animation.value.events) : [])
+  const events = (Array.isArray(animation.events) ? /** @type {any[]} */ (animation.events) : [])
     .filter((event) => Number.isInteger(event?.step) && event.step in frames && typeof event.name === "string")
     .filter(({ name, properties = {} }) => name && isObject(properties))
     .map(({ name, step, properties }) => ({ name, step, properties: { ...properties } }));
-  const durationMs = durationsMs.reduce((sum, ms) => sum + ms);
-  const loop = animation.get("loop", true).flag();
-  return {
-    name: animation.value.name,
-    frames,
-    durationsMs,
-    durationMs,
-    loop,
-    events,
-    properties: animation.properties(),
-  };
-}
+  const timing = { durationsMs, durationMs: durationsMs.reduce((sum, ms) => sum + ms), loop: get("loop", flag, true) };
+  return { name: animation.name, frames, ...timing, events, properties: get("properties", properties, {}) };
+};
 
 // ----------------------------------------------------------------------------------------------------------- Shapes
 // A Shape has a Part for each zone, and a Part has convex Pieces. They are built once for each frame and flip.
 
-/** A convex polygon wound positively, a segment (two points), or a circle (one point and a radius). */
-class Convex {
-  /** @param {Vec[]} points @param {Vec[]} normals Outward, one for each edge; a segment has one across each end too. */
-  constructor(points, normals, radius = 0) {
-    this.points = points;
-    this.normals = normals;
-    this.radius = radius;
-    this.isCircle = points.length === 1;
-  }
+/**
+ * A convex polygon wound positively, a segment (two points), or a circle (one point and a radius). It has an outward
+ * normal for each edge, and a segment has one across each end too.
+ * @typedef {{ points: Vec[], normals: Vec[], radius: number }} Convex
+ */
 
-  /** The greatest extent along a direction, or with a sign of -1 against it. @param {Vec} direction */
-  support(direction, sign = 1) {
-    const { points } = this;
-    let most = -Infinity;
-    for (let i = 0; i < points.length; i++) {
-      const extent = sign * dot(points[i], direction);
-      if (extent > most) most = extent;
-    }
-    return most + this.radius;
-  }
+/** The greatest extent along a direction, or with a sign of -1 against it. @param {Convex} convex @param {Vec} axis */
+function support({ points, radius }, axis, sign = 1) {
+  let most = -Infinity;
+  for (let i = 0; i < points.length; i++) most = max(most, sign * dot(points[i], axis));
+  return most + radius;
 }
 
 /** A convex piece of a zone, in its frame's own coordinates. */
-class Piece extends Convex {
-  /** @param {Zone} zone @param {number} index @param {Vec[]} points */
-  constructor(zone, index, points, radius = 0) {
+class Piece {
+  /** @param {Zone} zone @param {Vec[]} points */
+  constructor(zone, points, radius = 0, index = 0) {
     const normals = points.length > 1 ? edgesOf(points).map(([a, b]) => unit(perpendicular(sub(a, b)))) : [];
-    super(points, points.length === 2 ? normals.flatMap((normal) => [normal, perpendicular(normal)]) : normals, radius);
     this.zone = zone;
     this.index = index;
+    this.points = points;
+    this.normals = points.length === 2 ? normals.flatMap((normal) => [normal, perpendicular(normal)]) : normals;
+    this.radius = radius;
     this.box = Box.around(points, radius).holding(this);
+    /** How far its points lie from the origin at most. */
+    this.arm = greatest(points, length);
     /** Whether this is a segment or a point. Two such can cross without ever overlapping. */
     this.isThin = points.length < 3 && !radius;
     /** The points as x, y. */
     this.coordinates = Float64Array.from(points.flatMap(({ x, y }) => [x, y]));
     /** The edges as normal x, normal y, offset; and those of them that are not sides of the box. */
-    const edges = this.normals.map((normal) => [normal.x, normal.y, this.support(normal)]);
+    const edges = this.normals.map((normal) => [normal.x, normal.y, support(this, normal)]);
     this.edges = Float64Array.from(edges.flat());
     this.oblique = Float64Array.from(edges.filter(([x, y]) => x && y).flat());
   }
@@ -793,25 +678,20 @@ class Part {
     this.pieces = pieces;
     this.zone = pieces[0].zone;
     this.tree = Box.tree(pieces.map((piece) => piece.box));
-    this.radius = greatest(pieces, (piece) => greatest(piece.points, length) + piece.radius);
   }
 
   /** The groups of pieces that share corners. */
   get islands() {
     if (this.#islands) return this.#islands;
-    /** @type {Map<string, Piece[]>} */
-    const byCorner = new Map();
-    const meetingAt = (/** @type {Vec} */ { x, y }) => cached(byCorner, `${x} ${y}`, () => []);
-    for (const piece of this.pieces) for (const point of piece.points) meetingAt(point).push(piece);
+    /** @type {(p: Piece, q: Piece) => boolean} */
+    const meet = (p, q) => p.points.some((a) => q.points.some((b) => a.x === b.x && a.y === b.y));
     const left = new Set(this.pieces);
     this.#islands = [];
     for (const first of left) {
-      const island = new Set([first]);
-      for (const piece of island) {
-        left.delete(piece);
-        for (const neighbour of piece.points.flatMap(meetingAt)) island.add(neighbour);
-      }
-      this.#islands.push(new Shape([new Part([...island])]));
+      const island = [first];
+      left.delete(first);
+      for (const p of island) for (const q of left) if (meet(p, q) && left.delete(q)) island.push(q);
+      this.#islands.push(Shape.ofPieces(island));
     }
     return this.#islands;
   }
@@ -825,28 +705,28 @@ class Shape {
   /** @param {Part[]} parts */
   constructor(parts) {
     this.parts = parts;
+    this.pieces = parts.flatMap((part) => part.pieces);
     this.box = parts.length ? Box.around(parts.map((part) => part.tree)) : new Box();
     /** The parts' boxes as x, y, half width, half height. */
     this.boxes = Float64Array.from(parts.flatMap(({ tree }) => [tree.x, tree.y, tree.halfWidth, tree.halfHeight]));
     /** The bounding radius about the origin, which holds at any rotation. */
-    this.radius = max(
-      0,
-      greatest(parts, (part) => part.radius),
-    );
+    this.radius = parts.length ? greatest(this.pieces, (piece) => piece.arm + piece.radius) : 0;
+  }
+
+  /** @param {Piece[][]} zones The pieces of each zone. */
+  static ofPieces(...zones) {
+    return new Shape(zones.flatMap((pieces) => (pieces.length ? [new Part(pieces)] : [])));
   }
 
   /** @param {Frame} frame @param {boolean} flipX @param {boolean} flipY */
-  static of(frame, flipX, flipY) {
+  static ofFrame(frame, flipX, flipY) {
     const shapes = Shape.#built.get(frame) ?? [];
     Shape.#built.set(frame, shapes);
-    const flip = (/** @type {Vec} */ { x, y }) => vec(flipX ? -x : x, flipY ? -y : y);
     const piecesOf = (/** @type {Zone} */ zone) => [
-      ...zone.pieces.map((ring, i) => new Piece(zone, i, flipX === flipY ? ring.map(flip) : ring.map(flip).reverse())),
-      ...zone.circles.map((circle, i) => new Piece(zone, zone.pieces.length + i, [flip(circle)], circle.radius)),
+      ...zone.pieces.map((ring, i) => new Piece(zone, flipped(ring, flipX, flipY), 0, i)),
+      ...zone.circles.map((each) => new Piece(zone, flipped([each], flipX, flipY), each.radius, zone.pieces.length)),
     ];
-    return (shapes[+flipX + 2 * +flipY] ??= new Shape(
-      frame.zones.map(piecesOf).flatMap((pieces) => (pieces.length ? [new Part(pieces)] : [])),
-    ));
+    return (shapes[+flipX + 2 * +flipY] ??= Shape.ofPieces(...frame.zones.map(piecesOf)));
   }
 
   /** The shape made of the zones of these kinds. @param {Set<string> | null} kinds @returns {Shape} */
@@ -860,6 +740,12 @@ class Shape {
 
 /** @type {(parts: Part[], kinds: Set<string>) => Part[]} */
 const partsOfKinds = (parts, kinds) => parts.filter((part) => kinds.has(part.zone.kind));
+
+/** A ring mirrored about the origin, with its winding kept. @param {Vec[]} ring */
+function flipped(ring, flipX = false, flipY = false) {
+  const mirrored = ring.map(({ x, y }) => vec(flipX ? -x : x, flipY ? -y : y));
+  return flipX === flipY ? mirrored : mirrored.reverse();
+}
 
 /** A shape with a pose. In a sweep it also moves and rotates about its position, evenly as t goes from 0 to 1. */
 class Placed {
@@ -894,24 +780,12 @@ class Placed {
     return copy;
   }
 
-  /** A copy with only the zones of these kinds. @param {Kinds} [kinds] */
-  only(kinds) {
-    return this.copy(this.shape.only(kindSet(kinds)));
-  }
-
   /** A copy in motion. @param {Vec} move */
   moving(move, turn = 0) {
     const copy = this.copy();
-    const [first, ...others] = this.shape.parts;
-    const isWheel = !others.length && first?.pieces.every(({ points }) => points.length === 1 && !length(points[0]));
     copy.move = move;
-    copy.turn = isWheel ? 0 : turn;
+    copy.turn = turn;
     return copy;
-  }
-
-  /** @param {number} t @returns {{ cos: number, sin: number }} */
-  rotationAt(t) {
-    return t && this.turn ? rotation((this.angle % 360) + this.turn * t) : this;
   }
 
   /** @param {Vec} point */
@@ -919,15 +793,14 @@ class Placed {
     return add(this, rotate(point, this), this.scale);
   }
 
-  /** A piece scaled, rotated as at time t, and moved by an offset. @param {Piece} piece */
-  place(piece, offset = ZERO, t = 0) {
-    const by = this.rotationAt(t);
-    const points = piece.points.map((point) => add(offset, rotate(point, by), this.scale));
-    return new Convex(
-      points,
-      piece.normals.map((normal) => rotate(normal, by)),
-      piece.radius * this.scale,
-    );
+  /** A piece scaled, rotated as at time t, and moved by an offset. @param {Piece} piece @returns {Convex} */
+  place({ points, normals, radius }, offset = ZERO, t = 0) {
+    const by = t && this.turn ? rotation((this.angle % 360) + this.turn * t) : this;
+    return {
+      points: points.map((point) => add(offset, rotate(point, by), this.scale)),
+      normals: normals.map((normal) => rotate(normal, by)),
+      radius: radius * this.scale,
+    };
   }
 
   /** Sets a box to a loose AABB of the shape, and returns it. */
@@ -942,9 +815,9 @@ class Placed {
     return box;
   }
 
-  /** The pieces that a moving circle may touch, in the file's order. @param {Vec} centre @param {number} radius */
+  /** The pieces that a moving circle may touch. @param {Vec} centre @param {number} radius */
   piecesNear(centre, radius, move = ZERO) {
-    if (this.turn) return this.shape.parts.flatMap((part) => part.pieces);
+    if (this.turn) return this.shape.pieces;
     const back = { cos: this.cos / this.scale, sin: -this.sin / this.scale };
     const { x, y } = rotate(sub(centre, this), back);
     const half = (radius + FLUSH) / this.scale;
@@ -952,16 +825,16 @@ class Placed {
     /** @type {Piece[]} */
     const pieces = [];
     for (const part of this.shape.parts) part.tree.search(box, along, (piece) => pieces.push(piece));
-    return pieces.sort((p, q) => p.zone.index - q.zone.index || p.index - q.index);
-  }
-
-  /** The zones that a convex area touches. @param {Convex} area About `centre`. @param {Vec} centre */
-  zonesIn(area, centre) {
-    const near = this.piecesNear(centre, greatest(area.points, length) + area.radius);
-    const touched = near.filter((piece) => new Difference(area, this.place(piece, sub(this, centre))).gap <= EPSILON);
-    return [...new Set(touched.map((piece) => piece.zone))];
+    return pieces;
   }
 }
+
+/** A shape that a query places for itself, with no body or zone behind it. @param {Shape} shape @param {Vec} at */
+const probe = (shape, at) => new Placed(/** @type {any} */ (null), shape).copy(shape, at);
+/** @param {Vec[]} points */
+const probeShape = (points, radius = 0) =>
+  Shape.ofPieces([new Piece(/** @type {Zone} */ ({ index: 0 }), points, radius)]);
+const DOT = probeShape([ZERO]);
 
 // --------------------------------------------------------------------------------------------------------- Overlaps
 // The inner loop, which allocates nothing and transforms no polygon whole. It descends two zones' BVHs, testing their
@@ -1047,8 +920,8 @@ function treesTouch(a, b) {
   if (b.left && b.right) return treesTouch(a, b.left) || treesTouch(a, b.right);
   const p = (witness.p = a.item);
   const q = (witness.q = b.item);
-  if (p.isCircle) return circleTouches(p, q, aToB);
-  if (q.isCircle) return circleTouches(q, p, bToA);
+  if (p.points.length === 1) return circleTouches(p, q, aToB);
+  if (q.points.length === 1) return circleTouches(q, p, bToA);
   return !hasSeparatingEdge(q, p, aToB) && !hasSeparatingEdge(p, q, bToA);
 }
 
@@ -1075,7 +948,7 @@ function circleTouches({ box, radius }, piece, toPiece) {
   const y = (toPiece.sin * box.x + toPiece.cos * box.y) * toPiece.scale + toPiece.y;
   const radii = radius * toPiece.scale + piece.radius + toPiece.slack;
   const ring = piece.coordinates;
-  let isInside = ring.length > 4;
+  let isInside = true;
   for (let i = 0, last = ring.length - 2; i < ring.length; last = i, i += 2) {
     const edgeX = ring[i] - ring[last];
     const edgeY = ring[i + 1] - ring[last + 1];
@@ -1083,127 +956,81 @@ function circleTouches({ box, radius }, piece, toPiece) {
     const toY = y - ring[last + 1];
     const along = min(max((toX * edgeX + toY * edgeY) / (edgeX * edgeX + edgeY * edgeY || 1), 0), 1);
     if ((toX - along * edgeX) ** 2 + (toY - along * edgeY) ** 2 <= radii * radii) return true;
-    isInside &&= edgeX * toY >= edgeY * toX;
+    isInside &&= edgeX * toY > edgeY * toX;
   }
   return isInside;
 }
 
 // -------------------------------------------------------------------------------------------- Minkowski differences
 
-/** The half-plane of the points with `dot(point, normal) <= offset`. */
-class Plane {
-  /** @param {Vec} normal @param {number} offset */
-  constructor(normal, offset) {
-    this.normal = normal;
-    this.offset = offset;
-  }
-
-  /** The point of the boundary that is `u` along it from the one nearest the origin. @param {number} u */
-  at(u) {
-    return add(times(this.normal, this.offset), perpendicular(this.normal), u);
-  }
-}
+/** @typedef {{ normal: Vec, gap: number }} Axis */
 
 /** The Minkowski difference q - p: the translations of p at which it touches q. Normals point out of q, toward p. */
 class Difference {
-  /** @type {Plane | undefined} */ #nearest;
-
   /** @param {Convex} p @param {Convex} q */
   constructor(p, q) {
     this.p = p;
     this.q = q;
     this.radius = p.radius + q.radius;
-    /** A plane for each edge of either piece. @type {Plane[]} */
+    /** For each edge of either piece, its normal and the gap along that. @type {Axis[]} */
     this.faces = [];
-    for (const normal of q.normals) this.faces.push(this.plane(normal));
-    for (const normal of p.normals) this.faces.push(this.plane(times(normal, -1)));
+    for (const normal of q.normals) this.faces.push(this.along(normal));
+    for (const normal of p.normals) this.faces.push(this.along(times(normal, -1)));
+    const { gap, normal } = this.separation(ZERO);
+    /** Minus the penetration depth; or the distance between the pieces, of which beyond FLUSH it is a lower bound. */
+    this.gap = gap;
+    /** The axis along which `gap` is measured. */
+    this.normal = normal;
   }
 
-  /** The distance between the pieces, or minus their penetration depth. */
-  get gap() {
-    return -(this.#nearest ??= this.#findNearest()).offset;
-  }
-
-  /** The axis along which `gap` is measured. */
-  get normal() {
-    return (this.#nearest ??= this.#findNearest()).normal;
-  }
-
-  #findNearest() {
-    let best = this.faces[0];
-    for (const face of this.faces) if (face.offset < best.offset) best = face;
-    if (best && best.offset >= this.radius) return best;
-    // Corners may be nearer each other than any edge is.
-    const corner = this.corners().reduce((a, b) => (dot(b, b) < dot(a, a) ? b : a));
-    const across = this.plane(unit(times(corner, -1)));
-    return best && best.offset <= across.offset + ROUNDING ? best : across;
-  }
-
-  corners() {
+  /** The points whose convex hull, grown by `radius`, is the area. */
+  get corners() {
     const corners = [];
     for (const a of this.p.points) for (const b of this.q.points) corners.push(sub(b, a));
     return corners;
   }
 
-  /** The gap between the pieces' projections on an axis. @param {Vec} normal */
-  gapAlong(normal) {
-    return -this.p.support(normal, -1) - this.q.support(normal);
+  /** The gap between the pieces' projections on an axis, once p is shifted. @param {Vec} normal @returns {Axis} */
+  along(normal, shift = ZERO) {
+    return { normal, gap: dot(shift, normal) - support(this.p, normal, -1) - support(this.q, normal) };
   }
 
-  /** @param {Vec} normal */
-  plane(normal) {
-    return new Plane(normal, -this.gapAlong(normal));
+  /** The best separating axis once p is shifted: an edge's, or that between two corners. @param {Vec} shift */
+  separation(shift) {
+    const best = { normal: ZERO, gap: -Infinity };
+    for (const { normal, gap } of this.faces) {
+      if (gap + dot(shift, normal) <= best.gap) continue;
+      best.normal = normal;
+      best.gap = gap + dot(shift, normal);
+    }
+    if (this.faces.length && (best.gap > FLUSH || best.gap <= ROUNDING - this.radius)) return best;
+    const corner = this.corners.reduce((a, b) => (distance(b, shift) < distance(a, shift) ? b : a));
+    const across = this.along(unit(sub(shift, corner)), shift);
+    return across.gap > best.gap + ROUNDING ? across : best;
   }
 
   /** Every separating axis within `slack` of the best. Corner to corner, there are several. @param {number} slack */
   tiedNormals(slack) {
-    const tied = this.radius ? [] : this.faces.filter((face) => -face.offset >= this.gap - slack);
+    const tied = this.radius ? [] : this.faces.filter((face) => face.gap >= this.gap - slack);
     return tied.length ? tied.map((face) => face.normal) : [this.normal];
-  }
-
-  /** The area, as the union of a convex polygon (if there are planes) and discs of `radius` about the centres. */
-  area() {
-    const { faces, radius } = this;
-    // The AABB adds nothing to the exact area, but it keeps a sharp tip short when the planes are moved out.
-    if (faces.length && !radius) return { planes: [...faces, ...AXES.map((axis) => this.plane(axis))], centres: [] };
-    const chords = edgesOf(faces.map((face) => face.normal)).map(([a, b]) => {
-      const { normal, offset } = this.plane(unit(add(a, b)));
-      return new Plane(normal, offset - radius * (1 - dot(normal, a)));
-    });
-    return { planes: [...faces, ...chords], centres: this.corners() };
-  }
-
-  /**
-   * The fraction of a move of p at which it first touches q, or Infinity. It stops `short` of a polygon.
-   * @param {Vec} move
-   */
-  entry(move, short = 0) {
-    const { planes, centres } = this.area();
-    const t = planes.length ? enterPlanes(planes, move, short) : Infinity;
-    return centres.reduce((first, centre) => min(first, enterCircle(centre, this.radius, move)), t);
   }
 
   /** The contact point on q for a normal; face to face, the middle of the faces' overlap. */
   contactPoint(normal = this.normal) {
-    /** @type {(piece: Convex, sign: number) => number[]} */
-    const face = (piece, sign) => {
-      const level = piece.support(normal, sign) - piece.radius - FLUSH;
-      return piece.points.filter((point) => sign * dot(point, normal) >= level).map((point) => cross(normal, point));
-    };
-    const [onP, onQ] = [face(this.p, -1), face(this.q, 1)];
-    const [low, high] = [min(...onQ), max(...onQ)];
-    const middle = (max(min(...onP), low) + min(max(...onP), high)) / 2;
-    return new Plane(normal, this.q.support(normal)).at(clamp(middle, low, high));
+    const [lowP, highP] = faceSpan(this.p.points, normal, -1);
+    const [low, high] = faceSpan(this.q.points, normal);
+    const middle = (max(lowP, low) + min(highP, high)) / 2;
+    return onLine(normal, support(this.q, normal), clamp(middle, low, high));
   }
 
   /** A point in both of two pieces that touch: the middle of their overlap, or the nearest to a circle's centre. */
   commonPoint() {
     const { p, q, gap, normal } = this;
-    if (p.isCircle) return add(p.points[0], normal, -max(gap + p.radius, 0));
-    if (q.isCircle) return add(q.points[0], normal, max(gap + q.radius, 0));
+    if (p.points.length === 1) return add(p.points[0], normal, -max(gap + p.radius, 0));
+    if (q.points.length === 1) return add(q.points[0], normal, max(gap + q.radius, 0));
     let ring = p.points;
     for (const side of q.normals) {
-      const limit = q.support(side) + FLUSH;
+      const limit = support(q, side) + FLUSH;
       const clipped = edgesOf(ring).flatMap(([a, b]) => {
         const [before, after] = [dot(a, side) - limit, dot(b, side) - limit];
         const crossing = before > 0 !== after > 0 ? [add(a, sub(b, a), before / (before - after))] : [];
@@ -1215,357 +1042,178 @@ class Difference {
   }
 }
 
-/**
- * The fraction of a ray from the origin at which it enters a convex polygon, or Infinity.
- * @param {Plane[]} planes @param {Vec} ray
- */
-function enterPlanes(planes, ray, grownBy = 0) {
-  const slack = grownBy || EPSILON; // decides between hit and miss, but does not move the hit
-  let [enter, exit, exact] = [0, 1, 0];
-  for (const { normal, offset } of planes) {
-    const gap = -offset - grownBy;
-    const rate = dot(normal, ray);
-    if (gap > slack) {
-      if (rate >= 0) return Infinity;
-      enter = max(enter, (slack - gap) / rate);
-      exact = max(exact, -gap / rate);
-    } else if (gap + rate > slack) exit = min(exit, (slack - gap) / rate);
-  }
-  if (enter > exit) return Infinity;
-  // Running along an edge, at a slope under 1 in 10,000, the exact crossing can be far past the first touch.
-  return (exact - enter) * (abs(ray.x) + abs(ray.y)) > 1e4 * slack ? enter : min(exact, exit);
+/** The point `offset` along a normal and `u` across it. @type {(normal: Vec, offset: number, u: number) => Vec} */
+const onLine = (normal, offset, u) => add(times(normal, offset), perpendicular(normal), u);
+
+/** The least and greatest `u` of the points farthest along a normal. @param {Vec[]} points @param {Vec} normal */
+function faceSpan(points, normal, sign = 1) {
+  const level = greatest(points, (point) => sign * dot(point, normal)) - FLUSH;
+  const face = points.filter((point) => sign * dot(point, normal) >= level).map((point) => cross(normal, point));
+  return [min(...face), max(...face)];
 }
 
-/** As `enterPlanes`, for a circle. @param {Vec} centre @param {number} radius @param {Vec} ray */
-function enterCircle(centre, radius, ray) {
-  if (length(centre) <= radius + EPSILON) return 0;
-  const size = length(ray);
-  const ahead = dot(centre, ray) / size;
-  const aside = abs(cross(centre, ray)) / size;
-  if (!size || ahead <= 0 || aside > radius + EPSILON) return Infinity;
-  const distance = ahead - sqrt(max((radius - aside) * (radius + aside), 0));
-  if (distance <= size) return distance / size;
-  return length(sub(centre, ray)) <= radius + EPSILON ? 1 : Infinity;
-}
+// ----------------------------------------------------------------------------------------------------- Sweeps and rays
+// One search serves rays, straight sweeps and rotating ones: conservative advancement. It measures the gap between two
+// pieces, skips the time in which that gap provably stays open, and repeats. Without rotation it is Newton's method.
 
-// ------------------------------------------------------------------------------------------------------------- Rays
-
-const DOT = new Convex([ZERO], []);
-
-/**
- * Where a ray first meets any target. Ties go to the earlier target and zone.
- * @param {Placed[]} targets @param {Vec} start @param {Vec} ray @returns {RayHit | null}
- */
-function castRay(targets, start, ray) {
-  const tie = SKIN / (length(ray) || Infinity);
-  let first = null;
-  for (const target of targets) {
-    const offset = sub(target, start);
-    if (first && enterCircle(offset, target.radius + FLUSH, ray) > first.t) continue;
-    for (const piece of target.piecesNear(start, 0, first ? times(ray, first.t) : ray)) {
-      const placed = target.place(piece, offset);
-      const t = new Difference(DOT, placed).entry(ray);
-      if (t < (first?.t ?? Infinity) - tie) first = { t, body: target.body, zone: piece.zone, met: [placed] };
-      else if (first?.body === target.body && t <= first.t + tie) first.met.push(placed);
-    }
-  }
-  if (!first) return null;
-  const { t, body, zone, met } = first;
-  return { t, body, zone, point: add(start, ray, t), normal: surfaceNormal(met, ray, t) };
-}
-
-/**
- * The normal where a ray meets some pieces, never an inner seam's; from inside, back along the ray.
- * @param {Convex[]} met @param {Vec} ray @param {number} t
- */
-function surfaceNormal(met, ray, t) {
-  const slack = 2 * SKIN;
-  const point = times(ray, t);
-  const backward = unit(times(ray, -1));
-  /** @type {(piece: Convex, normal: Vec) => number} */
-  const beyond = (piece, normal) => piece.support(normal) - dot(normal, point);
-  const protrusion = (/** @type {Vec} */ normal) =>
-    max(
-      slack,
-      greatest(met, (piece) => beyond(piece, normal)),
-    );
-  const normals = met
-    .flatMap((piece) => {
-      const sides = piece.radius ? [unit(sub(point, piece.points[0]))] : piece.normals;
-      return sides.filter(
-        (normal) => beyond(piece, normal) <= slack && (dot(normal, backward) > 0 || (t > 0 && piece.radius)),
-      );
-    })
-    .filter((normal) => t > 0 || protrusion(normal) <= slack);
-  return normals.length ? least(normals, (normal) => [protrusion(normal), -dot(normal, backward)]) : backward;
-}
-
-// ---------------------------------------------------------------------------------------------------------- Contact
-// The minimum translation is the point nearest the origin outside the Minkowski differences of all pairs of pieces.
-// Few of them matter, so the search takes the nearest point outside those that it knows, and tests the shapes there.
-// Two pieces that still overlap give one more difference. If none do, that point is the answer.
-
-/** A circle as a curve and as an area. */
-class Disc {
-  /** @param {Vec} centre @param {number} radius */
-  constructor(centre, radius) {
-    this.centre = centre;
-    this.radius = radius;
-    this.facing = Math.atan2(-centre.y, -centre.x);
-  }
-
-  /** The point of the boundary that is `u` radians from the one nearest the origin. @param {number} u */
-  at(u) {
-    return add(this.centre, vec(Math.cos(this.facing + u), Math.sin(this.facing + u)), this.radius);
-  }
-}
-
-/**
- * Whether a disc or a convex polygon contains a point by more than a depth.
- * @type {(region: Disc | Plane[], point: Vec, depth: number) => boolean}
- */
-const contains = (region, point, depth) =>
-  region instanceof Disc
-    ? length(sub(point, region.centre)) < region.radius - depth
-    : region.every(({ normal, offset }) => dot(point, normal) + depth < offset);
-
-/**
- * Where a line that passes through a region enters and leaves it.
- * @param {Plane} line @param {Disc | Plane[]} region
- */
-function chord(line, region) {
-  if (region instanceof Disc) {
-    const half = sqrt(max(region.radius ** 2 - (dot(line.normal, region.centre) - line.offset) ** 2, 0));
-    return [-half, half].map((u) => cross(line.normal, region.centre) + u);
-  }
-  let [low, high] = [-Infinity, Infinity];
-  for (const { normal, offset } of region) {
-    const rate = cross(line.normal, normal);
-    const u = (offset - line.offset * dot(line.normal, normal)) / rate;
-    if (rate > STRAIGHT) high = min(high, u);
-    else if (rate < -STRAIGHT) low = max(low, u);
-  }
-  return [low, high];
-}
-
-/**
- * What is left of a span of a curve once a region is cut out.
- * @param {Plane | Disc} curve @param {number[]} span @param {Disc | Plane[]} region
- */
-function cutOut(curve, [low, high], region) {
-  if (curve instanceof Plane) {
-    const [enter, leave] = chord(curve, region);
-    return [
-      [low, min(enter, high)],
-      [max(leave, low), high],
-    ].filter(([u, v]) => u < v);
-  }
-  /**
-   * The line through the points where two circles cross, about the curve's centre.
-   * @type {(to: Vec, radius: number) => Plane}
-   */
-  const radical = (to, radius) =>
-    new Plane(unit(to), (dot(to, to) + curve.radius ** 2 - radius ** 2) / (2 * length(to)));
-  const lines =
-    region instanceof Disc
-      ? [radical(sub(region.centre, curve.centre), region.radius)]
-      : region.map(({ normal, offset }) => new Plane(normal, offset - dot(normal, curve.centre)));
-  const crossings = lines
-    .flatMap(({ normal, offset }) =>
-      [-1, 1].map((sign) => Math.atan2(normal.y, normal.x) + sign * Math.acos(offset / curve.radius)),
-    )
-    .map((angle) => wrap((angle - curve.facing) / RADIANS) * RADIANS)
-    .filter((u) => u > low && u < high) // and not NaN, as for a line that misses
-    .sort((u, v) => u - v);
-  const arcs = [low, ...crossings].map((u, i) => [u, crossings[i] ?? high]);
-  return arcs.filter(([u, v]) => !contains(region, curve.at((u + v) / 2), 0));
-}
-
-/**
- * The minimum translation that leaves a shape SKIN apart from all obstacles, or null if it touches none.
- * @param {Placed} a @param {(moved: Placed) => Placed[]} obstaclesNear @returns {Contact | null}
- */
-function findContact(a, obstaclesNear) {
-  /** @type {Pair[]} */ const pairs = [];
-  /** @type {(Disc | Plane[])[]} */ const regions = [];
-  /** Spans of the regions' edges that may be outside them all, the nearest last, with the regions already cut out.
-   * @type {{ point: Vec, distance: number, curve: Plane | Disc, span: number[], pair: Pair, cut: unknown[] }[]} */
-  const queue = [];
-  /** @type {(curve: Plane | Disc, span: number[], pair: Pair, cut: unknown[]) => void} */
-  const enqueue = (curve, span, pair, cut) => {
-    const point = curve.at(clamp(0, span[0], span[1]));
-    const distance = length(point);
-    let at = queue.length;
-    while (at && queue[at - 1].distance <= distance) at--;
-    queue.splice(at, 0, { point, distance, curve, span, pair, cut });
-  };
-
-  for (let moved = a; ; moved = a.copy(a.shape, add(a, queue[queue.length - 1].point))) {
-    const b = obstaclesNear(moved).find((obstacle) => touchingZones(moved, obstacle, () => true));
-    const { p, q } = witness;
-    // Only rounding can bring a pair up twice.
-    if (!b || pairs.some((pair) => pair.b.body === b.body && pair.p === p && pair.q === q)) break;
-    const pair = new Pair(a, b, p, q);
-    const { planes, centres } = pair.start.area();
-    const polygon = planes.map(({ normal, offset }) => new Plane(normal, offset + SKIN));
-    const discs = centres.map((centre) => new Disc(centre, pair.start.radius + SKIN));
-    pairs.push(pair);
-    regions.unshift(...discs, ...(polygon.length ? [polygon] : []));
-    for (const disc of discs) enqueue(disc, [-Math.PI, Math.PI], pair, [disc]);
-    for (const line of polygon) {
-      const span = chord(line, polygon);
-      // The nearest way out crosses some edge from behind.
-      if (line.offset > 0 && span[0] <= span[1]) enqueue(line, span, pair, [polygon]);
-    }
-    for (;;) {
-      const { point, curve, span, pair: owner, cut } = queue[queue.length - 1];
-      const region = regions.find((each) => contains(each, point, SLOP) && !cut.includes(each));
-      if (!region) break;
-      queue.pop();
-      for (const rest of cutOut(curve, span, region)) enqueue(curve, rest, owner, [...cut, region]);
-    }
-  }
-  if (!pairs.length) return null;
-  const { point: shift, distance: depth, curve, pair } = queue[queue.length - 1];
-  const { b, p, q } = pair;
-  const after = new Difference(a.place(p, add(sub(a, b), shift)), b.place(q));
-  const surface = curve instanceof Plane && !after.radius ? curve.normal : after.normal;
-  const point = add(b, after.contactPoint(surface));
-  return { normal: depth ? unit(shift) : surface, depth, point, zoneA: p.zone, zoneB: q.zone };
-}
-
-// ----------------------------------------------------------------------------------------------------------- Sweeps
-
-const RESOLUTION = EPSILON / 8; // an interval in which the pieces move less than this is not split again
-const CREEP = EPSILON / 1e4; // how much deeper one sweep may take a sliding body
+const CREEP = EPSILON / 1e4; // how much deeper one step may take a sliding body
 const LOOK_AHEAD = 1000 * EPSILON; // how far past a seam or a corner to look for what lies beyond it
-
-/**
- * A circle about the body's position that bounds a piece while it rotates from t0 to t1.
- * @param {Placed} placed @param {Piece} piece
- */
-function sweptCircle(placed, { box, radius }, t0 = 0, t1 = 1) {
-  const arm = length(box) * placed.scale;
-  const own = (radius || sqrt(box.halfWidth ** 2 + box.halfHeight ** 2)) * placed.scale;
-  const halfAngle = (abs(placed.turn) * RADIANS * (t1 - t0)) / 2;
-  if (halfAngle >= 1) return { x: 0, y: 0, radius: own + arm };
-  const { x, y } = rotate(box, placed.rotationAt((t0 + t1) / 2));
-  return { x: x * placed.scale, y: y * placed.scale, radius: own + halfAngle * arm };
-}
-
-/**
- * The fraction of a move at which a circle at an offset may first touch another.
- * @type {(mine: Circle, theirs: Circle, offset: Vec, move: Vec) => number}
- */
-const circlesMeet = (mine, theirs, offset, move) =>
-  enterCircle(sub(theirs, add(mine, offset)), mine.radius + theirs.radius + FLUSH + 1e-14 * length(offset), move);
 
 /** A piece `p` of the moving shape `a`, and a piece `q` of a target `b`. */
 class Pair {
-  /** @type {Difference | undefined} */ #start;
+  /** @type {Difference | undefined} */ #difference;
+  #time = NaN;
 
-  /**
-   * @param {Placed} a @param {Placed} b @param {Piece} p @param {Piece} q @param {number} order The target's, for ties.
-   * @param {number} earliest They cannot touch sooner.
-   */
-  constructor(a, b, p, q, order = 0, earliest = 0) {
+  /** @param {Placed} a @param {Placed} b @param {Piece} p @param {Piece} q @param {number} order The target's. */
+  constructor(a, b, p, q, order = 0) {
     this.a = a;
     this.b = b;
     this.p = p;
     this.q = q;
-    this.rank = [order, p.zone.index, q.zone.index];
-    this.earliest = earliest;
+    /** Decides ties. */
+    this.rank = [order, p.zone.index, q.zone.index, p.index, q.index];
     this.move = sub(a.move, b.move);
-    this.bothThin = p.isThin && q.isThin;
+    /** An upper bound on how far the pieces move relative to each other in the whole sweep. */
+    this.speed = length(this.move) + (abs(a.turn) * p.arm * a.scale + abs(b.turn) * q.arm * b.scale) * RADIANS;
+    const apart = distance(a.toWorld(p.box), b.toWorld(q.box)) - p.box.radius * a.scale - q.box.radius * b.scale;
+    /** They cannot touch sooner. */
+    this.earliest = apart > FLUSH ? (apart - FLUSH) / this.speed : 0;
+    /** The gap to stop at. Two segments stop short, or the next sweep could not tell which side each is on. */
+    this.stop = p.isThin && q.isThin ? EPSILON / 2 : 0;
+    /** How far an axis may be from separating the pieces, and still count. */
+    this.slack = this.stop ? ROUNDING : SKIN;
   }
 
-  get start() {
-    return (this.#start ??= new Difference(this.a.place(this.p, this.offset(0)), this.b.place(this.q)));
-  }
-
-  /** Whether the pieces touch at the start. */
-  get isResting() {
-    return this.earliest === 0 && this.start.gap <= EPSILON;
-  }
-
-  /** An upper bound on how far the pieces move relative to each other in the whole sweep. */
-  get speed() {
-    return length(this.move) + (abs(this.a.turn) * this.a.radius + abs(this.b.turn) * this.b.radius) * RADIANS;
-  }
-
-  /** @param {number} t */
+  /** Where a is at time t, about b's position. @param {number} t */
   offset(t) {
     return add(sub(this.a, this.b), this.move, t);
   }
 
   /** The pieces at time t, about b's position. @param {number} t */
   at(t) {
-    return t ? new Difference(this.a.place(this.p, this.offset(t), t), this.b.place(this.q, ZERO, t)) : this.start;
-  }
-
-  /** Whether the pieces' bounding circles meet between two times. @param {number} t0 @param {number} t1 */
-  mayTouch(t0, t1) {
-    const [mine, theirs] = [sweptCircle(this.a, this.p, t0, t1), sweptCircle(this.b, this.q, t0, t1)];
-    return circlesMeet(mine, theirs, this.offset(t0), times(this.move, t1 - t0)) <= 1;
-  }
-
-  /** Whether pieces that touch at the start move along or away from each other. */
-  separates() {
-    const { start, move, bothThin } = this;
-    const allowed = max(start.gap + (bothThin ? -SLOP : STOP_GAP), 1e-14 * length(move));
-    return start.tiedNormals(bothThin ? ROUNDING : SKIN).some((normal) => dot(normal, move) >= -allowed);
-  }
-
-  /** 1 or -1 if q lies wholly to one side of p's path, at most touching it; else 0. */
-  grazedSide() {
-    const across = perpendicular(unit(this.move));
-    const slack = this.bothThin ? ROUNDING : EPSILON;
-    return [1, -1].find((sign) => this.start.gapAlong(times(across, sign)) >= -slack) ?? 0;
+    if (this.#difference && this.#time === t) return this.#difference;
+    this.#time = t;
+    return (this.#difference = new Difference(this.a.place(this.p, this.offset(t), t), this.b.place(this.q, ZERO, t)));
   }
 
   /**
-   * The gap at t0, and lower bounds on it until t1, along its axis rotated with either body or with neither.
-   * At fraction u of the interval the gap is at least gap + (end - gap) * u - sag * u * (1 - u).
-   * @param {number} t0 @param {number} t1
+   * For how long after t the gap along an axis provably stays above a level; 0 if the pieces touch and are closing.
+   * The axis may rotate with either body or with neither, whichever proves the most.
+   * @param {number} t @param {Vec} axis @param {number} level
    */
-  gapBounds(t0, t1) {
-    const { a, b } = this;
-    const { gap, normal } = this.at(t0);
-    const after = this.at(t1);
-    const apart = max(length(this.offset(t0)), length(this.offset(t1)));
-    const [armA, armB] = [greatest(this.p.points, length) * a.scale, greatest(this.q.points, length) * b.scale];
-    const bounds = [...new Set([a.turn, b.turn, 0])].map((turn) => {
-      const spinning = turn ** 2 * apart + (a.turn - turn) ** 2 * armA + (b.turn - turn) ** 2 * armB;
-      const curvature = spinning * RADIANS ** 2 + 2 * abs(turn) * RADIANS * length(this.move);
-      return { end: after.gapAlong(rotate(normal, rotation(turn * (t1 - t0)))), sag: (curvature * (t1 - t0) ** 2) / 2 };
+  clearTime(t, axis, level) {
+    const { a, b, move, speed } = this;
+    const { p, q, radius, gap } = this.at(t);
+    const offset = this.offset(t);
+    const [spinA, spinB] = [a.turn * RADIANS, b.turn * RADIANS];
+    return greatest(spinA || spinB ? [spinA, spinB, 0] : [0], (spin) => {
+      // Seen from the axis, each pair of corners has a gap and a rate, and accelerates by no more than this.
+      const swing = (spinA - spin) ** 2 * this.p.arm * a.scale + (spinB - spin) ** 2 * this.q.arm * b.scale;
+      const acceleration = swing + spin ** 2 * (length(offset) + length(move)) + 2 * abs(spin) * length(move);
+      const drift = dot(axis, move) - spinA * cross(offset, axis) + 1e-14 * speed; // the last for rounding
+      let time = Infinity;
+      for (const u of p.points) {
+        for (const v of q.points) {
+          const room = max(dot(axis, u) - dot(axis, v) - radius - level, CREEP);
+          const rate = drift + (spinA - spin) * cross(u, axis) - (spinB - spin) * cross(v, axis);
+          if (gap <= EPSILON && room <= FLUSH && room + rate < 0) return 0;
+          const root = sqrt(rate * rate + 2 * acceleration * room);
+          time = min(time, rate > 0 ? (root + rate) / acceleration : (2 * room) / (root - rate));
+        }
+      }
+      return time;
     });
-    /** The fraction of the interval for which the gap provably stays above a level; Infinity for ever. */
-    const clearUntil = (/** @type {number} */ level) =>
-      greatest(bounds, ({ end, sag }) => {
-        const [room, slope] = [gap - level, end - gap - sag];
-        const discriminant = slope * slope - 4 * sag * room;
-        return room < 0 ? 0 : slope >= 0 || discriminant < 0 ? Infinity : (2 * room) / (sqrt(discriminant) - slope);
-      });
-    return { gap, endGap: after.gap, isStraight: bounds.some(({ sag }) => sag < RESOLUTION), clearUntil };
+  }
+
+  /**
+   * The time of impact, or Infinity if there is none before a limit.
+   * @param {number} limit @param {(t: number) => Vec[]} slideAxes The normals on which a touch at t may slide on.
+   */
+  impact(limit, slideAxes) {
+    for (let t = this.earliest, step; t < limit; t += step) {
+      const now = this.at(t);
+      if (now.gap > EPSILON) step = this.clearTime(t, now.normal, this.stop);
+      else {
+        const axes = slideAxes(t).filter((axis) => now.along(axis).gap >= -this.slack);
+        step = greatest(axes, (axis) => this.clearTime(t, axis, this.stop - SLOP));
+      }
+      if (t + step <= t) return min(t, 1);
+    }
+    return Infinity;
+  }
+
+  /** The normal of the edge along which a segment or point lies flat just after t, or zero. @param {number} t */
+  flatNormal(t) {
+    const soon = min(t + LOOK_AHEAD / (this.speed || 1), 1);
+    if (this.p.isThin === this.q.isThin || soon < this.earliest) return ZERO;
+    const ahead = this.at(soon);
+    const line = this.p.isThin ? ahead.p : ahead.q;
+    const [normal, ...others] = ahead.tiedNormals(EPSILON);
+    const isFlat = abs(ahead.gap) <= EPSILON && support(line, normal) + support(line, normal, -1) <= EPSILON;
+    return isFlat && others.every((other) => distance(other, normal) <= PARALLEL) ? normal : ZERO;
+  }
+
+  /**
+   * Whether a segment or point runs into a seam at t: between two pieces it is inside, yet overlaps neither.
+   * @param {Pair[]} pairs @param {number} t
+   */
+  entersSeam(pairs, t) {
+    const normal = this.flatNormal(t);
+    const sharesLine = (/** @type {Pair} */ { b, p, q }) =>
+      this.p.isThin ? p === this.p : b === this.b && q === this.q;
+    return normal !== ZERO && pairs.some((pair) => sharesLine(pair) && dot(pair.flatNormal(t), normal) < STRAIGHT - 1);
   }
 }
 
-/** The pairs of pieces whose bounding circles meet on the way. @param {Placed} a @param {Placed[]} targets */
+/** The pairs of pieces that may meet on the way. @param {Placed} a @param {Placed[]} targets */
 function candidatePairs(a, targets) {
   /** @type {Pair[]} */
   const pairs = [];
   targets.forEach((b, order) => {
-    const [offset, move] = [sub(a, b), sub(a.move, b.move)];
-    const theirs = b.piecesNear(a, a.radius, move).map((q) => ({ q, circle: sweptCircle(b, q) }));
-    for (const p of theirs.length ? a.piecesNear(b, b.radius, times(move, -1)) : []) {
-      const mine = sweptCircle(a, p);
-      for (const { q, circle } of theirs) {
-        const earliest = circlesMeet(mine, circle, offset, move);
-        if (earliest <= 1) pairs.push(new Pair(a, b, p, q, order, earliest));
-      }
+    const move = sub(a.move, b.move);
+    for (const p of a.piecesNear(b, b.radius, times(move, -1))) {
+      const [centre, radius] = a.turn ? [a, p.arm + p.radius] : [a.toWorld(p.box), p.box.radius];
+      for (const q of b.piecesNear(centre, radius * a.scale, move)) pairs.push(new Pair(a, b, p, q, order));
     }
   });
   return pairs;
+}
+
+/**
+ * The earliest time of impact, and the pairs that have it, by rank.
+ * @param {Pair[]} pairs @param {(pair: Pair, t: number) => Vec[]} slideAxes
+ */
+function firstImpact(pairs, slideAxes) {
+  let first = Infinity;
+  /** @type {Pair[]} */
+  let blockers = [];
+  for (const pair of pairs.sort((a, b) => a.earliest - b.earliest)) {
+    const tie = SKIN / pair.speed;
+    const t = pair.impact(min(first + tie, 1 + tie / 2), (at) => slideAxes(pair, at));
+    if (t < first - tie) blockers = [];
+    if (t < Infinity) blockers.push(pair);
+    first = min(first, t);
+  }
+  return { t: first, blockers: blockers.sort((a, b) => compare(a.rank, b.rank)) };
+}
+
+/**
+ * The normal that best separates all the blockers, so never a seam's, and how far they overlap along it.
+ * @param {Pair[]} blockers @param {number} t
+ * @param {boolean} mustOppose Whether a normal that the move runs along is ruled out.
+ * @param {number} sign At a corner, 1 takes the normal that opposes the move the most, and -1 the least.
+ */
+function surfaceOf(blockers, t, mustOppose, sign) {
+  const { move, slack } = blockers[0];
+  const level = (mustOppose ? -PARALLEL : STRAIGHT) * length(move);
+  const surfaces = blockers
+    .flatMap((pair) => pair.at(t).tiedNormals(slack))
+    .map((normal) => ({ normal, overlap: greatest(blockers, (pair) => -pair.at(t).along(normal).gap) }));
+  return least(surfaces, ({ normal, overlap }) => [
+    Number(dot(normal, move) > level),
+    max(overlap, FLUSH),
+    sign * dot(normal, move),
+  ]);
 }
 
 /**
@@ -1574,141 +1222,119 @@ function candidatePairs(a, targets) {
  */
 function timeOfImpact(a, targets) {
   const pairs = candidatePairs(a, targets);
-  const resting = pairs.filter((pair) => pair.isResting);
-  const inside = resting.filter((pair) => pair.start.gap < -EPSILON);
-  const stuck = inside.length ? [least(inside, (pair) => [...pair.rank, pair.start.gap])] : seamAhead(resting, 0);
-  const search = a.turn || targets.some((b) => b.turn) ? rotatingImpact : straightImpact;
-  const { t, blockers } = stuck.length ? { t: 0, blockers: stuck } : search(pairs, resting);
+  const resting = pairs.filter((pair) => !pair.earliest && pair.at(0).gap <= EPSILON);
+  const inside = resting.filter((pair) => pair.at(0).gap < -EPSILON);
+  // Any touch is an impact, unless the shape slides. Pieces that touch at the start may go on along any separating
+  // axis, and then so may all if something rotates. If not, the others may only be grazed on the same side of the path
+  // as those, as the next tile of a floor is.
+  const across = perpendicular(unit(pairs[0]?.move ?? ZERO));
+  const sides = [across, times(across, -1)];
+  const slidingSides = sides.filter((side) => resting.some((pair) => pair.at(0).along(side).gap >= -pair.slack));
+  /** @type {(pair: Pair, t: number) => Vec[]} */
+  const slideAxes = (pair, t) => {
+    if (!resting.length || pair.entersSeam(pairs, t)) return [];
+    if (!a.turn && !pair.b.turn && !resting.includes(pair)) return slidingSides;
+    return [pair.at(t).normal, ...pair.at(t).faces.map((face) => face.normal), ...sides];
+  };
+  const { t, blockers } = inside.length
+    ? { t: 0, blockers: [least(inside, (pair) => [...pair.rank.slice(0, 3), pair.at(0).gap])] }
+    : firstImpact(pairs, slideAxes);
   if (!blockers.length) return null;
 
-  // The normal is the one that best separates all the blockers, so never a seam's; at a corner, the one to slide on.
-  const { move, bothThin } = blockers[0];
-  const differences = blockers.map((pair) => pair.at(t));
-  const level = (seamAhead(pairs, t).length ? -1e-9 : 1e-12) * length(move); // in a seam it must oppose the move
-  const normal = least(
-    differences.flatMap((each) => each.tiedNormals(bothThin ? ROUNDING : SKIN)),
-    (axis) => [
-      +(dot(axis, move) > level),
-      max(
-        FLUSH,
-        greatest(differences, (each) => -each.gapAlong(axis)),
-      ),
-      -dot(axis, move),
-    ],
-  );
-  const pair = least(blockers, (each) => each.rank);
-  const first = differences[blockers.indexOf(pair)];
-  const local = first.contactPoint(first.gapAlong(normal) >= first.gap - SKIN ? normal : first.normal);
+  const isInSeam = blockers.some((pair) => pair.entersSeam(pairs, t));
+  const { normal } = surfaceOf(blockers, t, isInSeam, -1);
+  const [pair] = blockers;
+  const met = pair.at(t);
+  const local = met.contactPoint(met.along(normal).gap >= met.gap - SKIN ? normal : met.normal);
   const point = add(add(pair.b, pair.b.move, t), local);
   return { t, body: pair.b.body, zoneA: pair.p.zone, zoneB: pair.q.zone, point, normal };
 }
 
 /**
- * Two pairs that pinch a segment or point just after t: in a seam it is inside, yet overlaps neither.
- * @param {Pair[]} pairs @param {number} t
+ * Where a ray first meets any target: the sweep of a point that never slides.
+ * @param {Placed[]} targets @param {Vec} start @param {Vec} ray @returns {RayHit | null}
  */
-function seamAhead(pairs, t) {
-  /** @type {{ pair: Pair, normal: Vec }[]} */
-  const flat = [];
-  for (const pair of pairs) {
-    if (pair.p.isThin === pair.q.isThin) continue;
-    const soon = min(t + LOOK_AHEAD / (pair.speed || 1), 1);
-    if (soon < pair.earliest) continue;
-    const ahead = pair.at(soon);
-    const line = pair.p.isThin ? ahead.p : ahead.q;
-    const [normal, ...others] = ahead.tiedNormals(EPSILON);
-    if (abs(ahead.gap) > EPSILON || others.some((other) => length(sub(other, normal)) > 1e-9)) continue;
-    if (line.support(normal) + line.support(normal, -1) > EPSILON) continue;
-    const sharesLine = (/** @type {Pair} */ other) =>
-      pair.p.isThin ? other.p === pair.p : other.b === pair.b && other.q === pair.q;
-    const opposite = flat.find((other) => sharesLine(other.pair) && dot(other.normal, normal) < STRAIGHT - 1);
-    if (opposite) return [opposite.pair, pair];
-    flat.push({ pair, normal });
+function castRay(targets, start, ray) {
+  const { t, blockers } = firstImpact(candidatePairs(probe(DOT, start).moving(ray), targets), () => []);
+  if (!blockers.length) return null;
+  const [{ b, q }] = blockers;
+  const ofBody = blockers.filter((pair) => pair.b === b);
+  const surface = surfaceOf(ofBody, t, true, 1);
+  const isFromInside = !t && (surface.overlap > FLUSH || dot(surface.normal, ray) >= 0);
+  const normal = isFromInside ? unit(times(ray, -1)) : surface.normal;
+  return { t, body: b.body, zone: q.zone, point: add(start, ray, t), normal };
+}
+
+// ---------------------------------------------------------------------------------------------------------- Contact
+// The minimum translation is the point nearest the origin outside the Minkowski differences of all pairs of pieces.
+// Few of them matter, so the search takes the nearest point outside those that it knows, and tests the shapes there.
+// Two pieces that still overlap give one more difference. If none do, that point is the answer.
+
+/** @typedef {{ normal: Vec, offset: number, low: number, high: number }} Edge It spans `u` from `low` to `high`. */
+
+/** The edges and circles that bound a difference grown by SKIN. @type {(area: Difference) => (Edge | Circle)[]} */
+const boundaryOf = ({ faces, corners, radius }) => [
+  ...(radius ? corners.map(({ x, y }) => ({ x, y, radius: radius + SKIN })) : []),
+  ...faces.map(({ normal, gap }) => {
+    const [low, high] = faceSpan(corners, normal);
+    return { normal, offset: SKIN - gap, low: low - FLUSH, high: high + FLUSH };
+  }),
+];
+
+/** An edge's points at those of some values of `u` that it spans. @type {(edge: Edge, ...values: number[]) => Vec[]} */
+const onEdge = ({ normal, offset, low, high }, ...values) =>
+  values.filter((u) => u >= low && u <= high).map((u) => onLine(normal, offset, u));
+
+/** Where two edges or circles cross. @param {Edge | Circle} a @param {Edge | Circle} b @returns {Vec[]} */
+function crossings(a, b) {
+  if ("radius" in a) {
+    if (!("radius" in b)) return crossings(b, a);
+    const normal = unit(sub(b, a)); // of the line through both crossings
+    const offset = dot(a, normal) + (distance(a, b) + (a.radius ** 2 - b.radius ** 2) / distance(a, b)) / 2;
+    return crossings({ normal, offset, low: -Infinity, high: Infinity }, a);
   }
-  return [];
+  if ("radius" in b) {
+    const half = sqrt(b.radius ** 2 - (dot(a.normal, b) - a.offset) ** 2); // NaN if they miss, which no edge spans
+    return onEdge(a, cross(a.normal, b) - half, cross(a.normal, b) + half);
+  }
+  const [sin, cos] = [cross(a.normal, b.normal), dot(a.normal, b.normal)];
+  const alongB = (b.offset * cos - a.offset) / sin;
+  return alongB >= b.low && alongB <= b.high ? onEdge(a, (b.offset - a.offset * cos) / sin) : [];
 }
 
 /**
- * The time of impact of a translation: a raycast at each Minkowski difference, nearest first.
- * @param {Pair[]} pairs @param {Pair[]} resting
+ * The minimum translation that leaves a shape SKIN apart from all obstacles, or null if it touches none.
+ * @param {Placed} a @param {(moved: Placed) => Placed[]} obstaclesNear @returns {Contact | null}
  */
-function straightImpact(pairs, resting) {
-  // Sliding along a floor, the next tile is grazed on the same side, and must not stop the body.
-  const sliding = resting.map((pair) => pair.grazedSide()).filter(Boolean);
-  let t = Infinity;
-  /** @type {Pair[]} */
-  let blockers = [];
-  for (const pair of [...pairs].sort((a, b) => a.earliest - b.earliest)) {
-    const tie = SKIN / length(pair.move);
-    if (tie === Infinity || pair.earliest > t + tie) break;
-    if (pair.isResting ? pair.separates() : sliding.length && sliding.includes(pair.grazedSide())) continue;
-    // Two segments stop short, or the next sweep could not tell which side of each other they are on.
-    const entry = pair.isResting ? 0 : pair.start.entry(pair.move, pair.bothThin ? STOP_GAP : 0);
-    if (entry < t - tie) blockers = [];
-    if (entry <= min(t + tie, 1)) blockers.push(pair);
-    t = min(t, entry);
-  }
-  return { t, blockers: pairs.filter((pair) => blockers.includes(pair)) }; // in the file's order, for ties
-}
-
-/**
- * The time of impact by bisection, or the earlier time at which a segment or point enters a seam.
- * @param {Pair[]} pairs @param {Pair[]} resting
- */
-function rotatingImpact(pairs, resting) {
-  const impact = bisect(pairs, resting);
-  let ahead = resting.length ? pairs.filter((pair) => pair.p.isThin !== pair.q.isThin && !pair.isResting) : [];
-  while (ahead.length) {
-    const sooner = bisect(ahead, []);
-    if (sooner.t >= impact.t) break;
-    if (seamAhead(pairs, sooner.t).length) return sooner;
-    ahead = ahead.filter((pair) => !sooner.blockers.includes(pair));
-  }
-  return impact;
-}
-
-/**
- * Bisects the move, earlier half first, dropping the pairs that provably stay apart in an interval and advancing past
- * its clear start. If any pairs rest, the body is sliding, and only penetration stops it.
- * @param {Pair[]} pairs @param {Pair[]} resting
- */
-function bisect(pairs, resting) {
-  const floor = resting.length
-    ? -max(
-        STOP_GAP,
-        greatest(resting, (pair) => CREEP - pair.start.gap),
-      )
-    : STOP_GAP;
-  const leastGap = (/** @type {Pair} */ pair) => {
-    if (!pair.bothThin) return floor;
-    return !pair.isResting ? STOP_GAP : pair.start.gap > RESOLUTION ? min(pair.start.gap - CREEP, SLOP) : floor;
-  };
-  const turn = greatest(pairs, ({ a, b }) => abs(a.turn) + abs(b.turn));
-  const intervals = [{ t0: 0, t1: 1, pairs }];
-  for (let interval; (interval = intervals.pop()); ) {
-    const { t0, t1 } = interval;
-    const near = interval.pairs.filter((pair) => pair.mayTouch(t0, t1));
-    const blockers = [];
-    // With many pairs and a wide angle, splitting again is cheaper than measuring gaps.
-    const isCrowded = near.length > 4 && turn * (t1 - t0) > 4;
-    const live = isCrowded ? near : [];
-    let clear = isCrowded ? 0 : 1;
-    for (const pair of isCrowded ? [] : near) {
-      const level = leastGap(pair);
-      const { gap, endGap, isStraight, clearUntil } = pair.gapBounds(t0, t1);
-      if (clearUntil(level) > 1) continue;
-      live.push(pair);
-      clear = min(clear, clearUntil(STOP_GAP));
-      const isTiny = t1 - t0 < 2 * Number.EPSILON || (t1 - t0) * pair.speed < RESOLUTION;
-      const closes = (level > 0 && !pair.isResting) || (isStraight && endGap < level);
-      if (isTiny || (gap <= STOP_GAP + SLOP && closes)) blockers.push(pair);
+function findContact(a, obstaclesNear) {
+  /** @type {Pair[]} */ const pairs = [];
+  /** @type {(Edge | Circle)[]} */ const curves = [];
+  /** The translations that may be the least, shortest first: the nearest on each curve, and where two cross.
+   * @type {{ shift: Vec, depth: number, pair: Pair, curve: Edge | Circle }[]} */
+  const exits = [];
+  const isClear = (/** @type {{ shift: Vec }} */ { shift }) =>
+    pairs.every((pair) => pair.at(0).separation(shift).gap >= SKIN - SLOP);
+  for (let moved = a; ; moved = a.copy(a.shape, add(a, exits[0].shift))) {
+    const b = obstaclesNear(moved).find((obstacle) => touchingZones(moved, obstacle, () => true));
+    const { p, q } = witness;
+    // Only rounding can bring a pair up twice.
+    if (!b || pairs.some((pair) => pair.b.body === b.body && pair.p === p && pair.q === q)) break;
+    const pair = new Pair(a, b, p, q);
+    const boundary = boundaryOf(pair.at(0));
+    pairs.unshift(pair);
+    for (const curve of boundary) {
+      const shifts = "radius" in curve ? [add(curve, unit(curve), -curve.radius)] : onEdge(curve, 0);
+      for (const other of curves) shifts.push(...crossings(curve, other));
+      for (const shift of shifts) exits.push({ shift, depth: length(shift), pair, curve });
     }
-    if (blockers.length) return { t: t0, blockers };
-    const start = t0 + (t1 - t0) * clear;
-    const middle = (start + t1) / 2;
-    if (live.length) intervals.push({ t0: middle, t1, pairs: live }, { t0: start, t1: middle, pairs: live });
+    curves.push(...boundary);
+    exits.sort((e, f) => e.depth - f.depth).splice(0, exits.findIndex(isClear));
   }
-  return { t: Infinity, blockers: [] };
+  if (!pairs.length) return null;
+  const { shift, depth, curve, pair } = exits[0];
+  const after = new Difference(a.place(pair.p, add(pair.offset(0), shift)), pair.at(0).q);
+  const point = add(pair.b, after.contactPoint("normal" in curve ? curve.normal : after.normal));
+  return { normal: unit(shift), depth, point, zoneA: pair.p.zone, zoneB: pair.q.zone };
 }
 
 // ----------------------------------------------------------------------------------------------------------- Bodies
@@ -1719,20 +1345,27 @@ class Collider extends Placed {
   id = Collider.#count++;
   /** Its index in its world's bodies. */
   index = -1;
-  /** The layer that a world sees: a disabled body is on none. */
   layer = 1;
   mask = -1;
   /** @type {Scene | null} */ scene = null;
   /** @type {Group | null} */ group = null;
-  /** Its leaf in its group's BVH, until it changes. @type {Box | null} */ leaf = null;
+  /** Its AABB when last measured. Until the body changes, that may be a leaf of its group's BVH. */
+  box = new Box();
+  left = 0;
 
   changed() {
-    if (this.leaf) this.group?.loosen(this);
+    if (this.box.item) this.group?.loosen(this);
+  }
+
+  /** A copy with only the zones of these kinds. @param {Kinds} [kinds] */
+  only(kinds) {
+    return this.copy(this.shape.only(kindSet(kinds)));
   }
 
   /** @param {Collider} other */
   accepts(other) {
-    return (this.layer & other.mask) !== 0 && (other.layer & this.mask) !== 0 && other !== this;
+    const layersFit = (this.layer & other.mask) !== 0 && (other.layer & this.mask) !== 0;
+    return layersFit && this.body.enabled && other.body.enabled && other !== this;
   }
 }
 
@@ -1776,9 +1409,9 @@ export class Body {
   #frame = 0;
   #flipX = false;
   #flipY = false;
-  #layer = 1;
-  #enabled = true;
   #static = false;
+  /** A disabled body stays in its world, but meets nothing in any of the world's queries. */
+  enabled = true;
   /** The game's own object. @type {any} */
   data = null;
 
@@ -1789,7 +1422,7 @@ export class Body {
   /** @param {Hitbox} hitbox @param {BodyOptions} options */
   constructor(hitbox, options = {}) {
     this.#hitbox = checkedHitbox(hitbox);
-    this.#collider = new Collider(this, Shape.of(hitbox.frames[0], false, false));
+    this.#collider = new Collider(this, Shape.ofFrame(hitbox.frames[0], false, false));
     for (const [name, value] of Object.entries(known(options, ...BODY_OPTIONS)))
       if (value !== undefined) Reflect.set(this, name, value);
   }
@@ -1866,18 +1499,17 @@ export class Body {
   }
   set hitbox(value) {
     checkedHitbox(value);
-    this.#collider.scene?.swapAxis(this.#hitbox.yAxis, value.yAxis);
+    this.#collider.scene?.admit(value);
     this.#hitbox = value;
     this.frame = this.#frame < value.frames.length ? this.#frame : 0;
   }
 
   /** 32 bits. In a world, two bodies collide if the layer of each shares a bit with the other's mask. */
   get layer() {
-    return this.#layer >>> 0;
+    return this.#collider.layer >>> 0;
   }
   set layer(value) {
-    this.#layer = layerBits(value, "layer");
-    this.#collider.layer = this.#enabled ? this.#layer : 0;
+    this.#collider.layer = layerBits(value, "layer");
   }
 
   get mask() {
@@ -1885,15 +1517,6 @@ export class Body {
   }
   set mask(value) {
     this.#collider.mask = layerBits(value, "mask");
-  }
-
-  /** A disabled body stays in its world, but meets nothing in any of the world's queries. */
-  get enabled() {
-    return this.#enabled;
-  }
-  set enabled(value) {
-    this.#enabled = Boolean(value);
-    this.layer = this.#layer;
   }
 
   /** Static bodies never collide with each other, and cost little while they stay put. */
@@ -1936,9 +1559,8 @@ export class Body {
   sweep(other, dx, dy, options = {}) {
     const [a, b] = this.#against(other, options, "turn", "otherDx", "otherDy", "otherTurn");
     const { turn, otherDx = 0, otherDy = 0, otherTurn } = options;
-    return timeOfImpact(a.moving(...checkedMotion(dx, dy, turn)), [
-      b.moving(...checkedMotion(otherDx, otherDy, otherTurn)),
-    ]);
+    const target = b.moving(...checkedMotion(otherDx, otherDy, otherTurn));
+    return timeOfImpact(a.moving(...checkedMotion(dx, dy, turn)), [target]);
   }
 
   /**
@@ -1946,7 +1568,7 @@ export class Body {
    * @param {number} x @param {number} y @param {{ kinds?: Kinds }} options
    */
   zonesAt(x, y, options = {}) {
-    return this.#collider.only(known(options, "kinds").kinds).zonesIn(DOT, checkedVec(x, y, "a position"));
+    return hitsOf(probe(DOT, checkedVec(x, y, "a position")), this.#only(options)).map((hit) => hit.zoneB);
   }
 
   /**
@@ -1954,7 +1576,7 @@ export class Body {
    * @param {number} x0 @param {number} y0 @param {number} x1 @param {number} y1 @param {{ kinds?: Kinds }} options
    */
   raycast(x0, y0, x1, y1, options = {}) {
-    return castRay([this.#collider.only(known(options, "kinds").kinds)], ...checkedRay(x0, y0, x1, y1));
+    return castRay([this.#only(options)], ...checkedRay(x0, y0, x1, y1));
   }
 
   /** The current frame's zone of this name. @param {string} name */
@@ -1966,7 +1588,7 @@ export class Body {
   point(name) {
     const { position, angle } = named(this.#hitbox.frames[this.#frame].points, name, "point");
     const mirrored = (this.#flipX ? 180 - angle : angle) * (this.#flipY ? -1 : 1);
-    return { ...this.#toWorld(position), angle: wrap((this.angle % 360) + mirrored) };
+    return { ...this.#toWorld([position])[0], angle: wrap((this.angle % 360) + mirrored) };
   }
 
   /** The current frame's points, by name. @param {{ kinds?: Kinds }} options */
@@ -1979,37 +1601,29 @@ export class Body {
    * @param {{ kinds?: Kinds }} options
    */
   polygons(options = {}) {
-    return byName(this.#hitbox.frames[this.#frame].zones, options, (zone) =>
-      this.#placedRings([...zone.outlines, ...zone.circles.map((each) => ellipse(each, each.radius, each.radius))]),
-    );
-  }
-
-  /** Each zone's placed convex rings, without its circles. @param {{ kinds?: Kinds }} options */
-  pieces(options = {}) {
-    return byName(this.#hitbox.frames[this.#frame].zones, options, (zone) => this.#placedRings(zone.pieces));
-  }
-
-  /** Each zone's placed circles. @param {{ kinds?: Kinds }} options */
-  circles(options = {}) {
-    return byName(this.#hitbox.frames[this.#frame].zones, options, (zone) =>
-      zone.circles.map((circle) => ({ ...this.#toWorld(circle), radius: circle.radius * this.scale })),
-    );
+    return byName(this.#hitbox.frames[this.#frame].zones, options, (zone) => {
+      const circles = zone.circles.map((circle) => ellipse(circle, circle.radius, circle.radius));
+      return [...zone.outlines, ...circles].map((ring) => this.#toWorld(ring));
+    });
   }
 
   /** The tight AABB of the placed zones; with none, the body's position. @param {{ kinds?: Kinds }} options */
   bounds(options = {}) {
-    const placed = this.#collider.only(known(options, "kinds").kinds);
-    const pieces = placed.shape.parts.flatMap((part) => part.pieces.map((piece) => placed.place(piece)));
-    const [right, high, left, low] = AXES.map((axis) =>
-      greatest(pieces.length ? pieces : [DOT], (piece) => piece.support(axis)),
-    );
+    const { pieces } = this.#only(options).shape;
+    const placed = (pieces.length ? pieces : DOT.pieces).map((piece) => this.#collider.place(piece));
+    const [right, high, left, low] = AXES.map((axis) => greatest(placed, (piece) => support(piece, axis)));
     return { x0: this.x - left, y0: this.y - low, x1: this.x + right, y1: this.y + high };
   }
 
   #reshape() {
-    const shape = Shape.of(this.#hitbox.frames[this.#frame], this.#flipX, this.#flipY);
+    const shape = Shape.ofFrame(this.#hitbox.frames[this.#frame], this.#flipX, this.#flipY);
     if (shape !== this.#collider.shape) this.#collider.changed();
     this.#collider.shape = shape;
+  }
+
+  /** @param {{ kinds?: Kinds }} options */
+  #only(options) {
+    return this.#collider.only(known(options, "kinds").kinds);
   }
 
   /**
@@ -2022,15 +1636,9 @@ export class Body {
     return [this.#collider.only(kinds), theirs];
   }
 
-  /** @param {Vec} point */
-  #toWorld({ x, y }) {
-    return this.#collider.toWorld(vec(this.#flipX ? -x : x, this.#flipY ? -y : y));
-  }
-
-  /** @param {Vec[][]} rings */
-  #placedRings(rings) {
-    const placed = rings.map((ring) => ring.map((point) => this.#toWorld(point)));
-    return this.#flipX === this.#flipY ? placed : placed.map((ring) => ring.reverse());
+  /** @param {Vec[]} ring */
+  #toWorld(ring) {
+    return flipped(ring, this.#flipX, this.#flipY).map((point) => this.#collider.toWorld(point));
   }
 }
 
@@ -2050,6 +1658,7 @@ const byName = (items, options, value) => {
 // -------------------------------------------------------------------------------------------------- The broad phase
 
 const REBUILD_COST = 50; // of building a BVH, in scans of all its bodies
+const SHELL_GAPS = [100, 1]; // the wide pass costs little, and saves a shuffled list from quadratic time
 
 /** @type {(list: Collider[], collider: Collider) => void} */
 const removeFrom = (list, collider) => void list.splice(list.lastIndexOf(collider), 1);
@@ -2063,8 +1672,7 @@ class Group {
   /** @type {Collider[]} */ #loose = [];
   /** @type {Box | null} */ #tree = null;
   #scanned = 0;
-  #box = new Box();
-  /** For each member, the left, right, middle y and half height of its AABB. */
+  /** For each member, the left, middle y and half height of its AABB. */
   #spans = new Float64Array();
 
   /** @param {Collider} collider */
@@ -2084,8 +1692,8 @@ class Group {
 
   /** Takes a body out of the BVH. @param {Collider} collider */
   loosen(collider) {
-    collider.leaf?.holding(null);
-    collider.leaf = null;
+    collider.box.item = null;
+    collider.box = new Box();
     this.#loose.push(collider);
   }
 
@@ -2095,15 +1703,13 @@ class Group {
    */
   search(box, move, visit) {
     this.#scanned += this.#loose.length;
-    if (this.#loose.length > 8 && this.#scanned > REBUILD_COST * this.members.length) this.#rebuild();
+    if (this.#loose.length > 8 && this.#scanned > REBUILD_COST * this.members.length) {
+      this.#tree = Box.tree(this.members.map((each) => each.aabb(each.box).holding(each)));
+      this.#loose = [];
+      this.#scanned = 0;
+    }
     this.#tree?.search(box, move, visit);
-    for (const collider of this.#loose) collider.aabb(this.#box).holding(collider).search(box, move, visit);
-  }
-
-  #rebuild() {
-    this.#tree = Box.tree(this.members.map((collider) => (collider.leaf = collider.aabb().holding(collider))));
-    this.#loose = [];
-    this.#scanned = 0;
+    for (const collider of this.#loose) if (collider.aabb(collider.box).meets(box, move)) visit(collider);
   }
 
   /**
@@ -2112,66 +1718,45 @@ class Group {
    */
   pairs(visit) {
     const { members } = this;
-    if (!this.#sortSpans(16 * members.length)) {
-      members.sort((a, b) => leftOf(a.aabb(this.#box)) - leftOf(b.aabb(this.#box)));
-      this.#sortSpans(Infinity);
-    }
-    const spans = this.#spans;
-    const end = 4 * members.length;
-    for (let i = 0; i < end; i += 4) {
-      const right = spans[i + 1];
-      const y = spans[i + 2];
-      const half = spans[i + 3];
-      for (let j = i + 4; j < end && spans[j] <= right; j += 4) {
-        if (abs(spans[j + 2] - y) <= spans[j + 3] + half) visit(members[i >> 2], members[j >> 2]);
+    for (const collider of members) collider.left = collider.aabb(collider.box).x - collider.box.halfWidth;
+    // A Shell sort, as it allocates nothing and last tick's order is nearly right.
+    for (const gap of SHELL_GAPS) {
+      for (let i = gap; i < members.length; i++) {
+        const collider = members[i];
+        let at = i;
+        for (; at >= gap && members[at - gap].left > collider.left; at -= gap) members[at] = members[at - gap];
+        members[at] = collider;
       }
     }
-  }
-
-  /**
-   * Measures the members and sorts them by insertion, as last tick's order is nearly right. False if it is not.
-   * @param {number} swaps The most to try.
-   */
-  #sortSpans(swaps) {
-    const { members } = this;
-    if (this.#spans.length < 4 * members.length) this.#spans = new Float64Array(8 * members.length);
+    if (this.#spans.length < 3 * members.length) this.#spans = new Float64Array(6 * members.length);
     const spans = this.#spans;
-    for (let i = 0; i < members.length; i++) {
-      const collider = members[i];
-      const { x, y, halfWidth, halfHeight } = collider.aabb(this.#box);
-      let at = 4 * i;
-      for (; at && spans[at - 4] > x - halfWidth; at -= 4, swaps--) {
-        for (let k = at; k < at + 4; k++) spans[k] = spans[k - 4];
-        members[at >> 2] = members[(at >> 2) - 1];
-      }
-      members[at >> 2] = collider;
-      spans[at] = x - halfWidth;
-      spans[at + 1] = x + halfWidth;
-      spans[at + 2] = y;
-      spans[at + 3] = halfHeight;
-      if (swaps < 0) return false;
+    for (let i = members.length - 1; i >= 0; i--) {
+      const { x, y, halfWidth, halfHeight } = members[i].box;
+      spans[3 * i] = x - halfWidth;
+      spans[3 * i + 1] = y;
+      spans[3 * i + 2] = halfHeight;
+      for (let j = 3 * i + 3; j < 3 * members.length && spans[j] <= x + halfWidth; j += 3)
+        if (abs(spans[j + 1] - y) <= spans[j + 2] + halfHeight) visit(members[i], members[j / 3]);
     }
-    return true;
   }
 }
 
-const leftOf = (/** @type {Box} */ box) => box.x - box.halfWidth;
-
-/** The bodies of a world, and the search for those near a place or near each other. */
+/** The bodies of a world, and the search for those near a place or touching each other. */
 class Scene {
   /** In the order added. @type {Collider[]} */
   colliders = [];
+  /** That of the hitboxes admitted since it was last empty. @type {string | null} */
+  yAxis = null;
   #static = new Group();
   #moving = new Group();
-  /** The y axis of the bodies that have one, and their count. @type {string | null} */
-  #axis = null;
-  #withAxis = 0;
   #keys = new Float64Array(64);
+  /** The last two results of `hits`, each with the key of its pair. @type {{ hits: Hit[], keys: number[] }[]} */
+  #results = [0, 1].map(() => ({ hits: [], keys: [] }));
 
   /** @param {Collider} collider */
   add(collider) {
     if (collider.scene) fail("the body is in a world already");
-    this.swapAxis(null, collider.body.hitbox.yAxis);
+    this.admit(collider.body.hitbox);
     collider.scene = this;
     collider.index = this.colliders.push(collider) - 1;
     this.regroup(collider);
@@ -2179,12 +1764,11 @@ class Scene {
 
   /** @param {Collider} collider */
   remove(collider) {
-    this.swapAxis(collider.body.hitbox.yAxis, null);
     this.colliders.splice(collider.index, 1);
     for (let i = collider.index; i < this.colliders.length; i++) this.colliders[i].index = i;
     collider.group?.remove(collider);
     collider.scene = null;
-    collider.index = -1;
+    if (!this.colliders.length) this.yAxis = null;
   }
 
   /** @param {Collider} collider */
@@ -2193,43 +1777,27 @@ class Scene {
     (collider.body.static ? this.#static : this.#moving).add(collider);
   }
 
-  /**
-   * Counts one body out and another in, refusing a mix of y axes.
-   * @param {string | null} old @param {string | null} axis
-   */
-  swapAxis(old, axis) {
-    const others = this.#withAxis - (old ? 1 : 0);
-    if (others) checkAxes(this.#axis, axis);
-    else this.#axis = axis;
-    this.#withAxis = others + (axis ? 1 : 0);
+  /** Refuses a mix of y axes. @param {Hitbox} hitbox */
+  admit({ yAxis }) {
+    checkAxes(this.yAxis, yAxis);
+    this.yAxis ??= yAxis;
   }
 
   /**
-   * The bodies that a moving box may touch and a test accepts, in the order added.
-   * @param {Box} box @param {Vec} move @param {(collider: Collider) => boolean} accepts
+   * The bodies that a moving box may touch and a filter allows, in the order added, with only the zones of its kinds.
+   * @param {Box} box @param {Vec} move @param {Filter} filter
    */
-  near(box, move, accepts) {
+  near(box, move, { kinds, ignored, accepts }) {
     /** @type {Collider[]} */
     const found = [];
-    const visit = (/** @type {Collider} */ collider) => accepts(collider) && found.push(collider);
+    const visit = (/** @type {Collider} */ other) => accepts(other) && !ignored.has(other) && found.push(other);
     this.#static.search(box, move, visit);
     this.#moving.search(box, move, visit);
-    return found.sort((a, b) => a.index - b.index);
-  }
-
-  /**
-   * A search for the bodies that one body may collide with.
-   * @param {Body} body @param {KindFilter & Ignore} options @returns {(box: Box, move?: Vec) => Placed[]}
-   */
-  partners(body, { otherKinds, ignore }) {
-    const [own, kinds, skip] = [colliderOf(body), kindSet(otherKinds), ignored(ignore)];
-    checkAxes(this.#axis, body.hitbox.yAxis);
-    const accepts = (/** @type {Collider} */ other) => own.accepts(other) && !skip.has(other);
-    return (box, move = ZERO) => this.near(box, move, accepts).map((other) => other.copy(other.shape.only(kinds)));
+    return found.sort((a, b) => a.index - b.index).map((other) => other.copy(other.shape.only(kinds)));
   }
 
   /** The pairs of bodies that may touch, in order, each as first index * count + second. Valid until the next call. */
-  pairs() {
+  #pairs() {
     let count = 0;
     /** @type {(a: Collider, b: Collider) => void} */
     const keep = (a, b) => {
@@ -2239,19 +1807,55 @@ class Scene {
       this.#keys[count++] = min(a.index, b.index) * this.colliders.length + max(a.index, b.index);
     };
     this.#moving.pairs(keep);
-    if (this.#static.members.length) {
-      const box = new Box();
-      /** @type {Collider} */
-      let mover;
-      const visit = (/** @type {Collider} */ other) => keep(mover, other);
-      for (mover of this.#moving.members) this.#static.search(mover.aabb(box), ZERO, visit);
-    }
+    /** @type {Collider} */
+    let mover;
+    const visit = (/** @type {Collider} */ other) => keep(mover, other);
+    for (mover of this.#moving.members) this.#static.search(mover.box, ZERO, visit);
     return this.#keys.subarray(0, count).sort();
+  }
+
+  /**
+   * Every hit. One that lasts from the call before is the same object, so a steady tick allocates little.
+   * @param {Set<string> | null} kinds @param {Set<string> | null} otherKinds
+   */
+  hits(kinds, otherKinds) {
+    const [{ hits, keys }, { hits: oldHits, keys: oldKeys }] = this.#results.reverse();
+    const either = kinds && otherKinds && kindSet([...kinds, ...otherKinds]);
+    const { colliders } = this;
+    let [first, second] = colliders;
+    let [key, count, from] = [0, 0, 0];
+    /** Both lists are in the same order, so the search for an old hit goes on from the last.
+     * @type {(a: Body, b: Body, zoneA: Zone, zoneB: Zone) => void} */
+    const keep = (a, b, zoneA, zoneB) => {
+      while (from < oldKeys.length && oldKeys[from] < key) from++;
+      keys[count] = key;
+      for (let at = from; at < oldKeys.length && oldKeys[at] === key; at++) {
+        const hit = oldHits[at];
+        if (hit.zoneA !== zoneA || hit.zoneB !== zoneB || hit.a !== a || hit.b !== b) continue;
+        hits[count++] = hit;
+        from = at + 1;
+        return;
+      }
+      hits[count++] = { a, b, zoneA, zoneB };
+    };
+    /** @type {(zoneA: Zone, zoneB: Zone) => void} */
+    const visit = (zoneA, zoneB) => {
+      if (isOfKind(zoneA, kinds) && isOfKind(zoneB, otherKinds)) keep(first.body, second.body, zoneA, zoneB);
+      else if (isOfKind(zoneB, kinds) && isOfKind(zoneA, otherKinds)) keep(second.body, first.body, zoneB, zoneA);
+    };
+    const pairs = this.#pairs();
+    for (let i = 0; i < pairs.length; i++) {
+      key = Math.floor(pairs[i]); // which makes it a small integer where it can, and so not a new object
+      first = colliders[Math.floor(key / colliders.length)];
+      second = colliders[key % colliders.length];
+      touchingZones(first, second, visit, first.shape.only(either), second.shape.only(either));
+    }
+    hits.length = keys.length = count;
+    return hits.slice();
   }
 }
 
-/** @param {Ignore["ignore"]} ignore */
-const ignored = (ignore) => new Set(several(ignore ?? []).map(colliderOf));
+/** @typedef {{ kinds: Set<string> | null, ignored: Set<Collider>, accepts: (other: Collider) => boolean }} Filter */
 
 // --------------------------------------------------------------------------------------------------- Move and slide
 
@@ -2269,7 +1873,6 @@ const ignored = (ignore) => new Set(several(ignore ?? []).map(colliderOf));
 
 const MAX_SLIDES = 64; // surfaces that one move may slide along; the rest of the move is dropped
 const ANGLE_SLACK = 1e-6; // of a cosine, so that a slope of exactly `maxSlope` is a floor
-const PARALLEL = 1e-9; // of a cosine; nearer zero, a move runs along a surface
 
 /** Whether a shape overlaps another, rather than merely touching it. @type {(a: Placed, b: Placed) => boolean} */
 const penetrates = (a, b) => touchingZones(a, b, () => true) && timeOfImpact(a, [b]) !== null;
@@ -2279,7 +1882,7 @@ const penetrates = (a, b) => touchingZones(a, b, () => true) && timeOfImpact(a, 
  * @param {Placed} a @param {Placed[]} obstacles @param {Vec} direction
  */
 function clearingDistance(a, obstacles, direction) {
-  const pieces = obstacles.flatMap((b) => b.piecesNear(a, a.radius).map((q) => b.copy(new Shape([new Part([q])]))));
+  const pieces = obstacles.flatMap((b) => b.piecesNear(a, a.radius).map((q) => b.copy(Shape.ofPieces([q]))));
   const inside = pieces.filter((b) => penetrates(a, b));
   if (!inside.length) return 0;
   const far = 2 * (a.radius + greatest(inside, (b) => b.radius));
@@ -2439,14 +2042,12 @@ class Mover {
   /** The first impact of a straight move with whatever blocks it. @param {Vec} move */
   sweep(move) {
     const moving = this.self.moving(move);
-    const blocking = this.obstacles(moving).filter(({ target, blocks }) => {
-      const hit = blocks && timeOfImpact(moving, [target]);
-      return !blocks || (hit && blocks(hit.normal) && (hit.t > 0 || !penetrates(this.self, target)));
+    const blocking = this.obstacles(moving).flatMap(({ target, blocks }) => {
+      if (!blocks) return [target];
+      const hit = timeOfImpact(moving, [target]);
+      return hit && blocks(hit.normal) && (hit.t > 0 || !penetrates(this.self, target)) ? [target] : [];
     });
-    return timeOfImpact(
-      moving,
-      blocking.map(({ target }) => target),
-    );
+    return timeOfImpact(moving, blocking);
   }
 
   /**
@@ -2485,66 +2086,18 @@ class Mover {
   /** Adds a touch, unless the move has met that surface already. @param {Touch} touch */
   record({ body, zoneA, zoneB, point, normal }) {
     const isSame = (/** @type {Touch} */ old) =>
-      old.body === body && old.zoneB === zoneB && length(sub(old.normal, normal)) < ANGLE_SLACK;
+      old.body === body && old.zoneB === zoneB && distance(old.normal, normal) < ANGLE_SLACK;
     if (!this.touches.some(isSame)) this.touches.push({ body, zoneA, zoneB, point, normal });
   }
 }
 
 // -------------------------------------------------------------------------------------------------------- The world
 
-/** Finds a scene's hits. One that lasts from the call before is the same object, so a steady tick allocates little. */
-class HitFinder {
-  /**
-   * The hits of the last two calls, each with the key of its pair of bodies.
-   * @type {{ hits: Hit[], keys: number[] }[]}
-   */
-  #lists = [
-    { hits: [], keys: [] },
-    { hits: [], keys: [] },
-  ];
-
-  /** @param {Scene} scene @param {Set<string> | null} kinds @param {Set<string> | null} otherKinds */
-  find(scene, kinds, otherKinds) {
-    const [{ hits, keys }, { hits: oldHits, keys: oldKeys }] = this.#lists.reverse();
-    const either = kinds && otherKinds && kindSet([...kinds, ...otherKinds]);
-    const { colliders } = scene;
-    let [first, second] = colliders;
-    let [key, count, from] = [0, 0, 0];
-    /** Both lists are in the same order, so the search for an old hit goes on from the last.
-     * @type {(a: Body, b: Body, zoneA: Zone, zoneB: Zone) => void} */
-    const keep = (a, b, zoneA, zoneB) => {
-      while (from < oldKeys.length && oldKeys[from] < key) from++;
-      keys[count] = key;
-      for (let at = from; at < oldKeys.length && oldKeys[at] === key; at++) {
-        const hit = oldHits[at];
-        if (hit.zoneA !== zoneA || hit.zoneB !== zoneB || hit.a !== a || hit.b !== b) continue;
-        hits[count++] = hit;
-        from = at + 1;
-        return;
-      }
-      hits[count++] = { a, b, zoneA, zoneB };
-    };
-    /** @type {(zoneA: Zone, zoneB: Zone) => void} */
-    const visit = (zoneA, zoneB) => {
-      if (isOfKind(zoneA, kinds) && isOfKind(zoneB, otherKinds)) keep(first.body, second.body, zoneA, zoneB);
-      else if (isOfKind(zoneB, kinds) && isOfKind(zoneA, otherKinds)) keep(second.body, first.body, zoneB, zoneA);
-    };
-    const pairs = scene.pairs();
-    for (let i = 0; i < pairs.length; i++) {
-      key = Math.floor(pairs[i]); // which makes it a small integer where it can, and so not a new object
-      first = colliders[Math.floor(key / colliders.length)];
-      second = colliders[key % colliders.length];
-      touchingZones(first, second, visit, first.shape.only(either), second.shape.only(either));
-    }
-    hits.length = keys.length = count;
-    return hits.slice();
-  }
-}
+const MOVE_OPTIONS = "up maxSlope snap dropThrough sideways kinds otherKinds ignore".split(" ");
 
 /** A set of bodies: all their hits in one call, spatial queries, and `move`. Of tied bodies the earliest wins. */
 export class World {
   #scene = new Scene();
-  #finder = new HitFinder();
   /** @type {readonly Body[] | null} */ #bodies = null;
   /**
    * For each set of options to `changes`, the first hit of each pair last seen.
@@ -2593,7 +2146,7 @@ export class World {
    */
   collisions(options = {}) {
     const { kinds, otherKinds } = known(options, "kinds", "otherKinds");
-    return this.#finder.find(this.#scene, kindSet(kinds), kindSet(otherKinds));
+    return this.#scene.hits(kindSet(kinds), kindSet(otherKinds));
   }
 
   /**
@@ -2615,7 +2168,7 @@ export class World {
     const before = this.#touching.get(query) ?? new Map();
     /** @type {Map<string, Hit>} */
     const now = new Map();
-    for (const hit of this.#finder.find(this.#scene, kinds, otherKinds)) {
+    for (const hit of this.#scene.hits(kinds, otherKinds)) {
       cached(now, keyOf(hit), () => hit);
       if (kinds === otherKinds || !isOfKind(hit.zoneB, kinds) || !isOfKind(hit.zoneA, otherKinds)) continue;
       // A hit that fits both ways round begins one pair, but keeps the other from ending.
@@ -2634,12 +2187,7 @@ export class World {
    */
   hits(body, options = {}) {
     const a = colliderOf(body).only(known(options, "kinds", "otherKinds", "ignore").kinds);
-    return this.#scene
-      .partners(
-        body,
-        options,
-      )(a.aabb())
-      .flatMap((b) => hitsOf(a, b));
+    return this.#scene.near(a.aabb(), ZERO, this.#partners(body, options)).flatMap((b) => hitsOf(a, b));
   }
 
   /**
@@ -2648,11 +2196,10 @@ export class World {
    */
   sweep(body, dx, dy, options = {}) {
     const { kinds, turn } = known(options, "kinds", "otherKinds", "ignore", "turn");
-    const a = colliderOf(body)
-      .only(kinds)
-      .moving(...checkedMotion(dx, dy, turn));
+    const own = colliderOf(body).only(kinds);
+    const a = own.moving(...checkedMotion(dx, dy, turn));
     const box = a.turn ? new Box(a.x, a.y, a.radius, a.radius) : a.aabb();
-    return timeOfImpact(a, this.#scene.partners(body, options)(box, a.move));
+    return timeOfImpact(a, this.#scene.near(box, a.move, this.#partners(body, options)));
   }
 
   /**
@@ -2661,19 +2208,10 @@ export class World {
    * @returns {Moved}
    */
   move(body, dx, dy, options = {}) {
-    const { kinds } = known(
-      options,
-      "up",
-      "maxSlope",
-      "snap",
-      "dropThrough",
-      "sideways",
-      "kinds",
-      "otherKinds",
-      "ignore",
-    );
+    const own = colliderOf(body).only(known(options, ...MOVE_OPTIONS).kinds);
     const [move] = checkedMotion(dx, dy);
-    const mover = new Mover(colliderOf(body).only(kinds), this.#scene.partners(body, options), options);
+    const filter = this.#partners(body, options);
+    const mover = new Mover(own, (box, by) => this.#scene.near(box, by, filter), options);
     let onFloor = false;
     mover.free();
     if (mover.up === ZERO) mover.slide(move);
@@ -2681,15 +2219,9 @@ export class World {
     const { self, touches } = mover;
     const went = sub(self, body);
     [body.x, body.y] = [self.x, self.y];
-    const normals = touches.map((touch) => touch.normal);
-    return {
-      dx: went.x,
-      dy: went.y,
-      onFloor,
-      onWall: normals.some(mover.isWall),
-      onCeiling: normals.some(mover.isCeiling),
-      touches,
-    };
+    const onWall = touches.some(({ normal }) => mover.isWall(normal));
+    const onCeiling = touches.some(({ normal }) => mover.isCeiling(normal));
+    return { dx: went.x, dy: went.y, onFloor, onWall, onCeiling, touches };
   }
 
   /**
@@ -2698,7 +2230,7 @@ export class World {
    */
   raycast(x0, y0, x1, y1, options = {}) {
     const [start, ray] = checkedRay(x0, y0, x1, y1);
-    return castRay(this.#near(new Box(x0, y0), ray, options), start, ray);
+    return castRay(this.#scene.near(new Box(x0, y0), ray, areaFilter(options)), start, ray);
   }
 
   /** The zones that contain a point. @param {number} x @param {number} y @param {AreaFilter} options */
@@ -2711,8 +2243,8 @@ export class World {
    * @param {number} x @param {number} y @param {number} radius @param {AreaFilter} options
    */
   zonesInCircle(x, y, radius, options = {}) {
-    const box = Box.around([checkedVec(x, y, "a position")], between(radius, "radius", 0, MAX_MOVE));
-    return this.#zonesIn(new Convex([ZERO], [], radius), box, options);
+    const circle = between(radius, "radius", 0, MAX_MOVE) ? probeShape([ZERO], radius) : DOT;
+    return this.#zonesIn(probe(circle, checkedVec(x, y, "a position")), options);
   }
 
   /**
@@ -2721,23 +2253,35 @@ export class World {
    */
   zonesInBox(x0, y0, x1, y1, options = {}) {
     const box = Box.around([checkedVec(x0, y0, "a corner"), checkedVec(x1, y1, "a corner")]);
-    return this.#zonesIn(new Convex(rectangle(box.halfWidth, box.halfHeight), AXES), box, options);
+    return this.#zonesIn(probe(probeShape(rectangle(box.halfWidth, box.halfHeight)), box), options);
   }
 
-  /** @param {Convex} area About the centre of its AABB. @param {Box} box @param {AreaFilter} options */
-  #zonesIn(area, box, options) {
-    return this.#near(box, ZERO, options).flatMap((placed) =>
-      placed.zonesIn(area, box).map((zone) => ({ body: placed.body, zone })),
-    );
+  /** @param {Placed} area @param {AreaFilter} options */
+  #zonesIn(area, options) {
+    const hits = this.#scene.near(area.aabb(), ZERO, areaFilter(options)).flatMap((b) => hitsOf(area, b));
+    return hits.map((hit) => ({ body: hit.b, zone: hit.zoneB }));
   }
 
-  /** @param {Box} box @param {Vec} move @param {AreaFilter} options */
-  #near(box, move, options) {
-    const { kinds, mask = ALL_LAYERS, ignore } = known(options, "kinds", "mask", "ignore");
-    const [wanted, layers, skip] = [kindSet(kinds), layerBits(mask, "mask"), ignored(ignore)];
-    const near = this.#scene.near(box, move, (other) => (other.layer & layers) !== 0 && !skip.has(other));
-    return near.map((other) => other.copy(other.shape.only(wanted)));
+  /** Allows the bodies that one may collide with. @param {Body} body @param {KindFilter & Ignore} options */
+  #partners(body, { otherKinds, ignore }) {
+    const own = colliderOf(body);
+    checkAxes(this.#scene.yAxis, body.hitbox.yAxis);
+    return filterOf(otherKinds, ignore, (other) => own.accepts(other));
   }
+}
+
+/** @type {(kinds: Kinds | undefined, ignore: Ignore["ignore"], accepts: Filter["accepts"]) => Filter} */
+const filterOf = (kinds, ignore, accepts) => ({
+  kinds: kindSet(kinds),
+  ignored: new Set(several(ignore ?? []).map(colliderOf)),
+  accepts,
+});
+
+/** @param {AreaFilter} options */
+function areaFilter(options) {
+  const { kinds, mask = ALL_LAYERS, ignore } = known(options, "kinds", "mask", "ignore");
+  const layers = layerBits(mask, "mask");
+  return filterOf(kinds, ignore, (other) => (other.layer & layers) !== 0 && other.body.enabled);
 }
 
 // ----------------------------------------------------------------------------------------------------- The animator
@@ -2851,12 +2395,6 @@ export class Animator {
   strikes(world, options = {}) {
     if (!(world instanceof World)) refuse("the world", "a World", world);
     const { kinds = "hit", otherKinds = "hurt", ignore } = known(options, "kinds", "otherKinds", "ignore");
-    // Each frame reads them again, which an iterator would not survive.
-    const filter = {
-      kinds: kindSet(kinds) ?? undefined,
-      otherKinds: kindSet(otherKinds) ?? undefined,
-      ignore: several(ignore ?? []),
-    };
     const { body } = this;
     const shown = body.frame;
     /** @type {Strike[]} */
@@ -2866,7 +2404,7 @@ export class Animator {
         body.frame = frame;
         /** @type {Map<string, Hit[]>} */
         const groups = new Map();
-        for (const hit of world.hits(body, filter)) {
+        for (const hit of world.hits(body, { kinds, otherKinds, ignore })) {
           const key = JSON.stringify([hit.zoneA.properties.hit_group, colliderOf(hit.b).id]);
           if (!swing.has(key)) cached(groups, key, () => []).push(hit);
         }
@@ -2889,8 +2427,8 @@ const priority = (/** @type {Zone} */ zone) =>
 
 /** A point where the most deeply overlapping pieces of a hit's zones meet. @param {Hit} hit */
 function strikePoint({ a, b, zoneA, zoneB }) {
-  const touching = candidatePairs(colliderOf(a), [colliderOf(b)]).filter(
-    ({ p, q }) => p.zone === zoneA && q.zone === zoneB,
-  );
-  return add(b, least(touching, (pair) => [pair.start.gap]).start.commonPoint());
+  const near = candidatePairs(colliderOf(a), [colliderOf(b)]);
+  const pairs = near.filter(({ p, q }) => p.zone === zoneA && q.zone === zoneB);
+  const deepest = least(pairs, (pair) => [pair.at(0).gap]);
+  return add(b, deepest.at(0).commonPoint());
 }

@@ -11,7 +11,7 @@ const names = (hits) => hits.map(({ a, b, zoneA, zoneB }) => `${a.data} ${zoneA.
 test("text, a byte-order mark, bytes and parsed JSON load alike", () => {
   const text = sample("ship").toString();
   for (const source of [text, `\uFEFF${text}`, new TextEncoder().encode(`\uFEFF${text}`).buffer, JSON.parse(text)]) {
-    assert.deepEqual(new Body(load(source, { yAxis: "down" })).pieces(), new Body(ship).pieces());
+    assert.deepEqual(new Body(load(source, { yAxis: "down" })).polygons(), new Body(ship).polygons());
   }
 });
 
@@ -20,7 +20,7 @@ test("names that every object has are ordinary names", () => {
   const frames = [{ name: "constructor", size: [4, 4], zones: [{ name: "__proto__", circles: [[0, 0, 1]] }] }];
   const hitbox = load({ format: "hitbox", version: 1, frames, animations });
   assert.equal(hitbox.frameAt("__proto__", 0), hitbox.frameIndex("constructor"));
-  assert.deepEqual(Object.keys(new Body(hitbox).circles()), ["__proto__"]);
+  assert.deepEqual(Object.keys(new Body(hitbox).polygons()), ["__proto__"]);
   assert.throws(() => hitbox.frameAt("toString", 0), /no animation "toString"/);
 });
 
@@ -64,7 +64,7 @@ test("a bad call names its cause and changes nothing", () => {
           [4, 0],
           [0, 4],
         ]),
-      /crosses or touches itself/,
+      /crosses itself/,
     ],
     [
       () =>
