@@ -15,7 +15,7 @@ from typing import Any
 from hitbox_editor.importers.aseprite.roles import ROLES
 from hitbox_editor.importers.base import Cut, Cutting, Grid
 from hitbox_editor.model import Animation, Document, Frame, Point, Vec, Zone
-from hitbox_editor.storage.paths import absolute, any_case, state_path
+from hitbox_editor.storage.paths import any_case, state_path
 
 _DECIMALS = 2
 """Decimals of a pixel in a digest: few enough that saving at another scale does not look like an edit."""
@@ -160,7 +160,7 @@ def source_of(document: Document) -> Source | None:
     folder = next((each for each in folders if os.path.exists(each / stated[0])), folders[0])
 
     def located(texts: Iterable[str]) -> tuple[Path, ...]:
-        paths = (absolute(folder / text) for text in texts)
+        paths = (Path(os.path.abspath(folder / text)) for text in texts)
         return tuple(any_case(path) or path for path in paths)
 
     sheets = _mapping(record.get("sheets"), dict)

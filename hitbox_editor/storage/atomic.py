@@ -5,14 +5,14 @@ import errno
 import os
 import secrets
 import stat
-import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from time import sleep
 
 from hitbox_editor.runtime.errors import HitboxError
 
 # On Windows a virus scanner or a sync client holds a file for a moment after it changes.
-_RETRY_DELAYS_S = (0.05, 0.1, 0.2, 0.4)
+_DELAYS_S = (0, 0.05, 0.1, 0.2, 0.4)
 
 
 def write_atomic(
@@ -50,7 +50,8 @@ def _write(target: Path, data: bytes, last_check: Callable[[], None] | None) -> 
     if mode is not None and not (mode & 0o222 and os.access(target, os.W_OK)):
         raise OSError(errno.EACCES, "the file is read-only")
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    # A short name, as Windows may limit a path to 259 characters.
+    temporary = target.with_name(f".{secrets.token_hex(4)}.tmp")
     try:
         with open(temporary, "xb") as file:
             file.write(data)
@@ -58,21 +59,19 @@ def _write(target: Path, data: bytes, last_check: Callable[[], None] | None) -> 
             os.fsync(file.fileno())
         if mode is not None:
             os.chmod(temporary, stat.S_IMODE(mode))
-        if last_check is not None:
-            last_check()
-        _replace(temporary, target)
+        _replace(temporary, target, last_check)
     except BaseException:
         with contextlib.suppress(OSError):
             temporary.unlink()
         raise
 
 
-def _replace(temporary: Path, target: Path) -> None:
-    for wait in _RETRY_DELAYS_S:
-        try:
-            os.replace(temporary, target)
-        except PermissionError:
-            time.sleep(wait)
-        else:
-            return
-    os.replace(temporary, target)
+def _replace(temporary: Path, target: Path, last_check: Callable[[], None] | None) -> None:
+    for wait in _DELAYS_S:
+        sleep(wait)
+        # Before each try, since the program that held the file may have written it.
+        if last_check is not None:
+            last_check()
+        with contextlib.suppress(PermissionError):
+            return os.replace(temporary, target)
+    raise OSError(errno.EACCES, "another program has it open, or you may not replace it")

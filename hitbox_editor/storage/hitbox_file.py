@@ -1,6 +1,7 @@
 """Opening and saving `NAME.hitbox.json`."""
 
 import hashlib
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,14 +34,26 @@ def document_bytes(document: Document, path: Path, progress: Progress | None = N
     return json_bytes(data)
 
 
-def save_document(document: Document, path: Path | str, data: bytes | None = None) -> str:
+def save_document(
+    document: Document,
+    path: Path | str,
+    data: bytes | None = None,
+    *,
+    over: Container[str | None] | None = None,
+) -> str:
     """Write atomically, never over one of the document's images, and return the file's digest.
 
-    `data` is the result of `document_bytes`, if the caller has it already. Raises `HitboxError`.
+    `data` is the result of `document_bytes`, if the caller has it already. With `over`, only a file that has
+    one of those digests is replaced. Raises `HitboxError`.
     """
     path = as_path(path)
+
+    def check() -> None:
+        if over is not None and file_digest(path) not in over:
+            raise HitboxError(f"{path}: not written, as something else changed it meanwhile")
+
     data = data or document_bytes(document, path)
-    write_atomic(path, data, protect=document.images())
+    write_atomic(path, data, protect=document.images(), last_check=check)
     return hashlib.sha256(data).hexdigest()
 
 

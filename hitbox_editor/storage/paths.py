@@ -4,6 +4,7 @@ import contextlib
 import glob
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 
 from hitbox_editor.runtime.errors import HitboxError, brief
@@ -22,8 +23,31 @@ def as_path(path: object) -> Path:
 
 
 def absolute(path: Path | str) -> Path:
-    """Return the absolute path, with `..` resolved but symbolic links left as they are."""
-    return Path(os.path.abspath(path))
+    """Return the absolute path, with `..` resolved but symbolic links left as they are.
+
+    Windows and macOS find a file by any letter case, but a packed game and Linux do not, so each part that
+    exists takes the case that it has on the disk.
+    """
+    typed = Path(os.path.abspath(path))
+    found, parts = typed.anchor, typed.parts
+    for index, part in enumerate(parts[1:], 1):
+        if (stamp := file_stamp(found)) is None:
+            return Path(found, *parts[index:])
+        folder, found = found, os.path.join(found, part)
+        if (name := _listing(folder, stamp).get(part.casefold(), part)) != part:
+            with contextlib.suppress(OSError):
+                if os.path.samestat(os.lstat(found), os.lstat(os.path.join(folder, name))):
+                    found = os.path.join(folder, name)
+    return Path(found)
+
+
+@lru_cache(maxsize=256)
+def _listing(folder: str, _stamp: Stamp) -> dict[str, str]:
+    """Return a folder's names by their folded case. The stamp ends the caching when the folder changes."""
+    try:
+        return {name.casefold(): name for name in os.listdir(folder)}
+    except OSError:
+        return {}
 
 
 def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
@@ -71,13 +95,23 @@ def bundled(folder: str) -> Path:
     return installed if installed.is_dir() else _PACKAGE.parent / folder
 
 
-def file_stamp(path: Path) -> Stamp:
+def file_stamp(path: Path | str) -> Stamp:
     """Return a value that changes when the file is modified or replaced, or None if there is no file."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
         return None
     return (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+
+
+def is_held(path: Path) -> bool:
+    """Return whether another program keeps a file from being read, as on Windows while it writes one."""
+    try:
+        if os.path.isfile(path):
+            os.close(os.open(path, os.O_RDONLY))
+    except OSError as error:
+        return isinstance(error, PermissionError) and os.access(path, os.R_OK)
+    return False
 
 
 def any_case(path: Path) -> Path | None:
@@ -116,7 +150,8 @@ def find_file(stated: str, folder: Path) -> Path:
 
 def state_path(path: Path, folder: Path | None) -> str:
     """Return the path to write in a file: relative to `folder` with `/`, or absolute on another drive."""
-    if folder is not None and path.is_absolute():
+    if path.is_absolute():
+        path = absolute(path)
         with contextlib.suppress(ValueError):
-            return Path(os.path.relpath(path, folder)).as_posix()
+            path = path if folder is None else Path(os.path.relpath(path, absolute(folder)))
     return path.as_posix()

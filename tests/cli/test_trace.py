@@ -196,7 +196,7 @@ def test_a_bad_input_changes_nothing_of_its_work(tmp_path, inputs, bad, fault):
     trace(f"{inputs} -o all.json --shape box")
     before, image = json.loads(read("all.json")), read(bad)
     (tmp_path / bad).write_bytes(image[:50]) if fault == "cut" else os.remove(bad)
-    assert bad in trace(f"{inputs} -o all.json --shape box --force", code=1).stderr
+    assert os.path.normpath(bad) in trace(f"{inputs} -o all.json --shape box --force", code=1).stderr
     during = json.loads(read("all.json"))
     assert (during["frames"], during["animations"]) == (before["frames"], before["animations"])
     (tmp_path / bad).write_bytes(image)

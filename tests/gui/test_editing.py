@@ -262,7 +262,7 @@ def test_copy_and_paste_between_files_and_as_a_copy(squares, art):
     squares.open(art("bolt"))
     squares.keys("Ctrl+V")
     assert squares.area("b") == 100
-    squares.keys("Ctrl+Tab")
+    squares.keys("Ctrl+PgDown")
     assert squares.names() == ["a", "b", "b_2"]
 
 

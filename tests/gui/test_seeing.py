@@ -163,10 +163,10 @@ def test_the_preview_keeps_its_setup_for_each_document(ui, art):
         choose(ui, box, text)
     panel.flip.click()
     panel.stage.set_pose(20, 5, 0)
-    ui.keys("Ctrl+Tab")
+    ui.keys("Ctrl+PgDown")
     assert setup()[:4] == ("A copy", "Any kind", "Any kind", False)
     choose(ui, panel.second, "A circle")
-    ui.keys("Ctrl+Tab")
+    ui.keys("Ctrl+PgDown")
     assert setup() == ("ship.hitbox.json", "hit", "hurt", True, (20, 5))
 
 

@@ -11,6 +11,7 @@ from hitbox_editor.runtime import HitboxError
 from hitbox_editor.storage import atomic
 from hitbox_editor.storage.atomic import write_atomic
 from tests.inputs import ROOT
+from tests.platforms import held, windows
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions, links or limits")
 
@@ -61,24 +62,22 @@ def test_a_read_only_folder(file):
     assert said.startswith("a.json: cannot write: Permission denied") and file.read_bytes() == b"old"
 
 
-@pytest.mark.parametrize(("locked_for", "content"), [(2, b"new"), (99, b"old")])
-def test_a_file_that_another_program_holds(file, monkeypatch, locked_for, content):
-    """Only Windows refuses to replace an open file, so its error is raised here in its place."""
-    replace, tries = os.replace, []
-
-    def held(source, target):
-        tries.append(source)
-        if len(tries) <= locked_for:
-            raise PermissionError(13, "The file is being used by another process")
-        replace(source, target)
-
-    monkeypatch.setattr(atomic.os, "replace", held)
-    if content == b"old":
-        with pytest.raises(HitboxError, match="another process"):
+@windows
+def test_a_file_that_another_program_holds_is_replaced_only_once_it_lets_go(file, monkeypatch):
+    with held(file) as let_go:
+        with pytest.raises(HitboxError, match="another program has it open"):
             write_atomic(file, b"new")
-    else:
+        assert file.read_bytes() == b"old" and os.listdir(file.parent) == ["a.json"]
+        monkeypatch.setattr(atomic, "sleep", lambda seconds: seconds and let_go())
         write_atomic(file, b"new")
-    assert file.read_bytes() == content and os.listdir(file.parent) == ["a.json"]
+    assert file.read_bytes() == b"new" and os.listdir(file.parent) == ["a.json"]
+
+
+def test_a_read_only_file(file):
+    file.chmod(0o444)
+    with pytest.raises(HitboxError, match="read-only"):
+        write_atomic(file, b"new")
+    assert file.read_bytes() == b"old"
 
 
 def test_an_input_is_never_replaced_under_any_name(file, tmp_path):

@@ -89,11 +89,11 @@ def _write(ctx: Context, path: Path, expected: str | None) -> bool:
         copies = _copy_sample_art(session.committed, path.parent)
         document = relocated(session.committed)
         data = with_progress(ctx.window, "Save", partial(document_bytes, document, path))
-        if file_digest(path) not in (None, expected):
+        if (found := file_digest(path)) not in (None, expected):
             text = f"Something else has changed {path.name} since it was opened here."
             if (answer := ask(ctx.window, "Save", text, "Save as…", "Overwrite")) != "Overwrite":
                 return answer == "Save as…" and save_as(ctx)
-        digest = save_document(document, path, data)
+        digest = save_document(document, path, data, over=(None, expected, found))
     except Cancelled:
         ctx.workspace.refuse("Not saved: cancelled.")
         return False

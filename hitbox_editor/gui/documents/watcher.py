@@ -1,5 +1,6 @@
 """Noticing when something else changes a hitbox file or its art."""
 
+import contextlib
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +14,7 @@ from hitbox_editor.model.problem import Problem
 from hitbox_editor.reimport.snapshot import not_reloaded, watched_files
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.hitbox_file import file_digest, open_document
-from hitbox_editor.storage.paths import Stamp, file_stamp
+from hitbox_editor.storage.paths import Stamp, file_stamp, is_held
 
 _SETTLE_MS = 250
 """Programs write a file in several steps, and a sheet as two files."""
@@ -29,11 +30,20 @@ def reload_file(session: Session) -> None:
     session.reload_art()
 
 
+def _nearest_folder(folder: Path) -> tuple[str, int] | None:
+    """Returns the path and the identity of the folder or, while it is missing, of the nearest above it."""
+    for each in (folder, *folder.parents):
+        with contextlib.suppress(OSError, ValueError):
+            return str(each), each.stat().st_ino
+    return None
+
+
 class Watcher(QObject):
     def __init__(self, workspace: Workspace, is_busy: Callable[[], bool]) -> None:
         super().__init__(workspace)
         self._workspace, self._is_busy = workspace, is_busy
         self._stamps: dict[Session, dict[Path, Stamp]] = {}
+        self._folders: dict[str, int] = {}
         self._system = QFileSystemWatcher(self)
         self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._system.fileChanged.connect(self.look_soon)
@@ -50,9 +60,14 @@ class Watcher(QObject):
             stamps[session] = {file: known[file] if file in known else file_stamp(file) for file in files}
         self._stamps = stamps
         files = [file for known in stamps.values() for file in known]
-        wanted = {str(path) for file in files for path in (file, file.parent)}
+        folders = dict(filter(None, map(_nearest_folder, {file.parent for file in files})))
+        # A watch goes with a folder that is renamed, so one that takes its place needs its own.
+        swapped = {folder for folder, _ in folders.items() ^ self._folders.items()}
+        self._folders = folders
+        wanted = {*map(str, files), *folders}
         watched = {str(Path(path)): path for path in (*self._system.files(), *self._system.directories())}
-        if gone := [watched[path] for path in watched.keys() - wanted]:
+        stale = [path for path in watched if path not in wanted or {path, os.path.dirname(path)} & swapped]
+        if gone := [watched.pop(path) for path in stale]:
             self._system.removePaths(gone)
         if fresh := [path for path in wanted - watched.keys() if os.path.exists(path)]:
             self._system.addPaths(fresh)
@@ -67,6 +82,9 @@ class Watcher(QObject):
         for session, known in list(self._stamps.items()):
             now = {file: file_stamp(file) for file in known}
             changed = {file for file in known if now[file] != known[file]}
+            if any(map(is_held, changed)):
+                self._timer.start()  # Letting go of a file gives no notification.
+                continue
             known.update(now)
             if art_changed := changed - {session.path}:
                 forget_art()

@@ -1,5 +1,6 @@
 """The View menu."""
 
+import sys
 from functools import partial
 
 from hitbox_editor.gui.canvas.navigation import step_zoom
@@ -7,6 +8,9 @@ from hitbox_editor.gui.commands import display, viewing
 from hitbox_editor.gui.docks import Dock
 from hitbox_editor.gui.menus.action import Action, Menu, choice, is_sheet, toggle
 from hitbox_editor.gui.panels.table import PANELS
+
+# On macOS Qt's Ctrl is Command, and the system takes Command+Tab. Its Meta is the Control key.
+_CONTROL = "Meta" if sys.platform == "darwin" else "Ctrl"
 
 
 def _panel(key: str, dock: Dock) -> Action:
@@ -53,9 +57,9 @@ MENU: Menu = (
         Action("reset_layout", "Reset the layout", lambda ctx: ctx.docks.reset()),
     ),
     (
-        Action("next_tab", "Next tab", partial(viewing.step_tab, step=1), "Ctrl+Tab Ctrl+PgDown"),
+        Action("next_tab", "Next tab", partial(viewing.step_tab, step=1), f"{_CONTROL}+Tab Ctrl+PgDown"),
         Action("previous_tab", "Previous tab", partial(viewing.step_tab, step=-1),
-               "Ctrl+Shift+Tab Ctrl+PgUp"),
+               f"{_CONTROL}+Shift+Tab Ctrl+PgUp"),
     ),
     tuple(_theme(name) for name in ("system", "light", "dark")),
 )  # fmt: skip

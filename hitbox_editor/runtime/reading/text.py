@@ -122,7 +122,9 @@ def reading(path: str | os.PathLike[str]) -> Iterator[None]:
     except FileNotFoundError:
         raise HitboxError(f"{name}: no such file") from None
     except OSError as error:
-        raise HitboxError(f"{name}: cannot be read ({error.strerror or error})") from None
+        is_lock = os.name == "nt" and isinstance(error, PermissionError)
+        hint = "; another program may have it open" if is_lock else ""
+        raise HitboxError(f"{name}: cannot be read ({error.strerror or error}){hint}") from None
     except ValueError:
         raise HitboxError(f"{name!r}: not a possible file name") from None
 
