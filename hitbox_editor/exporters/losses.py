@@ -36,6 +36,9 @@ def warn_of_losses(job: Job, exporter: Exporter) -> None:
         else:
             text = f"{name} is ignored, as it is not {KNOWN_PROPERTIES[name].type_name}"
             job.warn(text, (zone.name for zone in zones if not _is_valid(zone, name)))
+            if name != "density" and "sensors" in job.options:
+                sensors = (zone.name for zone in zones if is_sensor(zone, job.options))
+                job.warn(f"{name} has no effect on a sensor, which blocks nothing", sensors)
     if "events" not in exporter.honours:
         warn_of_events(job)
 

@@ -46,6 +46,14 @@ def test_a_material_that_is_no_number_from_0_up_is_left_to_the_engine(tmp_path, 
     assert text.count("friction") == 1
 
 
+@pytest.mark.parametrize("target", ["box2d", "love", "unity"])
+def test_one_way_on_a_sensor_is_named(tmp_path, target):
+    document = document_of(frame_with((Zone("head", "hurt", properties={"one_way": True}), BODY[1])))
+    warnings = planned(document, target, tmp_path / "a")[1]
+    assert warnings == "one_way has no effect on a sensor, which blocks nothing: 'head'"
+    assert planned(document, target, tmp_path / "a", sensors="")[1] == ""
+
+
 def test_phaser_names_the_zones_whose_friction_is_overruled(tmp_path):
     small, large = (Zone(name, properties={"friction": value}) for name, value in (("a", 1), ("b", 0.25)))
     document = document_of(frame_with((small, (0, 0, 2, 2)), (large, (4, 4, 20, 20))))

@@ -112,7 +112,8 @@ def test_the_frames_of_a_gif_are_written_as_pictures(tmp_path, target):
     frames = [
         replace(frame_with(BODY, name=n, image=tmp_path / "a.gif"), image_frame=i) for i, n in enumerate("aA")
     ]
-    *_, last = export_document(document_of(*frames), target, tmp_path / "out").files
+    files = export_document(document_of(*frames), target, tmp_path / "out").files
+    *_, last = (file for file in files if file.suffix == ".png")
     with Image.open(last) as image:
         assert image.getpixel((0, 0)) == colours[1]
 

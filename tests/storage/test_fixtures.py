@@ -43,7 +43,7 @@ def test_every_field_means_what_it_meant():
     assert (frame.mirror_x, left.twin, frame.points[0].twin) == (0, "right_fin", "gun_right")
     assert [len(core.vertex_ids() & fin.vertex_ids()) for fin in (left, right)] == [1, 2]
     assert [frame.vertices[vertex] for vertex in frame.loose_ids()] == [(0, -4)] and gone.gone
-    assert remembered(document, path).path == VERSION_1 / "out" / "all.lua"
+    assert [each.path for each in remembered(document, path)] == [VERSION_1 / "out" / "all.lua"]
 
     hitbox = load(path)
     body = Body(hitbox)

@@ -68,5 +68,6 @@ EXPORTER = Exporter(
     ),
     ENGINE.review,
     lambda options: _LOADERS[options["language"]],
+    note="One-way zones need the loader's preSolve as the world's pre-solve callback.",
     honours=FEATURES,
 )

@@ -91,5 +91,6 @@ EXPORTER = Exporter(
     (pixels_per_metre(30.0), TOLERANCE, SENSORS, LOADER),
     ENGINE.review,
     lambda options: "hitbox_love.lua",
+    note="One-way zones need the loader's preSolve as the world's pre-solve callback.",
     honours=FEATURES,
 )

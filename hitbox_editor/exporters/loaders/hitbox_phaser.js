@@ -167,7 +167,8 @@ export function createAnimations(scene, shapes, texture, prefix = "") {
     const frames = clip.frames.map((name, step) => {
       const art = shapes[name].hitboxFrame;
       const key = typeof texture === "function" ? texture(art.image, name) : texture;
-      return { ...textureFrame(scene, key, name, art), duration: clip.durations_ms[step] };
+      // Phaser would take a duration of 0 for its default.
+      return { ...textureFrame(scene, key, name, art), duration: clip.durations_ms[step] || 0.001 };
     });
     const animation = scene.anims.create({ key: prefix + clip.name, frames, repeat: clip.loop ? -1 : 0 });
     clips.set(animation, clip);

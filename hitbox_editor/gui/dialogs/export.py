@@ -52,6 +52,7 @@ class ExportDialog(FormDialog):
         self.remove.setToolTip("Forget the selected export. What it has written stays.")
         self.remove.setAutoDefault(False)
         self._saved_row = widgets.row(self.saved, self.remove)
+        self._saved_row.setMaximumHeight(self.saved.maximumHeight())
         if layout := self._saved_row.layout():
             layout.setAlignment(self.remove, Qt.AlignmentFlag.AlignTop)
         self.warnings = widgets.named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Warnings")
