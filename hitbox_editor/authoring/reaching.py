@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hitbox_editor.authoring import arguments as arg
 from hitbox_editor.importers.naming import plain_animation
 from hitbox_editor.lab.reach.ranges import Matchup, Reach, measure_reach, target_kinds
-from hitbox_editor.lab.reach.stance import SIDES, Stance, guess_stance, standing_frame
+from hitbox_editor.lab.reach.stance import SIDES, Stance, stance_of, standing_frame
 from hitbox_editor.model import Document, Vec
 from hitbox_editor.runtime.errors import HitboxError, brief
 from hitbox_editor.runtime.numeric import bounded
@@ -28,7 +28,8 @@ def reach(
     """Returns the exact distances at which each frame of an animation connects with an opponent facing it.
 
     The opponent is by default the same character, standing. `pose` is one of its frames, or an animation,
-    which stands for its first. `faces` and `feet` say how the art is drawn, and are guessed if left out.
+    which stands for its first. `faces` and `feet` say how the art is drawn. Left out, they are the file's
+    properties of those names, or else guessed.
     """
     count = len(arg.document(document).frames)
     move = next((each for each in document.animations if each.name == animation), None)
@@ -36,9 +37,9 @@ def reach(
         known = brief([each.name for each in document.animations])
         raise HitboxError(f"there is no animation {brief(animation)}; the animations are {known}")
     striking = _kinds(kinds, "kinds")
-    stance = _stance(guess_stance(document, striking), faces, feet, "")
+    stance = _stance(stance_of(document, striking), faces, feet, "")
     other = document if opponent is None else arg.document(opponent)
-    usual = stance if other is document else guess_stance(other)
+    usual = stance if other is document else stance_of(other)
     starts = {each.name: each.frames[0] for each in other.animations if each.frames}
     if isinstance(pose, str) and not any(frame.name == pose for frame in other.frames):
         pose = starts.get(pose, pose)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from hitbox_editor.edits.items import change_zones
+from hitbox_editor.edits.items import change_zones, name_of
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.model import Document, Frame, Json, Point, Zone
 from hitbox_editor.model.palette import zone_colour
@@ -56,6 +56,18 @@ def names_to_offer(frame: Frame, item: Selection, others: Sequence[Frame]) -> li
 def namesake(frame: Frame, item: Item) -> Item | None:
     """Returns the frame's zone of a zone's name, or its point of a point's name."""
     return frame.zone(item.name) if isinstance(item, Zone) else frame.point(item.name)
+
+
+def is_renamed_with(frame: Frame, source: Frame, item: Selection, name: str) -> bool:
+    """Returns whether giving an item of `source` a new name should rename its namesake on another frame.
+
+    That needs the same kind, a name that someone chose, and the new name to be free there.
+    """
+    find = Frame.zone if item.zones else Frame.point
+    ours, theirs = find(source, name_of(item)), find(frame, name_of(item))
+    if ours is None or theirs is None or _UNNAMED.fullmatch(ours.name):
+        return False
+    return ours.kind == theirs.kind and find(frame, name) is None
 
 
 def _usual(document: Document, index: int, item: Item) -> tuple[Frame, Item] | None:

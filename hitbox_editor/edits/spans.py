@@ -8,7 +8,7 @@ from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.items import change_zones, name_of
 from hitbox_editor.edits.selection import Selection, locked_ids
 from hitbox_editor.edits.transform import delete
-from hitbox_editor.edits.vertices import unlocked
+from hitbox_editor.edits.vertices import parted, unlocked
 from hitbox_editor.geometry.mesh import is_upright_box
 from hitbox_editor.model import Document, Frame, Vec, Zone
 
@@ -113,6 +113,21 @@ def with_holds_kept(before: Document, after: Document, current: int) -> Document
             if shape_of(frames[index], frames[index].zone(zone.name) or zone) != shape:
                 frames[index] = with_shape(frames[index], source, model)
     return replace(after, frames=tuple(frames)) if touched else after
+
+
+def with_own_vertices(before: Frame, after: Frame) -> Frame:
+    """Returns `after` with held zones parted from all others, and a box of a new kind from other kinds.
+
+    Else correcting a hurt box would also resize a push box that was drawn from the same corner.
+    """
+    if after is before or after.mirror_x is not None:
+        return after
+    for zone in after.zones:
+        was = before.zone(zone.name)
+        if zone.held or (zone.is_box and (was is None or was.kind != zone.kind)):
+            others = (z for z in after.zones if z.name != zone.name and (zone.held or z.kind != zone.kind))
+            after = parted(after, zone, others)
+    return after
 
 
 def counterpart(source: Frame, selection: Selection, frame: Frame) -> Selection:

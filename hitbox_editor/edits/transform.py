@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.edits.twins import reflect, vertex_twins, with_twins
-from hitbox_editor.edits.vertices import delete_vertices, move_vertices, unlocked
+from hitbox_editor.edits.vertices import delete_vertices, move_vertices, parted, unlocked
 from hitbox_editor.geometry.mesh import tidy
 from hitbox_editor.geometry.plane import normal_angle, rounded
 from hitbox_editor.geometry.tolerances import EDIT_DECIMALS, FILE_DECIMALS, GRID
@@ -49,6 +49,11 @@ def transform(
 def _apply(
     frame: Frame, selection: Selection, moved_to: _Transform, *, growth: float = 1, keep_boxes: bool = False
 ) -> Frame:
+    if selection.zones and not selection.vertices and frame.mirror_x is None:
+        # A box that happens to share a corner with a moving zone would be squeezed out of shape.
+        moving = [zone for zone in frame.zones if zone.name in selection.zones]
+        for box in (zone for zone in frame.zones if zone.is_box and zone.name not in selection.zones):
+            frame = parted(frame, box, moving)
     parts = selection.spelled_out(frame)
     moves = {vertex: moved_to(frame.vertices[vertex]) for vertex in parts.vertices}
     moves = _mirrored(frame, moves)

@@ -106,6 +106,12 @@ def detach(frame: Frame, ids: Collection[int], only: Collection[str] = ()) -> Fr
     return replace(result, vertices=vertices)
 
 
+def parted(frame: Frame, zone: Zone, others: Iterable[Zone]) -> Frame:
+    """Gives a zone its own copy of any vertex that it shares with one of the others."""
+    shared = set[int]().union(*(other.vertex_ids() for other in others)) & zone.vertex_ids()
+    return detach(frame, shared, [zone.name]) if shared else frame
+
+
 def delete_vertices(frame: Frame, ids: Collection[int]) -> Frame:
     """Removes vertices and closes the outlines over them. A zone with nothing left is removed."""
     zones = []

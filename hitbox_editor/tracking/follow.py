@@ -8,7 +8,7 @@ from hitbox_editor.art.frames import frame_image, with_art_hash
 from hitbox_editor.edits.carry import frame_at, only, with_items
 from hitbox_editor.edits.seams import bridge_gaps, seam_positions
 from hitbox_editor.edits.vertices import join
-from hitbox_editor.model import Document
+from hitbox_editor.model import Document, Frame, Zone
 from hitbox_editor.model.progress import Progress, reporting
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.tracking.locate import at_rest, locate
@@ -27,8 +27,8 @@ def follow_art(
 ) -> Document:
     """Returns the document with the zones and points of frame `source` moved to each target's art.
 
-    They, or only those in `names`, replace a target's own of the same names unless it has them locked.
-    Unsure ones are flagged in its `review`. Push zones keep their position about the origin. Raises
+    They, or only those in `names`, replace a target's own of the same names unless it has them locked or
+    held. Unsure ones are flagged in its `review`. Push zones keep their position about the origin. Raises
     `HitboxError` if the source has no zones, points or art, or an image cannot be read.
     """
     annotated = frame_at(document, source)
@@ -58,12 +58,13 @@ def follow_art(
         frame, image = frames[index], frame_image(frames[index])
         art = Art(image)
         match = matches[index] = matches[neighbour] if art.is_blank else locate(rig, art, matches[neighbour])
-        free = set(chosen) - {zone.name for zone in frame.zones if zone.locked}
+        free = set(chosen) - {zone.name for zone in frame.zones if zone.locked or zone.held}
         pins = seam_positions(moving, frame, free)
         items, unsure = refitter.place(frame, art, match, pins)
         review = [n for n in items.item_names() if n in unsure] if annotated.item_names() else bool(unsure)
         items = with_items(items, only(annotated, pushes))
-        items = replace(items, zones=tuple(filter(None, (items.zone(z.name) for z in annotated.zones))))
+        zones = filter(None, (items.zone(zone.name) for zone in annotated.zones))
+        items = replace(items, zones=tuple(_for_frame(zone, frame) for zone in zones))
         frame = with_items(frame, only(items, free, landmarks=True), review=review)
         frame = join(frame, [vertex for vertex, at in frame.vertices.items() if at in pins.values()])
         frame = bridge_gaps(moving, frame, free, free - rig.names(match.redrawn))
@@ -71,6 +72,13 @@ def follow_art(
     if progress is not None:
         progress(len(route), len(route))
     return replace(document, frames=tuple(frames)) if route else document
+
+
+def _for_frame(zone: Zone, frame: Frame) -> Zone:
+    """Returns a followed zone, not held, and with the properties that the frame has given its own."""
+    own = frame.zone(zone.name)
+    kept = own.properties if own and own.kind == zone.kind else {}
+    return replace(zone, held=None, properties={**zone.properties, **kept})
 
 
 def _route(document: Document, source: int, targets: set[int]) -> list[tuple[int, int]]:

@@ -222,6 +222,18 @@ class Driver:
         self.keys("Ctrl+A")
         self.type(text)
 
+    def pick(self, box, text):
+        """Opens a combo box by its arrow, and clicks an entry."""
+        self.click(self.within(box, QPoint(box.width() - 6, box.height() // 2)))
+        view = box.view()
+        self.wait(view.isVisible)
+        at = view.visualRect(view.model().index(box.findText(text), 0)).center()
+        QTest.mouseMove(view.viewport(), at)
+        QTest.mouseClick(view.viewport(), LEFT, pos=at)
+        self.gestures += 1
+        self.wait(lambda: not view.isVisible())
+        self.settle()
+
     def push(self, text, parent=None):
         self.click(self.within(button(parent or self.window, text)))
 

@@ -66,7 +66,7 @@ def first_character(ui, folder, plan, pause=lambda stage: None):
         ui.drag(*box)
         ui.type(name)
         if kind:
-            ui.fill(details.kind, kind)
+            ui.pick(details.kind, kind)
 
     ui.expect(press("Cut into frames"))
     drop(ui, [folder])
@@ -77,7 +77,7 @@ def first_character(ui, folder, plan, pause=lambda stage: None):
     ui.keys("B")
     for number, (name, box) in enumerate(plan.hurt.items()):
         draw(name, box, None if number else "hurt")
-    draw("push", plan.push, "push")
+    draw("push", plan.push)
     ui.click(cell(first_frame("idle")))
     ui.keys("Ctrl+A", "Ctrl+F", "Ctrl+Shift+K")
     pause("body")
@@ -93,6 +93,7 @@ def first_character(ui, folder, plan, pause=lambda stage: None):
     ui.click(cell(-1, "duration"), cell(0, "duration"))
     ui.type("\t".join(map(str, plan.ticks)))
     ui.gestures += len(plan.ticks) - 1  # each Tab
+    ui.push("Loop the animation")
     pause("attack")
 
     ui.keys("F7")

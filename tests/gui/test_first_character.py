@@ -1,8 +1,13 @@
-"""From strips to a character whose attack's reach can be read, counting the gestures."""
+"""From strips to a character whose attack's reach can be read, counting the gestures.
+
+A gesture is a click, a drag, a shortcut, or a typed word with its Enter or Tab.
+"""
 
 import shutil
 
 import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 
 from hitbox_editor.runtime import Animator, Body, World, load
 from tests.gui.first_character import FIGHTER, Plan, first_character, write_strips
@@ -30,7 +35,9 @@ def test_a_character_and_its_reach_take_at_most_40_gestures(ui, tmp_path, plan, 
     shutil.copytree(SHARED / "characters/pirate-strips", folder) if plan is PIRATE else write_strips(folder)
     folder.chmod(0o755)
     view = first_character(ui, folder, plan)
-    assert ui.gestures <= 40
+    ui.gestures += 1
+    QTest.keySequence(view.window().windowHandle(), QKeySequence("Ctrl+S"))
+    assert ui.gestures <= 40 and not ui.session.modified
     assert [band.labels[0] for band in ui.panel("timeline").strip.contents.bands] == phases
 
     document, move = ui.session.document, ui.session.chosen_animation
@@ -49,15 +56,12 @@ def test_a_character_and_its_reach_take_at_most_40_gestures(ui, tmp_path, plan, 
     whole_move = view.chart.accessibleDescription().splitlines()[0]
     assert f"–{reach}" in whole_move and f"–{reach} px" in view.verdict.text()
 
-    view.window().close()
-    ui.activate()
-    ui.keys("Ctrl+S")
     for distance, damage in ((reach - 0.5, [12]), (reach + 0.5, [])):
         hitbox, world = load(ui.session.path), World()
         world.add(Body(hitbox, x=distance, flip_x=True, frame="idle_0"))
         animator, dealt = Animator(world.add(Body(hitbox))), []
         animator.play(plan.attack)
-        for _ in range(sum(plan.ticks) - 1):
+        for _ in range(2 * sum(plan.ticks)):
             animator.advance(1000 / 60)
             dealt += [hit.zone_a.properties["damage"] for hit in animator.strikes(world)]
         assert dealt == damage

@@ -107,6 +107,11 @@ def test_facing_and_origin_do_not_change_the_reach(side, at):
     assert a.reach(swordsman(), "slash", opponent=drawn).steps == expected
 
 
+@pytest.mark.parametrize("own", [{"faces": 6, "feet": 2}, {"faces": ["left"], "feet": ["bare", 1]}])
+def test_a_games_own_faces_and_feet_are_no_stance(own):
+    assert a.reach(replace(swordsman(), properties=own), "slash").ranges == ((0, 10), (82, 97))
+
+
 def test_the_ground_is_under_the_standing_art_and_not_under_a_swing(tmp_path):
     frames = []
     for frame, bottom in zip(swordsman(at=(0, -10)).frames, (114, 150), strict=True):

@@ -74,6 +74,16 @@ def test_a_locked_zone_stays_though_the_source_locks_it_too(tmp_path):
     assert bounds(frame, "head") == (50, 10, 58, 28) and bounds(frame, "torso") == (46, 28, 62, 54)
 
 
+def test_following_again_keeps_a_frames_held_zone_and_its_own_properties(tmp_path):
+    first, second = follow(runner(tmp_path, [(6, 0, 0, False)], {"push": (41, 30, 55, 80), **BOXES})).frames
+    first = first.with_zone(replace(first.zone("head"), properties={"armour": 1, "soft": True}, held=2))
+    second = second.with_zone(replace(second.zone("head"), properties={"armour": 9}))
+    second = with_shape(second, replace(second.zone("push"), held=1), shapely.box(41, 60, 55, 80))
+    frame = follow(Document((first, second))).frames[1]
+    assert bounds(frame, "push") == (41, 60, 55, 80) and frame.zone("push").held == 1
+    assert frame.zone("head").properties == {"armour": 9, "soft": True} and frame.zone("head").held is None
+
+
 def test_only_the_named_zones_are_replaced(tmp_path):
     document = runner(tmp_path, [(3, 14, 0, False)])
     frame = follow_art(document, 0, [1], names=["legs"]).frames[1]

@@ -11,6 +11,7 @@ from hitbox_editor.edits.namesakes import names_to_offer, other_frames
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.geometry.mesh import zone_middle
 from hitbox_editor.gui.canvas.view import Mapping
+from hitbox_editor.gui.documents.settings import rename
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.model.names import printable
@@ -179,7 +180,7 @@ class NameField(QLineEdit):
         self.dismiss()
         if self._is_new and name in ("", name_of(item)):
             return True
-        return self._workspace.session.rename(item, name, amend=self._is_new)
+        return rename(self._workspace.session, item, name, is_new=self._is_new)
 
 
 def _starts_a_name(event: QKeyEvent) -> bool:

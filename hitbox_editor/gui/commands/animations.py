@@ -40,6 +40,19 @@ def _edit_animation(ctx: Context, index: int, animation: Animation) -> None:
         ctx.panel(Timeline).choose(dialog.animation.name)
 
 
+def is_looping(ctx: Context) -> bool:
+    return (animation := ctx.session.chosen_animation) is not None and animation.loop
+
+
+def toggle_loop(ctx: Context) -> None:
+    if (animation := ctx.session.chosen_animation) is not None:
+        index, changed = (
+            ctx.session.document.animations.index(animation),
+            replace(animation, loop=not animation.loop),
+        )
+        ctx.session.edit_document("Loop", lambda document: frames.set_animation(document, index, changed))
+
+
 def delete_animation(ctx: Context) -> None:
     name = ctx.session.animation
     ctx.session.edit_document(

@@ -233,6 +233,9 @@ def drop_frames(ctx: Context) -> None:
 
 
 def next_flagged(ctx: Context) -> None:
-    flagged = sorted(ctx.checker.art_problems)
+    """Goes to the next flagged frame, and selects the zones and points that its flag names."""
+    session, flagged = ctx.session, sorted(ctx.checker.art_problems)
     if flagged:
-        ctx.session.go_to(next((index for index in flagged if index > ctx.session.index), flagged[0]))
+        session.go_to(next((index for index in flagged if index > session.index), flagged[0]))
+        if names := session.frame.flagged_names():
+            session.select(Selection(points=frozenset(names), zones=tuple(names)))

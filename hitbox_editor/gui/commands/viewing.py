@@ -50,6 +50,7 @@ def open_lab(ctx: Context, *, reach: bool = False) -> None:
     from hitbox_editor.gui.lab.window import REACH_TAB, LabWindow
 
     lab = ctx.window.findChild(LabWindow) or LabWindow(ctx.workspace, ctx.window)
+    lab.addActions([ctx.actions[key] for key in ("save", "undo", "redo")])
     if reach:
         lab.tabs.setCurrentIndex(REACH_TAB)
     lab.showNormal() if lab.isMinimized() else lab.show()

@@ -11,11 +11,11 @@ from PySide6.QtCore import QObject, Signal
 
 from hitbox_editor.art.colour_key import with_keys_shared
 from hitbox_editor.art.frames import with_first_art_hash
-from hitbox_editor.edits import items, mirror
+from hitbox_editor.edits import mirror
 from hitbox_editor.edits.frames import each_frame
-from hitbox_editor.edits.namesakes import like_namesakes, with_looks_shared
+from hitbox_editor.edits.namesakes import with_looks_shared
 from hitbox_editor.edits.selection import Selection
-from hitbox_editor.edits.spans import counterpart, with_holds_kept
+from hitbox_editor.edits.spans import counterpart, with_holds_kept, with_own_vertices
 from hitbox_editor.gui.documents.history import History, State, Step
 from hitbox_editor.model import Animation, Document, Frame, Zone
 from hitbox_editor.model.palette import keep_colours
@@ -213,24 +213,6 @@ class Session(QObject):
         self.history.merge_into(step)
         return done
 
-    def rename(self, item: Selection, name: str, *, amend: bool = False) -> bool:
-        """Renames a zone or a point on the selected frames, makes it like its namesakes, and selects it.
-
-        With `amend` it renames only on the current frame, as part of the last undo step.
-        """
-        before = self.frame
-
-        def edit(frame: Frame) -> Frame:
-            after = items.rename(frame, item, name)
-            return like_namesakes(after, items.added(frame, after), self.committed, self.index)
-
-        done = self.amend(edit) if amend else self.edit_range("Rename", edit)
-        self.select(items.renamed(before, self.frame, item))
-        if step := self.history.last if done and self.frame != before else None:
-            step.after = step.after._replace(selection=self.selection)
-            self.kind = self.zone.kind if self.zone and item.zones else self.kind
-        return done
-
     def edit_document(self, label: str, edit: Callable[[Document], Document]) -> bool:
         self.interrupt()
         try:
@@ -322,7 +304,8 @@ class Session(QObject):
             if len(after.frames) == len(self.committed.frames):
                 after = with_holds_kept(self.committed, with_looks_shared(self.committed, after), self.index)
                 pairs = zip(self.committed.frames, after.frames, strict=True)
-                after = replace(after, frames=tuple(with_first_art_hash(old, new) for old, new in pairs))
+                frames = (with_first_art_hash(old, with_own_vertices(old, new)) for old, new in pairs)
+                after = replace(after, frames=tuple(frames))
                 after = with_keys_shared(self.committed, after)
             before, kinds = (
                 self._state(self.committed, self.committed_selection),

@@ -66,6 +66,8 @@ MENU: Menu = (
         Action("new_animation", "New animation…", animations.new_animation, icon="add", when=is_sheet),
         Action("edit_animation", "Edit or rename the animation…", animations.edit_animation, icon="edit",
                when=lambda ctx: ctx.session.chosen_animation),
+        Action("loop", "Loop the animation", animations.toggle_loop, icon="loop",
+               when=lambda ctx: ctx.session.chosen_animation, checked=animations.is_looping),
         Action("delete_animation", "Delete the animation", animations.delete_animation, icon="delete",
                when=lambda ctx: ctx.session.chosen_animation),
     ),

@@ -10,7 +10,7 @@ from hitbox_editor.edits import frames, items, pixels, shapes, transform
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.documents.session import Session
-from hitbox_editor.gui.documents.settings import change_settings
+from hitbox_editor.gui.documents.settings import change_settings, rename
 from hitbox_editor.gui.panels.properties import PropertyTable
 from hitbox_editor.gui.panels.sharing import Sharing
 from hitbox_editor.gui.panels.zones import swatch
@@ -161,7 +161,7 @@ class Inspector(QWidget):
             return
         self.name.setModified(False)
         if item:
-            session.rename(item, name)
+            rename(session, item, name)
         else:
             session.edit_document(
                 "Rename frame", lambda document: frames.rename_frame(document, session.index, name)

@@ -25,7 +25,9 @@ class Sharing:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.scope = widgets.choice("Set on", {scope: scope for scope in ("file", "animation", "selected")})
-        self.scope.setToolTip("The frames that get a new kind, colour or property, or are hidden or locked")
+        self.scope.setToolTip(
+            "The frames that get a new name, kind, colour or property, or are hidden or locked"
+        )
         self.scope.setSizeAdjustPolicy(self.scope.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.text = widgets.label(role="warning", wrap=True)
         self.button = widgets.button("Use these on all frames", self._make_alike)

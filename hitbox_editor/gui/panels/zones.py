@@ -8,7 +8,7 @@ from hitbox_editor.edits import items
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.canvas.hull import hatch_of
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.documents.settings import change_settings
+from hitbox_editor.gui.documents.settings import change_settings, rename
 from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
@@ -129,7 +129,7 @@ class ZoneList(QTreeWidget):
 
     def _typed(self) -> None:
         index, self._listed = self.currentIndex().row(), None
-        self._workspace.session.rename(self._rows[index], self._row(index).text(NAME).strip())
+        rename(self._workspace.session, self._rows[index], self._row(index).text(NAME).strip())
 
     def _select(self) -> None:
         chosen = Selection()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QListView, QWidget
 
 _LEAVING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
@@ -20,7 +20,10 @@ def is_typing() -> bool:
 
 
 class FieldKeys(QObject):
-    """Enter commits a field and Esc reverts it. Undo goes to the document, unless the field is modified."""
+    """Enter commits a field and Esc reverts it. Undo goes to the document, unless the field is modified.
+
+    Either key gives the keyboard back to the canvas, and so does choosing from a field's list.
+    """
 
     def __init__(self, canvas: QWidget, *panels: QWidget) -> None:
         super().__init__(canvas)
@@ -29,8 +32,12 @@ class FieldKeys(QObject):
             for line in panel.findChildren(QLineEdit):
                 owner = line.parent()
                 (owner if owner is not None and line_of(owner) else line).installEventFilter(self)
+                if isinstance(owner, QComboBox):
+                    owner.view().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and isinstance(watched, QListView):
+            QTimer.singleShot(0, self._canvas, self._canvas.setFocus)
         line = line_of(watched) if isinstance(event, QKeyEvent) else None
         if line is None or not isinstance(event, QKeyEvent):
             return False

@@ -8,6 +8,8 @@ from hitbox_editor.art.framing import Bounds, bounds_of, painted_bounds
 from hitbox_editor.model import Document, Frame, Vec
 
 SIDES = ("right", "left")
+FARTHEST = 9999
+"""The greatest coordinate of the feet, in pixels."""
 _STANDING = re.compile("idle|stand", re.IGNORECASE)
 _ANKLES = 0.1
 """An origin no higher than this fraction of the character's height is taken to be on the ground."""
@@ -41,7 +43,16 @@ def standing_frame(document: Document) -> int:
     return next(animated, next(named, 0))
 
 
-def guess_stance(document: Document, kinds: Collection[str] = ("hit",)) -> Stance:
+def stance_of(document: Document, kinds: Collection[str] = ("hit",)) -> Stance:
+    """Returns the stance that the file's properties `faces` and `feet` state, with a guess for the rest."""
+    guess, faces, feet = _guess(document, kinds), *map(document.properties.get, Stance._fields)
+    match feet:
+        case [int() | float() as x, int() | float() as y] if max(abs(x), abs(y)) <= FARTHEST:
+            guess = guess._replace(feet=(x, y))
+    return guess._replace(faces=faces) if faces in SIDES else guess
+
+
+def _guess(document: Document, kinds: Collection[str]) -> Stance:
     """Returns the stance of the standing frame. It faces the side on which zones of `kinds` reach farther.
 
     The origin serves as the feet, except on an axis on which it is clearly somewhere else.

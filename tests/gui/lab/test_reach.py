@@ -55,6 +55,22 @@ def test_the_distance_is_dragged_typed_and_nudged(qtbot, ui, view):
     assert view.stage.caption == "swing at 98 px misses"
 
 
+def test_the_file_keeps_a_corrected_stance_and_undo_takes_it_back(qtbot, ui, view, tmp_path):
+    guessed, fields = view.reach.matchup.stance, view.controls.stance
+    choose(qtbot, fields.faces, "right")
+    fields.feet[0].selectAll()
+    QTest.keyClicks(fields.feet[0], "4\r")
+    a.save_document(ui.session.document, tmp_path / "a.hitbox.json")
+    saved = a.reach(a.open_document(tmp_path / "a.hitbox.json"), "slash").matchup.stance
+    assert saved == measured(ui, view).reach.matchup.stance == ("right", (4, guessed.feet[1]))
+    view.activateWindow()
+    view.stage.setFocus()
+    ui.wait(view.stage.hasFocus, 5)
+    for _ in range(2):
+        QTest.keyClick(view.window().windowHandle(), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert measured(ui, view).reach.matchup.stance == guessed
+
+
 def test_it_follows_edits_and_takes_a_pose_from_another_open_file(qtbot, ui, view):
     workspace, attacker = ui.window.workspace, ui.session
     attacker.edit_document("Remove", lambda document: a.remove(document, "hilt"))

@@ -13,6 +13,7 @@ from hitbox_editor.gui.panels.properties import PropertyTable
 from hitbox_editor.model import Document, blank_frame
 from hitbox_editor.model.palette import zone_colour
 from tests.gui.driver import press
+from tests.inputs import SAMPLES
 
 
 def character():
@@ -120,6 +121,64 @@ def test_a_zone_drawn_under_a_known_name_takes_its_usual_settings(ui):
     ui.type("blade")
     assert values(ui, "blade", "damage")[3:] == [5, 5, 99, 5]
     assert each(ui, "blade", lambda _, zone: zone.kind)[3:] == ["hit"] * 4
+
+
+def test_a_new_name_goes_to_the_frames_that_set_on_names(ui):
+    show(ui, a.set_zone(character(), "body", kind="sensor", frames=6))
+    ui.click(spot(ui, 1, "body"))
+    ui.name("torso")
+    assert each(ui, "torso", lambda *_: True) == [True] * 6 + [None] and ui.steps == 1
+    choose(ui.panel("inspector").sharing.scope, 2)
+    ui.name("chest")
+    assert each(ui, "chest", lambda *_: True) == [None, True, *[None] * 5]
+
+
+def test_zones_that_nobody_has_named_are_renamed_one_by_one(ui):
+    show(ui, a.add_box(character(), "zone", (20, 20, 25, 25)))
+    ui.click(spot(ui, 1, "zone"))
+    ui.name("hat")
+    assert each(ui, "hat", lambda *_: True) == [None, True, *[None] * 5]
+
+
+def test_shortcuts_work_after_a_kind_is_chosen_from_the_list(hero):
+    hero.click(spot(hero, 1, "body"))
+    hero.pick(hero.panel("inspector").kind, "sensor")
+    hero.keys(".")
+    assert (hero.session.index, hero.frame.zone("body").kind) == (2, "sensor")
+
+
+@pytest.mark.parametrize(("name", "keys"), [("push", ()), ("legs", ("Shift+K",))])
+def test_resizing_a_box_leaves_a_held_one_or_another_kind_from_the_same_corner(hero, name, keys):
+    hero.session.kind = "hurt"
+    hero.keys("B")
+    hero.drag((-20, -10), (-12, -24))
+    hero.type(name)
+    hero.keys(*keys, "V")
+    hero.click((-8, 4))
+    hero.fill(hero.panel("inspector").box["left"], "-26")
+    assert side(hero, "body", 0)[0] == -26 and set(side(hero, name, 0)) == {-20, None}
+
+
+def test_moving_a_box_does_not_squeeze_one_that_shares_its_corner(ui):
+    show(ui, a.add_box(character(), "head", (-8, 10, 0, 20), kind="hurt", frames=0))
+    assert ui.frame.zone("head").vertex_ids() & ui.frame.zone("body").vertex_ids()
+    ui.click((-10, 0))
+    ui.keys("Left")
+    assert (side(ui, "body", 2)[0], side(ui, "head", 2)[0]) == (-1, 0)
+
+
+def test_going_to_a_flagged_frame_selects_what_to_correct(ui):
+    document = a.open_document(SAMPLES / "fighter.hitbox.json")
+    show(ui, document.with_frame(4, replace(document.frames[4], review=("head",))))
+    ui.wait(lambda: ui.window.context.checker.art_problems)
+    ui.keys("N")
+    assert (ui.session.index, ui.session.selection.zones) == (4, ("head",))
+
+
+def test_an_animation_made_across_others_shows_among_all_frames(ui):
+    show(ui, a.set_animation(character(), "feint", frames=[2, 3]))
+    ui.click(spot(ui, 3, "move"))
+    assert ui.session.animation == "feint"
 
 
 def test_known_properties_are_offered_and_keep_their_types(hero):
@@ -238,3 +297,5 @@ def test_events_are_typed_on_a_step_and_keep_their_properties(hero):
     assert [(e.step, e.name, e.properties) for e in events] == [(1, "thud", {}), (1, "fire", {"speed": 4})]
     hero.keys("Shift+E", "Del", "Return")
     assert hero.session.document.animations[1].events == () and hero.steps == 4
+    hero.keys("Ctrl+Z")
+    assert hero.session.document.animations[1].events == events

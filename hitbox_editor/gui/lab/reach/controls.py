@@ -1,7 +1,6 @@
 """The choices that make a matchup: the move, the opponent, and how each stands."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -13,8 +12,8 @@ from hitbox_editor.gui.documents.workspace import Workspace
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.importers.naming import plain_animation
 from hitbox_editor.lab.reach.ranges import Matchup, target_kinds
-from hitbox_editor.lab.reach.stance import SIDES, Stance, guess_stance, standing_frame
-from hitbox_editor.model import Animation, Document, Vec
+from hitbox_editor.lab.reach.stance import FARTHEST, SIDES, Stance, stance_of, standing_frame
+from hitbox_editor.model import Animation, Document
 from hitbox_editor.model.names import printable
 
 
@@ -26,8 +25,6 @@ class _Choices:
     opponent: Session | None = None
     pose: str | None = None
     """A frame of this file, for when it is the opponent."""
-    faces: str | None = None
-    feet: Vec | None = None
 
 
 def _box(name: str) -> QComboBox:
@@ -54,36 +51,35 @@ def _moves(document: Document) -> list[Animation]:
 
 
 class StanceFields:
-    """Which way a character's art faces, and where its feet are. Guesses stand until the user edits them."""
+    """Which way a character's art faces, and where its feet are. A correction becomes a file property."""
 
-    def __init__(self, who: str, form: QFormLayout, changed: Callable[[], None]) -> None:
-        self._choices, self._changed = _Choices(), changed
+    def __init__(self, who: str, form: QFormLayout) -> None:
+        self._session: Session | None = None
         self.faces = widgets.choice(f"Which way the {who}'s art faces", {side: side for side in SIDES})
-        self.feet = [widgets.NumberBox(f"The {who}'s feet, {axis}", -9999, 9999, decimals=1) for axis in "xy"]
+        self.feet = [
+            widgets.NumberBox(f"The {who}'s feet, {axis}", -FARTHEST, FARTHEST, decimals=1) for axis in "xy"
+        ]
         self._form, self._feet_row = form, widgets.row(*self.feet)
         self._feet_row.setToolTip("The point that stands on the ground, in pixels from the origin, y up")
         form.addRow("Art faces", self.faces)
         form.addRow("Feet at", self._feet_row)
-        self.faces.activated.connect(self._correct_faces)
+        self.faces.activated.connect(lambda: self._correct("faces", self.faces.currentData()))
         for box in self.feet:
-            box.valueChanged.connect(self._correct_feet)
+            box.valueChanged.connect(lambda: self._correct("feet", [each.value() for each in self.feet]))
 
-    def _correct_faces(self) -> None:
-        self._choices.faces = self.faces.currentData()
-        self._changed()
-
-    def _correct_feet(self) -> None:
-        self._choices.feet = (self.feet[0].value(), self.feet[1].value())
-        self._changed()
+    def _correct(self, name: str, value: object) -> None:
+        if self._session is not None:
+            self._session.edit_document(
+                "Set the stance", lambda old: replace(old, properties={**old.properties, name: value})
+            )
 
     def set_visible(self, visible: bool) -> None:
         for field in (self.faces, self._feet_row):
             self._form.setRowVisible(field, visible)
 
-    def show(self, document: Document, choices: _Choices) -> Stance:
+    def show(self, session: Session) -> Stance:
         """Shows a character's stance, and returns it."""
-        self._choices, guess = choices, guess_stance(document)
-        stance = Stance(choices.faces or guess.faces, choices.feet or guess.feet)
+        self._session, stance = session, stance_of(session.committed)
         self.faces.setCurrentIndex(SIDES.index(stance.faces))
         for box, value in zip(self.feet, stance.feet, strict=True):
             box.show_value(value)
@@ -107,11 +103,11 @@ class MatchupControls(QWidget):
         form = widgets.form(self, 0)
         form.addRow(widgets.label("Attacker", "heading"))
         form.addRow("Move", self.moves)
-        self.stance = StanceFields("attacker", form, self.changed.emit)
+        self.stance = StanceFields("attacker", form)
         form.addRow(widgets.label("Opponent", "heading"))
         form.addRow("File", self.opponent)
         form.addRow("Pose", self.pose)
-        self.opponent_stance = StanceFields("opponent", form, self.changed.emit)
+        self.opponent_stance = StanceFields("opponent", form)
         form.addRow("Height", self.lift)
         form.addRow("Distance", self.distance)
         for box in (self.moves, self.opponent, self.pose):
@@ -165,9 +161,9 @@ class MatchupControls(QWidget):
         return Matchup(
             document,
             move,
-            self.stance.show(document, choices),
+            self.stance.show(session),
             other.frames[index],
-            self.opponent_stance.show(other, self._of(rival)),
+            self.opponent_stance.show(rival),
             self.lift.value(),
             opponent_kinds=target_kinds(other.frames[index]),
         )

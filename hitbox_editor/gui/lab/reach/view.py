@@ -83,7 +83,7 @@ class ReachView(Page):
         picture.setSizes([400, 550])
         basis = (
             "Hit zones are tested against hurt zones, exactly. Distance runs from feet to feet. The facing "
-            "and the feet are guesses, which you can correct above."
+            "and the feet are guessed; the file keeps your corrections."
         )
         self.lay_out(
             picture, 270, self.controls, self.verdict, None, widgets.label(basis, "faint", wrap=True)
@@ -98,6 +98,7 @@ class ReachView(Page):
         workspace.changed.connect(self._follow)
 
     def compute(self) -> None:
+        self.controls.setEnabled(bool(self.workspace.sessions))
         if not self.workspace.sessions:
             self._worker.drop()
             self._fail("Open a character in the editor.")

@@ -51,8 +51,8 @@ class Contents:
             order = {name: number for number, name in enumerate(names)}
             self.rows.sort(key=lambda row: (row[0] == "point", order[row[1]]))
         self.steps: dict[int, Step] = {}
-        """By column. Among all frames, each stands for its first step in any animation."""
-        for animation in [chosen] if chosen else document.animations:
+        """By column. Among all frames, each stands for its first step in the latest animation that has it."""
+        for animation in [chosen] if chosen else reversed(document.animations):
             for number, index in enumerate(animation.frames):
                 self.steps.setdefault(number if chosen else index, Step(animation, number))
         self.bands = _phase_bands(document, chosen) if chosen else _animation_bands(document, self.steps)

@@ -42,7 +42,7 @@ class Timeline(QWidget):
         bar = widgets.row(
             *buttons("previous_frame", "play", "next_frame", "onion"),
             self.animations,
-            *buttons("new_animation", "edit_animation", "delete_animation"),
+            *buttons("loop", "new_animation", "edit_animation", "delete_animation"),
             None,
             *self._labelled,
             spacing=2,
