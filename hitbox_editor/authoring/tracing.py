@@ -185,7 +185,9 @@ def _save(output: Output, results: list[_Fitted | str], report: TraceReport) -> 
             yield Problem("warning", "vertex-cap", f"{path}: frame {brief(name)}: {result.cap_note}")
         if result.iou is None:
             report.empty += 1
-            yield Problem("warning", "empty", f"{path}: frame {brief(name)} is empty, so it never collides")
+            if not is_tiles(document):  # Most tilesets have empty cells.
+                text = f"{path}: frame {brief(name)} is empty, so it never collides"
+                yield Problem("warning", "empty", text)
         else:
             report.fits.append((name, result.iou))
     if output.kept:

@@ -164,3 +164,13 @@ def test_a_script_gives_stock_shapes_and_makes_a_platform_that_is_jumped_through
         world.add(Body(load(tmp_path / "tiles.json", y_axis="down"), frame=frame, static=True))
         assert world.move(jumper, 0, -80, up=(0, -1)).on_ceiling != passes
         assert world.move(jumper, 0, 80, up=(0, -1)).on_floor == passes
+
+
+def test_empty_cells_are_counted_without_a_warning_only_in_a_tileset(tmp_path):
+    sheet = Image.new("RGBA", (48, 16))
+    sheet.paste("#603010", (32, 0, 48, 16))
+    sheet.save(path := tmp_path / "s.png")
+    for flags in ([], ["--tiles"]):
+        out = tmp_path / f"{len(flags)}.json"
+        result = CliRunner().invoke(cli, ["trace", str(path), "-o", str(out), "--grid", "16x16", *flags])
+        assert "2 empty" in result.output and ("never collides" in result.output) != bool(flags)
