@@ -7,8 +7,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from hitbox_editor import authoring as a
+from hitbox_editor.importers.source import is_tiles
 from tests.autofit.walker import shape_of
-from tests.gui.driver import LEFT, RIGHT, SHIFT
+from tests.cli.test_sheets_and_folders import write
+from tests.gui.driver import LEFT, RIGHT, SHIFT, press
 from tests.gui.test_seeing import card, show
 
 
@@ -88,3 +90,30 @@ def test_one_way_is_a_toggle_that_shows_in_the_overview_and_on_the_canvas(ui, ti
     assert one_way() == [None] * 4
     ui.keys("Ctrl+Z", "Ctrl+Z")
     assert one_way() == [True, None, None, None]
+
+
+@pytest.mark.parametrize("columns", [3, 24])
+def test_the_overview_keeps_a_tilesets_rows_until_it_is_zoomed_past_them(ui, tmp_path, columns):
+    def first_row():
+        tops = [grid.visualRect(overview.cards.index(row)).top() for row in range(2 * columns)]
+        return tops.count(tops[0])
+
+    Image.new("RGBA", (8 * columns, 16), "#603010").save(tmp_path / "s.png")
+    show(ui, a.import_art(tmp_path / "s.png", grid=(8, 8), tiles=True))
+    ui.keys("F3")
+    overview = ui.window.centre.overview
+    grid = overview.grid
+    ui.wait(lambda: first_row() == columns)
+    menu_on(ui, columns, columns + 1)
+    ui.from_menu("Fit as tiles")
+    assert [index for index, area in enumerate(areas(ui)) if area] == [columns, columns + 1]
+    grid.zoom_to(4)
+    assert first_row() < columns
+
+
+@pytest.mark.parametrize(("name", "tiles"), [("GrassTiles", True), ("a_tileset", True), ("reptiles", False)])
+def test_a_sheet_that_is_named_as_tiles_opens_as_tiles(ui, tmp_path, name, tiles):
+    write(tmp_path / f"{name}.png", range(6), columns=3)
+    ui.expect(press("Cut into frames"))
+    ui.open(tmp_path / f"{name}.png")
+    assert is_tiles(ui.session.document) == tiles

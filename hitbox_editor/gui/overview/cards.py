@@ -15,6 +15,7 @@ from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.overview.scores import Scores
 from hitbox_editor.gui.widgets import controls as widgets
 from hitbox_editor.gui.widgets import theme
+from hitbox_editor.importers.source import is_tiles
 from hitbox_editor.model import Frame
 from hitbox_editor.model.names import counted, printable
 from hitbox_editor.model.problem import Problem
@@ -44,6 +45,15 @@ class Cards(QAbstractListModel):
         for problem in self._ctx.checker.problems:
             if problem.frame is not None:
                 self.problems.setdefault(problem.frame, []).append(problem)
+
+    def sheet_columns(self) -> int:
+        """Returns the number of columns in a tileset whose rows the cards can keep, or else 0."""
+        document = self._ctx.session.committed
+        if not is_tiles(document) or self.order != list(range(len(document.frames))):
+            return 0
+        lefts = [frame.region[0] if frame.region else 0 for frame in document.frames]
+        columns = len(set(lefts))
+        return columns if columns > 1 and lefts[columns:] == lefts[:-columns] else 0
 
     def set_order(self, order: list[int]) -> None:
         self.beginResetModel()
@@ -100,6 +110,8 @@ class CardPainter(QStyledItemDelegate):
         self._ctx, self._cards = ctx, cards
         self.thumbnails = Thumbnails(ctx.workspace)
         self.size = QSize()
+        self.bare = False
+        """Whether a card is only its picture, as in a tileset that is shown whole."""
 
     def sizeHint(self, option: QStyleOptionViewItem, row: _Index) -> QSize:
         return self.size
@@ -108,16 +120,18 @@ class CardPainter(QStyledItemDelegate):
         colours, session, index = theme.current(), self._ctx.session, self._cards.order[row.row()]
         card = option.rect.adjusted(1, 1, -1, -1)
         line = option.fontMetrics.height()
-        picture = option.rect.adjusted(PAD, PAD, -PAD, -PAD - 2 * line)
+        picture = card if self.bare else option.rect.adjusted(PAD, PAD, -PAD, -PAD - 2 * line)
         painter.save()
         painter.setFont(option.font)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if option.state & QStyle.StateFlag.State_Selected:
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        if selected and not self.bare:
             painter.setPen(QPen(QColor(colours.accent), 2) if index == session.index else Qt.PenStyle.NoPen)
             painter.setBrush(theme.faded(colours.accent, 90))
             painter.drawRoundedRect(card, 5, 5)
-        self._paint_text(painter, index, QRect(picture.x(), picture.bottom() + 3, picture.width(), line))
-        self._paint_picture(painter, index, picture)
+        if not self.bare:
+            self._paint_text(painter, index, QRect(picture.x(), picture.bottom() + 3, picture.width(), line))
+        self._paint_picture(painter, index, picture, tinted=selected and self.bare)
         if problems := self._cards.problems.get(index):
             worst = theme.DARK.error if any(p.severity == "error" for p in problems) else theme.DARK.warning
             badge = QRect(picture.right() - line - 4, picture.top() + 2, line + 3, line + 1)
@@ -143,13 +157,15 @@ class CardPainter(QStyledItemDelegate):
         if frame.zones and metrics.horizontalAdvance(f"{verdict}  {vertices}") <= box.width():
             painter.drawText(box, Qt.AlignmentFlag.AlignRight, vertices)
 
-    def _paint_picture(self, painter: QPainter, index: int, box: QRect) -> None:
+    def _paint_picture(self, painter: QPainter, index: int, box: QRect, tinted: bool) -> None:
         options, session = self._ctx.options, self._ctx.session
         frame = session.document.frames[index]
         painter.save()
         painter.setClipRect(box)
         painter.fillRect(box, backdrop.plain_colour(options["backdrop"]))
-        mapping = self.thumbnails.paint(painter, index, box, 4)
+        mapping = self.thumbnails.paint(painter, index, box, 1 if self.bare else 4)
+        if tinted:
+            painter.fillRect(box, theme.faded(theme.current().accent, 130))
         painter.translate(box.topLeft())
         chosen = session.selection.zones if len(frame.zones) > 1 else ()
         hull.paint_small_zones(painter, mapping, frame, chosen, options["fill"])

@@ -12,6 +12,8 @@ from hitbox_editor.gui.overview.cards import PAD, CardPainter, Cards
 _SIDE = 96
 """The side of a card's picture at 100%, in screen pixels."""
 _SMALLEST, _SMALLEST_FIT, _LARGEST_FIT, _LARGEST = 48, 68, 200, 384
+_SMALLEST_TILE = 14
+"""A tileset keeps its rows if its tiles can be this large."""
 
 
 class Grid(QListView):
@@ -54,7 +56,8 @@ class Grid(QListView):
     def zoom_to(self, zoom: float, anchor: QPointF | None = None) -> None:
         kept = self.currentIndex() if anchor is None else self.indexAt(anchor.toPoint())
         before = self.visualRect(kept).center()
-        self._side, self._fitting = min(max(round(zoom * _SIDE), _SMALLEST), _LARGEST), False
+        smallest = _SMALLEST_TILE if self._cards.sheet_columns() else _SMALLEST
+        self._side, self._fitting = min(max(round(zoom * _SIDE), smallest), _LARGEST), False
         self._lay_out()
         self.doItemsLayout()
         self.pan_by(QPointF(before - self.visualRect(kept).center()))
@@ -62,7 +65,9 @@ class Grid(QListView):
     def pan_by(self, by: QPointF) -> None:
         self.verticalScrollBar().setValue(self.verticalScrollBar().value() - round(by.y()))
 
-    def _card_size(self, side: int) -> QSize:
+    def _card_size(self, side: int, bare: bool = False) -> QSize:
+        if bare:
+            return QSize(side + 2, side + 2)
         return QSize(side + 2 * PAD, side + 2 * PAD + 2 * self.fontMetrics().height())
 
     def _lay_out(self) -> None:
@@ -74,9 +79,19 @@ class Grid(QListView):
             rows = math.ceil(len(self._cards.order) / max(1, width // card.width()))
             return rows * card.height() <= self.height()
 
-        if self._fitting:
+        columns = self._cards.sheet_columns()
+        widest = width // columns - 2 if columns else 0
+        if self._fitting and widest >= _SMALLEST_TILE:
+            tallest = self.height() // math.ceil(len(self._cards.order) / columns) - 2
+            self._side = min(widest, max(tallest, _SMALLEST), _LARGEST_FIT)
+        elif self._fitting:
             self._side = next(filter(shows_all, range(_LARGEST_FIT, _SMALLEST_FIT, -2)), _SMALLEST_FIT)
-        if (size := self._card_size(self._side)) != self._painter.size:
+        as_sheet = self._side <= widest
+        self._painter.bare = as_sheet or self._side < _SMALLEST
+        size = self._card_size(self._side, self._painter.bare)
+        # The margin makes the list wrap where the sheet does.
+        self.setViewportMargins(0, 0, width - columns * size.width() if as_sheet else 0, 0)
+        if size != self._painter.size:
             self._painter.size = size
             self.setGridSize(size)
 
