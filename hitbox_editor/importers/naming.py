@@ -68,3 +68,8 @@ def numbered_animations(names: Sequence[tuple[int, str]], fallback: str) -> tupl
 
 def names_of(frames: Sequence[Frame]) -> list[tuple[int, str]]:
     return [(index, frame.name) for index, frame in enumerate(frames)]
+
+
+def says_tiles(name: str) -> bool:
+    """Return whether a file's name calls it a tileset, as `GrassTiles` does and `projectiles` does not."""
+    return bool(re.search(r"Tiles|(?i:tile(set|map)|(?<![a-z])tile(s|[ _-](set|sheet|map)))", name))

@@ -108,7 +108,7 @@ def _with_sheets(source: Source, files: list[Path], alone: bool) -> tuple[Source
     if source.grid == "auto" and (new := [file for file in files if file not in sheets]):
         from hitbox_editor.importers.grid.choice import guess_files, told
 
-        guesses = guess_files(new)
+        guesses = guess_files(new, tiles=source.tiles)
         sheets |= {file: Sheet(ranked[0].grid) for file, ranked in guesses.items()}
         whole = [file for file, ranked in guesses.items() if ranked[0].grid is None]
         lines = {file: told(ranked) for file, ranked in guesses.items() if ranked[0].grid or len(whole) < 4}

@@ -53,10 +53,10 @@ def cases(folders):
         for path, image, truth in examples(folder):
             weight = 1 if truth else SINGLE_WEIGHT
             versions = [(image, truth, "", weight)]
-            if re.search(r"\d ?(x|px)", path.stem):
+            if re.search(r"\d ?(x|px)|tile", path.stem, re.IGNORECASE):
                 versions.append((image, truth, path.stem, weight))
             if truth and not any(truth.spacing) and image.width * image.height < 10**6 and rng.random() < 0.3:
-                versions.append((*repacked(image, truth, rng), "", 0.4))
+                versions.append((*repacked(image, truth, rng), "", 0.7))
             for pixels, grid, name, weight in versions:
                 if table := candidates(pixels, name):
                     where = np.nonzero(table.allowed == 0)

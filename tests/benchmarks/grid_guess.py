@@ -5,6 +5,7 @@ writes it, or else holds single sprites. A guess is right if it gives exactly th
 """
 
 import json
+import re
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -45,7 +46,7 @@ def main(folders):
         results, islands = defaultdict(list), 0
         for path, image, truth in examples(folder):
             named = likely_grids(image, path.stem)
-            unnamed = likely_grids(image) if any(map(str.isdigit, path.stem)) else named
+            unnamed = likely_grids(image) if re.search(r"\d|tile", path.stem.lower()) else named
             right = [is_right(image.size, guess.grid, truth) for guess in named]
             sure = named[0].confidence >= SURE
             row = (

@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw
 
 from hitbox_editor.art.frames import frame_image
 from hitbox_editor.importers import Grid, grid_cells, guess_grid, import_path
+from hitbox_editor.importers.grid.choice import guess_files
 from hitbox_editor.importers.grid.islands import island_rows
 from hitbox_editor.runtime.errors import HitboxError
 from tests.importers.samples import grid_sheet, padded, pixels, sprite
@@ -122,3 +123,29 @@ def test_islands_cover_all_art_and_never_overlap(seed):
         for x, y, width, height in row:
             covered[y : y + height, x : x + width] += 1
     assert covered.max() == 1 and covered[art].all()
+
+
+def blocks(background):
+    """Plain blocks of 16 px tiles, with nothing to mark the tiles within a block."""
+    sheet = Image.new("RGBA", (192, 160), background)
+    for left, top, right, bottom in (
+        (0, 0, 3, 3),
+        (4, 0, 5, 3),
+        (6, 1, 11, 2),
+        (1, 4, 4, 9),
+        (5, 5, 10, 7),
+        (7, 8, 12, 10),
+    ):
+        sheet.paste("#603010", (16 * left, 16 * top, 16 * right, 16 * bottom))
+    return sheet
+
+
+def test_the_straight_edges_of_blocks_give_away_their_tiles():
+    assert guess_grid(blocks("#00000000")) == Grid((16, 16))
+
+
+def test_a_colour_key_is_empty_to_the_guess_though_art_fills_the_corner(tmp_path):
+    blocks("#00000000").save(clear := tmp_path / "a.png")
+    blocks("#008080").save(keyed := tmp_path / "b.png")
+    expected = guess_files([clear])[clear]
+    assert guess_files([keyed], {keyed: "#008080"})[keyed] == expected != guess_files([keyed])[keyed]

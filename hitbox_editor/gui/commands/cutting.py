@@ -11,6 +11,7 @@ from hitbox_editor.edits.frames import drop_frames
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.dialogs.grid import GridDialog, Offer
 from hitbox_editor.importers import Grid, Imported
+from hitbox_editor.importers.naming import says_tiles
 from hitbox_editor.importers.opening import files_source, import_source, source_files
 from hitbox_editor.importers.source import Sheet, Source, source_of
 from hitbox_editor.reimport import replace_art
@@ -23,14 +24,14 @@ class Declined(Exception):
     """The user wants the images as they are."""
 
 
-def offers(files: Sequence[Path]) -> dict[Path, Offer]:
-    """Returns the guessed cut of each still image among the files."""
+def offers(files: Sequence[Path], keys: Mapping[Path, str] | None = None) -> dict[Path, Offer]:
+    """Returns the guessed cut of each still image among the files, which may have colour `keys`."""
     from hitbox_editor.importers.advice import packed_sprites
     from hitbox_editor.importers.grid.choice import guess_files
     from hitbox_editor.importers.grid.guess import SURE
 
     found = {}
-    for path, guesses in guess_files(files).items():
+    for path, guesses in guess_files(files, keys).items():
         best = guesses[0]
         packed = len(files) == 1 and best.grid is None and packed_sprites(read_image(path))
         found[path] = Offer("islands" if packed else best.grid, guesses, best.confidence < SURE)
@@ -48,7 +49,9 @@ def ask_for_cuts(
     ctx: Context, source: Source, offered: Mapping[Path, Offer], decline: str = ""
 ) -> Imported | None:
     """Imports the source with the cuts that the user picks. Returns None if cancelled; raises `Declined`."""
-    dialog = GridDialog(ctx.window, offered, decline, source.tiles)
+    is_new = not source.sheets and not isinstance(source.grid, Grid)
+    tiles = source.tiles or (is_new and all(says_tiles(path.stem) for path in offered))
+    dialog = GridDialog(ctx.window, offered, decline, tiles)
     if not dialog.run():
         return None
     if dialog.declined:
@@ -78,7 +81,12 @@ def cut_into_frames(ctx: Context) -> None:
         source = files_source(list(images))
     source = replace(source, shallow=False)
     files = source_files(source)
-    offered = offers(files) or {image: Offer(None)}
+    keys = {
+        f.image: key
+        for f in ctx.session.committed.frames
+        if f.image and (key := f.transparent or f.background)
+    }
+    offered = offers(files, keys) or {image: Offer(None)}
     for path, offer in offered.items():
         if source.cut_of(path) or path in source.sheets:
             offered[path] = replace(offer, cut=source.cut_of(path))

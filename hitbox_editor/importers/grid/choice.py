@@ -1,9 +1,10 @@
 """Choosing how to cut each of several images, which tell something about one another."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from hitbox_editor.art.frames import without_colour
 from hitbox_editor.art.images import is_aseprite, is_image, read_head, read_image, read_picture
 from hitbox_editor.importers.base import Grid
 from hitbox_editor.importers.grid.guess import SURE, Guess, likely_grids
@@ -14,10 +15,13 @@ _SAMPLES = 3
 """Numbered files of one size are all single frames if most of this many are."""
 
 
-def guess_files(files: Sequence[Path]) -> dict[Path, list[Guess]]:
+def guess_files(
+    files: Sequence[Path], keys: Mapping[Path, str] | None = None, *, tiles: bool = False
+) -> dict[Path, list[Guess]]:
     """Return the guesses for each still image among the files, best first.
 
-    Where an image leaves doubt, a cell size that another is sure of comes first.
+    Where an image leaves doubt, a cell size that another is sure of comes first. `keys` has the
+    `#rrggbb` that is empty in an image, and `tiles` says that the images are known to be tilesets.
     """
     guesses: dict[Path, list[Guess]] = {}
     sizes: dict[Path, tuple[int, int]] = {}
@@ -36,7 +40,9 @@ def guess_files(files: Sequence[Path]) -> dict[Path, list[Guess]]:
             if len(whole) >= _SAMPLES and 2 * sum(whole) > len(whole):
                 guesses[file] = [Guess(None, 1.0)]
             else:
-                guesses[file] = likely_grids(read_image(file), file.stem)
+                image = read_image(file)
+                image = without_colour(image.copy(), keys[file]) if keys and file in keys else image
+                guesses[file] = likely_grids(image, file.stem + " tiles" * tiles)
                 whole.append(guesses[file][0].grid is None)
 
     sure = {best.grid.cell for best, *_ in guesses.values() if best.grid and best.confidence >= SURE}

@@ -100,8 +100,11 @@ def _at_the_cuts(profile: Profile, cut: Cut, cells: Floats, filled: NDArray[np.i
     seams = profile.seams[cuts][profile.art[cuts] + profile.art[cuts - 1] > 0]
     anywhere = profile.joints[starts[filled[0]] + 1 : starts[filled[-1]] + cut.cell]
     by_chance = (np.count_nonzero(anywhere == 0) + 1) / (len(anywhere) + 1)
+    ledges = float(profile.ledges[cuts].sum())
+    usual = profile.ledges.sum() / (cut.cell + cut.spacing)
     return {
         "cells": many,
+        "ledges": math.asinh(ledges * math.log((ledges + 1) / (usual + 1)) / 2),
         "holes": 1 - len(filled) / (len(inner) + 1),
         "clear cuts": many * (1 - float(np.sqrt(crossing).mean())),
         "rare gaps": many * -math.log(by_chance) * float((crossing == 0).mean()),
@@ -119,16 +122,12 @@ def _likeness(profile: Profile, cut: Cut, cells: Floats) -> dict[str, float]:
     before, after = present.argmax(axis=1), present[:, ::-1].argmax(axis=1)
     spans, room = cut.cell - before - after, before + after + cut.spacing
 
-    def peak(repeat: Floats) -> float:
-        return math.asinh(10 * float(repeat[pitch] - (repeat[pitch - near] + repeat[pitch + near]) / 2))
-
-    detail = profile.detail_repeat
+    shape, detail = profile.shape_repeat, profile.detail_repeat
     return {
         "centred": float(np.log((room + 2) / (np.abs(before - after) + 2)).mean()),
         "drift": math.sqrt(float(centres.std())),
         "gaps within cells": math.sqrt(float(np.median(1 - present.sum(axis=1) / spans))),
-        "shape peak": peak(profile.shape_repeat),
-        "detail peak": peak(detail),
+        "shape peak": math.asinh(10 * float(shape[pitch] - (shape[pitch - near] + shape[pitch + near]) / 2)),
         "detail repeats": float(detail[pitch]) * math.log(len(cells)),
         "repeats sooner": max(0.0, float(detail[pitch // 4 : pitch * 3 // 4 + 1].max())),
     }

@@ -13,6 +13,7 @@ from hitbox_editor.importers.base import Grid
 from hitbox_editor.importers.grid.cuts import SMALLEST_CELL, Cut, cut_evidence, possible_cuts
 from hitbox_editor.importers.grid.profile import Floats, art_mask, profiles
 from hitbox_editor.importers.grid.weights import WEIGHTS
+from hitbox_editor.importers.naming import says_tiles
 from hitbox_editor.runtime.reading.limits import MAX_FRAMES
 
 SURE = 0.9
@@ -88,6 +89,7 @@ def candidates(image: Image.Image, name: str) -> Candidates | None:
     cropped = np.mean([edge.any() for edge in (mask[0], mask[-1], mask[:, 0], mask[:, -1])])
     together = {
         "named": np.any(named, axis=0) * _NAME_UNIT,
+        "named tileset": (says_tiles(name) & ~whole & (width == height)) * _NAME_UNIT,
         "square": ~whole & (width == height),
         "wide": ~whole * stretch.clip(0) ** 2,
         "tall": ~whole * stretch.clip(None, 0) ** 2,

@@ -13,6 +13,8 @@ _FAINT_ALPHA = 16
 """Glows and shadows below this may run from one cell into the next."""
 _SAMPLED_PIXELS = 2**18
 """Colours are compared on about this many pixels, in whole rows, however large the image."""
+_SHORT_LEDGE = 6
+"""Pixels of straight outline that any drawing has by chance."""
 _NEIGHBOURS = 3
 """Boundaries on each side that a seam has to stand out from."""
 
@@ -25,6 +27,8 @@ class Profile:
     """Pixels of art in each column."""
     joints: Floats
     """At each boundary, the rows with art on both sides."""
+    ledges: Floats
+    """At each boundary, the log of how much more of the silhouette's outline lies on it than beside it."""
     seams: Floats
     """At each boundary, the log of how much more the picture changes there than nearby."""
     copies: Mask
@@ -75,9 +79,14 @@ def _profile(mask: Mask, pixels: NDArray[np.uint8]) -> Profile:
     # Each edge is smeared over an enlarged pixel, or those would be what repeats.
     edges = np.pad(change, ((0, 0), (1, 0)))
     edges = sum((np.roll(edges, shift, axis=1) for shift in range(1, zoom)), edges)
+    art = mask.sum(axis=0, dtype=np.int32).astype(np.float64)
+    joints = np.pad((mask[:, 1:] & mask[:, :-1]).sum(axis=0, dtype=np.int32), 1).astype(np.float64)
+    outline = np.pad(art[1:] + art[:-1] - 2 * joints[1:-1], 1) / zoom
+    beside = np.maximum(np.roll(outline, zoom), np.roll(outline, -zoom))
     return Profile(
-        art=mask.sum(axis=0, dtype=np.int32).astype(np.float64),
-        joints=np.pad((mask[:, 1:] & mask[:, :-1]).sum(axis=0, dtype=np.int32), 1).astype(np.float64),
+        art=art,
+        joints=joints,
+        ledges=np.log((outline + _SHORT_LEDGE) / (beside + _SHORT_LEDGE)).clip(0),
         seams=_seams(total),
         copies=total == 0,
         shape_repeat=_repeat(solid.astype(np.float32)),
