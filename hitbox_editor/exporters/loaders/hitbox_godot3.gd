@@ -8,6 +8,7 @@ signal struck(target, zone, target_zone)
 signal animation_event(event_name, properties)
 
 const MAX_OVERLAPS = 1024
+const ALL_LAYERS = 0x7FFFFFFF
 
 # Mirrors the art, the zones and the points about the origin.
 export var flip_h := false setget _set_flip_h
@@ -26,24 +27,33 @@ var _followed_as := [-1, -1]  # the indices of the exported animation and frame 
 
 
 # Returns the first zone on a line between global positions as {target, zone, position, normal}, or {}.
-# `shooter` is any node in the world. Zones inside it are ignored.
-static func raycast(shooter: Node2D, from: Vector2, to: Vector2, kinds := ["solid", "hurt"], mask := 0x7FFFFFFF):
+# `shooter` is any node in the world, and all inside it is ignored. Other bodies and tiles stop the ray, with a
+# null zone, if they are on a layer of the mask `walls`.
+static func raycast(shooter: Node2D, from: Vector2, to: Vector2, kinds := ["solid", "hurt"], walls := 0):
 	var space := shooter.get_world_2d().direct_space_state
-	var passed := []
-	for inside in space.intersect_point(from, MAX_OVERLAPS, [], mask, false, true):
-		if _is_zone(inside.collider, kinds) and not shooter.is_a_parent_of(inside.collider):
+	for inside in space.intersect_point(from, MAX_OVERLAPS, [], ALL_LAYERS, walls != 0, true):
+		if _stops_ray(inside, shooter, kinds, walls):
 			return _ray_hit(inside.collider, from, Vector2.ZERO)
-	var hit := space.intersect_ray(from, to, passed, mask, false, true)
-	while hit:
-		if _is_zone(hit.collider, kinds) and not shooter.is_a_parent_of(hit.collider):
-			return _ray_hit(hit.collider, hit.position, hit.normal)
+	var passed := []
+	var hit := space.intersect_ray(from, to, passed, ALL_LAYERS, walls != 0, true)
+	while hit and not _stops_ray(hit, shooter, kinds, walls):
 		passed.append(hit.rid)
-		hit = space.intersect_ray(from, to, passed, mask, false, true)
-	return {}
+		hit = space.intersect_ray(from, to, passed, ALL_LAYERS, walls != 0, true)
+	return _ray_hit(hit.collider, hit.position, hit.normal) if hit else {}
 
 
-static func _ray_hit(zone, at, normal):
-	return {"target": zone.get_parent(), "zone": zone, "position": at, "normal": normal}
+static func _stops_ray(hit, shooter, kinds, walls):
+	var node = hit.collider
+	if not node is Node or node == shooter or shooter.is_a_parent_of(node):
+		return false
+	if node is Area2D:
+		return _is_zone(node, kinds) and node.monitorable
+	return not node.has_meta("frame_properties") and (Physics2DServer.body_get_collision_layer(hit.rid) & walls) != 0
+
+
+static func _ray_hit(node, at, normal):
+	var zone = node if node is Area2D else null
+	return {"target": zone.get_parent() if zone else node, "zone": zone, "position": at, "normal": normal}
 
 
 static func _is_zone(area, kinds):
@@ -62,12 +72,15 @@ func _notification(what):
 		_frames = $HitboxFrames
 		_frames.connect("stepped", self, "_on_stepped")
 		_frames.connect("fired", self, "_on_fired")
-	elif what == NOTIFICATION_READY:
 		set_physics_process(true)
+	elif what == NOTIFICATION_READY:
 		_set_sprite(get_node(sprite_path) if sprite_path else sprite)
 	elif what == NOTIFICATION_PHYSICS_PROCESS:
 		_follow()
-		_strike()
+		if _is_striking():
+			_strike()
+		else:
+			_passed.clear()
 
 
 func _set_flip_h(value):
@@ -83,15 +96,19 @@ func _on_fired(event_name, properties):
 func _on_stepped(is_new_swing):
 	if is_new_swing:
 		new_swing()
-	if is_physics_processing() and can_process():
+	if _is_striking():
 		_passed.append([_swing, _hit_shapes()])
+
+
+func _is_striking():
+	return is_physics_processing() and can_process() and not get_signal_connection_list("struck").empty()
 
 
 func _hit_shapes():
 	var found = []
 	for path in _frames.frames[_frames.frame].shapes if _frames.frame >= 0 else []:
-		var node = get_node(path)
-		if _is_zone(node.get_parent(), ["hit"]):
+		var node = get_node_or_null(path)
+		if node and _is_zone(node.get_parent(), ["hit"]) and node.get_parent().monitoring:
 			found.append([node, node.get_parent().get_meta("properties")])
 	return found
 
@@ -116,9 +133,11 @@ func _strike():
 func _best_pairs(hit_shapes):
 	var best = {}
 	for each in hit_shapes:
+		if not is_instance_valid(each[0]) or not each[0].is_inside_tree():
+			continue
 		var zone = each[0].get_parent()
 		for other in _overlapping(each[0]):
-			if _is_zone(other, ["hurt"]) and other.get_parent() != self:
+			if _is_zone(other, ["hurt"]) and other.monitorable and other.get_parent() != self:
 				var key = "%s %d" % [to_json(each[1].get("hit_group")), other.get_parent().get_instance_id()]
 				var priority = _priority(each[1]) + _priority(other.get_meta("properties"))
 				var rank = Vector3(priority, -zone.get_index(), -other.get_index())
@@ -133,8 +152,6 @@ func _priority(properties):
 
 
 func _overlapping(node):
-	if not is_inside_tree():
-		return []
 	var query := Physics2DShapeQueryParameters.new()
 	var shape
 	if node is CollisionPolygon2D:
@@ -156,18 +173,18 @@ func _overlapping(node):
 
 # The frame that struck may have passed, so the zone has that frame's properties while the signal runs.
 func _give(pair):
-	if not is_instance_valid(pair.other):
+	if not is_instance_valid(pair.zone) or not is_instance_valid(pair.other):
 		return
 	var shown = [_frames.frame, pair.zone.get_meta("properties")]
 	pair.zone.set_meta("properties", pair.properties)
 	emit_signal("struck", pair.other.get_parent(), pair.zone, pair.other)
-	if _frames.frame == shown[0]:
+	if _frames.frame == shown[0] and is_instance_valid(pair.zone):
 		pair.zone.set_meta("properties", shown[1])
 
 
 func _set_sprite(value):
-	if is_instance_valid(sprite) and sprite.is_connected("frame_changed", self, "_on_frame_changed"):
-		sprite.disconnect("frame_changed", self, "_on_frame_changed")
+	if is_instance_valid(sprite) and sprite.is_connected("frame_changed", self, "_follow"):
+		sprite.disconnect("frame_changed", self, "_follow")
 	var had_sprite = not _followed.empty()
 	sprite = value
 	_followed = []
@@ -176,16 +193,9 @@ func _set_sprite(value):
 	if has_node("Sprite") and (sprite or had_sprite):
 		$Sprite.visible = not sprite
 	if sprite:
-		sprite.connect("frame_changed", self, "_on_frame_changed")
+		sprite.connect("frame_changed", self, "_follow")
 	_place()
 	_follow()
-
-
-func _on_frame_changed():
-	if Engine.is_in_physics_frame():  # Shapes cannot be switched inside a signal such as area_entered.
-		call_deferred("_follow")
-	else:
-		_follow()
 
 
 func _follow():
@@ -209,11 +219,12 @@ func _look_up(animation_name, step):
 	var found = [-1, -1]
 	for animation in _frames.animations.size():
 		var each = _frames.animations[animation]
-		if each.source_name == animation_name and step < each.steps.size():
-			found = [animation, each.steps[step]]
-	if picture and (found[1] < 0 or _frames.frames[found[1]].picture != picture):
+		if each.source_name.nocasecmp_to(animation_name) == 0 and step < each.steps.size():
+			if found[0] < 0 or each.source_name == animation_name:
+				found = [animation, each.steps[step]]
+	if found[1] < 0 or not picture.ends_with(_frames.frames[found[1]].picture):
 		for index in _frames.frames.size():
-			if _frames.frames[index].picture == picture:
+			if picture.ends_with(_frames.frames[index].picture):
 				return [-1, index]
 	if found[1] < 0:
 		push_warning("%s has no zones for frame %d of the animation '%s'" % [name, step, animation_name])
@@ -223,8 +234,8 @@ func _look_up(animation_name, step):
 func _picture(texture):
 	if texture is AtlasTexture and texture.atlas:
 		var corner = texture.region.position
-		return "%s %d %d" % [texture.atlas.resource_path.get_file(), corner.x, corner.y]
-	return "%s 0 0" % texture.resource_path.get_file() if texture else ""
+		return "%s %d %d" % [texture.atlas.resource_path, corner.x, corner.y]
+	return "%s 0 0" % texture.resource_path if texture else ""
 
 
 func _place():

@@ -1,6 +1,7 @@
 @tool
 # Shows one frame of an exported scene at a time: its art, shapes, markers and metadata.
 # Animations key only `key`, so no way of playing them can leave these at odds with each other.
+# A game may free any of these nodes, such as a wing that is shot off.
 extends Node
 
 signal stepped(is_new_swing)
@@ -15,6 +16,7 @@ const PARTS = 3  # keys in each step: at its start, middle and end
 
 # Exported so that a duplicate knows the state of the nodes that it has copied.
 @export var frame := 0
+@export var switched := 0  # the frame whose shapes are on
 @export var placement := Transform2D.IDENTITY
 
 var key = {}:
@@ -23,9 +25,16 @@ var key = {}:
 var _animation := -1
 var _mark := 0  # step * PARTS + part
 var _direction := 0
+var _was_ready := false
+var _tick := -1  # the last physics tick that is past its overlap signals
 
 
 func _ready():
+	if _was_ready:  # A pool may call request_ready().
+		return
+	_was_ready = true
+	if frames.size() > 1:
+		get_tree().physics_frame.connect(_on_physics_frame)
 	var player = get_node_or_null("../AnimationPlayer")
 	if player and player.has_signal("mixer_applied"):
 		player.connect("mixer_applied", _catch_up.bind(player))
@@ -35,22 +44,15 @@ func _ready():
 func show_frame(index):
 	if index == frame:
 		return
-	var root = get_parent()
-	var before = frames[frame].shapes if frame >= 0 else []
-	var after = frames[index].shapes if index >= 0 else []
 	frame = index
-	for path in before:
-		if path not in after:
-			root.get_node(path).disabled = true
-	for path in after:
-		if path not in before:
-			var shape = root.get_node(path)
-			shape.disabled = false
-			sync_area(shape.get_parent())
+	if Engine.is_in_physics_frame() and _tick != Engine.get_physics_frames():
+		_switch_shapes.call_deferred()  # Shapes cannot be switched inside a signal such as area_entered.
+	else:
+		_switch_shapes()
 	for column in columns.size() if index >= 0 else 0:
-		var property = columns[column][1]
-		var value = frames[index]["values"][column]
-		root.get_node(columns[column][0]).set(property, placement * value if property == "transform" else value)
+		var node = get_parent().get_node_or_null(columns[column][0])
+		if node:
+			_set_value(node, columns[column][1], frames[index]["values"][column])
 
 
 # Moves to a part of a step, which shows that frame. Time that jumps back or turns round starts a new swing.
@@ -85,15 +87,41 @@ func place(value):
 	var root = get_parent()
 	placement = value
 	for path in placed:
-		var node = root.get_node(path)
-		node.transform = change * node.transform
-		sync_area(node)
+		var node = root.get_node_or_null(path)
+		if node:
+			node.transform = change * node.transform
+			_sync_area(node)
 	if root is RigidBody2D and root.center_of_mass_mode == RigidBody2D.CENTER_OF_MASS_MODE_CUSTOM:
 		root.center_of_mass = change * root.center_of_mass
 
 
+func _on_physics_frame():
+	_tick = Engine.get_physics_frames()
+
+
+func _switch_shapes():
+	var before = frames[switched].shapes if switched >= 0 else []
+	var after = frames[frame].shapes if frame >= 0 else []
+	switched = frame
+	for path in before + after:
+		var shape = get_parent().get_node_or_null(path)
+		if shape and (path in before) != (path in after):
+			shape.visible = path in after
+			shape.disabled = not shape.visible
+			_sync_area(shape.get_parent())
+
+
+func _set_value(node, property, value):
+	if property in ["position", "rotation"] and placement != Transform2D.IDENTITY:
+		node.transform = placement.affine_inverse() * node.transform
+		node.set(property, value)
+		node.transform = placement * node.transform
+	else:
+		node.set(property, value)
+
+
 # Lets queries find an area's shapes at once. Otherwise they miss it until the next physics step.
-func sync_area(area):
+func _sync_area(area):
 	if area is Area2D and area.is_inside_tree():
 		PhysicsServer2D.area_set_transform(area.get_rid(), area.global_transform)
 
@@ -136,7 +164,8 @@ func _is_fading_out(animation):
 
 # An AnimationTree applies one key a tick, so it can pass over a step that strikes.
 func _skipped_steps(animation, step):
-	if animation != _animation or get_node("../AnimationPlayer").assigned_animation == animations[animation].name:
+	var player = get_node_or_null("../AnimationPlayer")
+	if animation != _animation or (player and player.assigned_animation == animations[animation].name):
 		return []
 	var count = animations[animation].steps.size()
 	@warning_ignore("integer_division")

@@ -4,7 +4,9 @@ from dataclasses import replace
 import pytest
 
 from hitbox_editor.exporters import export_document
-from hitbox_editor.model import Point, Zone
+from hitbox_editor.exporters.run import plan_export
+from hitbox_editor.model import Animation, Point, Zone
+from hitbox_editor.model.document import Event
 from hitbox_editor.runtime.errors import HitboxError
 from tests.checks.hulls import document_of, frame_with
 from tests.exporters import drivers
@@ -37,15 +39,15 @@ def test_a_still_godot_4_scene_in_full(tmp_path):
         '[ext_resource type="Texture2D" path="ship.png" id="2"]',
         '[node name="ship" type="Node2D"]\nscript = ExtResource("1")\nmetadata/frame = "ship"\n'
         "metadata/frame_properties = {}\nmetadata/properties = {}",
-        '[node name="Sprite" type="Sprite2D" parent="."]\ntransform = Transform2D(1, 0, 0, 1, -32, -24)\n'
+        '[node name="Sprite" type="Sprite2D" parent="."]\nposition = Vector2(-32, -24)\nrotation = 0.0\n'
         'texture = ExtResource("2")\ncentered = false\nregion_enabled = true\n'
         "region_rect = Rect2(0, 0, 64, 48)",
         '[node name="hull" type="Area2D" parent="." groups=["solid"]]\nmetadata/name = "hull"\n'
         'metadata/kind = "solid"\nmetadata/properties = {"damage": 2}',
         '[node name="gun" type="Marker2D" parent="." groups=["muzzle"]]\nvisible = true\n'
-        'transform = Transform2D(0, -1, 1, 0, 24, 12)\nmetadata/name = "gun"\nmetadata/kind = "muzzle"\n'
-        "metadata/properties = {}",
-        '[node name="polygon0" type="CollisionPolygon2D" parent="hull"]\n'
+        'position = Vector2(24, 12)\nrotation = -1.570796\nmetadata/name = "gun"\n'
+        'metadata/kind = "muzzle"\nmetadata/properties = {}',
+        '[node name="polygon0" type="CollisionPolygon2D" parent="hull"]\nvisible = true\n'
         "polygon = PackedVector2Array(0, 0, 8, 0, 0, -6)\ndisabled = false",
     ]
 
@@ -80,6 +82,22 @@ def test_only_images_that_godot_would_misread_are_copied(tmp_path):
     for name in MISREAD + PLAIN:
         text, _ = planned(document_of(frame_with(image=tmp_path / name)), "godot4", tmp_path / "a.tscn")
         assert (f'path="{name}"' in text) == (name in PLAIN), name
+
+
+def test_a_scene_in_a_subfolder_points_at_the_batchs_one_loader(tmp_path):
+    path = tmp_path / "enemies" / "orc.tscn"
+    files = plan_export(tile_document(tmp_path), "godot4", path, loader_folder=tmp_path).files
+    assert tmp_path / "hitbox_godot4.gd" in files and b'path="../hitbox_godot4.gd"' in files[path]
+
+
+@pytest.mark.parametrize(
+    ("target", "options", "is_lost"),
+    [("godot4", {}, False), ("godot3", {"loader": False}, True), ("godot4-tileset", {}, True)],
+)
+def test_lost_events_are_reported(tmp_path, target, options, is_lost):
+    flow = Animation("flow", (3,), (100,), events=(Event(0, "splash"),))
+    document = replace(tile_document(tmp_path), animations=(flow,))
+    assert ("'splash'" in planned(document, target, tmp_path / "a", **options)[1]) == is_lost
 
 
 @pytest.mark.parametrize("layers", ["hurt", "hurt=", "hurt=0", "33", "hit=1+x", "hit=²"])

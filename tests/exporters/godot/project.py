@@ -31,6 +31,23 @@ SNIPPETS = {
     "character": "move_and_slide",
     "tile": "get_custom_data",
 }
+_HERO = {
+    4: """[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://folders.tscn" id="1"]
+[node name="Hero" type="Node2D"]
+[node name="Hitbox" parent="." node_paths=PackedStringArray("sprite") instance=ExtResource("1")]
+sprite = NodePath("../Art")
+[node name="Art" type="AnimatedSprite2D" parent="."]
+""",
+    3: """[gd_scene format=2]
+[ext_resource type="PackedScene" path="res://folders.tscn" id=1]
+[node name="Hero" type="Node2D"]
+[node name="Hitbox" parent="." instance=ExtResource(1)]
+sprite_path = NodePath("../Art")
+[node name="Art" type="AnimatedSprite" parent="."]
+""",
+}
+"""A user's scene, as Godot saves it once the sprite is set in the inspector."""
 
 
 def run_project(version, folder):
@@ -50,10 +67,12 @@ def run_project(version, folder):
         export(_slab(), f"slab_{body}", body=body)
     # Broken on purpose: shapes that stay on, and a root that forgets whom it has struck.
     export(fighter, "stuck")
-    _edit(folder / "stuck.tscn", "disabled = true\\n", "disabled = false\\n")
+    _edit(folder / "stuck.tscn", "visible = path in after", "visible = true")
     export(fighter, "forgetful/fighter")
     _edit(folder / "forgetful" / f"hitbox_godot{version}.gd", "_struck[each[0]][key] = true", "pass")
-    scripts = ["playing", "striking", "bodies"]
+    export(_folders(folder / "folders"), "folders")
+    (folder / "hero_of_folders.tscn").write_text(_HERO[version])
+    scripts = ["playing", "striking", "bodies", "released"]
     if version == 3:
         return run_scripts(3, folder, *scripts)
     export(fighter, "hero", body="character")
@@ -85,6 +104,16 @@ def _combo(fighter):
     frames = tuple(replace(f, zones=tuple(changed(f, zone) for zone in f.zones)) for f in fighter.frames)
     animations = [replace(a, events=EVENTS) if a.name == "kick" else a for a in fighter.animations]
     return replace(fighter, frames=frames, animations=(*animations, Animation("saw", (14,), (200,))))
+
+
+def _folders(folder):
+    """Frames in files of the same name, in a folder for each animation."""
+    frames = []
+    for name in ("idle", "run"):
+        (folder / name).mkdir(parents=True)
+        Image.new("RGBA", (8, 8)).save(folder / name / "0.png")
+        frames.append(blank_frame(f"{name}_0", (8, 8), folder / name / "0.png"))
+    return Document(tuple(frames), animations=(Animation("run", (1,), (100,), events=(Event(0, "step"),)),))
 
 
 def _slab():

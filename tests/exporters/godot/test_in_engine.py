@@ -1,7 +1,5 @@
 """What the exports do in Godot 4 and Godot 3, judged from the notes of the scripts in `harness/`."""
 
-from functools import cache
-
 import pytest
 import shapely
 
@@ -13,21 +11,22 @@ FRAMES = {frame.name: frame for frame in FIGHTER.frames}
 ANIMATIONS = {animation.name: animation for animation in FIGHTER.animations}
 PUNCH, KICK = [True, "fist", "torso", 8], [True, "foot", "torso", 12]
 """Whether the target is the other fighter, the two zones, and the damage."""
+RELEASED = "Sprite head torso near_arm far_arm near_leg far_leg push fist foot hand AnimationPlayer"
 
 
 @pytest.fixture(scope="session")
-def run(tmp_path_factory):
-    return cache(lambda version: run_project(version, tmp_path_factory.mktemp("godot")))
+def godot4(tmp_path_factory):
+    return run_project(4, tmp_path_factory.mktemp("godot"))
 
 
-@pytest.fixture(params=[4, 3], ids=["godot4", "godot3"])
-def notes(request, run):
-    return run(request.param)
+@pytest.fixture(scope="session")
+def godot3(tmp_path_factory):
+    return run_project(3, tmp_path_factory.mktemp("godot"))
 
 
-@pytest.fixture
-def godot4(run):
-    return run(4)
+@pytest.fixture(params=["godot4", "godot3"])
+def notes(request):
+    return request.getfixturevalue(request.param)
 
 
 def check_zones(steps):
@@ -107,6 +106,27 @@ def test_a_users_sprite_can_be_played_from_a_physics_signal(notes):
     assert notes["played inside a signal"] == ["kick_0"]
 
 
+def test_a_move_can_be_aborted_inside_a_physics_signal(notes):
+    assert notes["aborted inside a signal"] == [["foot", "foot"]], "the foot enters, and exits"
+
+
+def test_a_sprite_set_in_the_inspector_is_known_by_its_folders_and_in_any_case(notes):
+    assert notes["folders"] == ["run_0", "idle_0", "step", "run_0"]
+
+
+def test_the_released_nodes_keep_their_names_order_and_groups(notes):
+    released = [[name, name not in ("Sprite", "AnimationPlayer")] for name in RELEASED.split()]
+    assert notes["released children"][0][: len(released)] == released
+
+
+def test_a_script_for_the_first_release_works(notes):
+    x, y = FRAMES["kick_2"].point("hand").position
+    assert notes["released mirror"] == [[["foot"], []]]
+    assert notes["released hand"] == [pytest.approx([x, -y, 3, 3])]
+    assert notes["released without limbs"] == [["kick_2", []]]
+    assert notes["released own script"] == [["kick_2", FRAMES["kick_2"].zone("foot").properties]]
+
+
 def test_the_check_fails_on_shapes_that_stay_on(notes):
     with pytest.raises(AssertionError, match="wrong zones"):
         check_zones(notes["forward stuck"])
@@ -123,6 +143,9 @@ def test_a_users_metadata_is_kept(notes):
         ("punch layered", [[PUNCH], [PUNCH]]),
         ("punch in one step", [[PUNCH]]),
         ("punch away", [[]]),
+        ("punch mirrored by scale", [[PUNCH]]),
+        ("punch switched off", [[], [], []]),
+        ("kick one-shot", [[KICK], [KICK]]),
         ("punch combo", [[[True, "fist", "near_arm", 8], [True, "fist", "near_arm", 3]]] * 2),
         ("kick backward", [[KICK]]),
         ("kick aborted", [[]]),
@@ -135,6 +158,10 @@ def test_a_users_metadata_is_kept(notes):
 )
 def test_a_swing_strikes_once(notes, scenario, strikes):
     assert notes[scenario] == strikes
+
+
+def test_a_swing_strikes_each_target_even_if_they_are_freed(notes):
+    assert sorted(strike[:2] for strike in notes["punch two"][0]) == [[False, "fist"], [True, "fist"]]
 
 
 def test_a_root_that_forgets_its_targets_strikes_more_often(notes):
@@ -155,6 +182,12 @@ def test_a_ray_names_the_zone_even_just_after_a_flip_or_a_new_frame(notes):
     assert (through, inside, over) == (at_head(100 + 3.5 - 7), at_head(103), None)
     assert (flipped, punching) == (at_head(100 - 3.5 - 7), at_head(100 - 11.5 - 7))
     assert notes["ray"][0][3:] == pytest.approx([153.5, -1], abs=0.01)
+
+
+def test_a_ray_stops_at_the_walls_that_it_is_given_and_misses_a_dodger(notes):
+    assert [hit[1] for hit in notes["ray at a wall"]] == ["head", "head", None]
+    assert notes["ray at a wall"][2][2] == pytest.approx(-10, abs=0.1)
+    assert notes["ray at a dodger"] == [None]
 
 
 def test_a_flip_mirrors_the_points_on_every_frame(notes):

@@ -9,6 +9,7 @@ from hitbox_editor.exporters.base import Job
 from hitbox_editor.exporters.convex.pieces import zone_pieces
 from hitbox_editor.exporters.formats.godot.syntax import Call, Scene, numbers, polygon
 from hitbox_editor.exporters.formats.godot.textures import Textures
+from hitbox_editor.exporters.numbers import number
 from hitbox_editor.model import Frame, Point, Zone
 
 
@@ -75,7 +76,7 @@ def marker(name: str, points: Sequence[Point | None]) -> Node:
     values = [
         {
             "visible": point is not None,
-            "transform": _transform(shown.position[0], -shown.position[1], -shown.angle),
+            **_pose(shown.position[0], -shown.position[1], -shown.angle),
             **own,
         }
         for point, own in zip(points, item_metadata(points), strict=True)
@@ -103,7 +104,7 @@ def _art(frame: Frame, texture: Call | None, sheet: tuple[int, int]) -> dict[str
     # A region that is packed rotated is rotated back about its first corner, which is the art's bottom left.
     corner = (dx - frame.origin[0], dy - frame.origin[1] + (region[2] if frame.rotated else 0))
     return {
-        "transform": _transform(*corner, -90 if frame.rotated else 0),
+        **_pose(*corner, -90 if frame.rotated else 0),
         "texture": texture,
         "centered": False,
         "region_enabled": True,
@@ -111,6 +112,5 @@ def _art(frame: Frame, texture: Call | None, sheet: tuple[int, int]) -> dict[str
     }
 
 
-def _transform(x: float, y: float, degrees: float) -> Call:
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return numbers("Transform2D", (cos, sin, -sin, cos, x, y))
+def _pose(x: float, y: float, degrees: float) -> dict[str, Any]:
+    return {"position": numbers("Vector2", (x, y)), "rotation": float(number(math.radians(degrees)))}

@@ -6,6 +6,7 @@ from typing import Any
 
 import shapely
 
+from hitbox_editor.exporters import losses
 from hitbox_editor.exporters.base import Job, Option
 from hitbox_editor.exporters.formats.godot.syntax import Scene, numbers
 from hitbox_editor.geometry.mesh import zone_shape
@@ -71,20 +72,9 @@ def collision(job: Job, kinds: Iterable[str]) -> dict[str, Any]:
     return values
 
 
-def amount(job: Job, zone: Zone, key: str) -> float | None:
-    """Return a physical property of a zone, or None if it has none that can be used."""
-    value = zone.properties.get(key)
-    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e9:
-        return float(value)
-    if value is not None:
-        job.warn(f"{key} is ignored, as it is no number from 0 up", [zone.name])
-    return None
-
-
-def material(job: Job, zone: Zone) -> dict[str, float]:
+def material(zone: Zone) -> dict[str, float]:
     """Return the properties of a zone's PhysicsMaterial."""
-    values = {name: amount(job, zone, key) for key, name in _MATERIAL.items()}
-    return {name: value for name, value in values.items() if value is not None}
+    return {_MATERIAL[key]: float(value) for key, value in losses.material(zone).items() if key in _MATERIAL}
 
 
 def body_values(job: Job, scene: Scene) -> dict[str, Any]:
@@ -97,9 +87,8 @@ def body_values(job: Job, scene: Scene) -> dict[str, Any]:
         "restitution": ("static", "rigid"),
         "density": ("rigid",),
     }.items():
-        idle = (
-            z for z in job.zones() if key in z.properties and not (body in bodies and z.kind in BODY_KINDS)
-        )
+        given = (zone for zone in job.zones() if zone.properties.get(key, False) is not False)
+        idle = (zone for zone in given if not (body in bodies and zone.kind in BODY_KINDS))
         where = f"the solid and push zones of a {' or '.join(bodies)} body"
         job.warn(f"{key} is only metadata, as it acts on {where}", (zone.name for zone in idle))
     if body == "none":
@@ -114,7 +103,7 @@ def body_values(job: Job, scene: Scene) -> dict[str, Any]:
 
 
 def _shared_material(job: Job, zones: Sequence[Zone]) -> dict[str, float]:
-    materials = [material(job, zone) for zone in zones]
+    materials = [material(zone) for zone in zones]
     shared = {name: value for each in reversed(materials) for name, value in each.items()}
     differing = (z.name for z, each in zip(zones, materials, strict=True) if each.items() - shared.items())
     job.warn("a Godot body has one friction and one bounce, so it takes the first zone's, not", differing)
@@ -126,7 +115,7 @@ def _mass(job: Job, version: int) -> dict[str, Any]:
     for frame in job.document.frames:
         zones = [zone for zone in frame.zones if zone.kind in BODY_KINDS and not zone.is_empty()]
         shapes = [zone_shape(frame, zone) for zone in zones]
-        densities = [amount(job, zone, "density") for zone in zones]
+        densities = [losses.material(zone).get("density") for zone in zones]
         weights = [(1 if d is None else d) * shape.area for d, shape in zip(densities, shapes, strict=True)]
         if total := sum(weights):
             x, y = weights @ shapely.get_coordinates(shapely.centroid(shapes)) / total

@@ -4,9 +4,12 @@ The scene shows the first frame. A node with a built-in script holds the shapes 
 frame, so animations go on working when a user gives the root another script than the loader.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from hitbox_editor.exporters.base import Exporter, Job, Option, Options
@@ -29,6 +32,7 @@ from hitbox_editor.exporters.formats.godot.player import (
 from hitbox_editor.exporters.formats.godot.syntax import Call, Scene, class_name, numbers
 from hitbox_editor.exporters.formats.godot.textures import resource_path
 from hitbox_editor.exporters.loader_files import read_loader
+from hitbox_editor.exporters.losses import FEATURES
 from hitbox_editor.exporters.naming import clean_names
 from hitbox_editor.exporters.options import LOADER
 from hitbox_editor.exporters.own_output import stamped
@@ -52,8 +56,12 @@ def write(version: int, job: Job) -> bytes:
     for node in nodes:
         scene.add_node(node.name, node.kind, node.parent, {**node.fixed, **node.values[0]}, node.group)
     for parent, shape in shapes:
-        scene.add_node(shape.name, shape.kind, parent, {**shape.values, "disabled": shape.frames[0] != 0})
-    animations = named_animations(job)
+        is_on = shape.frames[0] == 0  # Godot's editor and debug view would draw the others too
+        scene.add_node(
+            shape.name, shape.kind, parent, {"visible": is_on, **shape.values, "disabled": not is_on}
+        )
+    if animations := named_animations(job):
+        add_player(scene, animations)
     source = read_loader(f"hitbox_godot{version}_frames.gd").decode()
     values = {
         "script": scene.add_resource("GDScript", {"script/source": source}),
@@ -61,8 +69,6 @@ def write(version: int, job: Job) -> bytes:
         "animations": animation_table(animations),
     }
     scene.add_node(FRAMES_NODE, "Node", ".", values)
-    if animations:
-        add_player(scene, animations)
     return stamped(scene.text().encode())
 
 
@@ -72,8 +78,11 @@ def _root(job: Job, scene: Scene) -> Node:
     (name,) = clean_names(replace(job, warnings=[]), "", [stem], _FORBIDDEN_IN_NODES)
     fixed = physics.body_values(job, scene)
     if job.options["loader"]:
-        loader = job.path.with_name(_loader_name(scene.version, job.options))
+        loader = (job.loader_folder or job.path.parent) / _loader_name(scene.version, job.options)
         fixed["script"] = scene.add_external("Script", resource_path(job, loader))
+    else:
+        events = (event.name for animation in document.animations for event in animation.events)
+        job.warn("without the loader, the root does not signal these events", events)
     values = [
         metadata(frame=frame.name, frame_properties=frame.properties, properties=document.properties)
         for frame in document.frames
@@ -127,11 +136,12 @@ def _frame_table(job: Job, nodes: Sequence[Node], shapes: _Shapes) -> dict[str, 
     for parent, shape in shapes:
         for index in shape.frames:
             live[index].append(_path(parent, shape.name))
+    endings = _distinct_endings({frame.image for frame in job.document.frames if frame.image})
     children = [node.name for node in nodes[1:]] + [shape.name for parent, shape in shapes if parent == "."]
     return {
         "frames": [
             {
-                "picture": _picture(frame),
+                "picture": _picture(frame, endings),
                 "size": numbers("Vector2", frame.size),
                 "origin": numbers("Vector2", frame.origin),
                 "shapes": live[index],
@@ -148,10 +158,17 @@ def _path(parent: str | None, name: str) -> Call:
     return Call("NodePath", ("." if parent is None else f"{parent}/{name}".removeprefix("./"),))
 
 
-def _picture(frame: Frame) -> str:
+def _picture(frame: Frame, endings: Mapping[Path, str]) -> str:
     """Return the text by which the loader knows this frame's texture on a user's own sprite."""
     x, y, *_ = frame.region or (0, 0)
-    return f"{frame.image.name} {x} {y}" if frame.image else ""
+    return f"/{endings[frame.image]} {x} {y}" if frame.image else "no image"
+
+
+def _distinct_endings(images: set[Path]) -> dict[Path, str]:
+    """Return each image's file name, with the folders that tell `idle/0.png` from `run/0.png`."""
+    endings = {image: [image.parts[-n:] for n in range(1, len(image.parts) + 1)] for image in images}
+    counts = Counter(chain.from_iterable(endings.values()))
+    return {image: "/".join(next(end for end in endings[image] if counts[end] == 1)) for image in images}
 
 
 def _loader_name(version: int, options: Options) -> str:
@@ -175,6 +192,7 @@ GODOT3, GODOT4 = (
         (_SPRITE, physics.BODY, physics.LAYERS, physics.MASKS, LOADER),
         loader=partial(_loader_name, version),
         loader_source=partial(_loader_source, version),
+        honours=FEATURES,
     )
     for version in (3, 4)
 )

@@ -45,7 +45,7 @@ def write(job: Job) -> bytes:
                 each[name] = float(each[name])
     for key, (source, cells) in enumerate(_sources(job, scene)):
         for (column, row), index in cells.items():
-            tile = _polygons(job, document.frames[index], layers)
+            tile = _polygons(document.frames[index], layers)
             tile.update({f"custom_data_{i}": data[index][n] for i, n in enumerate(names) if n in data[index]})
             source.update({f"{column}:{row}/0": 0, **_under(f"{column}:{row}/0", tile)})
         values[f"sources/{key}"] = scene.add_resource("TileSetAtlasSource", source)
@@ -64,17 +64,15 @@ def _warn_of_losses(job: Job) -> None:
     job.warn(f"tiles have no circles, so these are polygons, within {CIRCLE_SAG} px", circular)
     job.warn("the tiles are static; animations dropped", (each.name for each in job.document.animations))
     job.warn("tiles have no points; dropped", (point.name for point in job.points()))
-    dense = (zone.name for zone in job.zones() if "density" in zone.properties)
-    job.warn("tiles have no mass, so density is only custom data", dense)
 
 
-def _layer_of(job: Job, zone: Zone) -> _Layer:
-    return zone.kind, tuple(physics.material(job, zone).items())
+def _layer_of(zone: Zone) -> _Layer:
+    return zone.kind, tuple(physics.material(zone).items())
 
 
 def _physics_layers(job: Job) -> list[_Layer]:
     """Return a layer for each kind and material. The first is always for solid zones."""
-    layers = dict.fromkeys(_layer_of(job, zone) for zone in job.zones())
+    layers = dict.fromkeys(_layer_of(zone) for zone in job.zones())
     solid = sorted(layer for layer in layers if layer[0] == "solid")
     return [*(solid or [("solid", ())]), *(layer for layer in layers if layer[0] != "solid")]
 
@@ -92,11 +90,11 @@ def _layer_values(job: Job, scene: Scene, layer: _Layer) -> _Values:
     return values
 
 
-def _polygons(job: Job, frame: Frame, layers: list[_Layer]) -> _Values:
+def _polygons(frame: Frame, layers: list[_Layer]) -> _Values:
     values: _Values = {}
     counts: Counter[int] = Counter()
     for zone in frame.zones:
-        layer = layers.index(_layer_of(job, zone))
+        layer = layers.index(_layer_of(zone))
         for ring in zone_pieces(frame, zone, circles=True).rings:
             corners = (frame.to_image(*corner) for corner in ring)
             shape: _Values = {
@@ -180,5 +178,10 @@ def _grid(
 
 
 EXPORTER = Exporter(
-    "godot4-tileset", "Godot 4 TileSet", ".hitbox.tres", write, (physics.LAYERS, physics.MASKS)
+    "godot4-tileset",
+    "Godot 4 TileSet",
+    ".hitbox.tres",
+    write,
+    (physics.LAYERS, physics.MASKS),
+    honours=frozenset({"friction", "restitution", "one_way"}),
 )

@@ -20,6 +20,8 @@ func look(way):
 	var shapes = []
 	for area in root.get_children():
 		for node in area.get_children():
+			if node.disabled == node.visible:
+				shapes.append(["drawn while off, or hidden while on", []])
 			if node.disabled:
 				continue
 			var numbers = []
@@ -38,6 +40,10 @@ func advance(way, mixer, count, seconds = 1.0 / 60):
 	for _step in count:
 		mixer.advance(seconds)
 		look(way)
+
+
+func on_event(event_name, _properties):
+	note("folders", event_name)
 
 
 func run():
@@ -103,4 +109,17 @@ func run():
 		root.sprite.play(animation)
 		await ticks(2)
 		look("sprite " + animation)
+	clear()
+	var hero = spawn("hero_of_folders")
+	root = hero.get_node("Hitbox")
+	root.connect("animation_event", on_event)
+	var frames = SpriteFrames.new()
+	for names in [["sprint", "run"], ["rest", "idle"], ["RUN", "run"]]:
+		frames.add_animation(names[0])
+		frames.add_frame(names[0], load("res://folders/%s/0.png" % names[1]))
+	hero.get_node("Art").sprite_frames = frames
+	for animation in ["sprint", "rest", "RUN"]:
+		hero.get_node("Art").play(animation)
+		await ticks(2)
+		note("folders", root.get_meta("frame"))
 	clear()

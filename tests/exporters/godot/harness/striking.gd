@@ -19,6 +19,15 @@ func on_entered(area):
 	heard.append(area.name)
 
 
+func on_killed(target, _zone, _target_zone):
+	target.queue_free()
+
+
+func on_countered(_area):
+	player.play("idle")
+	player.advance(0)
+
+
 func on_shot(_area):
 	one.sprite.play("kick")
 
@@ -39,9 +48,10 @@ func hear(key, count):
 	heard = []
 
 
-func cast(key, shooter, from, to):
-	var hit = one.raycast(shooter, from, to)
-	note(key, [hit.target == one, hit.zone.name, hit.position.x, hit.position.y, hit.normal.x] if hit else null)
+func cast(key, shooter, from, to, walls = 0):
+	var hit = one.raycast(shooter, from, to, ["solid", "hurt"], walls)
+	var zone = hit.zone.name if hit and hit.zone else null
+	note(key, [hit.target == one, zone, hit.position.x, hit.position.y, hit.normal.x] if hit else null)
 
 
 func run():
@@ -92,10 +102,54 @@ func run():
 		await hear("kick sprite", 35)
 		var origin = one.get_node("push").global_position
 		note("origin on the sprite", [origin.x, origin.y, one.get_node("Sprite").visible])
+	await switches()
 	await events()
 	await rays()
 	await signals()
 	clear()
+
+
+func switches():
+	pair()
+	one.scale.x = -1
+	two.position.x = 66
+	two.flip_h = false
+	player.play("punch")
+	await hear("punch mirrored by scale", 30)
+	for is_dodging in [false, true]:
+		pair()
+		one.get_node("fist").monitoring = is_dodging
+		for zone in two.get_children():
+			if zone is Area2D:
+				zone.monitorable = not is_dodging
+		player.play("punch")
+		await hear("punch switched off", 30)
+	cast("ray at a dodger", one, Vector2(0, 153.5), Vector2(300, 153.5))
+	pair()
+	one.get_node("fist").free()
+	one.get_node("hand").free()
+	one.flip_h = true
+	player.play("punch")
+	await hear("punch switched off", 30)
+	pair()
+	one.connect("struck", on_killed)
+	spawn("fighter", 134, 200).flip_h = true
+	player.play("punch")
+	await hear("punch two", 30)
+	pair()
+	var graph = AnimationNodeBlendTree.new()
+	var shot = AnimationNodeOneShot.new()
+	graph.add_node("shot", shot)
+	for input in 2:
+		graph.add_node("clip%d" % input, clip(["idle", "kick"][input]))
+		graph.connect_node("shot", input, "clip%d" % input)
+	graph.connect_node("output", 0, "shot")
+	var tree = tree_for(one, graph)
+	await ticks(3)
+	for _swing in 2:
+		tree.set("parameters/shot/request", AnimationNodeOneShot.ONE_SHOT_REQUEST_FIRE)  # Godot 4
+		# Godot 3: tree.set("parameters/shot/active", true)
+		await hear("kick one-shot", 40)
 
 
 func events():
@@ -128,6 +182,11 @@ func rays():
 	cast("ray", shooter, Vector2(-5000, 153.5), Vector2(5000, 153.5))
 	cast("ray", shooter, Vector2(103, 153), Vector2(104, 153))
 	cast("ray", shooter, Vector2(-5000, 100), Vector2(5000, 100))
+	var wall = with_circle(StaticBody2D.new(), 10, 0, 153.5)
+	wall.collision_layer = 2
+	await ticks(1)
+	for walls in [0, 1, 2]:
+		cast("ray at a wall", shooter, Vector2(-5000, 153.5), Vector2(5000, 153.5), walls)
 	one.flip_h = true
 	cast("ray", shooter, Vector2(-5000, 153.5), Vector2(5000, 153.5))
 	var hand = one.get_node("hand")
@@ -158,3 +217,12 @@ func signals():
 	with_circle(Area2D.new(), 2, 0, 0).connect("area_entered", on_shot)
 	await ticks(4)
 	note("played inside a signal", one.get_meta("frame"))
+	clear()
+	one = spawn("fighter", 100, 200)
+	player = one.get_node("AnimationPlayer")
+	var probe = with_circle(Area2D.new(), 0.2, 133.6, 172.5)
+	probe.connect("area_entered", on_countered)
+	probe.connect("area_entered", on_entered)
+	probe.connect("area_exited", on_entered)
+	player.play("kick")
+	await hear("aborted inside a signal", 30)
