@@ -11,7 +11,7 @@ from hitbox_editor.runtime.errors import HitboxError
 from tests.checks.hulls import document_of, frame_with
 from tests.exporters import drivers
 from tests.exporters.figures import SIZE, awkward_document, picture, sheet_document
-from tests.exporters.godot.project import MISREAD, PLAIN, save_pictures, tile_document
+from tests.exporters.godot.project import FIGHTER, MISREAD, PLAIN, save_pictures, tile_document
 from tests.exporters.helpers import planned
 from tests.exporters.proof import POSES, compare, make_cases
 
@@ -84,6 +84,14 @@ def test_only_images_that_godot_would_misread_are_copied(tmp_path):
         assert (f'path="{name}"' in text) == (name in PLAIN), name
 
 
+@pytest.mark.parametrize("target", ["godot3", "godot4"])
+def test_no_animation_changes_a_shape(tmp_path, target):
+    text, _ = planned(FIGHTER, target, tmp_path / "a.tscn")
+    assert set(re.findall(r"tracks/\d+/path = (.*)", text)) == {'NodePath("HitboxFrames:key")'}
+    (columns,) = re.findall(r"(?m)^columns = (.*)", text)
+    assert "region_rect" in columns and not re.search("polygon|circle", columns)
+
+
 def test_a_scene_in_a_subfolder_points_at_the_batchs_one_loader(tmp_path):
     path = tmp_path / "enemies" / "orc.tscn"
     files = plan_export(tile_document(tmp_path), "godot4", path, loader_folder=tmp_path).files
@@ -112,7 +120,7 @@ def test_bad_layers_are_refused(tmp_path, layers):
         ("godot4", {}, "one_way is only metadata"),
         ("godot4", {"body": "character"}, "friction is only metadata"),
         ("godot4", {"masks": "hrut=2"}, "no zone has the kind: 'hrut'"),
-        ("godot4-tileset", {}, "on no collision layer until it is given one: 'sensor'"),
+        ("godot4-tileset", {}, "on no collision layer until given one: 'sensor'"),
     ],
 )
 def test_what_has_no_effect_is_reported(tmp_path, target, options, warning):

@@ -5,8 +5,10 @@ import shutil
 from dataclasses import replace
 
 import shapely
+from click.testing import CliRunner
 from PIL import ExifTags, Image
 
+from hitbox_editor.cli.group import cli
 from hitbox_editor.exporters import export_document
 from hitbox_editor.geometry.mesh import with_area
 from hitbox_editor.model import Animation, Document, Zone, blank_frame
@@ -17,7 +19,7 @@ from tests.exporters.figures import awkward_document, sheet_document, upside_dow
 from tests.exporters.godot.engine import new_project, run_scripts
 from tests.exporters.proof import POSES, make_cases
 from tests.exporters.test_snippets import snippet
-from tests.inputs import SAMPLES
+from tests.inputs import SAMPLES, SHARED
 
 FIGHTER = open_document(SAMPLES / "fighter.hitbox.json")
 EVENTS = (Event(0, "wind up"), Event(2, '"); get_tree().quit() #', {"volume": 3}), Event(2, "dust"))
@@ -81,6 +83,9 @@ def run_project(version, folder):
     for name, containing in SNIPPETS.items():
         (folder / "manual" / f"{name}.gd").write_text(snippet("godot", "gdscript", containing))
     _export_tiles(folder)
+    if SHARED.is_dir():
+        _export_public_tiles(folder)
+        scripts.append("hills")
     proofs = _export_proofs(folder, export)
     return {**run_scripts(4, folder, *scripts, "standing", "tiles", "manual"), "proofs": proofs}
 
@@ -162,6 +167,13 @@ def _export_tiles(folder):
         "inverted": ground.with_frame(1, overhang),
     }.items():
         export_document(document, "godot4-tileset", folder / f"{name}.tres")
+
+
+def _export_public_tiles(folder):
+    art, traced = SHARED / "tiles" / "ground.png", folder / "public.hitbox.json"
+    arguments = ["trace", str(art), "--tiles", "--grid", "64x64", "-o", str(traced)]
+    assert CliRunner().invoke(cli, arguments).exit_code == 0
+    export_document(open_document(traced), "godot4-tileset", folder / "public.tres")
 
 
 def save_pictures(folder):

@@ -6,6 +6,7 @@ import shapely
 from hitbox_editor.geometry.mesh import zone_area
 from tests.exporters.godot.project import EVENTS, FIGHTER, MISREAD, PLAIN, run_project
 from tests.exporters.proof import compare
+from tests.inputs import needs_shared
 
 FRAMES = {frame.name: frame for frame in FIGHTER.frames}
 ANIMATIONS = {animation.name: animation for animation in FIGHTER.animations}
@@ -256,6 +257,14 @@ def test_a_character_walks_up_a_slope_and_jumps_through_a_platform(godot4, tiles
 def test_the_walk_fails_on_wrong_tiles(godot4, tiles, fault):
     with pytest.raises(AssertionError, match=fault):
         check_walk(godot4[f"walk {tiles}"])
+
+
+@needs_shared
+@pytest.mark.parametrize("theme", [1, 3, 5])
+def test_a_character_crosses_a_hill_of_traced_public_tiles(godot4, theme):
+    xs, ys, on_floor, on_wall = zip(*godot4[f"hill {theme}"], strict=True)
+    assert all(on_floor) and not any(on_wall)
+    assert xs[-1] > 340 and (min(ys), ys[-1]) == pytest.approx((-10, 54), abs=1.5)
 
 
 def test_tiles_keep_their_cells_and_their_properties(godot4):

@@ -35,6 +35,7 @@ LAYERS = Option(
 MASKS = replace(
     LAYERS, name="masks", label="Collision masks", help="The layers that each kind scans, written likewise."
 )
+LAYERS_NOTE = "Layers and masks can differ by kind of zone, as in hurt=2,hit=3+4,sensor=none."
 BODY = Option(
     "body",
     "Body",

@@ -192,6 +192,7 @@ GODOT3, GODOT4 = (
         (_SPRITE, physics.BODY, physics.LAYERS, physics.MASKS, LOADER),
         loader=partial(_loader_name, version),
         loader_source=partial(_loader_source, version),
+        note=physics.LAYERS_NOTE,
         honours=FEATURES,
     )
     for version in (3, 4)

@@ -60,6 +60,8 @@ def _under(prefix: str, values: _Values) -> _Values:
 
 
 def _warn_of_losses(job: Job) -> None:
+    inert = (kind for kind in dict.fromkeys(zone.kind for zone in job.zones()) if _is_inert(job, kind))
+    job.warn("tiles block, so these kinds are on no collision layer until given one", inert)
     circular = (zone.name for zone in job.zones() if zone.circles)
     job.warn(f"tiles have no circles, so these are polygons, within {CIRCLE_SAG} px", circular)
     job.warn("the tiles are static; animations dropped", (each.name for each in job.document.animations))
@@ -77,14 +79,16 @@ def _physics_layers(job: Job) -> list[_Layer]:
     return [*(solid or [("solid", ())]), *(layer for layer in layers if layer[0] != "solid")]
 
 
+def _is_inert(job: Job, kind: str) -> bool:
+    """Return whether a kind must be on no collision layer, as every polygon of a tile blocks."""
+    return kind not in physics.BODY_KINDS and kind not in physics.layer_bits(job, physics.LAYERS)
+
+
 def _layer_values(job: Job, scene: Scene, layer: _Layer) -> _Values:
     kind, material = layer
     values = {"collision_layer": 1, **physics.collision(job, [kind])}
-    if kind not in physics.BODY_KINDS and kind not in physics.layer_bits(job, physics.LAYERS):
+    if _is_inert(job, kind):
         values.update(collision_layer=0, collision_mask=0)
-        job.warn(
-            "a tile's polygon blocks, so this kind is on no collision layer until it is given one", [kind]
-        )
     if material:
         values["physics_material"] = scene.add_resource("PhysicsMaterial", dict(material))
     return values
@@ -183,5 +187,6 @@ EXPORTER = Exporter(
     ".hitbox.tres",
     write,
     (physics.LAYERS, physics.MASKS),
+    note=physics.LAYERS_NOTE,
     honours=frozenset({"friction", "restitution", "one_way"}),
 )
