@@ -13,6 +13,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from hitbox_editor.exporters import EXPORTERS
 from hitbox_editor.gui.app import FaultReporter
 from hitbox_editor.runtime import load
 from hitbox_editor.storage import encode
@@ -322,7 +323,7 @@ def test_the_export_dialog_offers_every_target_with_its_warnings(ui, art, tmp_pa
     ui.open(art("face"))
     ui.expect(visit)
     ui.keys("Ctrl+Shift+E")
-    assert len(seen) == 9 and "circle" in seen["libgdx"]
+    assert list(seen) == list(EXPORTERS) and "circle" in seen["libgdx"]
     assert len(list(tmp_path.glob("face*.tscn"))) == 1
 
 
