@@ -123,7 +123,8 @@ def cap_note(frame: Frame, image: Image.Image, options: FitOptions) -> str | Non
 def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> Colour | None:
     """Returns the colour that counts as empty, if any.
 
-    A frame of a sheet uses that of the sheet, so that an opaque tile among transparent ones stays solid.
+    A frame of a sheet uses that of the sheet, so that an opaque tile among transparent ones stays solid, and
+    the padding of a trimmed frame is not taken for alpha.
     """
     if options.background != "auto":
         return options.background
@@ -132,7 +133,9 @@ def frame_background(frame: Frame, image: Image.Image, options: FitOptions) -> C
         return (red, green, blue)
     if options.shape == "tile":
         return tile_background(frame, image)
-    if frame.image is not None and frame.region is not None and solid_mask(image, 255, background=None).all():
+    if frame.transparent is not None:
+        return None  # The source names the key, and the art is read without it.
+    if frame.image is not None and not frame.is_whole_image():
         try:
             return sheet_background(frame, frame.image)
         except HitboxError:

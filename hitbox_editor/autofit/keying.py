@@ -34,7 +34,7 @@ def tile_background(frame: Frame, art: Image.Image) -> Colour | None:
         colour = _background(sheet, stamp)
     except HitboxError:
         return None  # The sheet has gone since the frame was cut from it.
-    return colour if colour is not None and _is_key(sheet, stamp, colour, False) else None
+    return colour if colour is not None and _is_key(sheet, stamp, colour, False, is_sheet=False) else None
 
 
 def keyed(

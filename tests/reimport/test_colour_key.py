@@ -102,3 +102,12 @@ def test_tiled_is_told_the_key(tmp_path, walk):
     document = authoring.fit(authoring.import_art(keyed(tmp_path / "a.png", walk), (24, 20)), shape="box")
     authoring.export_document(document, "tiled", tmp_path / "a.tsj")
     assert json.loads((tmp_path / "a.tsj").read_text())["transparentcolor"] == "#ff00ff"
+
+
+@pytest.mark.parametrize("shape", ["outline", "tile"])
+def test_a_trimmed_frame_has_the_key_of_its_sheet(tmp_path, walk, shape):
+    keyed(tmp_path / "a.png", walk)
+    (tmp_path / "a.atlas").write_text("a.png\nsize:72,20\nstep\nbounds:24,0,24,20\noffsets:2,3,30,26\n")
+    (frame,) = authoring.fit(authoring.import_art(tmp_path / "a.atlas"), shape=shape).frames
+    assert frame.transparent == "#ff00ff"
+    assert pixels(frame_image(frame).crop((2, 3, 26, 23))) == pixels(walk[1])
