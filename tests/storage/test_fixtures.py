@@ -4,18 +4,23 @@ import json
 
 import pytest
 
-from hitbox_editor.art.frames import is_stale
+from hitbox_editor.art.frames import frame_image, is_stale
 from hitbox_editor.geometry.mesh import zone_area
 from hitbox_editor.gui.documents.exporting import remembered
 from hitbox_editor.reimport import refresh
-from hitbox_editor.runtime import Body, load
+from hitbox_editor.runtime import Animator, Body, load
 from hitbox_editor.storage.hitbox_file import document_bytes, open_document
 from tests.inputs import ROOT
 
 VERSION_1 = ROOT / "tests" / "fixtures" / "version1"
+WITH_ART = ["hero", "layers", "packed", "ship", "strip", "tiles"]
 
 
-@pytest.mark.parametrize("name", ["everything", "ship", "strip"])
+def opened(name):
+    return open_document(VERSION_1 / f"{name}.hitbox.json")
+
+
+@pytest.mark.parametrize("name", ["everything", *WITH_ART])
 def test_saving_again_loses_nothing(name):
     def content(text):
         data = json.loads(text)
@@ -43,7 +48,7 @@ def test_every_field_means_what_it_meant():
     assert (frame.mirror_x, left.twin, frame.points[0].twin) == (0, "right_fin", "gun_right")
     assert [len(core.vertex_ids() & fin.vertex_ids()) for fin in (left, right)] == [1, 2]
     assert [frame.vertices[vertex] for vertex in frame.loose_ids()] == [(0, -4)] and gone.gone
-    assert [each.path for each in remembered(document, path)] == [VERSION_1 / "out" / "all.lua"]
+    assert [export.path for export in remembered(document, path)] == [VERSION_1 / "out" / "all.lua"]
 
     hitbox = load(path)
     body = Body(hitbox)
@@ -52,8 +57,43 @@ def test_every_field_means_what_it_meant():
     assert (x, y, angle % 360) == (-1.5, -0.5, 240) and hitbox.frame_at("blink", 55) == 1
 
 
-@pytest.mark.parametrize("name", ["ship", "strip"])
+def test_a_character_means_what_it_meant():
+    path = VERSION_1 / "hero.hitbox.json"
+    document = open_document(path)
+    assert [frame.size for frame in document.frames] == [(56, 64)] * 2 + [(72, 64)] * 3
+    assert {frame.zone("push").held for frame in document.frames} == {1}
+    assert [frame.flagged_names() for frame in document.frames] == [[], [], [], [], ["body"]]
+    assert document.frames[0].zone("body").editor["fit"]["vertices"] == 6
+    exports = remembered(document, path)
+    assert {export.target: export.path.relative_to(VERSION_1).as_posix() for export in exports} == {
+        "json": "out/server/hero.hitbox.json",
+        "godot4": "out/hero.hitbox.tscn",
+    }
+
+    animator = Animator(body := Body(load(path)))
+    animator.play("moves/kick")
+    assert animator.advance(6.9 * 1000 / 60) == []
+    (event,) = animator.advance(0.2 * 1000 / 60)
+    assert (event.name, event.properties) == ("whoosh", {"volume": 0.5})
+    assert body.zone("foot").properties == {"damage": 12, "hit_group": 1, "priority": 2}
+
+
+def test_flips_colour_keys_and_box_layers_give_the_same_art():
+    boot = frame_image(opened("packed").frames[0])
+    assert boot.getbbox() == (1, 2, 9, 14)
+    assert [boot.getpixel(at)[3] for at in [(1, 2), (8, 2), (1, 13), (8, 13)]] == [255, 0, 255, 255]
+    swing = opened("layers").frames[1]
+    assert swing.zone("sword").kind == "hit" and frame_image(swing).getpixel((21, 9))[3] == 0
+
+
+def test_tiles_mean_what_they_meant():
+    full, platform, _ = (frame.zone("hull") for frame in load(VERSION_1 / "tiles.hitbox.json").frames)
+    assert full.properties == {"density": 2, "friction": 0.25, "restitution": 0.5}
+    assert platform.properties == {"one_way": True} and opened("tiles").animations == ()
+
+
+@pytest.mark.parametrize("name", WITH_ART)
 def test_art_hashes_and_the_source_record_still_match_their_art(name):
-    document = open_document(VERSION_1 / f"{name}.hitbox.json")
+    document = opened(name)
     assert all(frame.art_hash and not is_stale(frame) for frame in document.frames)
     assert refresh(document) == (document, [])
