@@ -18,7 +18,11 @@ function shapeOf(numbers) {
   return new Circle({ x: numbers[0], y: numbers[1] }, numbers[2]);
 }
 
-/** A frame by its name or index. */
+/**
+ * A frame by its name or index.
+ * @param {*} hitbox
+ * @param {string | number} key
+ */
 export function getFrame(hitbox, key = 0) {
   const frame = typeof key === "number" ? hitbox.frames[key] : hitbox.frames.find((f) => f.name === key);
   if (!frame) throw new Error(`no frame ${JSON.stringify(key)}`);
