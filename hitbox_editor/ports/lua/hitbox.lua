@@ -108,8 +108,6 @@ local function sorted(list, score)
   return map(order, function(i) return list[i] end)
 end
 
-local function new_table() return {} end
-
 -- Returns the table under a key, made on first use.
 local function slot(owner, key)
   owner[key] = owner[key] or {}
@@ -446,9 +444,7 @@ do
   -- Returns the union of two convex rings that share the edge a-b, if that is a convex piece too.
   local function join(one, other, a, b)
     one, other = opened(one, b, a), opened(other, a, b)
-    if not (one and other) then return nil end
-    while #one > 3 and #other > 3 and one[#one - 1] == other[2] do remove(one); remove(other, 1) end
-    while #one > 3 and #other > 3 and one[2] == other[#other - 1] do remove(one, 1); remove(other) end
+    if not (one and other) then return nil end -- triangles that overlap
     if bend(one[#one - 1], other[1], other[2]) < 0 or bend(other[#other - 1], one[1], one[2]) < 0 then return nil end
     for i = 2, #other - 1 do insert(one, other[i]) end
     return #corners(one) <= MAX_CORNERS and one
@@ -470,13 +466,10 @@ do
       while group and group.merged do group = group.merged end
       return group
     end
-    edges = sorted(edges, function(edge) return -hypot(edge.a.x - edge.b.x, edge.a.y - edge.b.y) end)
-    for _ = 1, 2 do -- a merge that leaves a reflex corner at an interior point may be possible later
-      for _, edge in ipairs(edges) do
-        local one, other = owner(edge.a, edge.b), owner(edge.b, edge.a)
-        local ring = other and one ~= other and join(one.ring, other.ring, edge.a, edge.b)
-        if ring then one.ring, other.merged = ring, one end
-      end
+    for _, edge in ipairs(sorted(edges, function(edge) return -hypot(edge.a.x - edge.b.x, edge.a.y - edge.b.y) end)) do
+      local one, other = owner(edge.a, edge.b), owner(edge.b, edge.a)
+      local ring = other and one ~= other and join(one.ring, other.ring, edge.a, edge.b)
+      if ring then one.ring, other.merged = ring, one end
     end
     local rings = map(groups, function(group)
       return not group.merged and (#group.ring == 3 and group.ring or corners(group.ring))
@@ -562,10 +555,10 @@ local Hitbox = class()
 
 local function new_hitbox(frames, animations, y_axis, scale, properties)
   local self = { frames = frames, animations = {}, y_axis = y_axis, scale = scale, properties = properties }
-  self._animations, self._frames_by_name = animations, {}
+  self._animations = animations -- in order
   for _, animation in ipairs(animations) do self.animations[animation.name] = animation end
   for _, frame in ipairs(frames) do
-    self._frames_by_name[frame.name], frame._shapes = frame, {}
+    frame._shapes = {}
     for _, zone in ipairs(frame.zones) do known_kinds[zone.kind] = true end
     for _, point in ipairs(frame.points) do known_kinds[point.kind] = true end
   end
@@ -574,16 +567,11 @@ end
 
 function check.hitbox(value, name) return expect(getmetatable(value) == Hitbox, value, name, "a hitbox") end
 
-local function animation_of(self, name)
-  return self.animations[name] or find_named(self._animations, name, "animation")
-end
+local function animation_of(self, name) return find_named(self._animations, name, "animation") end
 
 --- Returns the index of the frame of this name.
----@param name string
----@return integer
-function Hitbox:frame_index(name)
-  return (self._frames_by_name[name] or find_named(self.frames, name, "frame")).index
-end
+---@type fun(self: hitbox.Hitbox, name: string): integer
+function Hitbox:frame_index(name) return find_named(self.frames, name, "frame").index end
 
 --- Returns the index of the frame that shows `ms` into an animation. One that does not loop holds its last frame.
 ---@param name string
@@ -926,7 +914,7 @@ local function oriented(pose, piece, side)
   if cos == 1 and sin == 0 and scale == 1 then return piece end
   local copy = piece[side]
   if not copy then
-    copy = { points = map(piece.points, new_table), planes = map(piece.planes, new_table) }
+    copy = new_piece(flipped(piece.points, false, false), piece.radius)
     piece[side] = copy
   end
   if copy.cos == cos and copy.sin == sin and copy.scale == scale then return copy end
@@ -1218,16 +1206,16 @@ do
   end
 
   -- Returns when a pair's gap falls to `level`, or infinity if not by `limit`. This is conservative advancement: each
-  -- step goes as far as is safe along the separating axis, which may be an edge's, and rotate with it.
+  -- step goes as far as is safe along the separating axis, which may stay still or rotate with either body.
   local function advance(pair, level, limit)
-    local spin_p, spin_q = pair.p.planes[1] and pair.a.spin or 0, pair.q.planes[1] and pair.b.spin or 0
     local t, grazed = 0, huge
     while true do
       local gap, nx, ny = convex.separation(at(pair, t))
       if gap <= level + 1e-13 then return t end
       if gap <= EPSILON and level >= 0 and not pair.resting then grazed = t end -- touching is a hit
-      local step = safe_time(pair, t, level, nx, ny, spin_p)
-      if spin_q ~= spin_p then step = max(step, safe_time(pair, t, level, nx, ny, spin_q)) end
+      local step = safe_time(pair, t, level, nx, ny, 0)
+      if pair.a.spin ~= 0 then step = max(step, safe_time(pair, t, level, nx, ny, pair.a.spin)) end
+      if pair.b.spin ~= 0 then step = max(step, safe_time(pair, t, level, nx, ny, pair.b.spin)) end
       if t == limit or step == huge then return grazed end
       if t + step == t then return t end
       t = min(t + step, limit)
@@ -1738,8 +1726,8 @@ do
 
   local function cell_of(position, size) return floor(clamp(position / size, -LAST_CELL - 1, LAST_CELL)) end
 
-  -- Returns a cell's key. It is never a small integer, whose lookup in such a table LuaJIT cannot compile.
-  local function key_of(column, row) return (column + 33554432) * 67108879 + row end
+  -- Returns a cell's key. It is never an integer, whose lookup in such a table LuaJIT cannot compile.
+  local function key_of(column, row) return column * 67108879 + row + 0.5 end
 
   -- Returns whether a box about (x, y) touches a body's box while it moves by (dx, dy).
   local function box_meets(state, x, y, hx, hy, dx, dy)

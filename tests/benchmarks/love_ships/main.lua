@@ -91,7 +91,6 @@ function love.load(arguments)
     { name = "love.physics, 0.05 px to the metre", tick = physics(count, 0.05) },
     { name = "love.physics, 30 px", tick = physics(count, 30) },
     { name = "love.physics, 30 px, new hits a tick late", tick = physics(count, 30, true) },
-    { name = "love.physics, 100 px, new hits a tick late", tick = physics(count, 100, true) },
   }
   for round = 0, ROUNDS do -- round 0 warms up
     for _, each in ipairs(contestants) do
