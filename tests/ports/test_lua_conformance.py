@@ -39,3 +39,8 @@ def test_a_flipped_axis_fails(tmp_path, right, wrong):
 def test_random_cases_agree_with_python(script):
     cases = [fuzz.random_case(script, seed) for seed in range(3)]
     assert list(fuzz.disagreements(cases, results("luajit", HULLS, cases))) == []
+
+
+def test_a_way_out_where_a_rounded_corner_meets_its_face():
+    cases = [fuzz.random_case(fuzz.queries, seed) for seed in (348, 382)]
+    assert list(fuzz.disagreements(cases, results("luajit", HULLS, cases))) == []

@@ -1125,7 +1125,7 @@ local function new_pair(a, p, b, q)
   return {
     a = a, p = p, b = b, q = q, x = a.x - b.x, y = a.y - b.y, dx = dx, dy = dy,
     speed = hypot(dx, dy) + abs(a.spin) * a.radius + abs(b.spin) * b.radius, -- an upper bound
-    both_thin = p.is_thin and q.is_thin, -- these can cross without ever overlapping
+    both_thin = p.is_thin and q.is_thin and not a.is_ray, -- these can cross without ever overlapping
   }
 end
 
@@ -1296,7 +1296,7 @@ do
     local function rate(normal) return normal.x * first.dx + normal.y * first.dy end
     local level = ((is_ray or seam_ahead(candidates, t)) and -1e-9 or 1e-12) * length -- these cannot slide on
     for _, pair in ipairs(blockers) do
-      append(normals, convex.tied_normals(first.both_thin and not is_ray and ROUNDING or SKIN, at(pair, t)))
+      append(normals, convex.tied_normals(first.both_thin and ROUNDING or SKIN, at(pair, t)))
     end
     normals = sorted(normals, function(normal) return is_ray and rate(normal) or -rate(normal) end)
     local opposing = filter(normals, function(normal) return rate(normal) <= level end)
@@ -1389,19 +1389,21 @@ do
     return curve.x + curve.radius * math.cos(curve.facing + u), curve.y + curve.radius * math.sin(curve.facing + u)
   end
 
-  -- Returns a parameter at which a curve crosses another, for `side` 1 or -1. It is not finite if there is none.
+  -- Returns a parameter at which a curve crosses another, for `side` 1 or -1. Where a circle is missed it gives
+  -- the nearest approach, so that rounding cannot lose a tangent.
   local function crossing(curve, other, side)
     if curve.d then
       local height, along = rotate(other.x, other.y, curve.x, -curve.y)
       if other.d then return side == 1 and (other.d - height * curve.d) / along or huge end
-      return along + side * sqrt(other.radius ^ 2 - (height - curve.d) ^ 2)
+      return along + side * sqrt(max(other.radius ^ 2 - (height - curve.d) ^ 2, 0))
     end
     local nx, ny, height = other.x, other.y, other.d and other.d - other.x * curve.x - other.y * curve.y
     if not height then -- two circles cross on their common chord
       nx, ny = other.x - curve.x, other.y - curve.y
       height = (nx * nx + ny * ny + curve.radius ^ 2 - other.radius ^ 2) / (2 * hypot(nx, ny))
     end
-    return (atan2(ny, nx) + side * math.acos(height / curve.radius) - curve.facing + PI) % (2 * PI) - PI
+    local angle = atan2(ny, nx) + side * math.acos(clamp(height / curve.radius, -1, 1))
+    return (angle - curve.facing + PI) % (2 * PI) - PI
   end
 
   -- Queues a span, the nearest last.
