@@ -11,6 +11,7 @@ from hitbox_editor.model import Zone
 from tests.checks.hulls import document_of, frame_with, painted
 from tests.exporters.helpers import BODY, planned
 from tests.exporters.playing.walker import walker
+from tests.inputs import SAMPLES
 
 FEATURES = ("friction", "restitution", "density", "one_way", "events")
 
@@ -77,3 +78,9 @@ def test_the_rows_of_a_terrain_grid_stay_static_tiles_in_tiled(tmp_path):
     chosen = (replace(first, name="water"), replace(second, durations_ms=(250,) * 3), third)
     text, warnings = planned(replace(document, animations=chosen), "tiled", tmp_path / "a.tsx")
     assert text.count("<animation") == 2 and warnings.endswith(": 'row_2'")
+
+
+def test_the_rows_of_a_character_stay_animations_in_tiled(tmp_path):
+    document = authoring.import_art(SAMPLES / "fighter.png", grid=(72, 64))
+    text, warnings = planned(document, "tiled", tmp_path / "a.tsx")
+    assert text.count("<animation") == len(document.animations) > 1 and "cut the sheet as tiles" in warnings

@@ -5,11 +5,12 @@ It is built in the layout of Tiled's JSON, and written as XML unless the output'
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 from xml.etree import ElementTree
 
 from hitbox_editor.art.base import DEFAULT_DURATION_MS
+from hitbox_editor.art.framing import painted_bounds
 from hitbox_editor.exporters.base import Exporter, Job, Option
 from hitbox_editor.exporters.convex.pieces import zone_outlines, zone_pieces
 from hitbox_editor.exporters.convex.repair import Ring
@@ -54,8 +55,12 @@ def write(job: Job) -> bytes:
 def _animate(job: Job, tiles: list[_Data], own: list[_Data]) -> None:
     """Put each animation on the first of its tiles that has none yet."""
     rows = [each.name for each in job.document.animations if _is_only_a_row(each)]
-    job.warn("these rows of the grid stay static tiles; rename or retime one to animate it", rows)
-    animations, dropped = [each for each in job.document.animations if each.name not in rows], []
+    static = rows if rows and _is_terrain(job.document.frames) else []
+    if static:
+        job.warn("these rows of the grid stay static tiles; rename or retime one to animate it", rows)
+    else:
+        job.warn("these rows of the grid are animated; if they are terrain, cut the sheet as tiles", rows)
+    animations, dropped = [each for each in job.document.animations if each.name not in static], []
     for animation in animations:
         index = next((index for index in animation.frames if "animation" not in tiles[index]), None)
         if index is None:
@@ -78,10 +83,16 @@ def _animate(job: Job, tiles: list[_Data], own: list[_Data]) -> None:
 
 
 def _is_only_a_row(animation: Animation) -> bool:
-    """Return whether an animation is still as cutting a grid made it of a row, which may well be terrain."""
+    """Return whether an animation is still as cutting a grid made it of a row."""
     is_untouched = animation.loop and set(animation.durations_ms) == {DEFAULT_DURATION_MS}
     is_bare = not (animation.properties or animation.events)
     return is_untouched and is_bare and re.search(r"(^|[_/])row_\d+$", animation.name) is not None
+
+
+def _is_terrain(frames: Iterable[Frame]) -> bool:
+    """Return whether a quarter of the painted cells have art from side to side, as few characters do."""
+    painted = [(frame, box) for frame in frames if (box := painted_bounds(frame))]
+    return 4 * sum(round(box.right - box.left) == frame.size[0] for frame, box in painted) >= len(painted) > 0
 
 
 def _objects(job: Job, frame: Frame, names: dict[str, str]) -> Iterator[_Data]:
