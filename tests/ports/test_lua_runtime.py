@@ -21,10 +21,11 @@ def test_the_manuals_code_prints_what_it_says_with_the_copied_runtime(tmp_path):
     assert run("runtime", tmp_path, "--language", "lua").returncode == 0
     assert [path.name for path in tmp_path.iterdir()] == ["hitbox.lua"]
     shutil.copy(SAMPLES / "ship.hitbox.json", tmp_path)
-    code = blocks(ROOT / "docs" / "lua.md", "lua")[0]
-    for interpreter in INTERPRETERS:
-        printed = lua(interpreter, "-", stdin=code, cwd=tmp_path).replace("\t", " ").splitlines()
-        assert printed and printed == re.findall("--> (.*)", code)
+    for page in ("README.md", "docs/lua.md"):
+        code = blocks(ROOT / page, "lua")[0]
+        for interpreter in INTERPRETERS:
+            printed = lua(interpreter, "-", stdin=code, cwd=tmp_path).replace("\t", " ").splitlines()
+            assert printed and printed == re.findall("--> (.*)", code)
 
 
 def test_the_manuals_defold_script_tells_each_ship_its_zone():
