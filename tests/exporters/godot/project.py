@@ -69,7 +69,7 @@ def run_project(version, folder):
         export(_slab(), f"slab_{body}", body=body)
     # Broken on purpose: shapes that stay on, and a root that forgets whom it has struck.
     export(fighter, "stuck")
-    _edit(folder / "stuck.tscn", "visible = path in after", "visible = true")
+    _edit(folder / "stuck.tscn", "disabled = not shape.visible", "disabled = false")
     export(fighter, "forgetful/fighter")
     _edit(folder / "forgetful" / f"hitbox_godot{version}.gd", "_struck[each[0]][key] = true", "pass")
     export(_folders(folder / "folders"), "folders")
