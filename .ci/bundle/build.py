@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 from pathlib import Path
 
 from contents import PACKAGE, ROOT
@@ -46,12 +47,15 @@ def pack(bundle: Path) -> Path:
     if SYSTEM == "macos":  # Python's zip files would lose the links that the signature covers.
         subprocess.run(["ditto", "-c", "-k", "--keepParent", bundle, f"{name}.zip"], check=True)
         return Path(f"{name}.zip")
-    kind = "zip" if SYSTEM == "windows" else "gztar"
-    return Path(shutil.make_archive(str(name), kind, bundle.parent, bundle.name))
+    if SYSTEM == "windows":
+        return Path(shutil.make_archive(str(name), "zip", bundle.parent, bundle.name))
+    with tarfile.open(f"{name}.tar.gz", "w:gz", compresslevel=6) as archive:  # 9 takes far longer.
+        archive.add(bundle, bundle.name)
+    return Path(f"{name}.tar.gz")
 
 
 def main() -> None:
-    print("Building the bundle. This takes a minute or two.", flush=True)
+    print("Building the bundle. This takes a few minutes.", flush=True)
     bundle = freeze()
     archive = pack(bundle)
     unpacked = sum(file.lstat().st_size for file in bundle.rglob("*") if file.is_file())

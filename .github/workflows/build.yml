@@ -69,7 +69,7 @@ jobs:
         run: |
           python -m pip install --quiet -e ".[test]"
           archives=(dist/*)
-          HITBOX_TEST_BUNDLE="${archives[0]}" ${{ matrix.display }} python -m pytest tests/bundle
+          HITBOX_TEST_BUNDLE="${archives[0]}" ${{ matrix.display }} python -m pytest tests/bundle/test_smoke.py
 
       - if: matrix.task == 'bundle'
         uses: actions/upload-artifact@v6

@@ -13,7 +13,7 @@ _PROGRAMS = (
     ("osascript", "-e", _APPLESCRIPT, "--"),
     ("zenity", "--error", "--no-markup", "--title", _TITLE, "--text"),
     ("kdialog", "--title", _TITLE, "--error"),
-    ("xmessage", "-center", "-title", _TITLE),
+    ("xmessage", "-center", "-default", "okay", "-title", _TITLE),
 )
 
 

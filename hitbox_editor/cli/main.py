@@ -26,8 +26,10 @@ def main_windowed() -> None:
     except Exception as error:
         from hitbox_editor.cli.alert import alert
 
-        is_expected = isinstance(error, HitboxError | click.ClickException)
-        text = f"error: {error}" if is_expected else traceback.format_exc(-5)
+        text = f"error: {error}"
+        if not isinstance(error, HitboxError | click.ClickException):
+            text += "\n\nIf a file is missing, unpack or install the editor again.\n\n"
+            text += traceback.format_exc(-5)
         click.echo(text, err=True)
         alert(text)
         sys.exit(1)
