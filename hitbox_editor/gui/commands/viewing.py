@@ -68,6 +68,7 @@ def list_commands(ctx: Context, *, sheet: bool) -> None:
 
 def about(ctx: Context) -> None:
     text = f"<h3>Hitbox Editor {__version__}</h3><p>Named hit zones for 2D sprites. MIT licence.</p>"
+    text += "<p>It uses Qt and PySide6, © The Qt Company Ltd. and others, under the GNU LGPL, version 3.</p>"
     QMessageBox.about(ctx.window, "About Hitbox Editor", text)
 
 
