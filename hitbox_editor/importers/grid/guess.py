@@ -18,6 +18,8 @@ from hitbox_editor.runtime.reading.limits import MAX_FRAMES
 
 SURE = 0.9
 """The confidence from which the runners-up are not worth showing."""
+_CAUTION = 1.0
+"""Added to the fitted score of leaving the image whole. More would miss small sheets of few frames."""
 _LEAST_CONFIDENCE = 0.01
 _MOST_GUESSES = 4
 _SMALLEST_NAMED = 4
@@ -56,6 +58,7 @@ def likely_grids(image: Image.Image, name: str = "") -> list[Guess]:
     if table is None:
         return [Guess(None, 1.0)]
     scores = sum((WEIGHTS[key] * value for key, value in table.evidence.items()), table.allowed)
+    scores[0, 0] += _CAUTION
     chances = np.exp(scores - scores.max())
     chances /= chances.sum()
     best = np.argsort(-chances, axis=None, kind="stable")[:_MOST_GUESSES].tolist()
