@@ -1289,7 +1289,7 @@ do
   end
 
   -- Returns the normal that best separates all the blockers, so never a seam's. At a corner it is the one to slide on,
-  -- or for a ray the one that faces it most. A ray that starts inside gets its own direction, reversed.
+  -- or for a ray the one that faces it most. A ray that starts inside, or meets a point, gets its own reverse.
   local function impact_normal(blockers, candidates, t)
     local first, normals = blockers[1], {}
     local length, is_ray = hypot(first.dx, first.dy), first.a.is_ray
@@ -1305,7 +1305,8 @@ do
       for _, pair in ipairs(blockers) do depth = max(depth, -convex.gap_along(n.x, n.y, at(pair, t))) end
       return depth
     end)
-    if is_ray and t == 0 and (depth > FLUSH or rate(normal) >= level) then
+    local meets_point = first.q.reach == 0
+    if is_ray and (meets_point or t == 0 and (depth > FLUSH or rate(normal) >= level)) then
       return length > 0 and vector(-first.dx / length, -first.dy / length) or vector(1, 0)
     end
     return vector(normal.x, normal.y)

@@ -149,6 +149,11 @@ function tests.a_rotating_body_rolls_and_slides_on_what_it_touches_and_never_sin
   assert(math.abs(wedge.angle - 45) < 1e-5 and not wedge:sweep(floor, 50, 0))
 end
 
+function tests.a_point_faces_the_ray_that_meets_it()
+  local hit = hitbox.body(hitbox.segment(3, 4, 3, 4)):raycast(0, 0, 6, 8)
+  assert(math.abs(hit.t - 0.5) + math.abs(hit.normal.x + 0.6) + math.abs(hit.normal.y + 0.8) < 1e-9)
+end
+
 function tests.the_broad_phase_agrees_with_trying_every_body_at_any_size()
   local world, seed, bodies = hitbox.world(), 1, {}
   local function random(low, high)
