@@ -21,10 +21,6 @@ any_case_disk = pytest.mark.skipif(
 other_drive = pytest.mark.skipif(not OTHER_DRIVE, reason="needs HITBOX_TEST_OTHER_DRIVE; .ci/wine sets it")
 
 
-def not_on_wine(reason):
-    return pytest.mark.skipif(WINE, reason=f"Wine: {reason}")
-
-
 _HOLDER = """
 import _winapi, msvcrt, sys
 path, writing = sys.argv[1], sys.argv[2] == "True"

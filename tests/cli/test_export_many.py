@@ -145,6 +145,8 @@ def test_saved_writes_nothing_outside_its_folder(tmp_path, way):
             link.symlink_to(links[way][1])
         except OSError:
             pytest.skip("this user may not make symbolic links")
+        if not link.is_symlink():
+            pytest.skip("Wine only pretends to make a symbolic link")
     with_own_pictures()
     remember(record(paths.get(way, "out/a.lua"), loader_depth=3 if way == "depth" else None))
     before = stamps(tmp_path)

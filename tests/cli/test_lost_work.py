@@ -189,6 +189,6 @@ def test_a_stopped_trace_leaves_no_worker_and_no_traceback(stop):
 def test_output_to_a_full_disk_is_one_line():
     with open("/dev/full", "w") as full:
         done = subprocess.run(
-            [*COMMAND, "check", "ship.hitbox.json", "--json"], stdout=full, stderr=subprocess.PIPE
+            [*COMMAND, "check", "ship.hitbox.json", "--json"], stdout=full, stderr=subprocess.PIPE, text=True
         )
-    assert (done.returncode, done.stderr) == (1, b"error: cannot write the output: No space left on device\n")
+    assert (done.returncode, done.stderr) == (1, "error: cannot write the output: No space left on device\n")
