@@ -69,9 +69,8 @@ def locate(rig: Rig, art: Art, previous: Match) -> Match:
 
     motions = list(previous.motions)
     for index in rig.order:
-        joint, pose = rig.joints.get(index), scene.poses[index][[chosen[index]]]
-        parent_angle = 0.0 if joint is None else motions[joint.parent].angle
-        motions[index] = _refined(rig, rig.parts[index], art, pose, motions[index].angle, parent_angle)
+        pose = scene.poses[index][[chosen[index]]]
+        motions[index] = _refined(rig, rig.parts[index], art, pose, motions[index].angle)
     redrawn = [_is_redrawn(rig, part.patch, art, motions[index]) for index, part in enumerate(rig.parts)]
     found = list(zip(rig.parts, motions, redrawn, strict=True))
     unsure = [is_redrawn and _is_gone(rig, part.patch, art, motion) for part, motion, is_redrawn in found]
@@ -92,8 +91,8 @@ def _expected_poses(rig: Rig, art: Art, previous: Match, index: int) -> Poses:
     return Poses(np.array(at), np.array([last.angle, last.angle, 0.0]))
 
 
-def _refined(rig: Rig, part: Part, art: Art, pose: Poses, last_angle: float, parent_angle: float) -> Motion:
-    """Returns a pose refined below a pixel. A plain disc takes its parent's angle."""
+def _refined(rig: Rig, part: Part, art: Art, pose: Poses, last_angle: float) -> Motion:
+    """Returns a pose refined below a pixel. A plain disc does not rotate."""
     patch = part.patch
     both = pose + descend(patch, art, pose, steps=10)
     best = both[[int(costs(patch, art, both).argmin())]]
@@ -102,8 +101,6 @@ def _refined(rig: Rig, part: Part, art: Art, pose: Poses, last_angle: float, par
         pose = best
     if part.is_round:
         angle = angle_of_markings(patch, rig.art, art, one_pose(pose.at[0], last_angle))
-        if angle is None and parent_angle:
-            return Motion(patch.centre, complex(pose.at[0]), parent_angle)
         pose = one_pose(pose.at[0], angle or 0.0)
         return _motion(patch, settle(patch, art, pose) if abs(angle or 0) * patch.radius < 1 else pose)
     pose = settle(patch, art, pose)
