@@ -41,4 +41,4 @@ def test_random_cases_agree_with_python(script):
 
 
 def test_what_is_particular_to_javascript():
-    assert "\nok 7 " in node("--test-reporter=tap", SCRIPTS / "api.test.js")
+    assert "\nok 9 " in node("--test-reporter=tap", SCRIPTS / "api.test.js")

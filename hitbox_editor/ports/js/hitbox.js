@@ -320,9 +320,13 @@ function triangulate(points) {
   if (ring.length < 3 || !ring.some((point) => side(ring[0], ring[1], point)))
     fail("a polygon needs at least three points that are not on one line");
   const edges = edgesOf(ring);
+  const tree = Box.tree(edges.map((edge) => Box.around(edge).holding(edge)));
   for (const [a, b] of edges) {
-    if (edges.some(([c, d]) => side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0))
-      fail(`the polygon's outline crosses itself between (${a.x}, ${a.y}) and (${b.x}, ${b.y})`);
+    tree.search(Box.around([a]), sub(b, a), ([c, d]) => {
+      const crosses = side(a, b, c) * side(a, b, d) <= 0 && side(c, d, a) * side(c, d, b) <= 0;
+      if (crosses && a !== c && a !== d && b !== c)
+        fail(`the polygon's outline crosses or touches itself between (${a.x}, ${a.y}) and (${b.x}, ${b.y})`);
+    });
   }
   if (area(ring) < 0) ring.reverse();
   const reflex = ring.filter((_, i) => bend(ring, i) < 0);
@@ -524,7 +528,8 @@ const position = (factor = vec(1, 1), low = -MAX_COORDINATE) => {
  */
 const membersOf = (object, path) => {
   const members = properties(object, path);
-  return (key, read, fallback) => read(key in members ? members[key] : fallback, path ? `${path}.${key}` : key);
+  return (key, read, fallback) =>
+    read(members[key] === undefined ? fallback : members[key], path ? `${path}.${key}` : key);
 };
 
 /**
@@ -558,7 +563,8 @@ function parse(source) {
   try {
     return typeof json === "string" ? JSON.parse(json.replace(/^\uFEFF/, "")) : json;
   } catch (error) {
-    return fail(`not JSON (${String(error).replace(/\s+/g, " ")}); load takes a file's contents, not its path or URL`);
+    const hint = json.includes("{") ? "" : "; load takes a file's contents, not its path or URL";
+    return fail(`not JSON in UTF-8 (${String(error).replace(/\s+/g, " ")})${hint}`);
   }
 }
 
@@ -1105,18 +1111,19 @@ class Pair {
     const { a, b, move, speed } = this;
     const { p, q, radius, gap } = this.at(t);
     const offset = this.offset(t);
+    const isTouching = gap <= EPSILON;
     const [spinA, spinB] = [a.turn * RADIANS, b.turn * RADIANS];
     return greatest(spinA || spinB ? [spinA, spinB, 0] : [0], (spin) => {
       // Seen from the axis, each pair of corners has a gap and a rate, and accelerates by no more than this.
       const swing = (spinA - spin) ** 2 * this.p.arm * a.scale + (spinB - spin) ** 2 * this.q.arm * b.scale;
       const acceleration = swing + spin ** 2 * (length(offset) + length(move)) + 2 * abs(spin) * length(move);
-      const drift = dot(axis, move) - spinA * cross(offset, axis) + 1e-14 * speed; // the last for rounding
+      const drift = dot(axis, move) - spinA * cross(offset, axis) + (isTouching ? 1e-14 * speed : 0); // for rounding
       let time = Infinity;
       for (const u of p.points) {
         for (const v of q.points) {
           const room = max(dot(axis, u) - dot(axis, v) - radius - level, CREEP);
           const rate = drift + (spinA - spin) * cross(u, axis) - (spinB - spin) * cross(v, axis);
-          if (gap <= EPSILON && room <= FLUSH && room + rate < 0) return 0;
+          if (isTouching && room <= FLUSH && room + rate < 0) return 0;
           const root = sqrt(rate * rate + 2 * acceleration * room);
           time = min(time, rate > 0 ? (root + rate) / acceleration : (2 * room) / (root - rate));
         }
@@ -1132,7 +1139,8 @@ class Pair {
   impact(limit, slideAxes) {
     for (let t = this.earliest, step; t < limit; t += step) {
       const now = this.at(t);
-      if (now.gap > EPSILON) step = this.clearTime(t, now.normal, this.stop);
+      const rounding = 1e-15 * this.speed * t; // of the position, which matters only after a very long way
+      if (now.gap > EPSILON + rounding) step = this.clearTime(t, now.normal, this.stop);
       else {
         const axes = slideAxes(t).filter((axis) => now.along(axis).gap >= -this.slack);
         step = greatest(axes, (axis) => this.clearTime(t, axis, this.stop - SLOP));
@@ -1307,30 +1315,31 @@ function crossings(a, b) {
  * @param {Placed} a @param {(moved: Placed) => Placed[]} obstaclesNear @returns {Contact | null}
  */
 function findContact(a, obstaclesNear) {
-  /** @type {Pair[]} */ const pairs = [];
-  /** @type {(Edge | Circle)[]} */ const curves = [];
+  /** The known differences, the latest first. @type {{ pair: Pair, boundary: (Edge | Circle)[], box: Box }[]} */
+  const areas = [];
   /** The translations that may be the least, shortest first: the nearest on each curve, and where two cross.
    * @type {{ shift: Vec, depth: number, pair: Pair, curve: Edge | Circle }[]} */
   const exits = [];
   const isClear = (/** @type {{ shift: Vec }} */ { shift }) =>
-    pairs.every((pair) => pair.at(0).separation(shift).gap >= SKIN - SLOP);
+    areas.every(({ pair }) => pair.at(0).separation(shift).gap >= SKIN - SLOP);
   for (let moved = a; ; moved = a.copy(a.shape, add(a, exits[0].shift))) {
     const b = obstaclesNear(moved).find((obstacle) => touchingZones(moved, obstacle, () => true));
     const { p, q } = witness;
     // Only rounding can bring a pair up twice.
-    if (!b || pairs.some((pair) => pair.b.body === b.body && pair.p === p && pair.q === q)) break;
+    if (!b || areas.some(({ pair }) => pair.b.body === b.body && pair.p === p && pair.q === q)) break;
     const pair = new Pair(a, b, p, q);
     const boundary = boundaryOf(pair.at(0));
-    pairs.unshift(pair);
+    const box = Box.around(pair.at(0).corners, pair.at(0).radius + FLUSH);
+    const others = areas.flatMap((area) => (area.box.meets(box, ZERO) ? area.boundary : []));
+    areas.unshift({ pair, boundary, box });
     for (const curve of boundary) {
       const shifts = "radius" in curve ? [add(curve, unit(curve), -curve.radius)] : onEdge(curve, 0);
-      for (const other of curves) shifts.push(...crossings(curve, other));
+      for (const other of others) for (const shift of crossings(curve, other)) shifts.push(shift);
       for (const shift of shifts) exits.push({ shift, depth: length(shift), pair, curve });
     }
-    curves.push(...boundary);
     exits.sort((e, f) => e.depth - f.depth).splice(0, exits.findIndex(isClear));
   }
-  if (!pairs.length) return null;
+  if (!areas.length) return null;
   const { shift, depth, curve, pair } = exits[0];
   const after = new Difference(a.place(pair.p, add(pair.offset(0), shift)), pair.at(0).q);
   const point = add(pair.b, after.contactPoint("normal" in curve ? curve.normal : after.normal));

@@ -34,6 +34,8 @@ test("a bad call names its cause and changes nothing", () => {
   /** @type {[() => unknown, RegExp][]} */
   const calls = [
     [() => load("ship.hitbox.json"), /not its path or URL/],
+    [() => load(sample("ship").subarray(0, 200)), /^not JSON in UTF-8 \(.*\)$/],
+    [() => Hitbox.polygon(JSON.parse("[[0,0],[3,3],[9,9],[9,0],[3,3],[0,4]]")), /crosses or touches itself/],
     [() => load(Promise.resolve("")), /await/],
     [() => anyLoad(sample("ship"), { y_axis: "down" }), /no option "y_axis"; there are yAxis, scale/],
     [() => load(sample("ship"), { scale: 0 }), /scale must be/],
@@ -64,7 +66,7 @@ test("a bad call names its cause and changes nothing", () => {
           [4, 0],
           [0, 4],
         ]),
-      /crosses itself/,
+      /crosses or touches itself/,
     ],
     [
       () =>
@@ -138,4 +140,17 @@ test("a world whose bodies come, go and change agrees with testing every pair", 
     hits += expected.length;
   }
   assert.ok(hits > 1000);
+});
+
+test("a sweep ends while it rests on a rotating face, and a very long ray misses nothing", () => {
+  const bar = new Body(Hitbox.segment(-50, 5, 50, 5));
+  assert.equal(bar.sweep(new Body(Hitbox.circle(5)), 0, 0, { turn: 3600 }), null);
+  assert.deepEqual(bar.raycast(0.3, -1e12, 7, 1e12)?.normal, { x: 0, y: -1 });
+});
+
+test("a box with no width or no height finds what it touches, and no more", () => {
+  const world = new World();
+  world.add(new Body(Hitbox.circle(5)));
+  const found = [3, 4].flatMap((at) => [at, 9].map((y1) => world.zonesInBox(at, at, at, y1).length));
+  assert.deepEqual(found, [1, 1, 0, 0]);
 });
