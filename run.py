@@ -57,7 +57,9 @@ def main(arguments: list[str]) -> int:
     # pytest-qt loads Qt before any test can say which system library it lacks.
     offscreen = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
     checked = subprocess.call([str(PYTHON), "-m", "hitbox_editor.gui.system"], env=offscreen)
-    return checked or subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    # A file stays in one process, since its tests may share a run of an engine.
+    parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
+    return checked or subprocess.call([str(PYTHON), "-m", "pytest", *parallel, *arguments[1:]], cwd=ROOT)
 
 
 if __name__ == "__main__":
