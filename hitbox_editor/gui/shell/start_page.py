@@ -18,7 +18,7 @@ _PICTURE = 96
 
 
 def samples() -> list[Path]:
-    first = {"ship": 0, "fighter": 1, "station": 2}
+    first = {"ship": 0, "fighter": 1, "tiles": 2, "station": 3}
     return sorted(
         bundled("sample_sprites").glob(f"*{SUFFIX}"), key=lambda path: (first.get(stem_of(path), 9), path)
     )
