@@ -5,7 +5,6 @@ from dataclasses import replace
 from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.edits import frames
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.animation import AnimationDialog
 from hitbox_editor.gui.panels.timeline import Timeline
 from hitbox_editor.gui.panels.timeline.contents import Step
 from hitbox_editor.gui.panels.timeline.steps import edit_event_properties
@@ -30,6 +29,8 @@ def edit_animation(ctx: Context) -> None:
 
 
 def _edit_animation(ctx: Context, index: int, animation: Animation) -> None:
+    from hitbox_editor.gui.dialogs.animation import AnimationDialog
+
     session = ctx.session
     session.interrupt()
     dialog = AnimationDialog(ctx.window, session.committed, index, animation, ctx.options["in_ticks"])

@@ -1,21 +1,26 @@
 """Cutting images into frames: asking how, cutting the open art again, and adding a strip to it."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hitbox_editor.art.frames import is_blank
 from hitbox_editor.art.images import read_image, read_picture
 from hitbox_editor.edits.frames import drop_frames
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.grid import GridDialog, Offer
 from hitbox_editor.importers import Grid, Imported
 from hitbox_editor.importers.naming import says_tiles
 from hitbox_editor.importers.opening import files_source, import_source, source_files
 from hitbox_editor.importers.source import Sheet, Source, source_of
 from hitbox_editor.reimport import replace_art
 from hitbox_editor.runtime.errors import HitboxError
+
+if TYPE_CHECKING:
+    from hitbox_editor.gui.dialogs.grid import Offer
 
 _SAMPLE = 16
 
@@ -26,6 +31,7 @@ class Declined(Exception):
 
 def offers(files: Sequence[Path], keys: Mapping[Path, str] | None = None) -> dict[Path, Offer]:
     """Returns the guessed cut of each still image among the files, which may have colour `keys`."""
+    from hitbox_editor.gui.dialogs.grid import Offer
     from hitbox_editor.importers.advice import packed_sprites
     from hitbox_editor.importers.grid.choice import guess_files
     from hitbox_editor.importers.grid.guess import SURE
@@ -49,6 +55,8 @@ def ask_for_cuts(
     ctx: Context, source: Source, offered: Mapping[Path, Offer], decline: str = ""
 ) -> Imported | None:
     """Imports the source with the cuts that the user picks. Returns None if cancelled; raises `Declined`."""
+    from hitbox_editor.gui.dialogs.grid import GridDialog
+
     is_new = not source.sheets and not isinstance(source.grid, Grid)
     tiles = source.tiles or (is_new and all(says_tiles(path.stem) for path in offered))
     dialog = GridDialog(ctx.window, offered, decline, tiles)
@@ -72,6 +80,8 @@ def ask_for_cuts(
 
 def cut_into_frames(ctx: Context) -> None:
     """Asks how to cut the open image, or each image of a folder or set, and cuts it."""
+    from hitbox_editor.gui.dialogs.grid import Offer
+
     image, source = ctx.session.frame.image, source_of(ctx.session.committed)
     if image is None:
         return

@@ -1,7 +1,6 @@
 """Commands that choose the main view, and how it looks."""
 
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.display import DisplayDialog
 from hitbox_editor.gui.options import BACKDROPS
 
 
@@ -21,4 +20,6 @@ def next_backdrop(ctx: Context) -> None:
 
 
 def choose_display(ctx: Context) -> None:
+    from hitbox_editor.gui.dialogs.display import DisplayDialog
+
     DisplayDialog(ctx.window, ctx.options).run(aside=True)

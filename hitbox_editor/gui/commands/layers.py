@@ -3,7 +3,6 @@
 import glob
 
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.layers import LayersDialog
 from hitbox_editor.importers.source import aseprite_images, source_of
 from hitbox_editor.reimport.update import with_layers
 
@@ -14,6 +13,7 @@ def has_layers(ctx: Context) -> object:
 
 def choose_layers(ctx: Context) -> None:
     from hitbox_editor.art.aseprite.file import read_sprite
+    from hitbox_editor.gui.dialogs.layers import LayersDialog
     from hitbox_editor.importers.aseprite.layers import layer_roles
 
     session = ctx.session

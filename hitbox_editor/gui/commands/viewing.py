@@ -10,7 +10,6 @@ from hitbox_editor import __version__
 from hitbox_editor.gui.canvas import picking
 from hitbox_editor.gui.commands import editing
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.palette import CommandList
 from hitbox_editor.gui.panels.autofit import AutofitPanel
 from hitbox_editor.gui.panels.timeline import Timeline
 from hitbox_editor.gui.widgets import controls as widgets
@@ -59,6 +58,8 @@ def open_lab(ctx: Context, *, reach: bool = False) -> None:
 
 
 def list_commands(ctx: Context, *, sheet: bool) -> None:
+    from hitbox_editor.gui.dialogs.palette import CommandList
+
     dialog = CommandList(ctx.window, ctx.actions.values(), sheet=sheet)
     dialog.exec()
     dialog.deleteLater()

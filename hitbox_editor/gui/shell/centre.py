@@ -1,13 +1,17 @@
 """The middle of the window: the tabs, over the canvas or the view that has taken its place."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.overview.panel import Overview
 from hitbox_editor.gui.preview.panel import PreviewPanel
 from hitbox_editor.gui.shell.notices import NoticeBar
 from hitbox_editor.gui.widgets import controls as widgets
+
+if TYPE_CHECKING:
+    from hitbox_editor.gui.overview.panel import Overview
 
 _BUTTONS = ("show_canvas", "show_overview", "show_preview", "display")
 
@@ -54,6 +58,8 @@ class Centre(QWidget):
         page: QWidget = central
         ctx.main_view = preview.stage if name == "preview" else canvas
         if name == "overview":
+            from hitbox_editor.gui.overview.panel import Overview
+
             page = self.overview = self.overview or Overview(ctx)
             ctx.main_view = self.overview.grid
             self._views.addWidget(page)

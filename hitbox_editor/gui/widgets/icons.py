@@ -90,18 +90,19 @@ def icon(name: str, colour: str | None = None) -> QIcon:
 
 @cache
 def _icon(name: str, colour: str, side: int, in_a_list: bool) -> QIcon:
-    result = QIcon()
-    other = (QIcon.Mode.Selected, "white", 1) if in_a_list else (QIcon.Mode.Disabled, colour, 0.3)
-    for mode, ink, opacity in ((QIcon.Mode.Normal, colour, 1), other):
-        svg = (
-            f'<svg viewBox="0 0 24 24"><path d="{_PATHS[name]}" fill="none" stroke="{ink}" '
-            f'opacity="{opacity}" stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round"/></svg>'
-        )
-        pixmap = QPixmap(side, side)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            QSvgRenderer(svg.encode()).render(painter)
-        result.addPixmap(pixmap, mode)
+    svg = (
+        f'<svg viewBox="0 0 24 24"><path d="{_PATHS[name]}" fill="none" stroke="{colour}" '
+        'stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+    )
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(svg.encode()).render(painter)
+    result = QIcon(pixmap)
+    with QPainter(pixmap) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(pixmap.rect(), theme.faded("white", 255) if in_a_list else theme.faded(colour, 77))
+    result.addPixmap(pixmap, QIcon.Mode.Selected if in_a_list else QIcon.Mode.Disabled)
     return result
 
 
