@@ -117,3 +117,13 @@ def test_a_sheet_that_is_named_as_tiles_opens_as_tiles(ui, tmp_path, name, tiles
     ui.expect(press("Cut into frames"))
     ui.open(tmp_path / f"{name}.png")
     assert is_tiles(ui.session.document) == tiles
+
+
+def test_bare_art_offers_a_fit_whichever_tool_was_last_used(ui, art):
+    ui.open(art("ship"))
+    ui.keys("M")
+    ui.open(art("bolt"))
+    assert ui.window.options["tool"] == "muzzle"
+    ui.open(art("asteroid_large", annotated=False))
+    ui.push("Fit a hull")
+    assert ui.names() == ["hull"]

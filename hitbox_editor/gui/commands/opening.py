@@ -186,6 +186,8 @@ def _show(ctx: Context, session: Session, first: Path) -> None:
     else:
         add_recent_file(str(path if path.is_file() else first))
     forget_art()
+    if not any(frame.is_annotated() for frame in session.committed.frames):
+        ctx.options["tool"] = "select"  # Other tools hide the offer to fit a hull.
     ctx.workspace.add(session)
     ctx.canvas.setFocus()
 
