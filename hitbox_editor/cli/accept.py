@@ -10,7 +10,7 @@ from hitbox_editor.model.names import counted
 from hitbox_editor.storage.paths import hitbox_files
 
 
-@click.command("accept")
+@click.command("accept", short_help="Accept changed art, keeping the hulls as they are.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 def command(files: tuple[Path, ...]) -> None:
     """Accept changed art: the hulls stay as they are, and are no longer stale.

@@ -18,7 +18,7 @@ from hitbox_editor.runtime.errors import brief
 from hitbox_editor.storage.paths import expand_wildcards, hitbox_files
 
 
-@click.command("check")
+@click.command("check", short_help="List the errors, warnings and notes of hitbox files.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, for tools.")
 @click.option("--target", type=click.Choice(list(EXPORTERS)), help="Also check this format's limits.")

@@ -12,7 +12,7 @@ from hitbox_editor.lab.reach.chart import verdict
 from hitbox_editor.lab.reach.stance import SIDES
 
 
-@click.command("render")
+@click.command("render", short_help="Draw a contact sheet, a GIF or a reach chart.")
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", metavar="OUT", required=True, type=PATH, help="A .png or a .gif.")
 @click.option("--animation", "name", metavar="NAME", help="Show this animation only.")

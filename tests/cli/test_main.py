@@ -64,3 +64,8 @@ def test_a_system_library_that_does_not_load_is_named_with_its_package(tmp_path)
     (tmp_path / "libxcb-cursor.so.0").write_bytes(b"")
     done = run(QT_QPA_PLATFORM="xcb", LD_LIBRARY_PATH=str(tmp_path))
     assert done.returncode == 1 and "apt install" in done.stderr and "libxcb-cursor0" in done.stderr
+
+
+def test_help_cuts_no_summary_short():
+    summaries = run("--help").stdout.partition("Commands:")[2]
+    assert "render" in summaries and "..." not in summaries
