@@ -14,7 +14,7 @@ from tests.inputs import ROOT, SAMPLES
 from tests.runtime.oracle import document
 from tests.test_docs import blocks
 
-from .javascript import PORT, SCRIPTS, browse, tool
+from .javascript import PORT, SCRIPTS, browse, node, tool
 
 PHASERS = ("phaser3", "phaser4")
 PAGE = """<!doctype html><link rel="icon" href="data:,"><body>
@@ -42,6 +42,13 @@ def test_the_manuals_code_logs_what_it_says(tmp_path):
             expected.append(re.findall(r"console\.log\(.*// (.*)", code))
             visits.append([["open", f"{name}.html"], ["log", len(expected[-1])]])
     assert len(visits) >= 5 and all(expected) and browse(tmp_path, *visits) == expected
+
+
+def test_the_readmes_code_also_runs_in_node(tmp_path):
+    shutil.copy(SAMPLES / "ship.hitbox.json", tmp_path)
+    command.main([str(tmp_path), "--language", "js"], standalone_mode=False)
+    (tmp_path / "try.mjs").write_text(blocks(ROOT / "README.md", "js")[0], encoding="utf-8")
+    assert node("try.mjs", cwd=tmp_path) == "nose\n"
 
 
 def write_sheet(folder):

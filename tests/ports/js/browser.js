@@ -10,7 +10,13 @@ import { extname, join } from "node:path";
 
 const { chromium } = createRequire(new URL("../../../.ci/js/", import.meta.url))("playwright-core");
 const [executablePath, folder] = process.argv.slice(2);
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".png": "image/png" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".json": "application/json",
+  ".mjs": "text/javascript",
+  ".png": "image/png",
+};
 
 const server = createServer(async (request, response) => {
   const path = decodeURIComponent(new URL(request.url, "http://localhost").pathname);
