@@ -3,6 +3,7 @@
 It needs only the standard library. With numba installed, a large World runs compiled.
 """
 
+from . import old_pickles  # noqa: F401
 from .animator import Animator, Strike
 from .body import Body, Hit, RayHit, SweepHit
 from .collision.contact import Contact

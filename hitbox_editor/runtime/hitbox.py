@@ -67,9 +67,7 @@ class Frame:
         self.image_frame = image_frame
         self.transparent = transparent
         """The image's colour key as `#rrggbb`, which is not to be drawn, or None."""
-        self._shapes: list[Shape | None] = [None] * 4
-        self._zones = {zone.name: zone for zone in reversed(self.zones)}
-        self._register_kinds()
+        self._index()
 
     def zone(self, name: str) -> Zone:
         """The zone of this name. Raises HitboxError if this frame has none."""
@@ -78,12 +76,19 @@ class Frame:
             raise HitboxError(f"frame {brief(self.name)} has no zone {brief(name)}; it has {names}")
         return self._zones[name]
 
-    def _register_kinds(self) -> None:
+    def _index(self) -> None:
+        self._shapes: list[Shape | None] = [None] * 4
+        self._zones = {zone.name: zone for zone in reversed(self.zones)}
         KNOWN_KINDS.update([zone.kind for zone in self.zones], [point.kind for point in self.points])
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds no caches, so that their classes are free to change."""
+        return {name: value for name, value in vars(self).items() if name not in ("_shapes", "_zones")}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._register_kinds()
+        """An older release's pickle lacks the later attributes."""
+        vars(self).update({"flipped_x": False, "flipped_y": False, "transparent": None, **state})
+        self._index()
 
     def _shape(self, flip: int) -> Shape:
         shape = self._shapes[flip]

@@ -264,14 +264,15 @@ class Placement(PlacedShape):
         }
         own = Placement.__slots__ + PlacedShape.__slots__
         extra = {name: value for name, value in slots.items() if name not in own}
-        return _unpickle, (type(self), placed, filters), (attributes, {**extra, "data": self.data})
+        return _remade, (type(self), placed, filters), (attributes, {**extra, "data": self.data})
 
     def __repr__(self) -> str:
         name = self._hitbox.frames[self._frame].name
         return f"<Body {name!r} at ({self.x:g}, {self.y:g}), {self.angle:g} degrees>"
 
 
-def _unpickle(kind: type[Placement], placed: tuple[Any, ...], filters: dict[str, Any]) -> Placement:
+def _remade(kind: type[Placement], placed: tuple[Any, ...], filters: dict[str, Any]) -> Placement:
+    """Saved pickles name this function, so it keeps its name and its module."""
     body = object.__new__(kind)
     Placement.__init__(body, *placed, **filters)
     return body

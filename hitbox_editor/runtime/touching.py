@@ -33,6 +33,11 @@ def update(touching: Touching, query: Query, hits: Iterable[Hit]) -> Changes:
     return Changes(began, [hit for pair, hit in before.items() if pair not in now])
 
 
+def by_pair(query: Query, hits: Iterable[Hit]) -> dict[object, Hit]:
+    """Saved hits, one for each pair, under the keys that `update` uses."""
+    return {_pair(query, hit): hit for hit in hits}
+
+
 def _fits(zone: Zone, kinds: frozenset[str] | None) -> bool:
     return kinds is None or zone.kind in kinds
 
@@ -78,8 +83,8 @@ def unpack(data: bytes, bodies: Sequence[Body]) -> Touching:
     try:
         for *filters, per_zone, rows in json.loads(data):
             kinds, other_kinds = [None if names is None else frozenset(names) for names in filters]
-            query, hits = (kinds, other_kinds, bool(per_zone)), [hit(*row) for row in rows]
-            touching[query] = {_pair(query, each): each for each in hits}
+            query = (kinds, other_kinds, bool(per_zone))
+            touching[query] = by_pair(query, [hit(*row) for row in rows])
     except (TypeError, ValueError, LookupError, RecursionError):
         raise HitboxError("the snapshot's touching pairs are damaged, or are of other hitboxes") from None
     return touching

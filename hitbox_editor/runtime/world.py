@@ -364,6 +364,9 @@ class World:
         for body in bodies:
             self._store.add(body)
         vars(self).update(attributes)
+        self._touching = {
+            query: touching.by_pair(query, old.values()) for query, old in self._touching.items()
+        }
 
     def __repr__(self) -> str:
         return f"<World of {len(self._store)} bodies, {self.backend}>"

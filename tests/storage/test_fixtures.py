@@ -1,6 +1,7 @@
 """Files that released versions saved open whole. The fixtures are never rewritten."""
 
 import json
+import pickle
 
 import pytest
 
@@ -97,3 +98,16 @@ def test_art_hashes_and_the_source_record_still_match_their_art(name):
     document = opened(name)
     assert all(frame.art_hash and not is_stale(frame) for frame in document.frames)
     assert refresh(document) == (document, [])
+
+
+def test_a_pickled_world_loads_with_the_pairs_that_were_touching():
+    world = pickle.loads((VERSION_1 / "world.pickle").read_bytes())
+    ship, comb = world.bodies
+    assert ship.data == {"hp": 3} and not ship.hitbox.frames[0].flipped_x
+    assert ship.bounds() == pytest.approx((-19.3205, -21.6244, 27.9186, 22.4186), abs=1e-4)
+    assert [hit.zone_a for hit in ship.hits(comb)] == [
+        ship.hitbox.frames[0].zone(name) for name in ("body", "left_wing")
+    ]
+    assert world.changes(kinds="hit") == ([], [])
+    comb.x = 100
+    assert len(world.changes(kinds="hit").ended) == 1
