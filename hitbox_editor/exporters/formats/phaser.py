@@ -51,7 +51,11 @@ def write(job: Job) -> bytes:
     job.warn(text, (f.name for f in document.frames if not f.is_stored_upright() and not f.rotated))
     warn_of_animated_images(job, "Phaser", document.frames)
     job.warn("Phaser draws the colour key", (frame.name for frame in document.frames if frame.transparent))
-    bodies = {frame.name: _body(job, frame) for frame in document.frames}
+    images = {image: state_path(image, job.path.parent) for image in document.images()}
+    bodies = {
+        frame.name: _body(job, frame, images[frame.image] if frame.image else None)
+        for frame in document.frames
+    }
     for name, default in _SURFACE.items():
         _set_surface(job, bodies, name, default)
     if document.animations:
@@ -80,7 +84,7 @@ def _set_surface(job: Job, bodies: dict[str, Any], name: str, default: float) ->
     job.warn(f"Matter has one {name} for a whole body, so these take another zone's", overruled)
 
 
-def _body(job: Job, frame: Frame) -> dict[str, Any]:
+def _body(job: Job, frame: Frame, image: str | None) -> dict[str, Any]:
     fixtures: list[dict[str, Any]] = []
     for zone in frame.zones:
         common = {
@@ -115,7 +119,7 @@ def _body(job: Job, frame: Frame) -> dict[str, Any]:
     }
     return {
         **body,
-        "hitboxFrame": _source_art(job, frame),
+        "hitboxFrame": _source_art(frame, image),
         "origin": xy(*frame.origin),
         "points": _without_proto(job, points),
         "properties": _without_proto(job, frame.properties),
@@ -123,9 +127,9 @@ def _body(job: Job, frame: Frame) -> dict[str, Any]:
     }
 
 
-def _source_art(job: Job, frame: Frame) -> dict[str, Any]:
-    """Return where the frame's art lies, in the hitbox file's fields. Only an import reads this."""
-    art = frame_art(frame, state_path(frame.image, job.path.parent) if frame.image else None)
+def _source_art(frame: Frame, image: str | None) -> dict[str, Any]:
+    """Return where the frame's art lies, in the hitbox file's fields. The loader and an import read this."""
+    art = frame_art(frame, image)
     editor = {"transparent": frame.transparent, "without_layers": frame.without_layers}
     return {**art, "image_frame": frame.image_frame, "editor": editor} if any(editor.values()) else art
 

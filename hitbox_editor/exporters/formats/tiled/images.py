@@ -26,12 +26,13 @@ def tile_art(job: Job) -> tuple[_Data, list[_Data]]:
     tiles: list[_Data] = []
     names = Names(renumber=True)
     cut, bare = [], []
+    images = {image: state_path(image, job.path.parent) for image in job.document.images()}
     for index, frame in enumerate(frames):
         tiles.append({"id": index})
         if frame.image is None:
             bare.append(frame.name)
             continue
-        image = state_path(frame.image, job.path.parent)
+        image = images[frame.image]
         if not _is_plain(frame) or frame.region not in (None, (0, 0, *frame.size)) or _is_cropped(frame):
             # Names that differ only in case are one file on Windows.
             name = file_name(frame.name.removesuffix(".png"))
