@@ -93,6 +93,7 @@ def first_hull(ui, folder):
     ui.keys("V")
     ui.double_click((0, -2))
     ui.type("body")
+    ui.keys("Ctrl+Shift+A")
     film.still("first-zones")
     ui.keys("M")
     film.drag((-18, 6), (-18, 14))
