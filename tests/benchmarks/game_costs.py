@@ -6,6 +6,7 @@ Prints the tables on a game's tick and on drawing in docs/runtime-speed.md.
 """
 
 import gc
+import json
 import math
 import random
 import sys
@@ -145,16 +146,16 @@ def contact():
     table("µs a call", ["`hits`", "`contact`", "ratio"], [("two overlapping ships", with_ratio(*times))])
 
 
-def traced_hulls():
+def traced_files():
     """The public sprites, or else the samples, traced with up to 64 vertices."""
     art = sorted((SHARED / "sprites" if SHARED.is_dir() else SAMPLES).glob("*.png"))
     with tempfile.TemporaryDirectory() as folder:
         authoring.trace(art, folder, vertices=64, jobs=None)
-        return [load(path) for path in sorted(Path(folder).glob("*.json"))]
+        return {path.name: json.loads(path.read_bytes()) for path in sorted(Path(folder).glob("*.json"))}
 
 
 def hulls():
-    rng, pool = random.Random(0), traced_hulls()
+    rng, pool = random.Random(0), list(map(from_dict, traced_files().values()))
 
     def placed(least, most):
         a, b = (Body(rng.choice(pool), angle=rng.uniform(0, 360)) for _ in "ab")

@@ -1,5 +1,6 @@
 """Cases of the rules that geometry alone does not settle. Their results are worked out from the manual."""
 
+import json
 from math import sqrt
 
 UP, FLOOR, HALF = [0, -1], [0, -1], sqrt(0.5)
@@ -362,6 +363,12 @@ def bad_files():
         ({"frames": [frame | {"points": [{"name": "p"}]}]}, "frames[0].points[0].position"),
         (zone(triangles=[[0, 1, 3]]), "frames[0].zones[0].triangles[0]"),
         (zone(triangles=[[0, 1, 1.5]]), "frames[0].zones[0].triangles[0]"),
+        (zone(convex=[[0, 1, 3]]), "frames[0].zones[0].convex[0]"),
+        (zone(convex=[[0, 1]]), "frames[0].zones[0].convex[0]"),
+        (
+            {"frames": [{"name": "f", "size": [8, 8], "zones": [{"name": "z", "triangles": [[0, 1, 2]]}]}]},
+            "index 0 is out of range for 0 vertices",
+        ),
         (zone(circles=[[0, 0, -1]]), "frames[0].zones[0].circles[0]"),
         (zone(kind=3), "frames[0].zones[0].kind"),
         (animation(frames=[1]), "animations[0].frames[0]"),
@@ -372,3 +379,19 @@ def bad_files():
     ):
         step = {"do": "load", "file": good | change, "expect": field and {"contains": field}}
         yield case(f"a file with {change}"[:100], [], step)
+    yield case("a byte-order mark", [], {"do": "load", "file": "\ufeff" + json.dumps(good), "expect": False})
+
+
+def odd_names():
+    """Names that every JavaScript object or Lua class has already."""
+    yield case(
+        "zones, frames and animations may have any name",
+        [{"hull": "foreign", "frame": "constructor"}],
+        {"do": "zones_at", "a": 0, "at": [8, 1], "expect": ["toString"]},
+        put(frame="__proto__"),
+        {"do": "zones_at", "a": 0, "at": [8, 1], "expect": ["__proto__"]},
+        {"do": "frame_at", "a": 0, "name": "__proto__", "ms": 15, "expect": 0},
+        {"do": "play", "a": 0, "name": "constructor"},
+        {"do": "advance", "a": 0, "ms": 15, "expect": {"frame": 1}},
+        {"do": "outlines", "a": 0, "expect": {"toString": {"area": 32}}},
+    )

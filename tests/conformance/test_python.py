@@ -1,12 +1,13 @@
 """The Python runtime passes the conformance cases on both back ends. docs/conformance.md has their format."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import pytest
 import shapely
 
-from hitbox_editor.runtime import Animator, Body, Hitbox, HitboxError, World, Zone, from_dict
+from hitbox_editor.runtime import Animator, Body, Hitbox, HitboxError, World, Zone, from_dict, loads
 
 FOLDER = Path(__file__).with_name("cases")
 FILES = {path.stem: json.loads(path.read_bytes()) for path in sorted(FOLDER.glob("*.json"))}
@@ -14,15 +15,17 @@ HULLS = FILES.pop("hulls")
 OPTIONS = ("kinds", "other_kinds", "up", "max_slope", "snap", "drop_through", "sideways")
 
 
+@cache
+def make_hitbox(name, load):
+    if "frames" in (hull := HULLS[name]):
+        return from_dict(hull, **json.loads(load))
+    (shape, size), *options = hull.items()
+    return getattr(Hitbox, shape)(*(size if shape in ("box", "segment") else [size]), **dict(options))
+
+
 def make_body(spec, mirrored=False):
     spec = dict(spec)
-    hull, load = HULLS[spec.pop("hull")], spec.pop("load", {})
-    if "frames" in hull:
-        hitbox = from_dict(hull, **load)
-    else:
-        (shape, size), *options = hull.items()
-        hitbox = getattr(Hitbox, shape)(*(size if shape in ("box", "segment") else [size]), **dict(options))
-    body = Body(hitbox, **spec)
+    body = Body(make_hitbox(spec.pop("hull"), json.dumps(spec.pop("load", {}))), **spec)
     body.flip_y ^= mirrored
     return body
 
@@ -35,12 +38,13 @@ def measured(rings):
     area = sum(each.area * sign for each, sign in areas)
     moments = [sum(each.centroid.coords[0][i] * each.area * sign for each, sign in areas) for i in (0, 1)]
     centroid = [moment / (area or 1) for moment in moments]
-    return {"area": area, "length": sum(each.length for each, _ in areas), "centroid": centroid}
+    length = sum(each.length for each, _ in areas)
+    return {"area": area, "length": length, "centroid": centroid, "rings": len(areas)}
 
 
 def load_error(data):
     try:
-        from_dict(data)
+        loads(data) if isinstance(data, str) else from_dict(data)
     except HitboxError as error:
         return str(error)
     return None

@@ -24,6 +24,39 @@ def file_of(zones, one_way=False, **fields):
     return data
 
 
+def foreign_file():
+    """From another tool: repeated vertices, both windings, T-junctions, a stale `convex`, unknown fields."""
+    vertices = []
+
+    def zone(name, *boxes):
+        triangles = []
+        for x0, y0, x1, y1 in boxes:
+            triangles += [[len(vertices) + i for i in corners] for corners in ((0, 1, 2), (0, 3, 2))]
+            vertices.extend([[x0, y0], [x1, y0], [x1, y1], [x0, y1]])
+        return {"name": name, "kind": "solid", "triangles": triangles, "circles": [], "colour": [None, {}]}
+
+    bricks = zone(
+        "__proto__", (-12, -4, 12, 2), (-12, 2, -3, 9), (-3, 2, 4, 6), (7, 2, 10, 12), (-5, -9, 5, -4)
+    )
+    # Two brackets that meet at two corners, around a gap that is no hole.
+    brackets = zone("constructor", (14, -9, 16, 3), (16, 0, 18, 3), (16, -9, 18, -6), (18, -6, 21, 0))
+    zones = [[bricks | {"convex": [[0, 1, 2]]}, brackets], [zone("toString", (4, 0, 12, 4))]]
+    names = ("__proto__", "constructor")
+    return {
+        "format": "hitbox",
+        "version": 1,
+        "tool": {"name": "another"},
+        "frames": [
+            {"name": name, "size": [48, 32], "vertices": vertices, "zones": each, "layer": 3}
+            for name, each in zip(names, zones, strict=True)
+        ],
+        "animations": [
+            {"name": name, "frames": frames, "durations_ms": [10, 10]}
+            for name, frames in zip(names, ([1, 0], [0, 1]), strict=True)
+        ],
+    }
+
+
 def make_hulls(rng):
     hulls = {
         "bullet": {"circle": 2},
@@ -48,6 +81,7 @@ def make_hulls(rng):
         "halves": file_of({"left": shapely.box(-10, -10, 0, 10), "right": shapely.box(0, -10, 10, 10)}),
         "ring": file_of({"hull": shapely.box(-10, -10, 10, 10) - shapely.box(-5, -5, 5, 5)}),
         "boxer": fighter_data(),
+        "foreign": foreign_file(),
     }
     for index, name in enumerate(RANDOM):
         zones = {}
@@ -75,10 +109,10 @@ def pose(rng, spread, exact=False):
     return {"x": x, "y": y, "angle": angle, "scale": rng.choice((1, 1, round(rng.uniform(0.4, 2), 2)))}
 
 
-def bodies(rng, *spreads, exact=False):
+def bodies(rng, *spreads, exact=False, hull=None):
     y_axis, made = rng.choice(("up", "down")), []
     for spread in spreads:
-        body = {"hull": rng.choice(RANDOM + PLAIN), **pose(rng, spread, exact)}
+        body = {"hull": hull or rng.choice(RANDOM + PLAIN), **pose(rng, spread, exact)}
         body |= {flip: True for flip in ("flip_x", "flip_y") if rng.random() < 0.3}
         if body["hull"] in RANDOM:
             body["load"] = {"y_axis": y_axis} | ({"scale": 1.5} if rng.random() < 0.15 else {})
@@ -144,10 +178,10 @@ def world_casts(rng, scene):
     return [ray, scene.set(0, x=-150), scene.sweep(0, None, [300, rng.randint(-40, 40), 0])]
 
 
-def random_cases(rng, hulls, steps_of, count, *spreads, exact=False):
+def random_cases(rng, hulls, steps_of, count, *spreads, exact=False, hull=None):
     made = 0
     while made < count:
-        placed = bodies(rng, *spreads, exact=exact)
+        placed = bodies(rng, *spreads, exact=exact, hull=hull)
         try:
             steps = steps_of(rng, Scene(hulls, placed))
         except Unsure:
@@ -177,6 +211,16 @@ def exact_touches(hulls):
 
 def contacts(rng, scene):
     return [scene.contact(0, 1)]
+
+
+def on_a_foreign_file(rng, hulls):
+    placed = [{"hull": "foreign"}]
+    outlines = Scene(hulls, placed).outlines(0)
+    outlines["expect"]["__proto__"]["rings"], outlines["expect"]["constructor"]["rings"] = 1, 2
+    yield rules.case("T-junctions leave no line inside an outline", placed, outlines)
+    for steps_of, spread in ((overlap, 16), (rays, 16), (straight, 60), (rotating, 60), (contacts, 12)):
+        for each in random_cases(rng, hulls, steps_of, 4, spread, 5, hull="foreign"):
+            yield each | {"name": f"foreign {each['name']}"}
 
 
 def rounded(value):
@@ -210,6 +254,7 @@ def main():
         "worlds": [*some(world, 4, *[60] * 14), *some(world_casts, 8, *[50] * 5)],
         "moves": list(rules.moving()),
         "animators": list(rules.animating()),
+        "foreign": [*rules.odd_names(), *on_a_foreign_file(rng, hulls)],
     }.items():
         for step in (step for case in cases for step in case["steps"] if "expect" in step):
             step["expect"] = rounded(step["expect"])

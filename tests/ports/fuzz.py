@@ -38,10 +38,10 @@ def walk(rng, ticks=200):
         yield rules.put(x=moved["x"] + nudge, y=moved["y"] + nudge / 3)
 
 
-def queries(rng, count=12):
+def queries(rng, count=12, hull=None):
     """Every query of two bodies, on whole pixels and right angles for a third of the seeds."""
     exact = rng.random() < 1 / 3
-    yield write.bodies(rng, 5, 5, exact=exact)
+    yield write.bodies(rng, 5, 5, exact=exact, hull=hull)
     for _ in range(count):
         pose = write.pose(rng, 35, exact)
         yield rules.put(**pose)
@@ -117,8 +117,8 @@ def settled(step, result):
     return result
 
 
-def random_case(script, seed):
-    steps = script(random.Random(seed))
+def random_case(script, seed, **options):
+    steps = script(random.Random(seed), **options)
     case = rules.case(f"{script.__name__} {seed}", next(steps))
     run, result = Run(case, "python", False), None
     try:

@@ -297,20 +297,34 @@ function convexPieces(triangles) {
   return [...rings].map((ring) => (ring.length > 3 ? corners(ring) : ring)).sort((a, b) => area(b) - area(a));
 }
 
-/** The boundary of some triangles: the edges that no opposite edge cancels, as rings. @param {Vec[][]} triangles */
-function outlines(triangles) {
-  /** The ends of the edges from each vertex. @type {Map<Vec, Set<Vec>>} */
+/** The edges that no opposite edge cancels: the ends of those from each vertex. @param {[Vec, Vec][]} edges */
+function unpaired(edges) {
+  /** @type {Map<Vec, Set<Vec>>} */
   const onward = new Map();
-  for (const [a, b] of triangles.flatMap(edgesOf))
-    if (!onward.get(b)?.delete(a)) cached(onward, a, () => new Set()).add(b);
-  const rings = [...onward.keys()].map((here) => {
-    const ring = [];
-    for (let ends; (ends = onward.get(here))?.size; ends.delete(here)) {
-      ring.push(here);
-      [here] = ends;
-    }
-    return corners(ring);
+  for (const [a, b] of edges) if (!onward.get(b)?.delete(a)) cached(onward, a, () => new Set()).add(b);
+  return onward;
+}
+
+/** The boundary of some triangles, as rings. @param {Vec[][]} triangles */
+function outlines(triangles) {
+  const edges = [...unpaired(triangles.flatMap(edgesOf))].flatMap(([a, ends]) => [...ends].map((b) => [a, b]));
+  const starts = [...new Set(edges.map(([a]) => a))];
+  // Edges are split at T-junctions, so that opposite ones pair up.
+  const split = edges.flatMap(([a, b]) => {
+    const stops = starts.filter((point) => point !== a && point !== b && !bend([a, point, b], 1));
+    return edgesOf([a, ...stops.sort((p, q) => distance(a, p) - distance(a, q)), b]).slice(0, -1);
   });
+  const onward = unpaired(split);
+  const rings = [];
+  for (const [start] of split) {
+    for (let path = [start], here = start, ends; (ends = onward.get(here))?.size; path.push(here)) {
+      // Where islands meet at a point, the sharpest turn stays on the same one.
+      const before = sub(here, path.at(-2) ?? here);
+      here = least([...ends], (end) => [-Math.atan2(cross(before, sub(end, here)), dot(before, sub(end, here)))]);
+      ends.delete(here);
+      if (path.includes(here)) rings.push(corners(path.splice(path.indexOf(here))));
+    }
+  }
   return rings.filter((ring) => ring.length > 2);
 }
 
@@ -501,9 +515,14 @@ const number = (low = -MAX_COORDINATE, high = MAX_COORDINATE) =>
 const integer = (low = 0, high = MAX_COORDINATE) =>
   expecting(`an integer from ${low} to ${high}`, (value) => Number.isInteger(value) && value >= low && value <= high);
 
+/** @type {(count: number, things: string) => Reader<number>} */
+const indexInto = (count, things) => (value, path) =>
+  integer()(value, path) < count ? value : fail(`${path}: index ${value} is out of range for ${count} ${things}`);
+
 /** @type {<T>(item: Reader<T>, fewest?: number, most?: number) => Reader<T[]>} */
 const listOf = (item, fewest = 0, most = Infinity) => {
-  const wanted = fewest === most ? `a list of ${most}` : fewest ? `a list of at least ${fewest}` : "a list";
+  const count = fewest === most ? most : most < Infinity ? `${fewest} to ${most}` : `at least ${fewest}`;
+  const wanted = fewest ? `a list of ${count}` : "a list";
   const list = expecting(wanted, (value) => Array.isArray(value) && value.length >= fewest && value.length <= most);
   return (value, path) => Array.from(list(value, path), (each, i) => item(each, `${path}[${i}]`, i));
 };
@@ -598,7 +617,9 @@ const isUniform = (/** @type {Vec} */ factor) => abs(factor.x - abs(factor.y)) <
 /** @type {(vertices: Vec[], factor: Vec) => Reader<Zone>} */
 const zoneReader = (vertices, factor) => (zone, path, index) => {
   const get = membersOf(zone, path);
-  const indices = get("triangles", listOf(listOf(integer(0, vertices.length - 1), 3, 3)), []);
+  const vertex = indexInto(vertices.length, "vertices");
+  const indices = get("triangles", listOf(listOf(vertex, 3, 3)), []);
+  get("convex", listOf(listOf(vertex, 3, MAX_CORNERS)), []); // checked but unused: the triangles define the shape
   const triangles = indices.map((triangle) => triangle.map((i) => vertices[i]));
   const circles = [];
   for (const [i, [x, y, radius]] of get("circles", listOf(listOf(number(), 3, 3)), []).entries()) {
@@ -625,7 +646,7 @@ const pointReader = (factor) => (point, path) => {
 /** @type {(frameCount: number) => Reader<Animation>} */
 const animationReader = (frameCount) => (animation, path) => {
   const get = membersOf(animation, path);
-  const frames = get("frames", listOf(integer(0, frameCount - 1), 1));
+  const frames = get("frames", listOf(indexInto(frameCount, "frames"), 1));
   const durationsMs = get("durations_ms", listOf(number(0), frames.length, frames.length));
   // Anything else under `events` is no error: a file may have used that name for a field of its own.
   const events = (Array.isArray(animation.events) ? /** @type {any[]} */ (animation.events) : [])
@@ -665,6 +686,8 @@ class Piece {
     this.box = Box.around(points, radius).holding(this);
     /** How far its points lie from the origin at most. */
     this.arm = greatest(points, length);
+    /** The radius of its bounding circle about the box's centre. */
+    this.reach = greatest(points, (point) => distance(point, this.box)) + radius;
     /** Whether this is a segment or a point. Two such can cross without ever overlapping. */
     this.isThin = points.length < 3 && !radius;
     /** The points as x, y. */
@@ -703,10 +726,13 @@ class Part {
   }
 }
 
+const FEW_PIECES = 4;
+
 class Shape {
   /** For each frame, its shapes by flip. @type {WeakMap<Frame, Shape[]>} */
   static #built = new WeakMap();
   /** @type {Map<Set<string>, Shape> | undefined} */ #subsets;
+  /** @type {Shape | undefined} */ #largest;
 
   /** @param {Part[]} parts */
   constructor(parts) {
@@ -733,6 +759,12 @@ class Shape {
       ...zone.circles.map((each) => new Piece(zone, flipped([each], flipX, flipY), each.radius, zone.pieces.length)),
     ];
     return (shapes[+flipX + 2 * +flipY] ??= Shape.ofPieces(...frame.zones.map(piecesOf)));
+  }
+
+  /** The shape made of its few largest pieces, as one part. @returns {Shape} */
+  get largest() {
+    const size = (/** @type {Piece} */ { points, radius }) => area(points) + Math.PI * radius ** 2;
+    return (this.#largest ??= Shape.ofPieces([...this.pieces].sort((p, q) => size(q) - size(p)).slice(0, FEW_PIECES)));
   }
 
   /** The shape made of the zones of these kinds. @param {Set<string> | null} kinds @returns {Shape} */
@@ -799,9 +831,14 @@ class Placed {
     return add(this, rotate(point, this), this.scale);
   }
 
+  /** @param {number} t @returns {{ cos: number, sin: number }} */
+  rotationAt(t) {
+    return t && this.turn ? rotation((this.angle % 360) + this.turn * t) : this;
+  }
+
   /** A piece scaled, rotated as at time t, and moved by an offset. @param {Piece} piece @returns {Convex} */
   place({ points, normals, radius }, offset = ZERO, t = 0) {
-    const by = t && this.turn ? rotation((this.angle % 360) + this.turn * t) : this;
+    const by = this.rotationAt(t);
     return {
       points: points.map((point) => add(offset, rotate(point, by), this.scale)),
       normals: normals.map((normal) => rotate(normal, by)),
@@ -1053,7 +1090,7 @@ const onLine = (normal, offset, u) => add(times(normal, offset), perpendicular(n
 
 /** The least and greatest `u` of the points farthest along a normal. @param {Vec[]} points @param {Vec} normal */
 function faceSpan(points, normal, sign = 1) {
-  const level = greatest(points, (point) => sign * dot(point, normal)) - FLUSH;
+  const level = support({ points, normals: [], radius: 0 }, normal, sign) - FLUSH;
   const face = points.filter((point) => sign * dot(point, normal) >= level).map((point) => cross(normal, point));
   return [min(...face), max(...face)];
 }
@@ -1064,6 +1101,8 @@ function faceSpan(points, normal, sign = 1) {
 
 const CREEP = EPSILON / 1e4; // how much deeper one step may take a sliding body
 const LOOK_AHEAD = 1000 * EPSILON; // how far past a seam or a corner to look for what lies beyond it
+const MIN_SKIP = 0.01; // of a sweep; once bounding circles skip less, the pieces themselves are measured
+const GLANCE = 1e4 * EPSILON; // how far past the first touch the exact impact is looked for
 
 /** A piece `p` of the moving shape `a`, and a piece `q` of a target `b`. */
 class Pair {
@@ -1079,11 +1118,11 @@ class Pair {
     /** Decides ties. */
     this.rank = [order, p.zone.index, q.zone.index, p.index, q.index];
     this.move = sub(a.move, b.move);
+    this.rotates = Boolean(a.turn || b.turn);
     /** An upper bound on how far the pieces move relative to each other in the whole sweep. */
     this.speed = length(this.move) + (abs(a.turn) * p.arm * a.scale + abs(b.turn) * q.arm * b.scale) * RADIANS;
-    const apart = distance(a.toWorld(p.box), b.toWorld(q.box)) - p.box.radius * a.scale - q.box.radius * b.scale;
     /** They cannot touch sooner. */
-    this.earliest = apart > FLUSH ? (apart - FLUSH) / this.speed : 0;
+    this.earliest = this.nextNear(0);
     /** The gap to stop at. Two segments stop short, or the next sweep could not tell which side each is on. */
     this.stop = p.isThin && q.isThin ? EPSILON / 2 : 0;
     /** How far an axis may be from separating the pieces, and still count. */
@@ -1093,6 +1132,28 @@ class Pair {
   /** Where a is at time t, about b's position. @param {number} t */
   offset(t) {
     return add(sub(this.a, this.b), this.move, t);
+  }
+
+  /** Skips from t to when the pieces' bounding circles are close, which is cheap. @param {number} t */
+  nextNear(t) {
+    const { a, b, p, q, speed } = this;
+    const radii = p.reach * a.scale + q.reach * b.scale + FLUSH + 1e-15 * speed;
+    for (let step = 1; step > MIN_SKIP && t <= 1; t += step) {
+      const apart =
+        distance(
+          add(this.offset(t), rotate(p.box, a.rotationAt(t)), a.scale),
+          times(rotate(q.box, b.rotationAt(t)), b.scale),
+        ) - radii;
+      step = apart > 0 ? apart / speed : 0;
+    }
+    return t;
+  }
+
+  /** Whether an axis separates the pieces at the start, or they merely touch along it. @param {Vec} axis */
+  startsClear(axis) {
+    /** @type {(it: Placed, piece: Piece, sign: number) => number} */
+    const extent = ({ cos, sin, scale }, piece, sign) => support(piece, rotate(axis, { cos, sin: -sin }), sign) * scale;
+    return dot(this.offset(0), axis) - extent(this.a, this.p, -1) - extent(this.b, this.q, 1) >= -this.slack;
   }
 
   /** The pieces at time t, about b's position. @param {number} t */
@@ -1113,7 +1174,7 @@ class Pair {
     const offset = this.offset(t);
     const isTouching = gap <= EPSILON;
     const [spinA, spinB] = [a.turn * RADIANS, b.turn * RADIANS];
-    return greatest(spinA || spinB ? [spinA, spinB, 0] : [0], (spin) => {
+    return greatest([...new Set([spinA, spinB, 0])], (spin) => {
       // Seen from the axis, each pair of corners has a gap and a rate, and accelerates by no more than this.
       const swing = (spinA - spin) ** 2 * this.p.arm * a.scale + (spinB - spin) ** 2 * this.q.arm * b.scale;
       const acceleration = swing + spin ** 2 * (length(offset) + length(move)) + 2 * abs(spin) * length(move);
@@ -1137,7 +1198,7 @@ class Pair {
    * @param {number} limit @param {(t: number) => Vec[]} slideAxes The normals on which a touch at t may slide on.
    */
   impact(limit, slideAxes) {
-    for (let t = this.earliest, step; t < limit; t += step) {
+    for (let t = this.earliest, step; t < limit; t = this.nextNear(t + step)) {
       const now = this.at(t);
       const rounding = 1e-15 * this.speed * t; // of the position, which matters only after a very long way
       if (now.gap > EPSILON + rounding) step = this.clearTime(t, now.normal, this.stop);
@@ -1145,9 +1206,19 @@ class Pair {
         const axes = slideAxes(t).filter((axis) => now.along(axis).gap >= -this.slack);
         step = greatest(axes, (axis) => this.clearTime(t, axis, this.stop - SLOP));
       }
-      if (t + step <= t) return min(t, 1);
+      if (t + step <= t) return min(t && !this.rotates ? this.exactly(t) : t, 1);
     }
     return Infinity;
+  }
+
+  /** When a straight move that has brought the pieces within EPSILON at t closes the gap. @param {number} t */
+  exactly(t) {
+    for (let last = Infinity; ; ) {
+      const { gap, normal } = this.at(t);
+      const step = (this.stop - gap) / dot(normal, this.move);
+      if (!(step * this.speed > CREEP && step * this.speed < GLANCE && gap > this.stop && gap < last)) return t;
+      [t, last] = [t + step, gap];
+    }
   }
 
   /** The normal of the edge along which a segment or point lies flat just after t, or zero. @param {number} t */
@@ -1180,7 +1251,7 @@ function candidatePairs(a, targets) {
   targets.forEach((b, order) => {
     const move = sub(a.move, b.move);
     for (const p of a.piecesNear(b, b.radius, times(move, -1))) {
-      const [centre, radius] = a.turn ? [a, p.arm + p.radius] : [a.toWorld(p.box), p.box.radius];
+      const [centre, radius] = a.turn ? [a, p.arm + p.radius] : [a.toWorld(p.box), p.reach];
       for (const q of b.piecesNear(centre, radius * a.scale, move)) pairs.push(new Pair(a, b, p, q, order));
     }
   });
@@ -1237,16 +1308,17 @@ function timeOfImpact(a, targets) {
   // as those, as the next tile of a floor is.
   const across = perpendicular(unit(pairs[0]?.move ?? ZERO));
   const sides = [across, times(across, -1)];
-  const slidingSides = sides.filter((side) => resting.some((pair) => pair.at(0).along(side).gap >= -pair.slack));
+  const slidingSides = sides.filter((side) => resting.some((pair) => pair.startsClear(side)));
+  const maySlide = (/** @type {Pair} */ pair) => resting.length && (pair.rotates || resting.includes(pair));
+  const ahead = pairs.filter((pair) => maySlide(pair) || !slidingSides.some((side) => pair.startsClear(side)));
   /** @type {(pair: Pair, t: number) => Vec[]} */
-  const slideAxes = (pair, t) => {
-    if (!resting.length || pair.entersSeam(pairs, t)) return [];
-    if (!a.turn && !pair.b.turn && !resting.includes(pair)) return slidingSides;
-    return [pair.at(t).normal, ...pair.at(t).faces.map((face) => face.normal), ...sides];
-  };
+  const slideAxes = (pair, t) =>
+    maySlide(pair) && !pair.entersSeam(pairs, t)
+      ? [pair.at(t).normal, ...pair.at(t).faces.map((face) => face.normal), ...sides]
+      : [];
   const { t, blockers } = inside.length
     ? { t: 0, blockers: [least(inside, (pair) => [...pair.rank.slice(0, 3), pair.at(0).gap])] }
-    : firstImpact(pairs, slideAxes);
+    : firstImpact(ahead, slideAxes);
   if (!blockers.length) return null;
 
   const isInSeam = blockers.some((pair) => pair.entersSeam(pairs, t));
@@ -1277,37 +1349,41 @@ function castRay(targets, start, ray) {
 // The minimum translation is the point nearest the origin outside the Minkowski differences of all pairs of pieces.
 // Few of them matter, so the search takes the nearest point outside those that it knows, and tests the shapes there.
 // Two pieces that still overlap give one more difference. If none do, that point is the answer.
+// That point is on a difference's boundary, so a queue holds the spans of those curves that may be outside them all.
 
-/** @typedef {{ normal: Vec, offset: number, low: number, high: number }} Edge It spans `u` from `low` to `high`. */
+/** @typedef {Vec & { offset: number, facing: number }} Curve A line by its normal, or a circle of radius `offset`. */
+/** @typedef {{ pair: Pair, lines: Curve[], circles: Curve[] }} Area */
+/** @typedef {{ pair: Pair, curve: Curve, low: number, high: number, shift: Vec, depth: number }} Span */
 
-/** The edges and circles that bound a difference grown by SKIN. @type {(area: Difference) => (Edge | Circle)[]} */
-const boundaryOf = ({ faces, corners, radius }) => [
-  ...(radius ? corners.map(({ x, y }) => ({ x, y, radius: radius + SKIN })) : []),
-  ...faces.map(({ normal, gap }) => {
-    const [low, high] = faceSpan(corners, normal);
-    return { normal, offset: SKIN - gap, low: low - FLUSH, high: high + FLUSH };
-  }),
-];
+const isLine = (/** @type {Curve} */ curve) => Number.isNaN(curve.facing);
 
-/** An edge's points at those of some values of `u` that it spans. @type {(edge: Edge, ...values: number[]) => Vec[]} */
-const onEdge = ({ normal, offset, low, high }, ...values) =>
-  values.filter((u) => u >= low && u <= high).map((u) => onLine(normal, offset, u));
+/** A point of a curve, by a parameter that is 0 nearest the origin. @type {(curve: Curve, u: number) => Vec} */
+const pointOn = (curve, u) =>
+  isLine(curve)
+    ? onLine(curve, curve.offset, u)
+    : add(curve, vec(Math.cos(curve.facing + u), Math.sin(curve.facing + u)), curve.offset);
 
-/** Where two edges or circles cross. @param {Edge | Circle} a @param {Edge | Circle} b @returns {Vec[]} */
-function crossings(a, b) {
-  if ("radius" in a) {
-    if (!("radius" in b)) return crossings(b, a);
-    const normal = unit(sub(b, a)); // of the line through both crossings
-    const offset = dot(a, normal) + (distance(a, b) + (a.radius ** 2 - b.radius ** 2) / distance(a, b)) / 2;
-    return crossings({ normal, offset, low: -Infinity, high: Infinity }, a);
-  }
-  if ("radius" in b) {
-    const half = sqrt(b.radius ** 2 - (dot(a.normal, b) - a.offset) ** 2); // NaN if they miss, which no edge spans
-    return onEdge(a, cross(a.normal, b) - half, cross(a.normal, b) + half);
-  }
-  const [sin, cos] = [cross(a.normal, b.normal), dot(a.normal, b.normal)];
-  const alongB = (b.offset * cos - a.offset) / sin;
-  return alongB >= b.low && alongB <= b.high ? onEdge(a, (b.offset - a.offset * cos) / sin) : [];
+/**
+ * A parameter at which a curve crosses another, for a sign of 1 or -1. Where a circle is missed it is that of the
+ * nearest approach, so that rounding cannot lose a tangent.
+ * @param {Curve} curve @param {Curve} other @param {number} sign
+ */
+function crossing(curve, other, sign) {
+  const [height, along] = [dot(curve, other), cross(curve, other)];
+  if (isLine(curve) && isLine(other)) return sign > 0 ? (other.offset - height * curve.offset) / along : NaN;
+  if (isLine(curve)) return along + sign * sqrt(max(other.offset ** 2 - (height - curve.offset) ** 2, 0));
+  const to = isLine(other) ? other : sub(other, curve); // two circles cross on their common chord
+  const chord = isLine(other) ? other.offset - height : (dot(to, to) + curve.offset ** 2 - other.offset ** 2) / 2;
+  const angle = Math.atan2(to.y, to.x) + sign * Math.acos(clamp(chord / length(to) / curve.offset, -1, 1));
+  return wrap((angle - curve.facing) / RADIANS) * RADIANS;
+}
+
+/** Whether a translation is inside a difference. @param {Area} area @param {Vec} shift */
+function covers({ pair, lines, circles }, shift) {
+  let gap = -Infinity;
+  for (let i = 0; i < lines.length; i++)
+    if ((gap = max(gap, dot(lines[i], shift) - lines[i].offset)) >= -SLOP) return false;
+  return (gap < -SKIN && !circles.length) || pair.at(0).separation(shift).gap < SKIN - SLOP;
 }
 
 /**
@@ -1315,34 +1391,59 @@ function crossings(a, b) {
  * @param {Placed} a @param {(moved: Placed) => Placed[]} obstaclesNear @returns {Contact | null}
  */
 function findContact(a, obstaclesNear) {
-  /** The known differences, the latest first. @type {{ pair: Pair, boundary: (Edge | Circle)[], box: Box }[]} */
+  /** The known differences, grown by SKIN, the latest first. @type {Area[]} */
   const areas = [];
-  /** The translations that may be the least, shortest first: the nearest on each curve, and where two cross.
-   * @type {{ shift: Vec, depth: number, pair: Pair, curve: Edge | Circle }[]} */
-  const exits = [];
-  const isClear = (/** @type {{ shift: Vec }} */ { shift }) =>
-    areas.every(({ pair }) => pair.at(0).separation(shift).gap >= SKIN - SLOP);
-  for (let moved = a; ; moved = a.copy(a.shape, add(a, exits[0].shift))) {
-    const b = obstaclesNear(moved).find((obstacle) => touchingZones(moved, obstacle, () => true));
+  /** The nearest last. @type {Span[]} */
+  const spans = [];
+  /** @type {(pair: Pair, curve: Curve, low: number, high: number) => void} */
+  const queue = (pair, curve, low, high) => {
+    const shift = pointOn(curve, clamp(0, low, high));
+    const span = { pair, curve, low, high, shift, depth: length(shift) };
+    let i = spans.length;
+    for (; i && spans[i - 1].depth <= span.depth; i--) spans[i] = spans[i - 1];
+    spans[i] = span;
+  };
+  /** Replaces the nearest span by what is left of it outside a difference. @type {(area: Area) => void} */
+  const cut = (area) => {
+    const [{ pair, curve, low, high }] = spans.splice(-1);
+    const stops = [low, high];
+    for (const other of area.circles.length ? [...area.lines, ...area.circles] : area.lines) {
+      for (let sign = -1; sign <= 1; sign += 2) {
+        const u = crossing(curve, other, sign);
+        if (u > low && u < high) stops.push(u);
+      }
+    }
+    stops.sort((u, v) => u - v);
+    for (let i = 1; stops.length > 2 && i < stops.length; i++)
+      if (!covers(area, pointOn(curve, (stops[i - 1] + stops[i]) / 2))) queue(pair, curve, stops[i - 1], stops[i]);
+  };
+  const nearest = () => spans[spans.length - 1];
+  for (let moved = a; ; moved = a.copy(a.shape, add(a, nearest().shift))) {
+    // Large pieces have large differences, of which it takes fewer to surround the origin.
+    const obstacles = obstaclesNear(moved);
+    const touches = (/** @type {Placed} */ b) =>
+      touchingZones(moved, b, () => true, a.shape.largest, b.shape.largest) || touchingZones(moved, b, () => true);
+    const b = obstacles.find(touches);
     const { p, q } = witness;
     // Only rounding can bring a pair up twice.
     if (!b || areas.some(({ pair }) => pair.b.body === b.body && pair.p === p && pair.q === q)) break;
     const pair = new Pair(a, b, p, q);
-    const boundary = boundaryOf(pair.at(0));
-    const box = Box.around(pair.at(0).corners, pair.at(0).radius + FLUSH);
-    const others = areas.flatMap((area) => (area.box.meets(box, ZERO) ? area.boundary : []));
-    areas.unshift({ pair, boundary, box });
-    for (const curve of boundary) {
-      const shifts = "radius" in curve ? [add(curve, unit(curve), -curve.radius)] : onEdge(curve, 0);
-      for (const other of others) for (const shift of crossings(curve, other)) shifts.push(shift);
-      for (const shift of shifts) exits.push({ shift, depth: length(shift), pair, curve });
+    const { faces, corners, radius } = pair.at(0);
+    const lines = faces.map(({ normal: { x, y }, gap }) => ({ x, y, offset: SKIN - gap, facing: NaN }));
+    const centres = radius || !faces.length ? corners : [];
+    const circles = centres.map(({ x, y }) => ({ x, y, offset: radius + SKIN, facing: Math.atan2(-y, -x) }));
+    areas.unshift({ pair, lines, circles });
+    for (const line of lines) {
+      const [low, high] = faceSpan(corners, line);
+      if (line.offset > 0) queue(pair, line, low - FLUSH, high + FLUSH); // a way out crosses a line from behind
     }
-    exits.sort((e, f) => e.depth - f.depth).splice(0, exits.findIndex(isClear));
+    for (const circle of circles) queue(pair, circle, -Math.PI, Math.PI);
+    for (let area; (area = areas.find((each) => covers(each, nearest().shift))); ) cut(area);
   }
   if (!areas.length) return null;
-  const { shift, depth, curve, pair } = exits[0];
+  const { shift, depth, curve, pair } = nearest();
   const after = new Difference(a.place(pair.p, add(pair.offset(0), shift)), pair.at(0).q);
-  const point = add(pair.b, after.contactPoint("normal" in curve ? curve.normal : after.normal));
+  const point = add(pair.b, after.contactPoint(isLine(curve) ? curve : after.normal));
   return { normal: unit(shift), depth, point, zoneA: pair.p.zone, zoneB: pair.q.zone };
 }
 

@@ -358,7 +358,7 @@ do
     return map(ring, function(point, i) return bend(around(ring, i - 1), point, around(ring, i + 1)) ~= 0 and point end)
   end
 
-  local function area(ring)
+  function mesh.area(ring)
     local sum = 0
     for i = 3, #ring do sum = sum + cross(ring[1], ring[i - 1], ring[i]) end
     return sum / 2
@@ -416,7 +416,7 @@ do
     local ring = corners(map(points, function(point, i) return point ~= around(points, i - 1) and point end))
     if #ring < 3 then fail("a polygon needs at least three points that are not on one line") end
     check_simple(ring)
-    if area(ring) < 0 then ring = mesh.reversed(ring) end
+    if mesh.area(ring) < 0 then ring = mesh.reversed(ring) end
     local triangles, at, misses = {}, 0, 0
     while #ring > 3 do
       at, misses = at % #ring + 1, misses + 1
@@ -474,7 +474,7 @@ do
     local rings = map(groups, function(group)
       return not group.merged and (#group.ring == 3 and group.ring or corners(group.ring))
     end)
-    return sorted(rings, function(ring) return -area(ring) end)
+    return sorted(rings, function(ring) return -mesh.area(ring) end)
   end
 
   -- Returns the edges of paths that no edge in the opposite direction cancels.
@@ -519,7 +519,11 @@ do
         end
         insert(path, point)
         index[point] = #path
-        point = remove(slot(onward, point))
+        local a, b = path[#path - 1] or point, point -- where islands meet, the sharpest turn stays on the same one
+        onward[b] = sorted(slot(onward, b), function(c)
+          return atan2(cross(a, b, c), (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y))
+        end)
+        point = remove(onward[b])
       end
     end
     return filter(rings, function(ring) return #ring > 2 end)
@@ -608,6 +612,12 @@ do -- Reading a file. An error names the field by its path in the JSON, where li
   local read_pair, read_circle = numbers(2, check.coordinate), numbers(3, check.coordinate)
   local read_size, read_region = numbers(2, integer_from(1)), numbers(4, integer_from(0))
 
+  local function read_index(value, path, count, things)
+    local index = check.integer(value, path, 0, 1e9)
+    if index >= count then fail("%s: index %d is out of range for %d %s", path, index, count, things) end
+    return index + 1
+  end
+
   local function read_properties(value, path)
     local copy = {}
     for key, item in pairs(optional(check.object, value, path, NONE)) do copy[key] = item end
@@ -631,7 +641,10 @@ do -- Reading a file. An error names the field by its path in the JSON, where li
   -- In these, `units` has the factors x and y from the file's units to the game's, and whether they are `uniform`.
   local function read_zone(data, path, vertices, units)
     local triangles, circles = {}, {}
-    local function read_corner(index, here) return vertices[check.integer(index, here, 0, #vertices - 1) + 1] end
+    local function read_corner(index, here) return vertices[read_index(index, here, #vertices, "vertices")] end
+    each(data.convex, path .. ".convex", function(ring, here) -- checked but unused: the triangles define the shape
+      each(expect(is_list(ring) and #ring >= 3 and #ring <= 8, ring, here, "3 to 8 vertex indices"), here, read_corner)
+    end)
     for _, t in ipairs(each(data.triangles, path .. ".triangles", numbers(3, read_corner))) do
       mesh.add_triangle(triangles, t[1], t[2], t[3])
     end
@@ -697,7 +710,7 @@ do -- Reading a file. An error names the field by its path in the JSON, where li
 
   local function read_animation(data, path, frame_count)
     local frames = each(some(data.frames, path .. ".frames"), path .. ".frames", function(index, here)
-      return check.integer(index, here, 0, frame_count - 1) + 1
+      return read_index(index, here, frame_count, "frames")
     end)
     local durations, total = each(data.durations_ms, path .. ".durations_ms", check.amount), 0
     expect(#durations == #frames, data.durations_ms, path .. ".durations_ms", "one duration for each frame")
@@ -1147,6 +1160,7 @@ local time_of_impact
 do
   local CREEP = EPSILON / 1e4 -- how much deeper one sweep may take a sliding body; thousands leave it merely touching
   local LOOK_AHEAD = 1000 * EPSILON -- how far past an impact ties and seams are looked for
+  local MIN_SKIP = 0.01 -- of a sweep; once bounding circles skip less, the pieces themselves are measured
 
   -- Returns a circle, relative to the motion's position, that holds a node however far it has rotated.
   local function swept_circle(motion, node)
@@ -1166,23 +1180,40 @@ do
     return hypot(x + dx * t, y + dy * t) <= p_radius + q_radius + SKIN + 1e-14 * (abs(x) + abs(y))
   end
 
+  -- Skips from t to when the bounding circles of two nodes are close, which is cheap. Past 1, they never are.
+  local function next_near(a, p, b, q, t)
+    local dx, dy = a.dx - b.dx, a.dy - b.dy
+    local speed = hypot(dx, dy) + abs(a.spin) * p.arm * a.scale + abs(b.spin) * q.arm * b.scale
+    repeat
+      local px, py = rotate(p.cx * a.scale, p.cy * a.scale, cos_sin(a.angle + a.turn * t))
+      local qx, qy = rotate(q.cx * b.scale, q.cy * b.scale, cos_sin(b.angle + b.turn * t))
+      local apart = hypot(a.x - b.x + dx * t + px - qx, a.y - b.y + dy * t + py - qy)
+      local step = max(apart - p.reach * a.scale - q.reach * b.scale - FLUSH - 1e-15 * speed, 0) / (speed + 1e-300)
+      t = t + step
+    until step < MIN_SKIP or t > 1
+    return t
+  end
+
+  -- The order that settles ties: by target, then by zones, then by pieces.
   local function in_order(one, other)
     if one.rank ~= other.rank then return one.rank < other.rank end
     return one.p.index < other.p.index or (one.p == other.p and one.q.index < other.q.index)
   end
 
-  -- Returns the pairs that may meet, in the order that settles ties: by target, then by zones, then by pieces.
+  -- Returns the pairs that may meet, each with the `earliest` time at which it can.
   local function candidate_pairs(a, targets)
     local candidates = {}
     for order, b in ipairs(targets) do
       find_pieces(a.shape, b.shape, function(p, q) return may_meet(a, p, b, q) end, function(p, q)
+        local earliest = next_near(a, p, b, q, 0)
+        if earliest > 1 then return end
         local pair = new_pair(a, p, b, q)
-        local gap = gap_at(pair, 0)
+        local gap = earliest == 0 and gap_at(pair, 0) or huge
         pair.resting, pair.rank = gap <= EPSILON and gap, (order * 65536 + p.zone.index) * 65536 + q.zone.index
+        pair.earliest = earliest
         insert(candidates, pair)
       end)
     end
-    table.sort(candidates, in_order)
     return candidates
   end
 
@@ -1208,8 +1239,8 @@ do
   -- Returns when a pair's gap falls to `level`, or infinity if not by `limit`. This is conservative advancement: each
   -- step goes as far as is safe along the separating axis, which may stay still or rotate with either body.
   local function advance(pair, level, limit)
-    local t, grazed = 0, huge
-    while true do
+    local t, grazed = pair.earliest, huge
+    while t <= limit do
       local gap, nx, ny = convex.separation(at(pair, t))
       if gap <= level + 1e-13 then return t end
       if gap <= EPSILON and level >= 0 and not pair.resting then grazed = t end -- touching is a hit
@@ -1218,8 +1249,9 @@ do
       if pair.b.spin ~= 0 then step = max(step, safe_time(pair, t, level, nx, ny, pair.b.spin)) end
       if t == limit or step == huge then return grazed end
       if t + step == t then return t end
-      t = min(t + step, limit)
+      t = next_near(pair.a, pair.p, pair.b, pair.q, min(t + step, limit))
     end
+    return grazed
   end
 
   -- Returns whether a straight move presses a resting pair together, rather than going along or away.
@@ -1256,15 +1288,17 @@ do
     local best, sides = huge, {}
     for _, pair in ipairs(resting) do sides[grazed_side(pair)] = true end
     sides[0] = false
-    for _, pair in ipairs(candidates) do
+    for _, pair in ipairs(sorted(candidates, function(each) return each.earliest end)) do
       -- Sliding along a floor, the next tile is grazed on the same side and must not stop the body.
       local slides = pair.resting or (resting[1] and sides[grazed_side(pair)])
       pair.t = blocking_time(pair, slides, min(best + LOOK_AHEAD / pair.speed, 1))
       best = min(best, pair.t)
     end
-    return best, filter(candidates, function(pair)
+    local blockers = filter(candidates, function(pair)
       return pair.t <= min(best + LOOK_AHEAD / pair.speed, 1) and (pair.t == best or gap_at(pair, best) <= EPSILON)
     end)
+    table.sort(blockers, in_order)
+    return best, blockers
   end
 
   -- Returns two pairs that pinch a segment or point just after t. In a seam it is inside, yet overlaps neither side.
@@ -1324,6 +1358,7 @@ do
   function time_of_impact(motion, targets)
     local candidates = candidate_pairs(motion, targets)
     local resting = filter(candidates, function(pair) return pair.resting end)
+    table.sort(resting, in_order)
     local t, blockers = 0, stuck(motion, resting)
     if not blockers then t, blockers = first_blockers(candidates, resting) end
     if not blockers[1] then return nil end
@@ -1383,7 +1418,15 @@ do
     return (convex.separation(p, q, x + dx, y + dy, enough))
   end
 
-  local function overlaps_after(pair, dx, dy) return gap_after(pair, dx, dy, SKIN) < SKIN - SLOP end
+  local function overlaps_after(pair, dx, dy)
+    local curves, gap = pair.curves, -huge
+    for i = 1, #curves do
+      local edge = curves[i]
+      gap = edge.d and max(gap, edge.x * dx + edge.y * dy - edge.d) or max(gap, -SKIN) -- a circle needs the full test
+      if gap >= -SLOP then return false end
+    end
+    return gap < -SKIN or gap_after(pair, dx, dy, SKIN) < SKIN - SLOP
+  end
 
   local function point_on(curve, u)
     if curve.d then return rotate(curve.d, u, curve.x, curve.y) end
@@ -1443,20 +1486,30 @@ do
     return span
   end
 
+  -- Returns a node's four largest pieces. They have large differences, of which it takes fewer to surround the origin.
+  local function largest(node)
+    if not node.largest then
+      local pieces = sorted(node.pieces, function(piece) return -mesh.area(piece.points) - PI * piece.radius ^ 2 end)
+      node.largest = pieces[5] and new_tree({ pieces[1], pieces[2], pieces[3], pieces[4] }) or node
+    end
+    return node.largest
+  end
+
   -- Returns the minimum translation that frees a still motion, which it moves, or nil if that touches nothing.
   -- `obstacles(pose)` gives the still motions that may be in the way at a pose.
   function find_contact(a, obstacles)
     local x, y, found, spans, way = a.x, a.y, {}, {}, nil
     local function next_touch()
       for _, b in ipairs(obstacles(a)) do
-        local p, q = touching(a, a.shape, b, b.shape)
+        local p, q = touching(a, largest(a.shape), b, largest(b.shape))
+        if not p then p, q = touching(a, a.shape, b, b.shape) end
         if p then return new_pair(a, p, b, q) end
       end
     end
     for pair in next_touch do
       pair.x, pair.y = x - pair.b.x, y - pair.b.y
-      if way and not overlaps_after(pair, way.x, way.y) then break end -- they touch only by rounding
       pair.curves = curves_of(pair)
+      if way and not overlaps_after(pair, way.x, way.y) then break end -- they touch only by rounding
       insert(found, pair)
       for _, curve in ipairs(pair.curves) do -- a way out crosses a plane from behind
         if not curve.d or curve.d > 0 then queue(spans, curve, curve.low, curve.high) end

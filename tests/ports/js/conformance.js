@@ -1,5 +1,6 @@
 // Runs conformance cases, as docs/conformance.md describes them, and prints every step's result.
 //   node conformance.js RUNTIME < {"hulls": ..., "cases": [...]}
+// For a case that is `timed`, it prints milliseconds instead.
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
@@ -12,17 +13,22 @@ const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase(
 const snake = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const camelKeys = (object) => Object.fromEntries(Object.entries(object).map(([key, value]) => [camel(key), value]));
 
-function makeBody({ hull, load: options = {}, ...fields }) {
-  if (hulls[hull].frames) return new Body(load(hulls[hull], camelKeys(options)), camelKeys(fields));
+function makeHitbox(hull, options) {
+  if (hulls[hull].frames) return load(hulls[hull], camelKeys(options));
   const [[shape, size], ...rest] = Object.entries(hulls[hull]);
   const sizes = shape === "box" || shape === "segment" ? size : [size];
-  return new Body(Hitbox[shape](...sizes, Object.fromEntries(rest)), camelKeys(fields));
+  return Hitbox[shape](...sizes, Object.fromEntries(rest));
 }
+
+const loaded = {};
+const makeBody = ({ hull, load: options = {}, ...fields }) =>
+  new Body((loaded[hull + JSON.stringify(options)] ??= makeHitbox(hull, options)), camelKeys(fields));
 
 /** The signed area, length and centroid that a zone's rings enclose. */
 function measure(rings) {
   let [area, length, x, y] = [0, 0, 0, 0];
-  for (const ring of rings.filter((each) => each.length > 2)) {
+  rings = rings.filter((each) => each.length > 2);
+  for (const ring of rings) {
     ring.forEach((a, i) => {
       const b = ring[(i + 1) % ring.length];
       const part = (a.x * b.y - a.y * b.x) / 2;
@@ -32,7 +38,7 @@ function measure(rings) {
       y += (part * (a.y + b.y)) / 3;
     });
   }
-  return { area, length, centroid: [x / (area || 1), y / (area || 1)] };
+  return { area, length, centroid: [x / (area || 1), y / (area || 1)], rings: rings.length };
 }
 
 function loadError(file) {
@@ -45,7 +51,20 @@ function loadError(file) {
   }
 }
 
-function run({ bodies: specs, steps }) {
+/** The least ms that a call takes in three runs, each with the body back where it was. */
+function time(call, body) {
+  const { x, y } = body;
+  const times = [0, 1, 2].map(() => {
+    Object.assign(body, { x, y });
+    const [start, usage] = [performance.now(), process.cpuUsage()];
+    call();
+    const { user, system } = process.cpuUsage(usage);
+    return Math.min(performance.now() - start, (user + system) / 1000); // each also counts others' work
+  });
+  return Math.min(...times);
+}
+
+function run({ bodies: specs, steps, timed }) {
   const world = new World();
   const bodies = specs.map((spec) => world.add(makeBody(spec)));
   const animators = bodies.map((body) => new Animator(body));
@@ -55,6 +74,7 @@ function run({ bodies: specs, steps }) {
     if (value instanceof Zone) return value.name;
     if (Array.isArray(value)) return value.map(plain);
     if (typeof value !== "object" || !value) return value ?? false;
+    if (value instanceof Map) return Object.fromEntries(value);
     if (Object.keys(value).join() === "x,y") return [value.x, value.y];
     return Object.fromEntries(Object.entries(value).map(([key, each]) => [snake(key), plain(each)]));
   }
@@ -74,7 +94,7 @@ function run({ bodies: specs, steps }) {
       zones_at: () => a.zonesAt(x0, y0),
       bounds: () => Object.values(a.bounds()),
       point: () => Object.values(a.point(step.name)),
-      outlines: () => Object.fromEntries(Object.entries(a.polygons()).map(([name, rings]) => [name, measure(rings)])),
+      outlines: () => new Map(Object.entries(a.polygons()).map(([name, rings]) => [name, measure(rings)])),
       raycast: () => a.raycast(x0, y0, x1, y1),
       sweep: () => a.sweep(b, dx, dy, { turn, otherDx, otherDy, otherTurn }),
       world_raycast: () => world.raycast(x0, y0, x1, y1),
@@ -91,7 +111,7 @@ function run({ bodies: specs, steps }) {
       strikes: () => animator.strikes(world),
       frame_at: () => a.hitbox.frameAt(step.name, step.ms),
     };
-    return plain(actions[step.do]());
+    return timed ? time(actions[step.do], bodies[0]) : plain(actions[step.do]());
   });
 }
 

@@ -1,6 +1,6 @@
 -- Runs conformance cases, as docs/conformance.md describes them, and prints every step's result as JSON.
 --   lua conformance.lua RUNTIME < "return hulls, cases"
--- The cases count bodies, frames and steps from 0, and Lua counts from 1.
+-- The cases count bodies, frames and steps from 0, and Lua counts from 1. A `timed` case gives milliseconds instead.
 local hitbox = dofile(arg[1])
 local hulls, cases = dofile()
 local unpack = table.unpack or unpack -- luacheck: ignore 113 143
@@ -35,8 +35,9 @@ end
 
 -- Returns the signed area, length and centroid that a zone's rings enclose.
 local function measure(rings)
-  local area, length, x, y = 0, 0, 0, 0
+  local area, length, x, y, count = 0, 0, 0, 0, 0
   for _, ring in ipairs(rings) do
+    count = count + (#ring > 4 and 1 or 0)
     for i = 1, #ring > 4 and #ring or 0, 2 do
       local x0, y0, x1, y1 = ring[i], ring[i + 1], ring[(i + 1) % #ring + 1], ring[(i + 2) % #ring + 1]
       local part = (x0 * y1 - y0 * x1) / 2
@@ -44,7 +45,7 @@ local function measure(rings)
       x, y = x + part * (x0 + x1) / 3, y + part * (y0 + y1) / 3
     end
   end
-  return { area = area, length = length, centroid = area == 0 and { 0, 0 } or { x / area, y / area } }
+  return { area = area, length = length, centroid = area == 0 and { 0, 0 } or { x / area, y / area }, rings = count }
 end
 
 -- Returns a result as JSON: bodies by index, zones by name, vectors as lists and a miss as false.
@@ -122,6 +123,18 @@ local function perform(step, world, a, b, animator)
   return (actions[step["do"]]())
 end
 
+-- Returns the least ms that a call takes in three runs, each with the body back where it was.
+local function time(call, body)
+  local x, y, least = body.x, body.y, math.huge
+  for _ = 1, 3 do
+    body.x, body.y = x, y
+    local start = os.clock()
+    call()
+    least = math.min(least, 1000 * (os.clock() - start))
+  end
+  return least
+end
+
 for _, case in ipairs(cases) do
   local world, bodies, animators, indices, results = hitbox.world(), {}, {}, {}, {}
   for i, spec in ipairs(case.bodies) do
@@ -129,7 +142,8 @@ for _, case in ipairs(cases) do
     bodies[i - 1], animators[i - 1], indices[body] = body, hitbox.animator(body), i - 1
   end
   for i, step in ipairs(case.steps) do
-    results[i] = json(perform(step, world, bodies[step.a], bodies[step.b], animators[step.a]), indices)
+    local function call() return perform(step, world, bodies[step.a], bodies[step.b], animators[step.a]) end
+    results[i] = json(case.timed and time(call, bodies[0]) or call(), indices)
   end
   print("[" .. table.concat(results, ",") .. "]")
 end
