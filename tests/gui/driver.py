@@ -43,6 +43,8 @@ def choose_file(path):
 
 class Driver:
     def __init__(self, size=(1366, 740)):
+        # As at a real start: under the last window's style sheet, building takes half as long again.
+        QApplication.instance().setStyleSheet("")
         self.window = MainWindow()
         self.canvas = self.window.canvas
         self.gestures = 0
