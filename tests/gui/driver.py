@@ -1,9 +1,10 @@
 """Works the real window as a user does, through the window system's mouse and key events."""
 
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QThreadPool, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPoint, Qt, QThreadPool, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QProgressDialog
@@ -39,6 +40,11 @@ def choose_file(path):
         dialog.accept()
 
     return reply
+
+
+class _NoRepaint(QObject):
+    def eventFilter(self, watched, event):
+        return event.type() == QEvent.Type.UpdateRequest
 
 
 class Driver:
@@ -95,6 +101,16 @@ class Driver:
         except Exception as error:
             self.faults.append(error)
             dialog.reject()
+
+    @contextmanager
+    def _between_repaints(self):
+        """For events that come quicker than a screen refreshes. Their outcome is painted once."""
+        self.window.installEventFilter(blocker := _NoRepaint())
+        try:
+            yield
+        finally:
+            self.window.removeEventFilter(blocker)
+            QCoreApplication.postEvent(self.window, QEvent(QEvent.Type.UpdateRequest))
 
     def settle(self):
         QApplication.processEvents()
@@ -179,22 +195,26 @@ class Driver:
     def click(self, *positions, held=NONE, which=LEFT):
         for at in positions:
             self.gestures += 1
-            self.move(at, held)
-            self.mouse("MouseClick", at, which, held)
+            with self._between_repaints():
+                self.move(at, held)
+                self.mouse("MouseClick", at, which, held)
             self.settle()
 
     def double_click(self, at):
         self.gestures += 1
-        self.mouse("MouseDClick", at)
+        with self._between_repaints():
+            self.mouse("MouseDClick", at)
         self.settle()
 
     def hold(self, start, end, held=NONE, which=LEFT):
         """The first part of a drag."""
         start, end = self.spot(start), self.spot(end)
-        self.move(start, held)
-        self.mouse("MousePress", start, which, held)
-        for step in (1, 2, 3):
-            self.move(start + (end - start) * (step / 3), held)
+        with self._between_repaints():
+            self.move(start, held)
+            self.mouse("MousePress", start, which, held)
+            for step in (1, 2, 3):
+                self.move(start + (end - start) * (step / 3), held)
+        QApplication.processEvents()
         return end
 
     def drag(self, start, end, held=NONE, which=LEFT):
@@ -211,11 +231,12 @@ class Driver:
 
     def type(self, text, *, enter=True):
         """Type into whatever has the focus, and press Enter."""
-        for char in text:
-            QTest.keyClick(
-                self.window.windowHandle(), {"\r": Qt.Key.Key_Return, "\t": Qt.Key.Key_Tab}.get(char, char)
-            )
-            QApplication.processEvents()
+        special = {"\r": Qt.Key.Key_Return, "\t": Qt.Key.Key_Tab}
+        with self._between_repaints():
+            for char in text:
+                QTest.keyClick(self.window.windowHandle(), special.get(char, char))
+                QApplication.processEvents()
+        QApplication.processEvents()
         if enter:
             self.keys("Return")
 
