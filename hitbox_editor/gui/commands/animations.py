@@ -1,15 +1,17 @@
 """Commands on animations and their steps."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.edits import frames
 from hitbox_editor.gui.context import Context
 from hitbox_editor.gui.panels.timeline import Timeline
-from hitbox_editor.gui.panels.timeline.contents import Step
-from hitbox_editor.gui.panels.timeline.steps import edit_event_properties
 from hitbox_editor.model import Animation
 from hitbox_editor.model.names import unique_name
+
+if TYPE_CHECKING:
+    from hitbox_editor.gui.panels.timeline.contents import Step
 
 
 def new_animation(ctx: Context) -> None:
@@ -64,7 +66,9 @@ def delete_animation(ctx: Context) -> None:
     )
 
 
-def current_step(ctx: Context) -> Step | None:
+def current_step(ctx: Context) -> "Step | None":
+    if not ctx.session.committed.animations:
+        return None
     strip = ctx.panel(Timeline).strip
     return strip.contents.steps.get(strip.column)
 
@@ -81,4 +85,6 @@ def type_into(ctx: Context, lane: str) -> None:
 
 
 def event_properties(ctx: Context) -> None:
+    from hitbox_editor.gui.panels.timeline.steps import edit_event_properties
+
     edit_event_properties(ctx.panel(Timeline).strip)

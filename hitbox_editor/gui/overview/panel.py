@@ -12,6 +12,7 @@ from hitbox_editor.gui.overview.cards import ORDERS, CardPainter, Cards
 from hitbox_editor.gui.overview.grid import Grid
 from hitbox_editor.gui.panels.timeline import FRAME_MENU
 from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets.icons import draw_icons
 from hitbox_editor.importers.source import is_tiles
 from hitbox_editor.model.names import counted
 
@@ -151,6 +152,7 @@ class Overview(QWidget):
         self._follow()  # A click between the cards clears their selection, but not the session's.
         actions, shapes = self._ctx.actions, QMenu("Tile shape", self)
         shapes.addActions([actions[f"tile_{key}"] for key in STOCK_SHAPES])
+        draw_icons(*shapes.actions())
         general = [actions.get(key) for key in _MENU]
         for_tiles = [shapes.menuAction(), *(actions[key] for key in _TILE_MENU)]
         first, last = (for_tiles, general) if is_tiles(self._ctx.session.committed) else (general, for_tiles)

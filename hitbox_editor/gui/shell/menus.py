@@ -14,7 +14,7 @@ from hitbox_editor.gui.options import SNAP_MODES, recent_files
 from hitbox_editor.gui.shell.start_page import samples
 from hitbox_editor.gui.tools.table import TOOL_GROUPS
 from hitbox_editor.gui.widgets import controls as widgets
-from hitbox_editor.gui.widgets.icons import set_icon
+from hitbox_editor.gui.widgets.icons import draw_icons
 from hitbox_editor.gui.widgets.messages import show_error
 from hitbox_editor.runtime.errors import HitboxError
 from hitbox_editor.storage.paths import stem_of
@@ -23,6 +23,7 @@ from hitbox_editor.storage.paths import stem_of
 def build_menus(window: QMainWindow, ctx: Context) -> None:
     for title, groups in MENUS.items():
         menu = window.menuBar().addMenu(title)
+        menu.aboutToShow.connect(lambda menu=menu: draw_icons(*menu.actions()))
         for group in groups:
             menu.addSeparator()
             for entry in group:
@@ -41,8 +42,7 @@ def _action(ctx: Context, row: Action, menu: str) -> QAction:
     action.setIconText(row.short or row.text.rstrip("…"))
     keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     action.setToolTip(row.text.rstrip("…") + (f" ({keys})" if keys else ""))
-    if row.icon:
-        set_icon(action, row.icon)
+    action.setProperty("icon_name", row.icon)
     action.triggered.connect(lambda: _run(ctx, row, menu))
     return action
 

@@ -85,8 +85,11 @@ class MainWindow(QMainWindow):
         )
         FieldKeys(self.canvas, self.canvas, *panels.values())
         self.workspace.leaving.connect(self.context.finish_typing)
-        for dock in self.docks.widgets.values():
-            dock.toggleViewAction().toggled.connect(self._refresh)
+        for key, dock in self.docks.widgets.items():
+            dock.toggleViewAction().toggled.connect(lambda _, key=key: self._check_in_menu(key))
+
+    def _check_in_menu(self, key: str) -> None:
+        self.context.actions[f"dock_{key}"].setChecked(self.docks.is_open(key))
 
     def _restore_geometry(self) -> None:
         stored = settings().value("geometry")

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hitbox_editor.gui.widgets.icons import set_icon
+from hitbox_editor.gui.widgets.icons import draw_icons, set_icon
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 
@@ -88,6 +88,7 @@ def icon_button(icon: str, name: str, run: Callable[[], object]) -> QToolButton:
 
 def action_button(action: QAction, *, text: bool = False) -> QToolButton:
     result = QToolButton()
+    draw_icons(action)
     result.setDefaultAction(action)
     result.setAccessibleName(action.iconText())
     if text:
@@ -181,6 +182,7 @@ def pop_up(parent: QWidget, actions: Iterable[QAction | None], at: QPoint) -> QM
             menu.addSeparator()
         elif action.isEnabled():
             menu.addAction(action)
+    draw_icons(*menu.actions())
     menu.popup(at)
     return menu
 

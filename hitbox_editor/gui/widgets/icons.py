@@ -125,6 +125,13 @@ def set_icon(target: QAction | QAbstractButton, name: str) -> None:
     target.setIcon(icon(name))
 
 
+def draw_icons(*actions: QAction) -> None:
+    """Draws the icons that actions name in their `icon_name`. Most are only in menus, and wait for those."""
+    for action in actions:
+        if (name := action.property("icon_name")) and action.icon().isNull():
+            action.setIcon(icon(name))
+
+
 def retint(root: QObject) -> None:
     targets: list[QAction | QAbstractButton] = [
         *root.findChildren(QAction),

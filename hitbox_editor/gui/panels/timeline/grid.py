@@ -34,7 +34,6 @@ class Grid(QAbstractScrollArea):
         self.setMinimumHeight(HEAD + ROW + 16)
         self.horizontalScrollBar().setSingleStep(CELL)
         self.verticalScrollBar().setSingleStep(ROW)
-        ctx.workspace.settled.connect(self.relist)
         ctx.workspace.changed.connect(self._follow)
         for signal in (ctx.workspace.art_changed, ctx.checker.found):
             signal.connect(self.redraw)

@@ -1,14 +1,19 @@
 """The timeline: choosing an animation, playing it, and the strip of frames."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QElapsedTimer, QPoint, Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
 from hitbox_editor.art.base import DEFAULT_DURATION_MS
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.panels.timeline.strip import Strip
 from hitbox_editor.gui.widgets import controls as widgets
+from hitbox_editor.gui.widgets.fields import FieldKeys
 from hitbox_editor.model.names import printable
+
+if TYPE_CHECKING:
+    from hitbox_editor.gui.panels.timeline.strip import Strip
 
 FRAME_MENU = (
     *("follow", "follow_selected", "copy_to_frames", "interpolate", "trace_frames", "origin_to_frames", ""),
@@ -22,24 +27,45 @@ _LONGEST_WAIT_MS = 3_600_000
 
 
 class Timeline(QWidget):
+    """Filled when it is first needed, so that a still sprite does not pay for it."""
+
     def __init__(self, ctx: Context) -> None:
         super().__init__()
         self._ctx, self._workspace = ctx, ctx.workspace
-        self.strip = Strip(ctx)
-        self.animations = widgets.choice("Animation", {})
-        self.animations.setMinimumWidth(70)
-        self.animations.setSizeAdjustPolicy(self.animations.SizeAdjustPolicy.AdjustToContents)
-        self.animations.setMaximumWidth(200)
+        self._strip: Strip | None = None
         self._room = 0
         """The tallest that the strip has asked to be, so that it does not undo the user's resizing."""
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._clock, self._due, self._stepping = QElapsedTimer(), 0.0, False
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(4, 0, 4, 0)
+        self._layout.setSpacing(2)
+        self._timer.timeout.connect(self._advance)
+        ctx.workspace.settled.connect(self._relist)
+        ctx.workspace.interrupted.connect(self.stop_for_an_edit)
+        ctx.canvas.pressed.connect(self.stop_for_an_edit)
 
-        def buttons(*keys: str) -> list[QWidget]:
-            return [widgets.action_button(ctx.actions[key]) for key in keys]
+    @property
+    def strip(self) -> "Strip":
+        if self._strip is None:
+            self._build_bar()
+            self._strip = self._build_strip()
+            self.setMinimumWidth(self.minimumSizeHint().width())
+            FieldKeys(self._ctx.canvas, self)
+        return self._strip
 
-        self._labelled = [widgets.action_button(ctx.actions[key], text=True) for key in _ON_THE_BAR]
-        bar = widgets.row(
+    def _build_bar(self) -> None:
+        def buttons(*keys: str, text: bool = False) -> list[QToolButton]:
+            return [widgets.action_button(self._ctx.actions[key], text=text) for key in keys]
+
+        self.animations = widgets.choice("Animation", {})
+        self.animations.setMinimumWidth(70)
+        self.animations.setSizeAdjustPolicy(self.animations.SizeAdjustPolicy.AdjustToContents)
+        self.animations.setMaximumWidth(200)
+        self.animations.activated.connect(lambda: self.choose(self.animations.currentData()))
+        self._list_animations()
+        self._labelled = buttons(*_ON_THE_BAR, text=True)
+        self._bar = widgets.row(
             *buttons("previous_frame", "play", "next_frame", "onion"),
             self.animations,
             *buttons("loop", "new_animation", "edit_animation", "delete_animation"),
@@ -48,24 +74,28 @@ class Timeline(QWidget):
             spacing=2,
         )
         # Narrower than its buttons would like, so that they lose their text before the window has to grow.
-        bar.setMinimumWidth(360)
-        self._bar = bar
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(4, 0, 4, 0)
-        layout.setSpacing(2)
-        layout.addWidget(bar)
-        layout.addWidget(self.strip)
-        self.strip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.strip.customContextMenuRequested.connect(self._show_menu)
-        self.animations.activated.connect(lambda: self.choose(self.animations.currentData()))
-        self.strip.animation_chosen.connect(self.choose)
-        self.strip.relisted.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
-        self._timer.timeout.connect(self._advance)
-        ctx.workspace.settled.connect(self._list_animations)
-        ctx.workspace.interrupted.connect(self.stop_for_an_edit)
-        ctx.canvas.pressed.connect(self.stop_for_an_edit)
+        self._bar.setMinimumWidth(360)
+        self._layout.addWidget(self._bar)
+
+    def _build_strip(self) -> "Strip":
+        from hitbox_editor.gui.panels.timeline.strip import Strip
+
+        strip = Strip(self._ctx)
+        strip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        strip.customContextMenuRequested.connect(self._show_menu)
+        strip.animation_chosen.connect(self.choose)
+        strip.relisted.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
+        self._layout.addWidget(strip)
+        return strip
+
+    def _relist(self) -> None:
+        if self._strip is not None or len(self._workspace.session.committed.frames) > 1:
+            self.strip.relist()
+            self._list_animations()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._strip is None:
+            return
         for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
             for button in self._labelled:
                 button.setToolButtonStyle(style)
@@ -90,8 +120,8 @@ class Timeline(QWidget):
     def choose(self, name: str | None) -> None:
         session = self._workspace.session
         session.animation = name
-        self._list_animations()
         self.strip.relist()
+        self._list_animations()
         self.strip.go_to_column(self.strip.column)
 
     def play(self, on: bool) -> None:
