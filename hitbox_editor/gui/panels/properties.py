@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QHeaderView,
@@ -63,6 +63,9 @@ class PropertyTable(QTableWidget):
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.horizontalHeader().setHighlightSections(False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Asked for a viewport that Qt made, PySide loads every widget class to find its type.
+        self.setViewport(QWidget(autoFillBackground=True))
+        self.viewport().setBackgroundRole(QPalette.ColorRole.Base)
         self.offer = widgets.named(
             QToolButton(self.viewport()),
             "Known properties",
