@@ -1,5 +1,6 @@
 """What the window shows while nothing is open: the samples and recent files."""
 
+from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
@@ -86,13 +87,17 @@ class StartPage(QWidget):
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setAccessibleName(f"Open the sample {button.text()}")
         button.clicked.connect(lambda: self.chosen.emit([path]))
-        try:
-            art = art_of(open_document(path).frames[0])
-        except HitboxError:
-            art = None
-        if art is not None:
+        if (art := _first_art(path)) is not None:
             button.setIcon(QIcon(_centred(art, round(_PICTURE * self.devicePixelRatioF()))))
         return button
+
+
+@cache
+def _first_art(sample: Path) -> QImage | None:
+    try:
+        return art_of(open_document(sample).frames[0])
+    except HitboxError:
+        return None
 
 
 def _centred(art: QImage, side: int) -> QPixmap:
