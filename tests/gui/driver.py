@@ -103,7 +103,7 @@ class Driver:
             dialog.reject()
 
     @contextmanager
-    def _between_repaints(self):
+    def between_repaints(self):
         """For events that come quicker than a screen refreshes. Their outcome is painted once."""
         self.window.installEventFilter(blocker := _NoRepaint())
         try:
@@ -195,21 +195,21 @@ class Driver:
     def click(self, *positions, held=NONE, which=LEFT):
         for at in positions:
             self.gestures += 1
-            with self._between_repaints():
+            with self.between_repaints():
                 self.move(at, held)
                 self.mouse("MouseClick", at, which, held)
             self.settle()
 
     def double_click(self, at):
         self.gestures += 1
-        with self._between_repaints():
+        with self.between_repaints():
             self.mouse("MouseDClick", at)
         self.settle()
 
     def hold(self, start, end, held=NONE, which=LEFT):
         """The first part of a drag."""
         start, end = self.spot(start), self.spot(end)
-        with self._between_repaints():
+        with self.between_repaints():
             self.move(start, held)
             self.mouse("MousePress", start, which, held)
             for step in (1, 2, 3):
@@ -232,7 +232,7 @@ class Driver:
     def type(self, text, *, enter=True):
         """Type into whatever has the focus, and press Enter."""
         special = {"\r": Qt.Key.Key_Return, "\t": Qt.Key.Key_Tab}
-        with self._between_repaints():
+        with self.between_repaints():
             for char in text:
                 QTest.keyClick(self.window.windowHandle(), special.get(char, char))
                 QApplication.processEvents()

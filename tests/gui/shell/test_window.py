@@ -154,7 +154,8 @@ def test_no_command_fails_whatever_is_selected(ui, art):
             if key in ("quit", "close", "follow", "trace_frames", "lab", "save") or key.startswith("theme"):
                 continue
             ui.canvas.setFocus()
-            ui.keys(*selecting)
+            with ui.between_repaints():
+                ui.keys(*selecting)
             ui.expect(lambda dialog: dialog.reject())
             ui.window.context.actions[key].trigger()
             ui.settle()
@@ -219,8 +220,31 @@ window.show()
 window.grab()
 assert not window.docks.panels["autofit"].visibleRegion().isEmpty()
 print(len(window.session.frame.zones), *{"numpy", "shapely", "jsonschema", "rich"} & set(sys.modules))
+assert "hitbox_editor.gui.panels.timeline.strip" not in sys.modules
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "5\n"
+
+
+def test_a_menu_has_its_icons_once_it_opens(ui, art):
+    ui.open(art("ship"))
+    for menu in (entry.menu() for entry in ui.window.menuBar().actions()):
+        menu.popup(ui.window.pos())
+        with_icons = {action for action in menu.actions() if not action.icon().isNull()}
+        menu.close()
+        named = {ui.window.context.actions[key] for key, row in ACTIONS.items() if row.icon}
+        assert with_icons == named & set(menu.actions())
+
+
+def test_the_view_menu_ticks_the_panels_that_are_open(ui, art):
+    ui.open(art("ship"))
+    zones, timeline = (ui.window.context.actions[f"dock_{key}"] for key in ("zones", "timeline"))
+    assert zones.isChecked() and not timeline.isChecked()
+    ui.window.docks.widgets["zones"].close()
+    ui.keys("Alt+6")
+    assert timeline.isChecked() and not zones.isChecked()
+    ui.wait(ui.panel("timeline").strip.isVisible)
+    ui.window.docks.widgets["timeline"].close()
+    assert not timeline.isChecked()
 
 
 def test_the_tab_in_front_stays_there_across_the_start_page(ui, art):
