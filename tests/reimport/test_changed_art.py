@@ -150,7 +150,7 @@ def test_a_sheet_that_doubles_by_gaining_frames_scales_nothing(tmp_path, repaint
 def test_another_file_keeps_the_hull_only_if_it_is_a_version_of_the_art(tmp_path, deleted):
     before, path = sample(tmp_path, "ship")
     version = Image.open(path).convert("RGBA")
-    ImageDraw.Draw(version).line((2, 30, 45, 30), "red", 2)
+    ImageDraw.Draw(version).line((2, 20, 45, 20), "red", 2)
     version.save(tmp_path / "v2.png")
     Image.open(SAMPLES / "face.png").resize(version.size).save(tmp_path / "other.png")
     if deleted:
