@@ -52,7 +52,7 @@ def test_the_readmes_code_also_runs_in_node(tmp_path):
 
 
 def write_sheet(folder):
-    """One picture of three coloured zones, stored in every way that a packer might store it."""
+    """One picture of three coloured zones, stored in every way that a packer might store it, under awkward names."""
     zones = {"red": (6, 4, 14, 26), "lime": (14, 4, 32, 12), "blue": (14, 18, 22, 26)}
     whole = Image.new("RGBA", (40, 30))
     for colour, box in zones.items():
@@ -60,12 +60,12 @@ def write_sheet(folder):
     cut, turn = whole.crop((6, 4, 32, 26)), Image.Transpose
     keyed = Image.alpha_composite(Image.new("RGBA", cut.size, "magenta"), cut)
     stored = {
-        "trimmed": (cut, {}),
+        "__proto__": (cut, {}),
         "rotated": (cut.transpose(turn.ROTATE_270), {"rotated": True}),
         "counter": (cut.transpose(turn.ROTATE_90), {"rotated": True, "flipped_x": True, "flipped_y": True}),
         "mirrored": (cut.transpose(turn.TRANSVERSE), {"rotated": True, "flipped_x": True}),
         "keyed": (keyed, {"editor": {"transparent": "#ff00ff"}}),
-        "whole": (whole, {"image": "one #1@2x.png", "trim_offset": [0, 0]}),
+        "constructor": (whole, {"image": "one #1@2x.png", "trim_offset": [0, 0]}),
     }
     sheet, frames = Image.new("RGBA", (256, 64)), []
     for index, (name, (picture, fields)) in enumerate(stored.items()):

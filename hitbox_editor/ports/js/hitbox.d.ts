@@ -488,19 +488,6 @@ export type Curve = Vec & {
     offset: number;
     facing: number;
 };
-export type Area = {
-    pair: Pair;
-    lines: Curve[];
-    circles: Curve[];
-};
-export type Span = {
-    pair: Pair;
-    curve: Curve;
-    low: number;
-    high: number;
-    shift: Vec;
-    depth: number;
-};
 export type BodyOptions = {
     x?: number;
     y?: number;
@@ -557,56 +544,6 @@ export type Strike = Hit & {
     point: Vec;
     frame: number;
 };
-/** A piece `p` of the moving shape `a`, and a piece `q` of a target `b`. */
-declare class Pair {
-    /** @param {Placed} a @param {Placed} b @param {Piece} p @param {Piece} q @param {number} order The target's. */
-    constructor(a: Placed, b: Placed, p: Piece, q: Piece, order?: number);
-    a: Placed;
-    b: Placed;
-    p: Piece;
-    q: Piece;
-    /** Decides ties. */
-    rank: number[];
-    move: Vec;
-    rotates: boolean;
-    /** An upper bound on how far the pieces move relative to each other in the whole sweep. */
-    speed: number;
-    /** They cannot touch sooner. */
-    earliest: number;
-    /** The gap to stop at. Two segments stop short, or the next sweep could not tell which side each is on. */
-    stop: number;
-    /** How far an axis may be from separating the pieces, and still count. */
-    slack: number;
-    /** Where a is at time t, about b's position. @param {number} t */
-    offset(t: number): Vec;
-    /** Skips from t to when the pieces' bounding circles are close, which is cheap. @param {number} t */
-    nextNear(t: number): number;
-    /** Whether an axis separates the pieces at the start, or they merely touch along it. @param {Vec} axis */
-    startsClear(axis: Vec): boolean;
-    /** The pieces at time t, about b's position. @param {number} t */
-    at(t: number): Difference;
-    /**
-     * For how long after t the gap along an axis provably stays above a level; 0 if the pieces touch and are closing.
-     * The axis may rotate with either body or with neither, whichever proves the most.
-     * @param {number} t @param {Vec} axis @param {number} level
-     */
-    clearTime(t: number, axis: Vec, level: number): number;
-    /**
-     * The time of impact, or Infinity if there is none before a limit.
-     * @param {number} limit @param {(t: number) => Vec[]} slideAxes The normals on which a touch at t may slide on.
-     */
-    impact(limit: number, slideAxes: (t: number) => Vec[]): number;
-    /** When a straight move that has brought the pieces within EPSILON at t closes the gap. @param {number} t */
-    exactly(t: number): number;
-    /** The normal of the edge along which a segment or point lies flat just after t, or zero. @param {number} t */
-    flatNormal(t: number): Vec;
-    /**
-     * Whether a segment or point runs into a seam at t: between two pieces it is inside, yet overlaps neither.
-     * @param {Pair[]} pairs @param {number} t
-     */
-    entersSeam(pairs: Pair[], t: number): boolean;
-    #private;
-}
 /** A body's pose and filters, as its world keeps them. */
 declare class Collider extends Placed {
     static "__#private@#count": number;
@@ -658,54 +595,6 @@ declare class Placed {
     aabb(box?: Box): Box;
     /** The pieces that a moving circle may touch. @param {Vec} centre @param {number} radius */
     piecesNear(centre: Vec, radius: number, move?: Vec): Piece[];
-}
-/** A convex piece of a zone, in its frame's own coordinates. */
-declare class Piece {
-    /** @param {Zone} zone @param {Vec[]} points */
-    constructor(zone: Zone, points: Vec[], radius?: number, index?: number);
-    zone: Zone;
-    index: number;
-    points: Vec[];
-    normals: Vec[];
-    radius: number;
-    box: Box;
-    /** How far its points lie from the origin at most. */
-    arm: number;
-    /** The radius of its bounding circle about the box's centre. */
-    reach: number;
-    /** Whether this is a segment or a point. Two such can cross without ever overlapping. */
-    isThin: boolean;
-    /** The points as x, y. */
-    coordinates: Float64Array<ArrayBuffer>;
-    edges: Float64Array<ArrayBuffer>;
-    oblique: Float64Array<ArrayBuffer>;
-}
-/** @typedef {{ normal: Vec, gap: number }} Axis */
-/** The Minkowski difference q - p: the translations of p at which it touches q. Normals point out of q, toward p. */
-declare class Difference {
-    /** @param {Convex} p @param {Convex} q */
-    constructor(p: Convex, q: Convex);
-    p: Convex;
-    q: Convex;
-    radius: number;
-    /** For each edge of either piece, its normal and the gap along that. @type {Axis[]} */
-    faces: Axis[];
-    /** Minus the penetration depth; or the distance between the pieces, of which beyond FLUSH it is a lower bound. */
-    gap: number;
-    /** The axis along which `gap` is measured. */
-    normal: Vec;
-    /** The points whose convex hull, grown by `radius`, is the area. */
-    get corners(): Vec[];
-    /** The gap between the pieces' projections on an axis, once p is shifted. @param {Vec} normal @returns {Axis} */
-    along(normal: Vec, shift?: Vec): Axis;
-    /** The best separating axis once p is shifted: an edge's, or that between two corners. @param {Vec} shift */
-    separation(shift: Vec): Axis;
-    /** Every separating axis within `slack` of the best. Corner to corner, there are several. @param {number} slack */
-    tiedNormals(slack: number): Vec[];
-    /** The contact point on q for a normal; face to face, the middle of the faces' overlap. */
-    contactPoint(normal?: Vec): Vec;
-    /** A point in both of two pieces that touch: the middle of their overlap, or the nearest to a circle's centre. */
-    commonPoint(): Vec;
 }
 /** The bodies of a world, and the search for those near a place or touching each other. */
 declare class Scene {
@@ -778,8 +667,6 @@ declare class Box {
     halfHeight: number;
     /** @param {unknown} item */
     holding(item: unknown): this;
-    /** That of the circle through its corners. */
-    get radius(): number;
     /** Whether a moving box may touch this one. @param {Box} box @param {Vec} move */
     meets(box: Box, move: Vec): boolean;
     /**
@@ -809,6 +696,27 @@ declare class Shape {
     /** The shape made of the zones of these kinds. @param {Set<string> | null} kinds @returns {Shape} */
     only(kinds: Set<string> | null): Shape;
     #private;
+}
+/** A convex piece of a zone, in its frame's own coordinates. */
+declare class Piece {
+    /** @param {Zone} zone @param {Vec[]} points */
+    constructor(zone: Zone, points: Vec[], radius?: number, index?: number);
+    zone: Zone;
+    index: number;
+    points: Vec[];
+    normals: Vec[];
+    radius: number;
+    box: Box;
+    /** How far its points lie from the origin at most. */
+    arm: number;
+    /** The radius of its bounding circle about the box's centre. */
+    reach: number;
+    /** Whether this is a segment or a point. Two such can cross without ever overlapping. */
+    isThin: boolean;
+    /** The points as x, y. */
+    coordinates: Float64Array<ArrayBuffer>;
+    edges: Float64Array<ArrayBuffer>;
+    oblique: Float64Array<ArrayBuffer>;
 }
 declare class Part {
     /** @param {Piece[]} pieces At least one, all of one zone. */

@@ -209,11 +209,6 @@ class Box {
     return this;
   }
 
-  /** That of the circle through its corners. */
-  get radius() {
-    return sqrt(this.halfWidth ** 2 + this.halfHeight ** 2);
-  }
-
   /** Whether a moving box may touch this one. @param {Box} box @param {Vec} move */
   meets(box, move) {
     const x = this.x - box.x;
@@ -1090,7 +1085,7 @@ const onLine = (normal, offset, u) => add(times(normal, offset), perpendicular(n
 
 /** The least and greatest `u` of the points farthest along a normal. @param {Vec[]} points @param {Vec} normal */
 function faceSpan(points, normal, sign = 1) {
-  const level = support({ points, normals: [], radius: 0 }, normal, sign) - FLUSH;
+  const level = greatest(points, (point) => sign * dot(point, normal)) - FLUSH;
   const face = points.filter((point) => sign * dot(point, normal) >= level).map((point) => cross(normal, point));
   return [min(...face), max(...face)];
 }
@@ -1352,8 +1347,6 @@ function castRay(targets, start, ray) {
 // That point is on a difference's boundary, so a queue holds the spans of those curves that may be outside them all.
 
 /** @typedef {Vec & { offset: number, facing: number }} Curve A line by its normal, or a circle of radius `offset`. */
-/** @typedef {{ pair: Pair, lines: Curve[], circles: Curve[] }} Area */
-/** @typedef {{ pair: Pair, curve: Curve, low: number, high: number, shift: Vec, depth: number }} Span */
 
 const isLine = (/** @type {Curve} */ curve) => Number.isNaN(curve.facing);
 
@@ -1378,7 +1371,10 @@ function crossing(curve, other, sign) {
   return wrap((angle - curve.facing) / RADIANS) * RADIANS;
 }
 
-/** Whether a translation is inside a difference. @param {Area} area @param {Vec} shift */
+/**
+ * Whether a translation is inside a difference.
+ * @param {{ pair: Pair, lines: Curve[], circles: Curve[] }} area @param {Vec} shift
+ */
 function covers({ pair, lines, circles }, shift) {
   let gap = -Infinity;
   for (let i = 0; i < lines.length; i++)
@@ -1391,9 +1387,9 @@ function covers({ pair, lines, circles }, shift) {
  * @param {Placed} a @param {(moved: Placed) => Placed[]} obstaclesNear @returns {Contact | null}
  */
 function findContact(a, obstaclesNear) {
-  /** The known differences, grown by SKIN, the latest first. @type {Area[]} */
+  /** The known differences, grown by SKIN, the latest first. @type {Parameters<typeof covers>[0][]} */
   const areas = [];
-  /** The nearest last. @type {Span[]} */
+  /** The nearest last. @type {{ pair: Pair, curve: Curve, low: number, high: number, shift: Vec, depth: number }[]} */
   const spans = [];
   /** @type {(pair: Pair, curve: Curve, low: number, high: number) => void} */
   const queue = (pair, curve, low, high) => {
@@ -1403,7 +1399,7 @@ function findContact(a, obstaclesNear) {
     for (; i && spans[i - 1].depth <= span.depth; i--) spans[i] = spans[i - 1];
     spans[i] = span;
   };
-  /** Replaces the nearest span by what is left of it outside a difference. @type {(area: Area) => void} */
+  /** Replaces the nearest span by what is left of it outside a difference. @type {(area: (typeof areas)[0]) => void} */
   const cut = (area) => {
     const [{ pair, curve, low, high }] = spans.splice(-1);
     const stops = [low, high];

@@ -36,6 +36,8 @@ function register(scene, key, hitbox, url) {
   const pictures = [...new Set(arts.map((art) => art.picture))];
   const texture = scene.textures.create(key, /** @type {HTMLImageElement[]} */ (pictures));
   if (!texture) throw new HitboxError(`the texture key "${key}" is taken`);
+  // Phaser keeps frames in a plain object, where one named __proto__ would become the prototype.
+  Object.setPrototypeOf(texture.frames, Object.create(null, { hasOwnProperty: { value: {}.hasOwnProperty } }));
   texture.add("__BASE", 0, 0, 0, pictures[0].width, pictures[0].height);
   hitbox.frames.forEach(({ name, size, origin, trimOffset }, i) => {
     const { picture, x, y, width, height } = arts[i];

@@ -13,7 +13,7 @@ import { check2d, matter, ours, rapier, sat } from "./peers.js";
 const CONTESTANTS = {
   "**hitbox.js**": ours,
   "SAT.js behind a grid": sat(false),
-  "SAT.js behind a grid, culled by hand": sat(true),
+  "SAT.js behind a grid, with tuned culling": sat(true),
   "Matter's detector": matter,
   check2d,
   Rapier: rapier,

@@ -67,6 +67,7 @@ async function phaser(type) {
     }
   }
   const facts = { staysAtOrigin: Math.hypot(body.x - 80, body.y - 80) < 1e-9 };
+  facts.listsFrames = `${sprite.texture.getFrameNames()}` === `${body.hitbox.frames.map(({ name }) => name)}`;
 
   sprite.setAngle(0).setFlip(true, false);
   (step(20), step(20));
