@@ -9,6 +9,7 @@ import random
 import sys
 import time
 import timeit
+from collections import Counter
 from functools import partial
 from math import cos, sin, tau
 from statistics import mean
@@ -104,10 +105,13 @@ def main():
     cases = [case for group in groups.values() for case in group]
     columns = [list(map(in_python, cases))]
     for port in ports:
-        results = partial(javascript.results if port == "js" else partial(lua_runner.results, port), HULLS)
-        wrong = [name for name, *_ in fuzz.disagreements(cases, results(cases))]
-        print(f"{port}: {len(wrong)} of {len(cases):,} results differ from Python's", *sorted(set(wrong)))
-        columns.append([ms for (ms,) in results([case | {"timed": True} for case in cases])])
+        run = javascript.results if port == "js" else partial(lua_runner.results, port)
+        results = run(
+            HULLS, cases + [case | {"timed": True} for case in cases]
+        )  # the first pass also warms up
+        wrong = Counter(name for name, *_ in fuzz.disagreements(cases, results[: len(cases)]))
+        print(f"{port}: of {len(cases):,} results, these differ from Python's: {dict(wrong)}")
+        columns.append([ms for (ms,) in results[len(cases) :]])
 
     def cell(name, column):
         times = [ms for case, ms in zip(cases, column, strict=True) if case["name"] == name]

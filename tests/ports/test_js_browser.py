@@ -52,7 +52,7 @@ def test_the_readmes_code_also_runs_in_node(tmp_path):
 
 
 def write_sheet(folder):
-    """One picture of three coloured zones, stored in every way that a packer might store it, under awkward names."""
+    """One picture of three coloured zones, stored in every way that a packer might, under awkward names."""
     zones = {"red": (6, 4, 14, 26), "lime": (14, 4, 32, 12), "blue": (14, 18, 22, 26)}
     whole = Image.new("RGBA", (40, 30))
     for colour, box in zones.items():

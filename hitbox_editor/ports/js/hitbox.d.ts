@@ -691,8 +691,8 @@ declare class Shape {
     boxes: Float64Array<ArrayBuffer>;
     /** The bounding radius about the origin, which holds at any rotation. */
     radius: number;
-    /** The shape made of its few largest pieces, as one part. @returns {Shape} */
-    get largest(): Shape;
+    /** The shape made of so many of its largest pieces. @param {number} count @returns {Shape} */
+    largest(count: number): Shape;
     /** The shape made of the zones of these kinds. @param {Set<string> | null} kinds @returns {Shape} */
     only(kinds: Set<string> | null): Shape;
     #private;

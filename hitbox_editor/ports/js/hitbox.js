@@ -721,13 +721,11 @@ class Part {
   }
 }
 
-const FEW_PIECES = 4;
-
 class Shape {
   /** For each frame, its shapes by flip. @type {WeakMap<Frame, Shape[]>} */
   static #built = new WeakMap();
   /** @type {Map<Set<string>, Shape> | undefined} */ #subsets;
-  /** @type {Shape | undefined} */ #largest;
+  /** @type {Shape[]} */ #largest = [];
 
   /** @param {Part[]} parts */
   constructor(parts) {
@@ -756,10 +754,13 @@ class Shape {
     return (shapes[+flipX + 2 * +flipY] ??= Shape.ofPieces(...frame.zones.map(piecesOf)));
   }
 
-  /** The shape made of its few largest pieces, as one part. @returns {Shape} */
-  get largest() {
+  /** The shape made of so many of its largest pieces. @param {number} count @returns {Shape} */
+  largest(count) {
+    if (count >= this.pieces.length) return this;
     const size = (/** @type {Piece} */ { points, radius }) => area(points) + Math.PI * radius ** 2;
-    return (this.#largest ??= Shape.ofPieces([...this.pieces].sort((p, q) => size(q) - size(p)).slice(0, FEW_PIECES)));
+    return (this.#largest[count] ??= Shape.ofPieces(
+      [...this.pieces].sort((p, q) => size(q) - size(p)).slice(0, count),
+    ));
   }
 
   /** The shape made of the zones of these kinds. @param {Set<string> | null} kinds @returns {Shape} */
@@ -1348,6 +1349,9 @@ function castRay(targets, start, ray) {
 
 /** @typedef {Vec & { offset: number, facing: number }} Curve A line by its normal, or a circle of radius `offset`. */
 
+/** How many pieces to test, in turn. Large ones have large differences, of which fewer surround the origin. */
+const TIERS = [2, 4, 8, 16, Infinity];
+
 const isLine = (/** @type {Curve} */ curve) => Number.isNaN(curve.facing);
 
 /** A point of a curve, by a parameter that is 0 nearest the origin. @type {(curve: Curve, u: number) => Vec} */
@@ -1391,6 +1395,7 @@ function findContact(a, obstaclesNear) {
   const areas = [];
   /** The nearest last. @type {{ pair: Pair, curve: Curve, low: number, high: number, shift: Vec, depth: number }[]} */
   const spans = [];
+  const nearest = () => spans[spans.length - 1];
   /** @type {(pair: Pair, curve: Curve, low: number, high: number) => void} */
   const queue = (pair, curve, low, high) => {
     const shift = pointOn(curve, clamp(0, low, high));
@@ -1401,7 +1406,8 @@ function findContact(a, obstaclesNear) {
   };
   /** Replaces the nearest span by what is left of it outside a difference. @type {(area: (typeof areas)[0]) => void} */
   const cut = (area) => {
-    const [{ pair, curve, low, high }] = spans.splice(-1);
+    const { pair, curve, low, high } = nearest();
+    spans.pop();
     const stops = [low, high];
     for (const other of area.circles.length ? [...area.lines, ...area.circles] : area.lines) {
       for (let sign = -1; sign <= 1; sign += 2) {
@@ -1413,13 +1419,12 @@ function findContact(a, obstaclesNear) {
     for (let i = 1; stops.length > 2 && i < stops.length; i++)
       if (!covers(area, pointOn(curve, (stops[i - 1] + stops[i]) / 2))) queue(pair, curve, stops[i - 1], stops[i]);
   };
-  const nearest = () => spans[spans.length - 1];
   for (let moved = a; ; moved = a.copy(a.shape, add(a, nearest().shift))) {
-    // Large pieces have large differences, of which it takes fewer to surround the origin.
-    const obstacles = obstaclesNear(moved);
-    const touches = (/** @type {Placed} */ b) =>
-      touchingZones(moved, b, () => true, a.shape.largest, b.shape.largest) || touchingZones(moved, b, () => true);
-    const b = obstacles.find(touches);
+    const b = obstaclesNear(moved).find((obstacle) =>
+      TIERS.some((count) =>
+        touchingZones(moved, obstacle, () => true, a.shape.largest(count), obstacle.shape.largest(count)),
+      ),
+    );
     const { p, q } = witness;
     // Only rounding can bring a pair up twice.
     if (!b || areas.some(({ pair }) => pair.b.body === b.body && pair.p === p && pair.q === q)) break;

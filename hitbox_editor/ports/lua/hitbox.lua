@@ -1142,9 +1142,14 @@ local function new_pair(a, p, b, q)
   }
 end
 
+local function rotation_at(motion, t)
+  if motion.turn == 0 then return motion.cos, motion.sin end
+  return cos_sin(motion.angle + motion.turn * t)
+end
+
 -- Returns a piece of a motion as it is rotated at time t.
 local function piece_at(motion, piece, side, t)
-  if motion.turn ~= 0 then motion.cos, motion.sin = cos_sin(motion.angle + motion.turn * t) end
+  motion.cos, motion.sin = rotation_at(motion, t)
   return oriented(motion, piece, side)
 end
 
@@ -1166,7 +1171,7 @@ do
   local function swept_circle(motion, node)
     local scale, half_angle = motion.scale, abs(motion.spin) / 2
     if half_angle >= 1 then return 0, 0, node.arm * scale end
-    local x, y = rotate(node.cx * scale, node.cy * scale, cos_sin(motion.angle + motion.turn / 2))
+    local x, y = rotate(node.cx * scale, node.cy * scale, rotation_at(motion, 0.5))
     return x, y, node.reach * scale + half_angle * hypot(x, y)
   end
 
@@ -1185,8 +1190,8 @@ do
     local dx, dy = a.dx - b.dx, a.dy - b.dy
     local speed = hypot(dx, dy) + abs(a.spin) * p.arm * a.scale + abs(b.spin) * q.arm * b.scale
     repeat
-      local px, py = rotate(p.cx * a.scale, p.cy * a.scale, cos_sin(a.angle + a.turn * t))
-      local qx, qy = rotate(q.cx * b.scale, q.cy * b.scale, cos_sin(b.angle + b.turn * t))
+      local px, py = rotate(p.cx * a.scale, p.cy * a.scale, rotation_at(a, t))
+      local qx, qy = rotate(q.cx * b.scale, q.cy * b.scale, rotation_at(b, t))
       local apart = hypot(a.x - b.x + dx * t + px - qx, a.y - b.y + dy * t + py - qy)
       local step = max(apart - p.reach * a.scale - q.reach * b.scale - FLUSH - 1e-15 * speed, 0) / (speed + 1e-300)
       t = t + step
@@ -1486,13 +1491,17 @@ do
     return span
   end
 
-  -- Returns a node's four largest pieces. They have large differences, of which it takes fewer to surround the origin.
-  local function largest(node)
-    if not node.largest then
+  -- How many pieces to test, in turn. Large ones have large differences, of which fewer surround the origin.
+  local TIERS = { 2, 4, 8, 16, huge }
+
+  -- Returns the BVH of so many of a node's largest pieces.
+  local function largest(node, count)
+    if count >= #node.pieces then return node end
+    if not slot(node, "largest")[count] then
       local pieces = sorted(node.pieces, function(piece) return -mesh.area(piece.points) - PI * piece.radius ^ 2 end)
-      node.largest = pieces[5] and new_tree({ pieces[1], pieces[2], pieces[3], pieces[4] }) or node
+      node.largest[count] = new_tree(map(pieces, function(piece, i) return i <= count and piece end))
     end
-    return node.largest
+    return node.largest[count]
   end
 
   -- Returns the minimum translation that frees a still motion, which it moves, or nil if that touches nothing.
@@ -1501,9 +1510,10 @@ do
     local x, y, found, spans, way = a.x, a.y, {}, {}, nil
     local function next_touch()
       for _, b in ipairs(obstacles(a)) do
-        local p, q = touching(a, largest(a.shape), b, largest(b.shape))
-        if not p then p, q = touching(a, a.shape, b, b.shape) end
-        if p then return new_pair(a, p, b, q) end
+        for _, count in ipairs(TIERS) do
+          local p, q = touching(a, largest(a.shape, count), b, largest(b.shape, count))
+          if p then return new_pair(a, p, b, q) end
+        end
       end
     end
     for pair in next_touch do
