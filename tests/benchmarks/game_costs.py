@@ -1,31 +1,25 @@
-"""How the costs of a game's tick grow, and the worst single calls.
+"""How the costs of a game's tick grow.
 
-    python -m tests.benchmarks.game_costs [bullets | tiles | contact | hulls | volley | drawing ...]
+    python -m tests.benchmarks.game_costs [bullets | tiles | contact | volley | drawing ...]
 
 Prints the tables on a game's tick and on drawing in docs/runtime-speed.md.
 """
 
 import gc
-import json
 import math
 import random
 import sys
-import tempfile
 import time
 from functools import partial
 from itertools import count, product
-from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 import numpy as np
 import pygame
-import shapely
 
-from hitbox_editor import authoring
 from hitbox_editor.adapters.pygame_adapter import Sprites
-from hitbox_editor.runtime import Body, Hitbox, World, from_dict, load
-from tests.inputs import SAMPLES, SHARED
-from tests.runtime.oracle import document
+from hitbox_editor.runtime import Body, Hitbox, World, load
+from tests.inputs import SAMPLES
 
 from .world import ROUNDS, SHIP, figure, table
 
@@ -146,53 +140,6 @@ def contact():
     table("µs a call", ["`hits`", "`contact`", "ratio"], [("two overlapping ships", with_ratio(*times))])
 
 
-def traced_files():
-    """The public sprites, or else the samples, traced with up to 64 vertices."""
-    art = sorted((SHARED / "sprites" if SHARED.is_dir() else SAMPLES).glob("*.png"))
-    with tempfile.TemporaryDirectory() as folder:
-        authoring.trace(art, folder, vertices=64, jobs=None)
-        return {path.name: json.loads(path.read_bytes()) for path in sorted(Path(folder).glob("*.json"))}
-
-
-def hulls():
-    rng, pool = random.Random(0), list(map(from_dict, traced_files().values()))
-
-    def placed(least, most):
-        a, b = (Body(rng.choice(pool), angle=rng.uniform(0, 360)) for _ in "ab")
-        reach = sum(max(map(abs, body.bounds())) for body in (a, b))
-        a.x, a.y = pygame.Vector2(reach * rng.uniform(least, most), 0).rotate(rng.uniform(0, 360))
-        return a, b, reach
-
-    def overlapping():
-        a, b, _ = placed(0, 0.5)
-        return lambda: a.contact(b)
-
-    def rotating():
-        a, b, reach = placed(0.6, 1.3)
-        dx, dy = (rng.uniform(-reach, reach) / 2 - value * rng.uniform(0, 2) for value in (a.x, a.y))
-        turn, other_turn = rng.choice((10, 45, 90, 180, -360)), rng.choice((0, 90))
-        return lambda: a.sweep(b, dx, dy, turn, other_turn=other_turn)
-
-    def once(call):
-        start = time.process_time()
-        call()
-        return (time.process_time() - start) * 1000
-
-    wheel = from_dict(document({"tyre": (None, [[0, 0, 20]], "solid"), "hub": shapely.box(-2, -2, 2, 2)}))
-    rows = []
-    for name, calls in (
-        ("`contact`", [overlapping() for _ in range(500)]),
-        ("rotating `sweep`", [rotating() for _ in range(500)]),
-        (
-            "two touching wheels, each rotating 90 degrees",
-            [lambda: Body(wheel).sweep(Body(wheel, 40), 0, 0, 90, other_turn=-90)],
-        ),
-    ):
-        times = [min(once(call), once(call)) for call in calls]
-        rows.append((name, [figure(mean(times)), figure(max(times))]))
-    table("ms a call", ["mean", "worst"], rows)
-
-
 def volley():
     rows = []
     shapes = {"circles": Hitbox.circle(2), "segments": Hitbox.segment(-5, 0, 5, 0), "boxes": Hitbox.box(6, 2)}
@@ -258,7 +205,7 @@ def drawing():
 
 
 def main():
-    parts = {part.__name__: part for part in (bullets, tiles, contact, hulls, volley, drawing)}
+    parts = {part.__name__: part for part in (bullets, tiles, contact, volley, drawing)}
     for name in sys.argv[1:] or parts:
         parts[name]()
 

@@ -5,23 +5,27 @@
 Each call is a conformance case of one step, and counts by the best of three runs.
 """
 
+import json
 import random
 import sys
+import tempfile
 import time
 import timeit
 from collections import Counter
 from functools import partial
 from math import cos, sin, tau
+from pathlib import Path
 from statistics import mean
 
 import shapely
 
+from hitbox_editor import authoring
 from tests.conformance import rules
 from tests.conformance.test_python import HULLS, Run, make_body
+from tests.inputs import SAMPLES, SHARED
 from tests.ports import fuzz, javascript, lua_runner
 from tests.runtime.oracle import document
 
-from .game_costs import traced_files
 from .world import figure, table
 
 PAIRS = 500
@@ -29,8 +33,16 @@ PAIR = {"a": 0, "b": 1}
 SLOPES = [10.0**-power for power in range(1, 10)]
 
 
+def traced_files():
+    """The public sprites, or else the samples, traced with up to 64 vertices."""
+    art = sorted((SHARED / "sprites" if SHARED.is_dir() else SAMPLES).glob("*.png"))
+    with tempfile.TemporaryDirectory() as folder:
+        authoring.trace(art, folder, vertices=64, jobs=None)
+        return {path.name: json.loads(path.read_bytes()) for path in sorted(Path(folder).glob("*.json"))}
+
+
 def on_traced_hulls(names):
-    """The poses of `game_costs hulls`."""
+    """Random pairs: deeply overlapping for `contact`, and otherwise passing by or into each other."""
     rng = random.Random(0)
 
     def placed(least, most):

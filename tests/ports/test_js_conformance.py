@@ -40,5 +40,10 @@ def test_random_cases_agree_with_python(script):
     assert list(fuzz.disagreements(cases, results(HULLS, cases))) == []
 
 
+def test_a_glancing_impact_is_exact():
+    cases = [fuzz.random_case(fuzz.walk, seed) for seed in (45, 164)]
+    assert list(fuzz.disagreements(cases, results(HULLS, cases))) == []
+
+
 def test_what_is_particular_to_javascript():
     assert "\nok 9 " in node("--test-reporter=tap", SCRIPTS / "api.test.js")
