@@ -11,7 +11,6 @@ from hitbox_editor.edits import both_sides, combine, items, mirror, shapes, tran
 from hitbox_editor.edits.selection import Selection, everything
 from hitbox_editor.geometry.triangulate import Edge
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
 from hitbox_editor.gui.documents.settings import change_settings
 from hitbox_editor.gui.widgets.controls import NumberBox
 from hitbox_editor.model import Document, Frame, Triangle, Zone
@@ -208,6 +207,8 @@ def remove_triangle(ctx: Context, found: tuple[Zone, Triangle] | None = None) ->
 
 def add_by_numbers(ctx: Context, what: str) -> None:
     """Places a landmark or a muzzle without the mouse."""
+    from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
+
     ctx.session.interrupt()
     session, before = ctx.session, ctx.session.frame
 
@@ -225,6 +226,8 @@ def add_by_numbers(ctx: Context, what: str) -> None:
 
 
 def simplify(ctx: Context) -> None:
+    from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
+
     session = ctx.session
     names = session.selection.zones or [zone.name for zone in session.frame.zones if not zone.locked]
     tolerance = NumberBox("Tolerance", 0, 100, suffix=" px")
@@ -233,6 +236,8 @@ def simplify(ctx: Context) -> None:
 
 
 def transform_by_numbers(ctx: Context) -> None:
+    from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
+
     selection = ctx.session.selection or everything(ctx.session.frame)
 
     def edit(

@@ -3,7 +3,6 @@
 from hitbox_editor.edits import pixels
 from hitbox_editor.edits.selection import Selection, everything
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
 from hitbox_editor.gui.widgets.controls import NumberBox
 from hitbox_editor.model import Frame
 
@@ -31,6 +30,8 @@ def flip(ctx: Context, *, vertically: bool) -> None:
 
 
 def grow(ctx: Context) -> None:
+    from hitbox_editor.gui.dialogs.numbers import edit_by_numbers
+
     names, distance = ctx.session.selection.zones, NumberBox("Grow by", -1000, 1000, suffix=" px")
     distance.setToolTip("A negative number shrinks.")
     edit_by_numbers(

@@ -10,7 +10,6 @@ from hitbox_editor.edits import frames, items, spans, transform
 from hitbox_editor.edits.frames import each_frame
 from hitbox_editor.edits.selection import Selection
 from hitbox_editor.gui.context import Context
-from hitbox_editor.gui.dialogs.base import FormDialog
 from hitbox_editor.gui.panels.autofit import AutofitPanel
 from hitbox_editor.gui.tasks import with_progress
 from hitbox_editor.gui.widgets.controls import text_field
@@ -204,6 +203,8 @@ def delete_from_frames(ctx: Context) -> None:
 
 
 def rename_on_frames(ctx: Context) -> None:
+    from hitbox_editor.gui.dialogs.base import FormDialog
+
     item, indices = ctx.session.selection, targets(ctx)
     dialog = FormDialog(ctx.window, f"Rename on {counted(len(indices), 'frame')}", "Rename")
     field = text_field("Name", items.name_of(item))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMessageBox
 
 from hitbox_editor import __version__
 from hitbox_editor.gui.canvas import picking
@@ -68,6 +67,8 @@ def list_commands(ctx: Context, *, sheet: bool) -> None:
 
 
 def about(ctx: Context) -> None:
+    from PySide6.QtWidgets import QMessageBox
+
     text = f"<h3>Hitbox Editor {__version__}</h3><p>Named hit zones for 2D sprites. MIT licence.</p>"
     text += "<p>It uses Qt and PySide6, © The Qt Company Ltd. and others, under the GNU LGPL, version 3.</p>"
     QMessageBox.about(ctx.window, "About Hitbox Editor", text)

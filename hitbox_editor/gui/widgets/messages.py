@@ -1,10 +1,17 @@
 """Message boxes, whose text is never read as markup and can be copied."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QMessageBox
 
 
-def _box(parent: QWidget | None, kind: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
+def _box(parent: QWidget | None, kind: "QMessageBox.Icon", title: str, text: str) -> "QMessageBox":
+    from PySide6.QtWidgets import QMessageBox
+
     box = QMessageBox(kind, title, "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
@@ -13,6 +20,8 @@ def _box(parent: QWidget | None, kind: QMessageBox.Icon, title: str, text: str) 
 
 
 def show_error(parent: QWidget | None, title: str, error: object, details: str = "") -> None:
+    from PySide6.QtWidgets import QMessageBox
+
     box = _box(parent, QMessageBox.Icon.Warning, title, str(error))
     box.setDetailedText(details)
     box.addButton(QMessageBox.StandardButton.Ok)
@@ -22,6 +31,8 @@ def show_error(parent: QWidget | None, title: str, error: object, details: str =
 
 def ask(parent: QWidget | None, title: str, text: str, *answers: str, escape: str = "Cancel") -> str:
     """Asks a question and returns the answer. Enter gives the first, and Esc gives `escape`."""
+    from PySide6.QtWidgets import QMessageBox
+
     box, role = _box(parent, QMessageBox.Icon.Question, title, text), QMessageBox.ButtonRole
     roles = [role.AcceptRole, *[role.DestructiveRole] * (len(answers) - 1), role.RejectRole]
     buttons = {

@@ -23,6 +23,7 @@ FRAME_MENU = (
 _STEP_MENU = ("set_duration", "in_ticks", "", "name_events", "event_properties", "", "reach")
 _BAR_MENU = ("hold", "hold_everywhere", "release", "", "hide", "lock", "", *FRAME_MENU)
 _ON_THE_BAR = ("follow", "copy_to_frames", "trace_frames")
+_MARGIN = 4
 _LONGEST_WAIT_MS = 3_600_000
 
 
@@ -38,7 +39,7 @@ class Timeline(QWidget):
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._clock, self._due, self._stepping = QElapsedTimer(), 0.0, False
         self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(4, 0, 4, 0)
+        self._layout.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
         self._layout.setSpacing(2)
         self._timer.timeout.connect(self._advance)
         ctx.workspace.settled.connect(self._relist)
@@ -50,7 +51,7 @@ class Timeline(QWidget):
         if self._strip is None:
             self._build_bar()
             self._strip = self._build_strip()
-            self.setMinimumWidth(self.minimumSizeHint().width())
+            self.setMinimumWidth(self._bar.minimumWidth() + 2 * _MARGIN)
             FieldKeys(self._ctx.canvas, self)
         return self._strip
 
@@ -94,12 +95,14 @@ class Timeline(QWidget):
             self._list_animations()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._strip is None:
-            return
+        if self._strip is not None:
+            self._fit_buttons()
+
+    def _fit_buttons(self) -> None:
         for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
             for button in self._labelled:
                 button.setToolButtonStyle(style)
-            if self._bar.sizeHint().width() <= self._bar.width():
+            if self._bar.sizeHint().width() <= self.width() - 2 * _MARGIN:
                 break
 
     def _make_room(self) -> None:
@@ -112,6 +115,7 @@ class Timeline(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._room = 0
         self.strip.relisted.emit()
+        self._fit_buttons()
 
     @property
     def playing(self) -> bool:
