@@ -41,7 +41,7 @@ def test_random_cases_agree_with_python(script):
 
 
 def test_a_glancing_impact_is_exact():
-    cases = [fuzz.random_case(fuzz.walk, seed) for seed in (45, 164)]
+    cases = [fuzz.random_case(fuzz.walk, seed) for seed in (45, 164)] + [fuzz.random_case(fuzz.crowd, 13)]
     assert list(fuzz.disagreements(cases, results(HULLS, cases))) == []
 
 

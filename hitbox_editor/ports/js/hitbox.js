@@ -1120,7 +1120,7 @@ class Pair {
     /** They cannot touch sooner. */
     this.earliest = this.nextNear(0);
     /** The gap to stop at. Two segments stop short, or the next sweep could not tell which side each is on. */
-    this.stop = p.isThin && q.isThin ? EPSILON / 2 : 0;
+    this.stop = p.isThin && q.isThin && a.shape !== DOT ? EPSILON / 2 : 0; // a ray is exact
     /** How far an axis may be from separating the pieces, and still count. */
     this.slack = this.stop ? ROUNDING : SKIN;
   }
