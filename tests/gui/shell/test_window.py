@@ -198,6 +198,7 @@ def test_names_from_a_file_stay_plain_text(ui, art, tmp_path):
 def test_an_idle_editor_has_no_timer_running(ui, art):
     ui.open(art("fighter"))
     ui.keys("Ctrl+A", "Up")
+    ui.wait(lambda: ui.window.context.checker.document is ui.session.committed)
     ui.wait(lambda: [timer.interval() for timer in ui.window.findChildren(QTimer) if timer.isActive()] == [5])
     assert ui.window.context.checker.document is ui.session.committed
 
