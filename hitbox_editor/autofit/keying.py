@@ -19,7 +19,7 @@ _Sheet = tuple[Path, int, tuple[str, ...]]
 
 def sheet_background(frame: Frame, image: Path) -> Colour | None:
     """Returns the background of the frame's whole `image`. Raises `HitboxError` if that cannot be read."""
-    return _background((image, frame.image_frame or 0, frame.without_layers), file_stamp(image))
+    return _background(*_sheet(frame, image))
 
 
 def tile_background(frame: Frame, art: Image.Image) -> Colour | None:
@@ -29,7 +29,7 @@ def tile_background(frame: Frame, art: Image.Image) -> Colour | None:
     """
     if frame.image is None or frame.region is None:
         return MAGENTA if detect_background(art) == MAGENTA else None
-    sheet, stamp = (frame.image, frame.image_frame or 0, frame.without_layers), file_stamp(frame.image)
+    sheet, stamp = _sheet(frame, frame.image)
     try:
         colour = _background(sheet, stamp)
     except HitboxError:
@@ -47,10 +47,15 @@ def keyed(
     text = colour and f"#{bytes(colour[:3]).hex()}"
     result = with_colour_key(frame, None) if frame.has_own_key() and frame.transparent != text else frame
     if colour is not None and frame.image is not None and result.transparent is None:
-        sheet = (frame.image, frame.image_frame or 0, frame.without_layers)
-        if _is_key(sheet, file_stamp(frame.image), colour, chosen, frame.region is not None):
+        sheet, stamp = _sheet(frame, frame.image)
+        if _is_key(sheet, stamp, colour, chosen, frame.region is not None):
             result = with_colour_key(result, text)
     return (frame, art) if result is frame else (result, frame_image(result))
+
+
+def _sheet(frame: Frame, image: Path) -> tuple[_Sheet, Stamp]:
+    """Returns what the caches below know a frame's image by."""
+    return (image, frame.image_frame or 0, frame.without_layers), file_stamp(image)
 
 
 @lru_cache(maxsize=64)
